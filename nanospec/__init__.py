@@ -1,0 +1,1 @@
+"""Nano retrieval benchmarks, declared once."""

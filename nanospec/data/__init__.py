@@ -1,0 +1,1 @@
+"""Reading, measuring and writing the tables of a task."""

@@ -1,0 +1,24 @@
+"""A reversible spelling for the ids that a whitespace-separated file cannot hold."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import quote, unquote
+
+_WHITESPACE = (
+    "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+    + "".join(map(chr, range(0x2000, 0x200B)))
+)
+_CODES = "|".join(quote(character)[1:] for character in _WHITESPACE + "#%")
+# A percent sign is escaped only where it would read as one of these codes, so URL-like ids mostly stay as they are.
+_UNSAFE = re.compile(rf"[{_WHITESPACE}]|^#|%(?={_CODES})")
+_ESCAPED = re.compile(rf"%(?:{_CODES})")
+
+
+def escape_id(identifier: str) -> str:
+    """Percent-encode whitespace and a leading `#`: `a b` becomes `a%20b`."""
+    return _UNSAFE.sub(lambda match: quote(match[0]), identifier)
+
+
+def unescape_id(identifier: str) -> str:
+    return _ESCAPED.sub(lambda match: unquote(match[0]), identifier)

@@ -1,0 +1,54 @@
+"""Writes that leave a file either old or new, and whole."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+
+import platformdirs
+
+from nanospec.errors import NanospecError
+
+PARTIAL_SUFFIX = ".partial"
+
+
+def cache_home() -> Path:
+    """The folder for caches, fetched data and an installed Java."""
+    return Path(os.environ.get("NANOSPEC_CACHE") or platformdirs.user_cache_dir("nanospec"))
+
+
+def partial_beside(path: Path) -> Path:
+    """A unique hidden name beside `path`. Readers ignore such names, so what a killed run leaves is harmless."""
+    return path.with_name(f".{path.name[:80]}.{uuid.uuid4().hex[:12]}{PARTIAL_SUFFIX}")
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path to write; it takes the place of `path` only if the block ends well."""
+    target = Path(os.path.realpath(path))
+    partial = partial_beside(target)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield partial
+        with partial.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    except OSError as error:
+        raise NanospecError(
+            f"cannot write {path}: {error.strerror or error}; it is unchanged. "
+            "Check the free space and the permissions, then run the command again"
+        ) from error
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with replacing(path) as partial:
+        partial.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)

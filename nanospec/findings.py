@@ -1,0 +1,70 @@
+"""The one type in which every fault is reported."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Severity = Literal["error", "warning"]
+
+EXAMPLES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Location:
+    """A place in a file. Lines, rows and columns count from 1; `width` is the length of the marked text."""
+
+    file: Path
+    line: int | None = None
+    column: int | None = None
+    width: int = 1
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A fault, under the stable name of the rule that found it."""
+
+    rule: str
+    message: str
+    location: Location
+    help: str | None = None
+    severity: Severity = "error"
+    task: str | None = None
+    subset: str | None = None
+    count: int = 1
+
+    def __str__(self) -> str:
+        remedy = f" ({self.help})" if self.help else ""
+        return f"{self.location}: {self.severity}[{self.rule}]: {self.message}{remedy}"
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            "rule": self.rule,
+            "severity": self.severity,
+            "message": self.message,
+            "file": self.location.file.as_posix(),
+            "line": self.location.line,
+            "column": self.location.column,
+            "help": self.help,
+            "task": self.task,
+            "subset": self.subset,
+            "count": self.count,
+        }
+
+
+def some_of(examples: Sequence[str]) -> str:
+    """List the first few examples and count the rest."""
+    rest = len(examples) - EXAMPLES_SHOWN
+    return ", ".join(examples[:EXAMPLES_SHOWN]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 query`, `1,200 queries`."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or (noun[:-1] + 'ies' if noun.endswith('ry') else noun + 's')}"
