@@ -12,7 +12,8 @@ from pathlib import Path
 
 from nanospec.data.faults import MAX_ROW_CHARS, ambiguous, shown, too_long, unreadable
 
-_DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,(\d+)([eE][-+]?\d+)?\s*")
+_DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,\d+([eE][-+]?\d+)?\s*")
+_MAYBE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 # pandas writes a list as Python prints it, and an array as NumPy does: with no commas.
 _PRINTED_ITEM = re.compile(rf"\s*(?:np\.\w+\()?({_QUOTED}|-?[0-9]+)\)?(?:\s*,|\s+|$)")
@@ -49,8 +50,8 @@ def as_number(value: object, column: str, file: Path, row: int) -> float:
         if isinstance(value, int | float | Decimal) or (isinstance(value, str) and "_" not in value):
             return float(value)
     except (ValueError, OverflowError):
-        if isinstance(value, str) and (comma := _DECIMAL_COMMA.fullmatch(value)):
-            if len(comma[1]) != 3:
+        if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value):
+            if not _MAYBE_THOUSANDS.fullmatch(value):
                 return float(value.replace(",", "."))
             message = f"the comma in {shown(value)}, in {shown(column)}, may mark decimals or thousands"
             raise ambiguous(file, row, message, "write numbers with a decimal point and no grouping") from None
@@ -94,9 +95,11 @@ def _decoded(value: bytes, column: str, file: Path, row: int) -> str:
 
 
 def _parsed_list(cell: str, column: str, file: Path, row: int) -> object:
+    if not cell:
+        raise unreadable(file, row, f"{shown(column)} is empty", "write the list there, or [] for no candidates")
     if not cell.startswith("["):
         message = f"{shown(column)} holds {shown(cell)}, which does not show where one id ends and the next begins"
-        raise ambiguous(file, row, message if cell else f"{shown(column)} is empty", _WRITE_AN_ARRAY)
+        raise ambiguous(file, row, message, _WRITE_AN_ARRAY)
     try:
         items = json.loads(cell)
     except (ValueError, RecursionError):

@@ -10,7 +10,7 @@ from nanospec.findings import Finding, Location
 # The longest published document has 9.2 million characters, and JSON may spell each one with six.
 MAX_ROW_CHARS = 100_000_000
 # A spreadsheet can leave a million empty rows. Many more than that is a compression bomb.
-MAX_BLANK_LINES = 2_000_000
+MAX_BLANK_CHARS = 4_000_000
 
 GET_A_WHOLE_COPY = "download or export the file again"
 _SHOWN_CHARS = 40

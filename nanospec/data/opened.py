@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
 
-from nanospec.data.faults import GET_A_WHOLE_COPY, MAX_BLANK_LINES, MAX_ROW_CHARS, fault, too_long, unreadable
+from nanospec.data.faults import GET_A_WHOLE_COPY, MAX_BLANK_CHARS, MAX_ROW_CHARS, fault, too_long, unreadable
 
 Line = tuple[int, str]
 """A line's number, and its text with the line end."""
@@ -31,7 +31,7 @@ _NOT_TABLES = (
     (rb"\xd0\xcf\x11\xe0", "an Excel workbook", _EXPORT),
     (rb"BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd", "compressed with bzip2, xz or zstd", _EXPORT),
     (rb"ARROW1\0|\xff\xff\xff\xff", "an Arrow file", _EXPORT),
-    (rb"(?s).{257}ustar[ \0]", "a tar archive", "unpack it"),
+    (rb"(?s).{257}ustar(  )?\0", "a tar archive", "unpack it"),
     (rb"\x1f\x8b|PAR1\x15", "compressed twice", "unpack it once with gunzip"),
     (rb"version https://git-lfs", "a Git LFS pointer", "run `git lfs pull`"),
     (rb"(?i)\s*<(!doctype html|html)", "a web page", "download the raw file, not the page that shows it"),
@@ -59,13 +59,13 @@ class OpenedFile:
 
     @cached_property
     def sample(self) -> list[Line]:
-        """The first lines, reaching past any opening comments."""
+        """The first lines. Blank lines and comments count towards its size, but not towards its number of lines."""
         lines, rows, size = [], 0, 0
         for line in self._unread:
             lines.append(line)
             rows += not is_remark(line[1])
             size += len(line[1])
-            if rows >= _SAMPLE_LINES or size > (_SAMPLE_CHARS if rows else MAX_ROW_CHARS):
+            if rows >= _SAMPLE_LINES or size > _SAMPLE_CHARS:
                 break
         return lines
 
@@ -79,7 +79,7 @@ class OpenedFile:
         return itertools.chain(self.sample, self._unread)
 
     def _decoded_lines(self) -> Iterator[Line]:
-        number = blank_lines = 0
+        number = blank_chars = 0
         try:
             with self._as_text() as text:
                 while line := text.readline(MAX_ROW_CHARS + 1):
@@ -88,9 +88,9 @@ class OpenedFile:
                         raise too_long(self.path, number)
                     if not line.isascii():
                         self._check_decoded(line, number, text.encoding)
-                    blank_lines = blank_lines + len(line) if line.isspace() else 0
-                    if blank_lines > 2 * MAX_BLANK_LINES:  # counted in characters, two to a CRLF
-                        message = f"the file has a blank stretch of over {MAX_BLANK_LINES:,} lines"
+                    blank_chars = blank_chars + len(line) if line.isspace() else 0
+                    if blank_chars > MAX_BLANK_CHARS:
+                        message = f"the file has a blank stretch of over {MAX_BLANK_CHARS:,} characters"
                         raise fault("row-too-long", self.path, number, message, "remove the blank lines")
                     yield number, line
         except EOFError as error:

@@ -64,7 +64,8 @@ def _write_table(path: Path, columns: ColumnTypes, rows: Rows) -> None:
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:
     with _replacing_text(path) as partial, partial.open("w", encoding="utf-8", newline="") as output:
-        output.writelines(lines)
+        # At the very start of a line, an id's U+FEFF would pass for a byte-order mark.
+        output.writelines(" " + line if line[0] == "\ufeff" else line for line in lines)
         if not output.tell():  # a file of no bytes reads as a failed export
             output.write("\n")
 

@@ -14,10 +14,11 @@ from nanospec.data.faults import unreadable
 from nanospec.data.formats.base import Claim, ColumnTypes, Format, Records, Rows
 from nanospec.data.formats.fields import FieldSplitter
 from nanospec.data.formats.layout import SEPARATORS, Layout, find_header, layout_of
-from nanospec.data.opened import OpenedFile
+from nanospec.data.opened import OpenedFile, is_remark
 from nanospec.errors import InputError
 from nanospec.findings import counted
 
+_EMPTY_ROW = ' "\r\n' + "".join(SEPARATORS)
 _COMMENT_OR_BLANK = re.compile(r"[\s#]")
 
 
@@ -30,6 +31,9 @@ def claim(file: OpenedFile, kind: TableKind | None) -> Claim:
 def read(file: OpenedFile, kind: TableKind | None) -> Records:
     layout = layout_of(file, kind)
     if layout is None:
+        for row, line in file.lines():
+            if line.strip(_EMPTY_ROW) and not is_remark(line):
+                raise unreadable(file.path, row, "the table starts too far down the file", "remove what is above it")
         return
     names, width = layout.names, len(layout.names)
     header = layout.header_line.rstrip("\r\n")

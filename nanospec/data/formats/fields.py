@@ -48,6 +48,7 @@ class FieldSplitter:
         self._padded = padded
         self._keep_hashes = keep_hashes
         self._quotes_are_text = False
+        self._row_opens_quoted = False
 
     def __iter__(self) -> Iterator[tuple[int, str, list[str]]]:
         blank = " \t\r\n" + self._separator
@@ -77,6 +78,7 @@ class FieldSplitter:
     def _split_with_quotes(self, line: str, row: int) -> list[str]:
         fields: list[str] = []
         position, size = 0, 0
+        self._row_opens_quoted = line.startswith('"')
         while True:
             if self._padded and fields:
                 position = _end_of(_SPACES, line, position)
@@ -126,7 +128,7 @@ class FieldSplitter:
 
     def _are_separate_rows(self, first_line: str, taken: list[Line], row: int) -> bool:
         """In a TSV file without quoting, one text may start with a quote and a later one end with a quote."""
-        if self._separator != "\t" or first_line.startswith('"'):
+        if self._separator != "\t" or self._row_opens_quoted:
             return False
         lines = (first_line, *(line for _, line in taken))
         if any(line.count("\t") != self._width - 1 for line in lines if not line.isspace()):

@@ -81,7 +81,7 @@ def layout_of(file: OpenedFile, kind: TableKind | None) -> Layout | None:
     first_row, first = next((row, fields) for row, fields in rows if len(fields) >= width)
     if kind is None:
         return _layout_of_any_table(separator, rows, width, lines)
-    if any(map(is_known_name, first)):
+    if any(is_known_name(name) and not TREC_ITERATION.fullmatch(name.strip()) for name in first):
         kind.match([name.strip() for name in first], file.path, first_row)
     names = _names_by_position(rows, width, kind, file)
     return Layout(separator, names, all(_is_padded(lines[row], separator) for row, _ in rows))
@@ -144,6 +144,9 @@ def _names_by_position(rows: _SampleRows, width: int, kind: TableKind, file: Ope
     ):
         message = f"there is no header with known names, so the {width} columns cannot be told apart"
         raise ambiguous(file.path, first_row, message, add_header)
+    if others and not any(first[1:]) and (len(first) == 1 or rows[1][0] > first_row + 1):
+        message = f"there is no header, so {shown(first[0])} may be a title or a row that lacks its other fields"
+        raise ambiguous(file.path, first_row, message, f"remove the title or complete the row, or {add_header}")
     numbered = len(others) > 1 and all(re.search(r"\d", fields[0]) for fields in others)
     if numbered and len(first) >= width and all(_NAME.fullmatch(field.strip()) for field in first[:width]):
         message = f"the first row ({', '.join(map(shown, first))}) may be data, or a header with unknown names"

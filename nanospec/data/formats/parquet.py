@@ -5,11 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from nanospec.data.columns import TEXTS, TableKind
+from nanospec.data.columns import GRADE, JUDGMENTS, TableKind
 from nanospec.data.faults import GET_A_WHOLE_COPY, MAX_ROW_CHARS, too_long, unreadable
 from nanospec.data.formats.base import Claim, ColumnTypes, Format, Records, Rows
 from nanospec.data.opened import GZIP_MAGIC, OpenedFile
 
+_MAGIC = b"PAR1"
+_FIRST_FIELD = b"\x15"  # of a page header or the footer; a TSV file may start with the id PAR1
 _BATCH_ROWS = 1024
 _BATCH_BYTES = 16_000_000
 _READ_BUFFER_BYTES = 1 << 20
@@ -20,7 +22,7 @@ _MAX_CHAR_BYTES = 4
 def claim(file: OpenedFile, kind: TableKind | None) -> Claim:
     named = file.extension in FORMAT.extensions
     binary = b"\0" in file.head and not file.head.startswith(GZIP_MAGIC)
-    if binary and (named or file.head.startswith(b"PAR1")):
+    if file.head.startswith(_MAGIC + _FIRST_FIELD) or (binary and (named or file.head.startswith(_MAGIC))):
         return Claim.BY_CONTENT
     return Claim.BY_EXTENSION if named else Claim.NONE
 
@@ -29,14 +31,17 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    if not file.head.startswith(_MAGIC) or file.head == _MAGIC:
+        raise unreadable(file.path, None, "the file is corrupt, or is not Parquet", GET_A_WHOLE_COPY)
     row = None
     try:
         table = pq.ParquetFile(
             file.binary, buffer_size=_READ_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True
         )
         matched = kind.match(table.schema_arrow.names, file.path, None) if kind else {}
-        # A corpus may carry embeddings or images, which are costly to load.
-        wanted = list(matched.values()) if kind is TEXTS else None
+        # Other columns, such as embeddings, are costly to load; but qrels may keep their grades in one.
+        every_column = kind is None or (kind is JUDGMENTS and GRADE not in matched)
+        wanted = None if every_column else list(matched.values())
         row = 1
         for group in range(table.num_row_groups):
             batch_size = _batch_size(table.metadata.row_group(group), file.path, row)

@@ -50,13 +50,20 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
             by_tabs = [field.strip(" ") for field in line.strip(" \t\r\n").split("\t")]
             fields = by_tabs if all(by_tabs) else fields
         if not names:
-            if kind and kind.fits(fields) and all(map(is_known_name, fields)):
+            if kind and all(map(is_known_name, fields)):
+                kind.match(fields, file.path, row)
                 names = tuple(fields)
                 continue
-            names = _names_of(fields, kind, file.path, row)
+            names = _QRELS if _holds_qrels(file, kind) else _names_of(fields, kind, file.path, row)
         if len(fields) != len(names):
             _check_odd_width(fields, names, file.path, row)
         yield row, dict(zip(names, fields, strict=False))
+
+
+def _holds_qrels(file: OpenedFile, kind: TableKind | None) -> bool:
+    """Most lines decide, so that a faulty first line is the one that is reported."""
+    lines = file.sample_content
+    return kind is JUDGMENTS and 2 * sum(len(line.split()) == len(_QRELS) for line in lines) > len(lines)
 
 
 def _names_of(fields: list[str], kind: TableKind | None, path: Path, row: int) -> tuple[str, ...]:
@@ -81,7 +88,7 @@ def _check_odd_width(fields: list[str], names: tuple[str, ...], path: Path, row:
     """trec_eval ignores what follows a run's tag, but an id with a space must not shift the score."""
     message = f"the line has {counted(len(fields), 'field')}, not {len(names)} ({' '.join(names)})"
     if len(fields) < len(names):
-        raise unreadable(path, row, message, "complete or remove the line; if the file is cut off, get it again")
+        raise unreadable(path, row, message, "complete the line, or put `#` before a title; if cut off, get it again")
     if names != _RUN or not _NUMBER.fullmatch(fields[3]) or any(map(_NUMBER.fullmatch, fields[5:-1])):
         raise unreadable(path, row, message, _NO_SPACES)
 
