@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from nanospec.findings import Finding
 
@@ -21,6 +22,10 @@ class InputError(NanospecError):
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.findings = tuple(findings)
         super().__init__(self.findings)
+
+    def attributed(self, task: str, subset: str | None = None) -> list[Finding]:
+        """The findings, marked as those of one task."""
+        return [replace(finding, task=task, subset=subset) for finding in self.findings]
 
     def __str__(self) -> str:
         return "\n".join(str(finding) for finding in self.findings)

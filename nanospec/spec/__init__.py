@@ -1,0 +1,1 @@
+"""The spec format: its models, and reading and writing it as YAML."""

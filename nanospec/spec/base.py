@@ -1,0 +1,42 @@
+"""The base model and the value types that specs and evaluation configs share."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+# Names become file names, so they hold no separator and cannot start with a dot.
+NAME_PATTERN = r"^[A-Za-z0-9_][A-Za-z0-9._+-]*$"
+LANGUAGE_PATTERN = r"^(multilingual|[a-z]{2,3}(-[A-Za-z0-9]{1,8})*)$"
+HASH_PATTERN = r"^sha256:[0-9a-f]{64}$"
+HUB_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)?$"
+
+PATTERN_MEANINGS = {
+    NAME_PATTERN: "a name of ASCII letters, digits and . _ + -, that starts with a letter, digit or _",
+    LANGUAGE_PATTERN: "a BCP 47 language tag, such as th or pt-BR, or `multilingual`",
+    HASH_PATTERN: "`sha256:` and 64 hexadecimal digits",
+    HUB_PATTERN: "a Hugging Face data set id, such as owner/name",
+}
+
+LARGEST_FIGURE = 10**12
+
+Name = Annotated[str, Field(pattern=NAME_PATTERN, max_length=100)]
+Language = Annotated[str, Field(pattern=LANGUAGE_PATTERN)]
+ContentHash = Annotated[str, Field(pattern=HASH_PATTERN)]
+Text = Annotated[str, Field(min_length=1)]
+Count = Annotated[int, Field(ge=0, le=LARGEST_FIGURE)]
+Score = Annotated[Decimal, Field(ge=0, le=1)]
+Mean = Annotated[Decimal, Field(ge=0, le=LARGEST_FIGURE)]
+
+
+class Model(BaseModel):
+    """Holds shapes only. Relations between values are rules, so that the JSON Schema can say all that a model says."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        strict=True,
+        frozen=True,
+        defer_build=True,
+    )

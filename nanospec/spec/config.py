@@ -1,0 +1,88 @@
+"""The evaluation config: all that is needed to rerun one subset of one task, with no spec at hand."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Annotated, Final
+
+from pydantic import Field
+
+from nanospec.spec.base import ContentHash, Language, Model, Name
+from nanospec.spec.catalogue import CORE_TABLES, Task
+from nanospec.spec.models import DataSource, Profile, Recall, SubsetSpec
+from nanospec.spec.recipes import DenseRecipe
+
+CONFIG_VERSION: Final = 1
+
+
+class EvaluationConfig(Model):
+    """One subset of one task. Relative paths start at the config's folder."""
+
+    config_version: Annotated[int, Field(ge=1, le=CONFIG_VERSION)] = Field(description="The format's version.")
+    group: Name = Field(description="The task's group.")
+    task: Name = Field(description="The task's name.")
+    subset: Name = Field(description="The subset to run; a key of `subsets`.")
+    language: Language = Field(description="The task's language.")
+    data: DataSource | None = Field(default=None, description="Where the tables are.")
+    hashes: dict[Name, ContentHash] = Field(default={}, description="Content hashes that the tables must have.")
+    recall: Recall = Field(default="pooled", description="The definition of recall@100.")
+    exclude_self_matches: bool = Field(default=False, description="Whether a query's own id is left out of its lists.")
+    subsets: dict[Name, SubsetSpec] = Field(description="The subset, and those that it is fused from.")
+    expected: Profile | None = Field(default=None, description="The declared figures.")
+
+    @property
+    def task_id(self) -> str:
+        return f"{self.group}/{self.task}"
+
+
+def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
+    """The config of a task's subset, as it reads from `folder`."""
+
+    def rebased(path: str) -> str:
+        if Path(path).is_absolute():
+            return path
+        return Path(os.path.relpath((task.group.folder / path).resolve(), folder.resolve())).as_posix()
+
+    data = task.group.spec.data
+    if data and data.path:
+        data = data.model_copy(update={"path": rebased(data.path)})
+    subsets = {}
+    for name in with_sources(task, subset):
+        spec, resolved = task.subset_specs[name], task.subsets[name]
+        recipe = spec.recipe
+        if isinstance(recipe, DenseRecipe) and is_folder_name(recipe.model):
+            path = rebased(recipe.model)
+            recipe = recipe.model_copy(update={"model": path if is_folder_name(path) else f"./{path}"})
+        short_lists = spec.short_lists if spec.depth else True
+        update = {"label": None, "table": resolved.table, "depth": resolved.depth, "short_lists": short_lists}
+        subsets[name] = spec.model_copy(update=update | {"recipe": recipe})
+    return EvaluationConfig(
+        config_version=CONFIG_VERSION,
+        group=task.group.name,
+        task=task.name,
+        subset=subset,
+        language=task.language,
+        data=data,
+        hashes={table: value for table, value in task.spec.hashes.items() if table in CORE_TABLES},
+        recall=task.recall,
+        exclude_self_matches=task.exclude_self_matches,
+        subsets=subsets,
+        expected=task.spec.profiles.get(subset),
+    )
+
+
+def is_folder_name(model: str) -> bool:
+    """Told by spelling alone, so that a config is the same whether or not the folder is there."""
+    return model.startswith(("./", "../")) or model in (".", "..") or Path(model).is_absolute()
+
+
+def with_sources(task: Task, subset: str) -> list[str]:
+    """A subset and all that it is fused from, in the order of the spec."""
+    needed, waiting = set(), [subset]
+    while waiting:
+        name = waiting.pop()
+        if name in task.subsets and name not in needed:
+            needed.add(name)
+            waiting += task.subsets[name].sources
+    return [name for name in task.subsets if name in needed]

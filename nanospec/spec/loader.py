@@ -1,0 +1,156 @@
+"""Finds and loads the specs that some paths select."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from nanospec.errors import InputError, NanospecError
+from nanospec.findings import Finding, Location
+from nanospec.spec.catalogue import Group, Task
+from nanospec.spec.document import Document
+from nanospec.spec.models import GroupSpec, TaskSpec
+from nanospec.spec.parsing import M, Parsed, parse
+
+StrPath = str | os.PathLike[str]
+Paths = StrPath | Iterable[StrPath]
+
+SPEC_SUFFIXES = (".yaml", ".yml")
+GROUP_STEM = "group"
+
+_ZERO_COUNTS = {"counts": {"queries": 0, "documents": 0, "positive_qrels": 0}}
+
+
+@dataclass
+class Specs:
+    """What some paths select.
+
+    `groups` are the groups touched, `whole_groups` those selected entirely, and `tasks` the selected tasks.
+    `roots` maps each specs folder involved to whether all of it was selected.
+    `findings` are the faults met while loading the selected files; `unloaded` names the tasks that they cost.
+    """
+
+    groups: list[Group] = field(default_factory=list)
+    whole_groups: list[Group] = field(default_factory=list)
+    tasks: list[Task] = field(default_factory=list)
+    roots: dict[Path, bool] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    unloaded: list[str] = field(default_factory=list)
+    documents: list[tuple[Literal["group", "task"], Document]] = field(default_factory=list, repr=False)
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+
+
+def load_specs(paths: Paths = "specs", *, skeletons: bool = False) -> Specs:
+    """Load specs folders, group folders and task files. With `skeletons`, counts that a task lacks read as 0."""
+    specs = Specs()
+    for folder, chosen in _select(as_paths(paths), specs):
+        _load_group(folder, chosen, specs, skeletons)
+    return specs
+
+
+def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | None]]:
+    """Each group folder once, with the names of its chosen task files, or None for all of them."""
+    chosen: dict[Path, tuple[Path, set[str] | None]] = {}
+    roots: dict[Path, Path] = {}
+
+    def choose(folder: Path, file: str | None, whole_root: bool) -> None:
+        spelling, files = chosen.setdefault(folder.resolve(), (folder, set()))
+        chosen[folder.resolve()] = (spelling, None if file is None or files is None else files | {file})
+        root = Path(os.path.normpath(folder / os.pardir))
+        root = roots.setdefault(root.resolve(), root)
+        specs.roots[root] = specs.roots.get(root, False) or whole_root
+
+    if not paths:
+        raise NanospecError("no path was given; name a specs folder, a group folder or a task file")
+    for path in paths:
+        if not path.exists():
+            raise NanospecError(
+                f"{path} does not exist; name a specs folder, a group folder or a task file, "
+                "or make a start with `nanospec init DIR`"
+            )
+        if path.is_file():
+            if not _is_spec_name(path.name):
+                raise NanospecError(f"{path} is not a spec; name a .yaml file, or a folder of them")
+            choose(path.parent, None if path.stem == GROUP_STEM else path.name, False)
+        elif any(file.stem == GROUP_STEM for file in _spec_files(path)):
+            choose(path, None, False)
+        else:
+            for folder in _group_folders(path, specs):
+                choose(folder, None, folder != path)
+    return chosen.values()
+
+
+def _group_folders(root: Path, specs: Specs) -> list[Path]:
+    folders = [child for child in _listing(root) if child.is_dir() and _spec_files(child)]
+    strays = _spec_files(root)
+    if not folders and not strays:
+        raise NanospecError(f"{root} holds no specs; expected <group>/group.yaml in it. `nanospec init` makes a start")
+    if not folders:
+        return [root]
+    remedy = "move it into a group's folder, or out of the specs folder"
+    specs.findings += [Finding("missing-group", "this file is in no group", Location(file), remedy) for file in strays]
+    return folders
+
+
+def _listing(folder: Path) -> list[Path]:
+    try:
+        return [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(".")]  # noqa: PTH208
+    except OSError as error:
+        raise NanospecError(f"cannot list {folder}: {error.strerror}; check its permissions") from error
+
+
+def _is_spec_name(name: str) -> bool:
+    return name.lower().endswith(SPEC_SUFFIXES)
+
+
+def _spec_files(folder: Path) -> list[Path]:
+    return [path for path in _listing(folder) if _is_spec_name(path.name)]
+
+
+def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: bool) -> None:
+    files = _spec_files(folder)
+    group_file = next((file for file in files if file.stem == GROUP_STEM), None)
+    group = None
+    if group_file is None:
+        remedy = "add group.yaml with `spec_version`, `name` and `language`"
+        specs.findings.append(Finding("missing-group", "the folder has no group.yaml", Location(folder), remedy))
+    else:
+        document, parsed = _load_file(group_file, GroupSpec)
+        specs.findings += parsed.findings
+        specs.documents += [("group", document)] if document else []
+        if document and parsed.model:
+            group = Group(parsed.model, document)
+            specs.groups.append(group)
+            specs.whole_groups += [group] if chosen is None else []
+
+    for file in files:
+        if file == group_file:
+            continue
+        selected = chosen is None or file.name in chosen
+        document, loaded = _load_file(file, TaskSpec, _ZERO_COUNTS if skeletons else None)
+        if selected:
+            specs.findings += loaded.findings
+            specs.documents += [("task", document)] if document else []
+        if group and document and loaded.model:
+            group.tasks.append(Task(loaded.model, document, group))
+            specs.tasks += group.tasks[-1:] if selected else []
+        elif selected:
+            specs.unloaded.append(f"{group.name if group else folder.resolve().name}/{file.stem}")
+        if group and loaded.findings:
+            group.whole = False
+
+
+def _load_file(
+    path: Path, model: type[M], defaults: dict[str, dict[str, int]] | None = None
+) -> tuple[Document | None, Parsed[M]]:
+    try:
+        document = Document(path)
+    except InputError as error:
+        return None, Parsed(None, list(error.findings))
+    return document, parse(document, model, defaults)

@@ -1,0 +1,117 @@
+"""What a spec says in words: prose, claims, sources, examples, training notes and provenance."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from nanospec.spec.base import ContentHash, Count, Model, Name, Text
+from nanospec.spec.figures import Metric
+
+
+class TaskProse(Model):
+    """An author's paragraphs for a task card. Name figures by placeholder."""
+
+    overview: Text | None = Field(default=None, description="Opens the card.")
+    original_data: Text | None = Field(default=None, description="What the original data measures.")
+    data_profile: Text | None = Field(default=None, description="What the queries and documents look like.")
+    profiles: dict[Name, Text] = Field(default={}, description="A paragraph for each profile, by subset name.")
+    metrics: Text | None = Field(default=None, description="How to read the metrics.")
+    relevance: Text | None = Field(default=None, description="Query and relevance types.")
+    failure_modes: Text | None = Field(default=None, description="How retrievers go wrong here.")
+    training_data: Text | None = Field(default=None, description="Training data that may help.")
+    improvements: Text | None = Field(default=None, description="Model improvement notes.")
+
+
+class GroupProse(Model):
+    """An author's paragraphs for a group page. Name figures by placeholder."""
+
+    overview: Text | None = Field(default=None, description="Opens the page.")
+    measures: Text | None = Field(default=None, description="What the group measures.")
+    shape: Text | None = Field(default=None, description="The shape of the data.")
+    profiles: dict[Name, Text] = Field(default={}, description="A paragraph for each profile, by subset name.")
+    interpretation: Text | None = Field(default=None, description="Interpretation notes.")
+    training: Text | None = Field(default=None, description="Training and leakage notes.")
+
+
+class Claim(Model):
+    """A statement about the profiles, which `validate` holds the figures to."""
+
+    profile: Name = Field(description="The profile that the claim is about.")
+    leads: Metric = Field(description="The metric on which it scores higher than the others.")
+    over: list[Name] = Field(default=[], description="The profiles that it beats. Default: all the others.")
+    ties: bool = Field(default=False, description="Whether an equal score still supports the claim.")
+
+
+class Reference(Model):
+    """A paper, data set or page that the data comes from."""
+
+    title: Text = Field(description="As the source gives it.")
+    url: Text | None = Field(default=None, description="Pages link only http and https addresses.")
+    year: Count | None = Field(default=None, description="The year of publication.")
+    doi: Text | None = Field(default=None, description="Without the resolver's address.")
+    paper: bool = Field(default=False, description="Whether it is a paper.")
+
+
+class Example(Model):
+    """A query with one of its positives. `validate` holds both to the data."""
+
+    query_id: Text = Field(description="The query's id.")
+    document_id: Text = Field(description="The id of one of its positives.")
+    query: str | None = Field(default=None, description="The query's text.")
+    document: str | None = Field(default=None, description="The document's text.")
+    query_truncated: bool = Field(default=False, description="Whether `query` is only the start of the text.")
+    document_truncated: bool = Field(default=False, description="Whether `document` is only the start of the text.")
+
+
+class AuditedFile(Model):
+    """A training file that an audit read."""
+
+    name: Text = Field(description="The file's name.")
+    hash: ContentHash = Field(description="The hash of its bytes.")
+    rows: Count = Field(description="How many rows were read.")
+
+
+class Audit(Model):
+    """The outcome of `nanospec audit`. It speaks of the named files alone."""
+
+    files: list[AuditedFile] = Field(min_length=1, description="What was audited.")
+    queries_found: Count = Field(description="The task's queries that occur in those files.")
+    positives_found: Count = Field(description="The task's positive documents that occur in those files.")
+
+
+class Training(Model):
+    """Training and leakage metadata."""
+
+    original_train_split: Text | None = Field(default=None, description="Whether the source has a training split.")
+    evaluation_split: Text | None = Field(default=None, description="The source's split that the task was cut from.")
+    multi_positive_training: Text | None = Field(
+        default=None, description="The training objective that suits the labels."
+    )
+    leakage_note: Text | None = Field(default=None, description="What to keep out of training data.")
+    useful_data: list[Text] = Field(default=[], description="Kinds of training data that may help.")
+    audits: list[Audit] = Field(default=[], description="Overlap audits. With none, the task is not audited.")
+
+
+class Cut(Model):
+    """How `nanospec new` cut a task from its source."""
+
+    source: Text = Field(description="The source's file or folder name.")
+    format: Text = Field(description="The layout that was recognised.")
+    max_queries: Count = Field(description="The most queries asked for.")
+    max_documents: Count = Field(description="The most documents asked for.")
+    seed: Count | None = Field(
+        default=None, description="The seed of a sampled cut. Without it, the first queries were taken."
+    )
+    dropped: dict[str, Count] = Field(default={}, description="What was left out, by reason.")
+
+
+class Provenance(Model):
+    """Where the data and the figures come from."""
+
+    texts: Literal["published", "model-written"] | None = Field(
+        default=None, description="`model-written` labels every page: a model wrote the texts and the relevance labels."
+    )
+    credit: Text | None = Field(default=None, description="Whom the data and figures are owed to.")
+    cut: Cut | None = Field(default=None, description="How the task was cut from its source.")

@@ -1,0 +1,92 @@
+"""Recipes: how a subset's candidate lists are made from the corpus."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from nanospec.spec.base import Count, Model, Name, Score, Text
+
+Saturation = Annotated[float, Field(ge=0, le=1000, description="BM25's term-frequency saturation.")]
+LengthWeight = Annotated[float, Field(ge=0, le=1, description="BM25's length normalisation.")]
+Stemmer = Annotated[Text | None, Field(description="A Snowball stemmer for the tokens, such as `german`.")]
+
+
+class BaseRecipe(Model):
+    engine: str
+    versions: dict[str, Text] = Field(
+        default={}, description="Package versions that made the figures; a mismatch names them."
+    )
+    tolerance: Score | None = Field(
+        default=None, description="How far a rerun may lie from the declared scores. Without it: the written precision."
+    )
+
+
+class Bm25sRecipe(BaseRecipe):
+    """BM25 through bm25s, as in the published sets. Lists are padded with zero-score documents."""
+
+    engine: Literal["bm25s"]
+    variant: Literal["robertson", "lucene", "atire", "bm25l", "bm25+"] = Field(
+        default="robertson", description="bm25s' scoring method."
+    )
+    k1: Saturation = 1.5
+    b: LengthWeight = 0.75
+    tokenizer: Text = Field(description="The tokenizer's name.")
+    stemmer: Stemmer = None
+    pyserini_tolerance: Score = Field(
+        default=Decimal("0.03"),
+        description="How far Lucene's nDCG@10 on the same tokens may lie from the declared one.",
+    )
+
+
+class PyseriniRecipe(BaseRecipe):
+    """Lucene's BM25 through Pyserini. Lists hold only documents that match."""
+
+    engine: Literal["pyserini"]
+    analyzer: Text | None = Field(
+        default=None, description="The language of Lucene's analyzer. Default: the task's language."
+    )
+    tokenizer: Text | None = Field(
+        default=None, description="Index this tokenizer's tokens, in place of an analyzer's."
+    )
+    stemmer: Stemmer = None
+    k1: Saturation = 0.9
+    b: LengthWeight = 0.4
+
+
+class DenseRecipe(BaseRecipe):
+    """Exact search over the embeddings of a sentence-transformers model."""
+
+    engine: Literal["dense"]
+    model: Text = Field(
+        description="A Hub model id, or a folder: ./name, ../name (from this file) or an absolute path."
+    )
+    revision: Text | None = Field(default=None, description="The model's commit, tag or branch.")
+    query_prompt_name: Text | None = Field(default=None, description="One of the model's own prompts, for queries.")
+    query_prompt: str | None = Field(default=None, description="Text put before each query.")
+    document_prompt_name: Text | None = Field(
+        default=None, description="One of the model's own prompts, for documents."
+    )
+    document_prompt: str | None = Field(default=None, description="Text put before each document.")
+    max_length: Annotated[Count, Field(ge=1)] | None = Field(
+        default=None, description="Tokens kept of each text. Default: the model's own limit."
+    )
+    similarity: Literal["cosine", "dot", "euclidean"] = Field(
+        default="cosine", description="How embeddings are compared."
+    )
+    precision: Literal["float32", "float16", "bfloat16"] = Field(
+        default="float32", description="The number format in which the model runs."
+    )
+
+
+class RrfRecipe(BaseRecipe):
+    """Reciprocal rank fusion of other subsets of the task."""
+
+    engine: Literal["rrf"]
+    of: list[Name] = Field(min_length=2, description="The subsets to fuse.")
+    k: Count = Field(default=100, description="The constant added to each rank.")
+
+
+Recipe = Annotated[Bm25sRecipe | PyseriniRecipe | DenseRecipe | RrfRecipe, Field(discriminator="engine")]
