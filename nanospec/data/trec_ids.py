@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from urllib.parse import quote, unquote
 
-_WHITESPACE = (
-    "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
-    + "".join(map(chr, range(0x2000, 0x200B)))
+_WHITESPACE = "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
 )
 _CODES = "|".join(quote(character)[1:] for character in _WHITESPACE + "#%")
 # A percent sign is escaped only where it would read as one of these codes, so URL-like ids mostly stay as they are.

@@ -1,0 +1,1 @@
+"""The one scorer, and the statistics that compare two systems."""
