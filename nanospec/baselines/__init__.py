@@ -1,0 +1,1 @@
+"""Builds candidate lists from recipes. Heavy packages are imported only when a recipe runs."""

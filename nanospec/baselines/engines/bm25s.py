@@ -1,0 +1,47 @@
+"""BM25 through bm25s: the engine behind the published lists."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import count
+
+from nanospec import progress
+from nanospec.baselines.engines.base import Engine, Ranking, Search, best_first, tokenizer_faults
+from nanospec.baselines.tokenizers import tokenizer_versions
+from nanospec.baselines.versions import installed_versions
+from nanospec.extras import import_extra, require_extra
+from nanospec.spec.recipes import Bm25sRecipe
+
+
+def _versions(recipe: Bm25sRecipe, search: Search) -> dict[str, str]:
+    require_extra("bm25s", "bm25s")
+    return installed_versions(["bm25s"]) | tokenizer_versions(recipe.tokenizer, recipe.stemmer)
+
+
+def _rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
+    import numpy as np
+
+    documents, queries = search.tokens(recipe.tokenizer, recipe.stemmer)
+    ids = list(search.corpus)
+    numbering: dict[str, int] = defaultdict(count().__next__)
+    numbered = [list(map(numbering.__getitem__, tokens)) for tokens in documents]
+    vocabulary = dict(numbering)
+    ranking = Ranking({})
+    with progress.step("Ranking with bm25s"):
+        index = import_extra("bm25s", "bm25s").BM25(method=recipe.variant, k1=recipe.k1, b=recipe.b)
+        if vocabulary:
+            index.index((numbered, vocabulary), create_empty_token=False, show_progress=False)
+        for query, tokens in zip(search.queries, queries, strict=True):
+            # A repeated query term counts each time.
+            if terms := [vocabulary[token] for token in tokens if token in vocabulary]:
+                scores = index.get_scores(terms)
+            else:
+                scores = np.zeros(len(ids))
+                (ranking.without_hits if tokens else ranking.without_tokens).append(query)
+            best = best_first(scores, search.depth)
+            ranking.lists[query] = [ids[at] for at in best]
+            ranking.ties[query] = (np.flatnonzero(np.diff(scores[best]) == 0) + 1).tolist()
+    return ranking
+
+
+ENGINE = Engine[Bm25sRecipe](_rank, _versions, lambda recipe, _: tokenizer_faults(recipe.tokenizer, recipe.stemmer))

@@ -1,0 +1,112 @@
+"""Exact search over sentence-transformers embeddings."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal
+
+from nanospec import progress
+from nanospec.baselines.cache import Codec, digest_texts
+from nanospec.baselines.engines.base import Engine, Ranking, RecipeFault, Search, best_first
+from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model
+from nanospec.baselines.versions import installed_versions
+from nanospec.errors import UnavailableError
+from nanospec.spec.parsing import choose_from
+from nanospec.spec.recipes import DenseRecipe
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Embeddings = NDArray[np.float32]
+
+Side = Literal["query", "document"]
+
+_QUERIES_AT_ONCE = 256
+
+
+def _to_bytes(embeddings: Embeddings) -> bytes:
+    import numpy as np
+
+    buffer = io.BytesIO()
+    np.save(buffer, embeddings)
+    return buffer.getvalue()
+
+
+def _from_bytes(payload: bytes) -> Any:
+    import numpy as np
+
+    return np.load(io.BytesIO(payload), allow_pickle=False)
+
+
+_EMBEDDINGS: Codec[Embeddings] = Codec("embeddings", _to_bytes, _from_bytes)
+
+
+def _faults(recipe: DenseRecipe, language: str | None) -> Iterator[RecipeFault]:
+    for side in ("query", "document"):
+        if getattr(recipe, f"{side}_prompt") is not None and getattr(recipe, f"{side}_prompt_name"):
+            yield RecipeFault(
+                f"{side}_prompt", f"`{side}_prompt` and `{side}_prompt_name` exclude each other", "keep one"
+            )
+
+
+def _versions(recipe: DenseRecipe, search: Search) -> dict[str, str]:
+    found = find_model(recipe.model, recipe.revision, search.folder)
+    return installed_versions(MODEL_PACKAGES) | {"model": found.identity}
+
+
+def _embed(recipe: DenseRecipe, search: Search, side: Side) -> Embeddings:
+    texts = list((search.queries if side == "query" else search.corpus).values())
+    prompt, prompt_name = getattr(recipe, f"{side}_prompt"), getattr(recipe, f"{side}_prompt_name")
+    settings = recipe.precision, recipe.max_length, search.trust_remote_code
+
+    def compute() -> Embeddings:
+        import numpy as np
+
+        model = load_model(find_model(recipe.model, recipe.revision, search.folder), "SentenceTransformer", *settings)
+        if prompt_name and prompt_name not in model.prompts:
+            raise UnavailableError(
+                f"{recipe.model} has no prompt named `{prompt_name}`; {choose_from(prompt_name, model.prompts)}"
+            )
+        # The recipe alone decides the prompt: '' keeps a model's default one out.
+        text = model.prompts[prompt_name] if prompt_name else prompt or ""
+        with progress.step(f"Embedding {side} texts", len(texts)) as advance:
+            hook = model[-1].register_forward_hook(lambda _, __, batch: advance(len(batch["sentence_embedding"])))
+            try:
+                encode = model.encode_query if side == "query" else model.encode_document
+                embeddings = np.asarray(encode(texts, prompt=text, show_progress_bar=False), dtype=np.float32)
+            except (RuntimeError, IndexError) as error:
+                cause = str(error).splitlines()[0]
+                raise UnavailableError(
+                    f"{recipe.model} failed on the {side} texts ({cause}); lower `max_length`"
+                ) from error
+            finally:
+                hook.remove()
+        if not np.isfinite(embeddings).all():
+            raise UnavailableError(
+                f"{recipe.model} gives NaN embeddings in {recipe.precision}; use another `precision`"
+            )
+        return embeddings
+
+    key = [_versions(recipe, search), side, prompt, prompt_name, settings, digest_texts(texts)]
+    return search.cache.get(_EMBEDDINGS, key, compute)[0]
+
+
+def _rank(recipe: DenseRecipe, search: Search) -> Ranking:
+    import numpy as np
+
+    queries, documents = _embed(recipe, search, "query"), _embed(recipe, search, "document")
+    if recipe.similarity == "cosine":
+        lengths = np.linalg.norm(documents, axis=1, keepdims=True).clip(min=1e-12)
+        documents = (documents / lengths).astype(np.float32, copy=False)
+    # A query's own length changes no order, under cosine or under distance.
+    offset = (documents * documents).sum(axis=1) / 2 if recipe.similarity == "euclidean" else 0
+    ids, lists = list(search.corpus), []
+    for start in range(0, len(queries), _QUERIES_AT_ONCE):
+        scores = queries[start : start + _QUERIES_AT_ONCE] @ documents.T - offset
+        lists += [[ids[at] for at in best_first(own, search.depth)] for own in scores]
+    return Ranking(dict(zip(search.queries, lists, strict=True)))
+
+
+ENGINE = Engine[DenseRecipe](_rank, _versions, _faults)

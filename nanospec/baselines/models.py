@@ -1,0 +1,132 @@
+"""Finds and loads sentence-transformers models, from the Hub or from a folder."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import logging
+import os
+import time
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from nanospec import progress
+from nanospec.errors import UnavailableError
+from nanospec.extras import import_extra, require_extra
+from nanospec.spec.config import is_folder_name
+
+MODEL_PACKAGES = ("sentence-transformers", "transformers", "torch")
+
+_HUB_SECONDS = 10
+_HUB_ANSWER_LIFETIME_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class FoundModel:
+    """`identity` changes whenever the weights may have: a Hub commit, or a hash of a folder's files."""
+
+    name: str
+    identity: str
+    local: bool
+    offline: bool = False
+
+
+def find_model(name: str, revision: str | None, folder: Path) -> FoundModel:
+    """Quick, and imports no torch. A relative folder starts at `folder`."""
+    require_extra("sentence_transformers", "dense")
+    if not is_folder_name(name):
+        found = _find_on_hub(name, revision, time.monotonic() // _HUB_ANSWER_LIFETIME_SECONDS)
+        if isinstance(found, str):
+            raise UnavailableError(found)
+        return found
+    path = (folder / name).resolve()
+    if not path.is_dir():
+        raise UnavailableError(f"the model folder {name} does not exist (looked in {path}); correct the path")
+    files = sorted(file for file in path.rglob("*") if file.is_file() and ".git" not in file.relative_to(path).parts)
+    hashes = [(file.relative_to(path).as_posix(), _file_hash(file, _stamp(file))) for file in files]
+    return FoundModel(str(path), hashlib.sha256(json.dumps(hashes).encode()).hexdigest(), local=True)
+
+
+def _stamp(file: Path) -> tuple[int, ...]:
+    status = file.stat()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@lru_cache(maxsize=256)
+def _file_hash(file: Path, stamp: tuple[int, ...]) -> str:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
+
+
+@lru_cache(maxsize=32)
+def _find_on_hub(name: str, revision: str | None, period: float) -> FoundModel | str:
+    """A failure is returned, not raised, so that it is remembered: many tasks name one model."""
+    import huggingface_hub as hub
+
+    try:
+        return FoundModel(name, hub.model_info(name, revision=revision, timeout=_HUB_SECONDS).sha, local=False)
+    except Exception as error:  # refusals, network faults and offline mode share no base class
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        cause = f"the Hub answered {status}" if status else _first_line(error)
+    for file in ("modules.json", "config.json") if name.count("/") <= 1 else ():
+        if isinstance(cached := hub.try_to_load_from_cache(name, file, revision=revision), str):
+            return FoundModel(name, Path(cached).parent.name, local=False, offline=True)
+    return (
+        f"the model {name} cannot be loaded: {cause}. Check its name and revision, the network, and your access "
+        f"(`hf auth login`); a local folder is written ./{Path(name).name}"
+    )
+
+
+def _first_line(error: BaseException) -> str:
+    return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
+
+
+@lru_cache(maxsize=2)
+def load_model(
+    found: FoundModel,
+    kind: Literal["SentenceTransformer", "CrossEncoder"],
+    precision: str,
+    max_length: int | None,
+    trust_remote_code: bool,
+) -> Any:
+    """Loaded once a process, onto a GPU where there is one."""
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "true")
+    with progress.step(f"Loading {found.name}"):
+        library = import_extra("sentence_transformers", "dense")
+        import_extra("transformers.utils.logging", "dense").disable_progress_bar()
+        logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
+        try:
+            if not trust_remote_code:
+                _refuse_foreign_modules(found)
+            model = getattr(library, kind)(
+                found.name,
+                revision=None if found.local else found.identity,
+                local_files_only=found.offline,
+                trust_remote_code=trust_remote_code,
+                model_kwargs={"dtype": getattr(import_extra("torch", "dense"), precision)},
+            )
+        except Exception as error:  # each layer of the model stack has errors of its own
+            if "trust_remote_code" in str(error):
+                remedy = "it brings code of its own; read that, then pass --trust-remote-code"
+                raise UnavailableError(f"the model {found.name} was not loaded: {remedy}") from error
+            cause = f"{_first_line(error)}. Check that it is a whole sentence-transformers model"
+            raise UnavailableError(f"the model {found.name} cannot be loaded: {cause}") from error
+    if max_length:
+        model.max_seq_length = max_length
+    return model
+
+
+def _refuse_foreign_modules(found: FoundModel) -> None:
+    """Some releases of sentence-transformers run a local folder's code unasked, and a spec can name a folder."""
+    folder = Path(found.name)
+    if not found.local:
+        return
+    types = []
+    for file in folder.rglob("modules.json"):
+        types += [module["type"] for module in json.loads(file.read_bytes())]
+    for file in folder.rglob("router_config.json"):
+        types += json.loads(file.read_bytes()).get("types", {}).values()
+    if not all(name.startswith("sentence_transformers.") for name in types):
+        raise ValueError("its modules need trust_remote_code")

@@ -1,0 +1,50 @@
+"""The tokenizers that a recipe may name, and cached tokenization."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from nanospec import progress
+from nanospec.baselines.cache import Cache, Codec, digest_texts
+from nanospec.baselines.tokenizers import segmenters, words
+from nanospec.baselines.tokenizers.base import Tokenizer, Tokens
+from nanospec.baselines.versions import installed_versions
+from nanospec.extras import import_extra, require_extra
+
+TOKENIZERS: dict[str, Tokenizer] = {
+    "english": words.ENGLISH,
+    "regex": words.REGEX,
+    "whitespace": words.WHITESPACE,
+    "unicode": words.UNICODE,
+    "bigrams": words.BIGRAMS,
+    "kiwi": segmenters.KIWI,
+    "newmm": segmenters.NEWMM,
+    "fugashi": segmenters.FUGASHI,
+    "jieba": segmenters.JIEBA,
+    "pyvi": segmenters.PYVI,
+}
+
+_TOKENS: Codec[Tokens] = Codec("tokens", lambda tokens: json.dumps(tokens, separators=(",", ":")).encode(), json.loads)
+
+
+def tokenizer_versions(name: str, stemmer: str | None) -> dict[str, str]:
+    """The versions that decide the tokens. Raises UnavailableError if a package is missing."""
+    tokenizer = TOKENIZERS[name]
+    if tokenizer.module:
+        require_extra(tokenizer.module, tokenizer.extra)
+    if stemmer:
+        require_extra("Stemmer", "bm25s")
+    return installed_versions([*tokenizer.packages, *(["pystemmer"] if stemmer else [])])
+
+
+def tokenize(texts: Sequence[str], name: str, stemmer: str | None, cache: Cache) -> Tokens:
+    def compute() -> Tokens:
+        with progress.step(f"Tokenizing {len(texts):,} texts with {name}"):
+            tokens = TOKENIZERS[name].split(texts)
+            if stemmer is None:
+                return tokens
+            stem_words = import_extra("Stemmer", "bm25s").Stemmer(stemmer, 100_000).stemWords
+            return [stem_words(own) for own in tokens]
+
+    return cache.get(_TOKENS, [name, stemmer, tokenizer_versions(name, stemmer), digest_texts(texts)], compute)[0]
