@@ -1,0 +1,18 @@
+"""The rules, and `validate`, which runs them. Importing a module here registers its rules."""
+
+from nanospec.errors import NanospecError
+from nanospec.spec.parsing import choose_from
+from nanospec.validators import groups, integrity, lists, loading, measured, positives, profiles, settings  # noqa: F401
+from nanospec.validators.registry import RULES, Rule
+
+_TOPICS = ("Spec files", "Settings", "Figures", "Prose", "Data files", "Data", "Stored lists", "Baselines")
+
+
+def rules(name: str | None = None) -> list[Rule]:
+    """Every rule, by topic, or the one named."""
+    if name is None:
+        order = list(dict.fromkeys([*_TOPICS, *sorted(rule.topic for rule in RULES.values())]))
+        return sorted(RULES.values(), key=lambda rule: (order.index(rule.topic), rule.name))
+    if name not in RULES:
+        raise NanospecError(f"no rule is named `{name}`; {choose_from(name, sorted(RULES))}")
+    return [RULES[name]]

@@ -1,0 +1,54 @@
+"""A group's declared totals and scores against its tasks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nanospec.findings import some_of
+from nanospec.spec.catalogue import Group, weighted_score
+from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, margin_of, shown_like
+from nanospec.validators.registry import Problem, group_rules
+
+
+@group_rules("empty-group", "warning")
+def empty_group(group: Group) -> Iterator[Problem]:
+    """A group has no task files, so nothing in it is checked."""
+    if not group.tasks:
+        yield Problem(f"{group.name} has no tasks", group.document.locate("name"), "add a <task>.yaml beside this file")
+
+
+@group_rules("group-total-mismatch")
+def group_total_mismatch(group: Group) -> Iterator[Problem]:
+    """A group's totals are the sums of its tasks' counts."""
+    summed = group.totals()
+    for key, declared in group.spec.totals or ():
+        if declared is not None and declared != summed[key]:
+            message = f"{declared} {key.replace('_', ' ')} are declared, but the tasks add up to {summed[key]}"
+            remedy = f"if the tasks are right, write {summed[key]}"
+            yield Problem(message, group.document.locate("totals", key), remedy)
+
+
+@group_rules("group-score-mismatch")
+def group_score_mismatch(group: Group) -> Iterator[Problem]:
+    """A group's score is the mean of its tasks' scores, weighted by queries, recall included. The rounding of the
+    tasks' figures is allowed for."""
+    for subset, profile in group.spec.profiles.items():
+        for metric, declared in profile.scores().items():
+            subject = f"{subset}: {METRIC_LABELS[metric]} is declared {declared:f}"
+            weighted = weighted_score(group.tasks, subset, metric)
+            if weighted is None:
+                lacking = [task.name for task in group.tasks if metric not in task.scores(subset)]
+                message = f"{subject}, but it cannot be checked without that of {some_of(lacking) or 'any task'}"
+                remedy = "declare it in every task, or remove it here"
+            else:
+                rounding = sum(
+                    margin_of(task.scores(subset)[metric], SCORE_DECIMALS) * task.spec.counts.queries
+                    for task in group.tasks
+                )
+                allowed = margin_of(declared, SCORE_DECIMALS) + rounding / group.totals()["queries"]
+                if abs(float(declared - weighted)) <= allowed:
+                    continue
+                shown = shown_like(declared, float(weighted), SCORE_DECIMALS)
+                message = f"{subject}, but the query-weighted mean of the tasks is {shown}"
+                remedy = f"if the tasks are right, write {shown}"
+            yield Problem(message, group.document.locate("profiles", subset, metric), remedy, subset)

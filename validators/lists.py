@@ -1,0 +1,162 @@
+"""Stored candidate lists: their own soundness, and the figures that a profile declares about them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from nanospec.data.dataset import StoredLists, TaskData
+from nanospec.data.rows import RankedList
+from nanospec.findings import Location, counted, some_of
+from nanospec.scoring.comparison import Difference, declared_figures, differences, other_recall_that_fits
+from nanospec.scoring.metrics import MeasuredProfile, measure_profile
+from nanospec.spec.catalogue import Subset, Task
+from nanospec.spec.figures import METRIC_LABELS
+from nanospec.validators.measured import fitting_record, stale_record_problem, sync_help
+from nanospec.validators.registry import Problem, list_figure_rules, list_rules
+from nanospec.validators.repeats import collapse, place_of, quoted
+
+
+@dataclass(eq=False)
+class StoredSubset:
+    task: Task
+    data: TaskData
+    subset: Subset
+    stored: StoredLists
+
+    @cached_property
+    def measured(self) -> MeasuredProfile:
+        return measure_profile(self.stored.lists, self.data.positives, self.subset, self.task.recall)
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        profile = self.task.spec.profiles.get(self.subset.name)
+        return differences(declared_figures(profile), self.measured) if profile else []
+
+    def collapse(self, faults: Iterable[tuple[RankedList, str]], subject: str, remedy: str) -> Iterator[Problem]:
+        return collapse(faults, subject, len(self.stored.rows), remedy, subset=self.subset.name)
+
+    def mismatch(self, difference: Difference, remedy: str | None = None) -> Problem:
+        place = self.task.document.locate("profiles", self.subset.name, difference.key)
+        message = f"{self.subset.name}: {difference}, from {self.stored.name}"
+        return Problem(message, place, remedy or sync_help(self.task), self.subset.name)
+
+    def misses(self, row: RankedList) -> bool:
+        """Whether the list has no positive above the place of a safeguard id."""
+        return self.data.positives.get(row.query_id, set()).isdisjoint(row.document_ids[: self.subset.depth])
+
+
+_REBUILD = "build the lists again: delete the file, and run `nanospec sync --build`"
+
+
+@list_rules("list-queries")
+def list_queries(lists: StoredSubset) -> Iterator[Problem]:
+    """A subset's table has exactly one row for each query, and no other rows."""
+    rows, queries = lists.stored.rows, lists.data.queries
+    if missing := [quoted(query) for query in queries if query not in lists.stored.lists]:
+        message = f"no list for {counted(len(missing), 'query')} of {len(queries):,}: {some_of(missing)}"
+        yield Problem(message, Location(lists.stored.files[0]), _REBUILD, lists.subset.name, len(missing))
+    unknown = [(row, quoted(row.query_id)) for row in rows if row.query_id not in queries]
+    yield from lists.collapse(unknown, f"a list for a query that {lists.data.name_of('queries')} lacks", _REBUILD)
+    first: dict[str, RankedList] = {}
+    repeats = [
+        (row, f"{quoted(row.query_id)} of {place_of(earlier, row)} again")
+        for row in rows
+        if (earlier := first.setdefault(row.query_id, row)) is not row
+    ]
+    yield from lists.collapse(repeats, "a second list for a query", "remove one of the rows")
+
+
+@list_rules("list-unknown-id")
+def list_unknown_id(lists: StoredSubset) -> Iterator[Problem]:
+    """A list names a document that the corpus lacks."""
+    corpus = lists.data.corpus
+    faults = [
+        (row, quoted(unknown[0]))
+        for row in lists.stored.rows
+        if (unknown := [document for document in row.document_ids if document not in corpus])
+    ]
+    yield from lists.collapse(faults, f"a document id that {lists.data.name_of('corpus')} lacks", _REBUILD)
+
+
+@list_rules("list-repeated-id")
+def list_repeated_id(lists: StoredSubset) -> Iterator[Problem]:
+    """A list names a document more than once."""
+    faults = [
+        (row, f"{quoted(Counter(row.document_ids).most_common(1)[0][0])} for query {quoted(row.query_id)}")
+        for row in lists.stored.rows
+        if len(set(row.document_ids)) < len(row.document_ids)
+    ]
+    yield from lists.collapse(faults, "a document listed twice", _REBUILD)
+
+
+@list_rules("list-depth")
+def list_depth(lists: StoredSubset) -> Iterator[Problem]:
+    """A list holds min(depth, documents) ids, and one more if it has a safeguard id. It may be shorter where the
+    recipe does not pad, as Lucene does not, or where the subset sets `short_lists: true`."""
+    subset, corpus = lists.subset, lists.data.corpus
+    faults = []
+    for row in lists.stored.rows:
+        available = len(corpus) - (lists.task.exclude_self_matches and row.query_id in corpus)
+        shortest = min(subset.depth, available) if subset.fills_depth else 0
+        if not shortest <= len(row.document_ids) <= subset.depth + subset.safeguard:
+            faults.append((row, f"{quoted(row.query_id)} has {counted(len(row.document_ids), 'id')}"))
+    subject = f"a list that does not fit depth {subset.depth} and {counted(len(corpus), 'document')}"
+    yield from lists.collapse(
+        faults, subject, f"correct the subset's `depth`, `safeguard` or `short_lists`, or {_REBUILD}"
+    )
+
+
+@list_rules("list-self-match")
+def list_self_match(lists: StoredSubset) -> Iterator[Problem]:
+    """Under `exclude_self_matches: true`, a list holds its query's own id."""
+    if lists.task.exclude_self_matches:
+        faults = [(row, quoted(row.query_id)) for row in lists.stored.rows if row.query_id in row.document_ids]
+        yield from lists.collapse(faults, "a query's own id in its list", _REBUILD)
+
+
+@list_rules("list-safeguard")
+def list_safeguard(lists: StoredSubset) -> Iterator[Problem]:
+    """In a subset with a safeguard, a list that reaches the depth has one more id exactly when it holds no positive,
+    and that id is a positive."""
+    if not lists.subset.safeguard:
+        return
+    depth = lists.subset.depth
+    faults = []
+    for row in lists.stored.rows:
+        query, relevant = quoted(row.query_id), lists.data.positives.get(row.query_id, set())
+        if len(row.document_ids) == depth and relevant and lists.misses(row):
+            faults.append((row, f"{query} has no positive and no safeguard id"))
+        elif len(row.document_ids) == depth + 1 and not lists.misses(row):
+            faults.append((row, f"{query} has a safeguard id below a positive"))
+        elif len(row.document_ids) == depth + 1 and row.document_ids[-1] not in relevant:
+            faults.append((row, f"the safeguard id of {query} is not a positive"))
+    yield from lists.collapse(faults, "a wrong safeguard", _REBUILD)
+
+
+@list_figure_rules("score-mismatch")
+def score_mismatch(lists: StoredSubset) -> Iterator[Problem]:
+    """A declared score differs from what the stored lists score, at its written precision. Too high fails as too low
+    does. The safeguard id counts in no score."""
+    for difference in lists.differences:
+        if difference.key in METRIC_LABELS:
+            yield lists.mismatch(difference, other_recall_that_fits(difference, lists.measured, lists.task.recall))
+
+
+@list_figure_rules("list-count-mismatch")
+def list_count_mismatch(lists: StoredSubset) -> Iterator[Problem]:
+    """The declared safeguard rows, or mean number of candidates, differ from the stored lists."""
+    yield from (lists.mismatch(difference) for difference in lists.differences if difference.key not in METRIC_LABELS)
+
+
+@list_figure_rules("list-hash-mismatch")
+def list_hash_mismatch(lists: StoredSubset) -> Iterator[Problem]:
+    """Stored lists differ from their pinned hash, or from those that `verify --record` rescored."""
+    task, name = lists.task, lists.subset.name
+    if name in task.spec.hashes and task.spec.hashes[name] != lists.stored.hash:
+        message = f"{lists.stored.name} is not the pinned content: its hash is {lists.stored.hash}"
+        yield Problem(message, task.document.locate("hashes", name), sync_help(task), name)
+    elif (record := fitting_record(task, name)) and record.data.get(name, lists.stored.hash) != lists.stored.hash:
+        yield stale_record_problem(task, name, [lists.stored.name])

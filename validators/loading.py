@@ -1,0 +1,59 @@
+"""The rules whose findings come from reading a file, or from another command, rather than from a rule function."""
+
+from nanospec.validators.registry import declare
+
+_SPECS = "Spec files"
+_TABLES = "Data files"
+
+declare("yaml-syntax", _SPECS, "A spec is one YAML document of plain values. Tags are refused, so a spec runs no code.")
+declare(
+    "spec-too-large",
+    _SPECS,
+    "A spec is past a limit on its size, its nesting or what its aliases expand to. The message gives the limit.",
+)
+declare("duplicate-key", _SPECS, "A key is given twice in one mapping. Most YAML readers keep the last one silently.")
+declare("unknown-key", _SPECS, "A key is not part of the format. A misspelt figure would otherwise go unchecked.")
+declare("missing-key", _SPECS, "A required key is absent or blank.")
+declare("invalid-value", _SPECS, "A value has the wrong type, or lies outside its range.")
+declare("schema-violation", _SPECS, "A spec (under `validate --schema`) or a config does not fit its JSON Schema.")
+declare("missing-group", _SPECS, "Task files lie in a folder that has no group.yaml.")
+
+declare("unreadable-file", _TABLES, "A file is cut off, corrupt or not decodable. No part of it is used.")
+declare("missing-column", _TABLES, "A table lacks a column that it needs, under all of its usual names.")
+declare("ambiguous-file", _TABLES, "A file can be read in more than one way. The message names the cause.")
+declare("row-too-long", _TABLES, "A row is longer than the limit, which lies far above any real document.")
+declare("duplicate-table", _TABLES, "Two files hold one table, so it is unclear which is the data.")
+declare("missing-shard", _TABLES, "A table's shards are not all there.")
+declare("incomplete-data", _TABLES, "A task has some of corpus, queries and qrels, but not all three.")
+
+declare(
+    "stale-waiver",
+    "Settings",
+    """A waiver's rule ran and found nothing, so the waiver could only hide a later fault.
+    A waiver of a rule that could not run, for lack of data, is left alone.""",
+)
+
+declare(
+    "query-without-tokens",
+    "Baselines",
+    "A BM25 tokenizer or analyzer leaves nothing of a query, so its list is arbitrary or empty.",
+    "warning",
+    waivable=True,
+)
+declare(
+    "query-without-hits",
+    "Baselines",
+    """A query shares no token with any document. When many do, the tokenizer does not suit the language:
+    unspaced text split on spaces, for example.""",
+    "warning",
+    waivable=True,
+)
+
+declare("invalid-source", "Import", "A file is not published task metadata, or holds a value that no spec can.")
+declare("unknown-source-key", "Import", "Published metadata has a key that `import` does not know.", "warning")
+declare(
+    "source-conflict",
+    "Import",
+    "Published metadata holds a figure twice, with different values. The spec takes the one under `candidate_subsets`.",
+    "warning",
+)

@@ -1,0 +1,133 @@
+"""What a task's spec declares, against its corpus, queries and qrels."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from decimal import Decimal
+
+from nanospec.data.dataset import TaskData
+from nanospec.data.measure import measure_counts, measure_lengths, measure_positives
+from nanospec.errors import InputError
+from nanospec.spec.catalogue import CORE_TABLES, Task
+from nanospec.spec.figures import MEAN_DECIMALS, fits, shown_like
+from nanospec.spec.records import Record, load_records
+from nanospec.validators.registry import Problem, data_rules
+from nanospec.validators.repeats import collapse, quoted
+
+_TABLE_OF_COUNT = {"queries": "queries", "documents": "corpus", "positive_qrels": "qrels", "judgments": "qrels"}
+
+
+def sync_help(task: Task) -> str:
+    return f"if the data is right, run `nanospec sync {task.document.path}`"
+
+
+def _mismatches(task: Task, section: str, measured: dict[str, float]) -> Iterator[tuple[str, str, str]]:
+    """The key, the declared and the measured value of each figure in a section that does not fit."""
+    for key, declared in getattr(task.spec, section) or ():
+        if isinstance(declared, Decimal) and not fits(declared, measured[key], MEAN_DECIMALS):
+            yield key, f"{declared:f}", shown_like(declared, measured[key], MEAN_DECIMALS)
+        elif isinstance(declared, int) and declared != measured[key]:
+            yield key, str(declared), str(measured[key])
+
+
+@data_rules("count-mismatch")
+def count_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
+    """A declared count differs from the data. Counts are of what the scorer receives: distinct ids and pairs.
+    A row with a grade of 0 or less is a judgment, but not a positive."""
+    for key, declared, measured in _mismatches(task, "counts", dict(measure_counts(data))):
+        table = data.name_of(_TABLE_OF_COUNT[key])
+        message = f"{declared} {key.replace('_', ' ')} are declared, but {table} holds {measured}"
+        yield Problem(message, task.document.locate("counts", key), sync_help(task))
+
+
+@data_rules("positives-mismatch")
+def positives_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
+    """A figure under `positives_per_query` differs from the qrels."""
+    for key, declared, measured in _mismatches(task, "positives_per_query", measure_positives(data)):
+        message = f"positives per query: `{key}` is declared {declared}, but {data.name_of('qrels')} gives {measured}"
+        yield Problem(message, task.document.locate("positives_per_query", key), sync_help(task))
+
+
+@data_rules("length-mismatch")
+def length_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
+    """A mean length differs from the data. Length is the number of code points of the stripped text."""
+    for key, declared, measured in _mismatches(task, "mean_chars", measure_lengths(data)):
+        table = data.name_of("queries" if key == "query" else "corpus")
+        message = f"the mean {key} length is declared {declared}, but {table} gives {measured}"
+        yield Problem(message, task.document.locate("mean_chars", key), sync_help(task))
+
+
+@data_rules("hash-mismatch")
+def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
+    """A table's content differs from its pinned hash. File format and row order do not change a hash."""
+    for table, pinned in task.spec.hashes.items():
+        if table in CORE_TABLES and pinned != data.hashes[table]:
+            message = f"{data.name_of(table)} is not the pinned content: its hash is {data.hashes[table]}"
+            yield Problem(message, task.document.locate("hashes", table), sync_help(task))
+
+
+def fitting_record(task: Task, subset: str) -> Record | None:
+    with contextlib.suppress(InputError):  # reported once, for the group
+        return load_records(task.group).fitting(task, subset)
+    return None
+
+
+def stale_record_problem(task: Task, subset: str, tables: list[str]) -> Problem:
+    message = f"{subset} is recorded as verified, but on other content of: {', '.join(tables)}"
+    remedy = f"run `nanospec verify {task.document.path} --record`"
+    return Problem(message, task.document.locate("profiles", subset, key=True), remedy, subset)
+
+
+@data_rules("stale-record")
+def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
+    """The data has changed since `verify --record`, but the spec has not, so a card would still say "verified"."""
+    for subset in task.spec.profiles:
+        record = fitting_record(task, subset)
+        if record and (changed := [table for table in CORE_TABLES if record.data.get(table) != data.hashes[table]]):
+            yield stale_record_problem(task, subset, changed)
+
+
+@data_rules("query-is-document", "warning")
+def query_is_document(task: Task, data: TaskData) -> Iterator[Problem]:
+    """A document has a query's very text, so the query finds itself. Sharing an id alone is harmless. Where the two
+    share both, `exclude_self_matches: true` leaves the document out of that query's lists."""
+    asked = {text.strip() for text in data.queries.values()} - {""}
+    copies: dict[str, list[str]] = {}
+    for document, text in data.corpus.items():
+        if (stripped := text.strip()) in asked:
+            copies.setdefault(stripped, []).append(document)
+    faults = []
+    for row in data.query_rows:
+        found = [copy for copy in copies.get(row.text.strip(), ()) if copy != row.id or not task.exclude_self_matches]
+        faults += [(row, f"{quoted(row.id)} is document {quoted(copy)}") for copy in found[:1]]
+    remedy = "remove the document; or, if it has the query's id, set `exclude_self_matches: true`"
+    yield from collapse(faults, "a query whose text is in the corpus", len(data.query_rows), remedy)
+
+
+@data_rules("example-not-positive")
+def example_not_positive(task: Task, data: TaskData) -> Iterator[Problem]:
+    """An example's ids are not a query and one of its positives."""
+    for index, example in enumerate(task.spec.examples):
+        if example.document_id not in data.positives.get(example.query_id, ()):
+            key = "document_id" if example.query_id in data.queries else "query_id"
+            pair = f"{quoted(example.document_id)} is not a positive of query {quoted(example.query_id)}"
+            remedy = f"take a pair from {data.name_of('qrels')}"
+            yield Problem(f"the example's document {pair}", task.document.locate("examples", index, key), remedy)
+
+
+@data_rules("example-text-differs", "warning")
+def example_text_differs(task: Task, data: TaskData) -> Iterator[Problem]:
+    """An example's text is not that of the data, whitespace aside. A text marked as truncated must be its start."""
+    for index, example in enumerate(task.spec.examples):
+        for key, shown, truncated, actual in (
+            ("query", example.query, example.query_truncated, data.queries.get(example.query_id)),
+            ("document", example.document, example.document_truncated, data.corpus.get(example.document_id)),
+        ):
+            if shown is None or actual is None:
+                continue
+            start, whole = "".join(shown.split()), "".join(actual.split())
+            if not (whole.startswith(start) if truncated else whole == start):
+                remedy = f"set `{key}_truncated: true`" if whole.startswith(start) else "copy the text from the data"
+                message = f"the example's {key} differs from the data, which begins {actual.strip()[:60]!r}"
+                yield Problem(message, task.document.locate("examples", index, key), remedy)

@@ -1,0 +1,46 @@
+"""Repeats of a fault within one file become one problem, with a count and examples."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Protocol
+
+from nanospec.findings import Location, Severity, some_of
+from nanospec.validators.registry import Problem
+
+
+class Placed(Protocol):
+    @property
+    def file(self) -> Path: ...
+    @property
+    def row(self) -> int: ...
+
+
+def quoted(identifier: str) -> str:
+    return f"`{identifier[:80]}`" if identifier.isprintable() and identifier == identifier.strip() else repr(identifier)
+
+
+def place_of(earlier: Placed, later: Placed) -> str:
+    """The earlier row, as seen from the later one."""
+    return f"row {earlier.row}" + ("" if earlier.file == later.file else f" of {earlier.file.name}")
+
+
+def collapse(
+    faults: Iterable[tuple[Placed, str]],
+    subject: str,
+    total: int,
+    remedy: str,
+    *,
+    subset: str | None = None,
+    severity: Severity | None = None,
+) -> Iterator[Problem]:
+    """`faults` are rows, each with a few words on it; `subject` names the fault; `total` is the table's rows."""
+    by_file: dict[Path, list[tuple[Placed, str]]] = {}
+    for row, detail in faults:
+        by_file.setdefault(row.file, []).append((row, detail))
+    for file, found in by_file.items():
+        examples = some_of([f"{detail} (row {row.row})" for row, detail in found])
+        extent = f" in {len(found):,} of {total:,} rows ({len(found) / total:.1%})" if len(found) > 1 else ""
+        place = Location(file, found[0][0].row)
+        yield Problem(f"{subject}{extent}: {examples}", place, remedy, subset, len(found), severity)

@@ -1,0 +1,116 @@
+"""Names, subsets, recipes and waivers must refer to things that exist."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from nanospec.baselines.engines import recipe_faults
+from nanospec.spec.catalogue import CORE_TABLES, Group, Task
+from nanospec.spec.parsing import choose_from
+from nanospec.validators.registry import RULES, Problem, catalogue_rules, setting_rules
+
+Owner = TypeVar("Owner", Task, Group)
+
+RESERVED_TASK_NAMES = ("group", "index")
+
+
+def _repeats(owners: Iterable[Owner]) -> Iterator[Problem]:
+    first: dict[str, Owner] = {}
+    for owner in owners:
+        earlier = first.setdefault(owner.name.lower(), owner)
+        if earlier is not owner:
+            message = f"the name `{owner.name}` is taken by {earlier.document.path}"
+            yield Problem(message, owner.document.locate("name"), "rename one of them")
+
+
+@catalogue_rules("duplicate-name", waivable=False)
+def duplicate_name(groups: list[Group]) -> Iterator[Problem]:
+    """Two groups, or two tasks of a group, have one name, or a collection has a group's name. Letter case does not
+    tell names apart, because their pages would collide on some file systems."""
+    yield from _repeats(groups)
+    names = {group.name.lower() for group in groups}
+    for group in groups:
+        yield from _repeats(group.tasks)
+        if group.spec.collection and group.spec.collection.lower() in names:
+            message = f"the collection `{group.spec.collection}` has the name of a group"
+            yield Problem(message, group.document.locate("collection"), "rename the collection")
+
+
+@setting_rules("reserved-name", waivable=False)
+def reserved_name(owner: Task | Group) -> Iterator[Problem]:
+    """A task cannot be named `group` or `index`, nor a subset or its table `corpus`, `queries` or `qrels`."""
+    if isinstance(owner, Task) and owner.name.lower() in RESERVED_TASK_NAMES:
+        yield Problem(f"the task name `{owner.name}` is reserved", owner.document.locate("name"), "rename the task")
+    for name, subset in owner.spec.subsets.items():
+        if name in CORE_TABLES or subset.table in CORE_TABLES:
+            message = f"the subset `{name}` uses the name of one of the task's own tables"
+            yield Problem(message, owner.document.locate("subsets", name, key=True), "rename it")
+
+
+@setting_rules("name-differs-from-file", "warning")
+def name_differs_from_file(owner: Task | Group) -> Iterator[Problem]:
+    """A task's name differs from its file's, or a group's from its folder's. Data and pages go by the name."""
+    path = owner.document.path
+    kind, expected = ("file", path.stem) if isinstance(owner, Task) else ("folder", path.parent.resolve().name)
+    if owner.name != expected:
+        message = f"the name is `{owner.name}`, but its {kind} is named `{expected}`"
+        yield Problem(message, owner.document.locate("name"), "make the two the same")
+
+
+@setting_rules("unknown-subset", waivable=False)
+def unknown_subset(owner: Task | Group) -> Iterator[Problem]:
+    """A profile, a hash or a fusion recipe names a subset that is not declared."""
+    known = list(owner.subsets)
+    if isinstance(owner, Group):
+        known = list(dict.fromkeys([*known, *(name for task in owner.tasks for name in task.spec.subsets)]))
+    uses: list[tuple[str, tuple[str | int, ...]]] = [(name, ("profiles", name)) for name in owner.spec.profiles]
+    if isinstance(owner, Task):
+        uses += [(name, ("hashes", name)) for name in owner.spec.hashes if name not in CORE_TABLES]
+    for name, own in owner.spec.subsets.items():
+        sources = owner.subsets[name].sources if own.recipe else []
+        uses += [(source, ("subsets", name, "recipe", "of", index)) for index, source in enumerate(sources)]
+    for name, path in uses:
+        if name not in known:
+            remedy = f"declare it under `subsets` in group.yaml, or {choose_from(name, known)}"
+            yield Problem(f"no subset is named `{name}`", owner.document.locate(*path, key=True), remedy)
+
+
+@setting_rules("invalid-recipe", waivable=False)
+def invalid_recipe(owner: Task | Group) -> Iterator[Problem]:
+    """A recipe cannot run as written: it names an unknown tokenizer, stemmer or analyzer, gives two settings that
+    exclude each other, or fuses itself. A language that Lucene has no analyzer for is never treated as English."""
+    for name, subset in owner.subsets.items():
+        own = owner.spec.subsets.get(name)
+        declared_here = own is not None and own.recipe is not None
+        if subset.recipe and declared_here:
+            for key, message, remedy in recipe_faults(subset.recipe, None):
+                yield Problem(message, owner.document.locate("subsets", name, "recipe", key), remedy, name)
+            if _fuses_itself(owner, name):
+                place = owner.document.locate("subsets", name, "recipe", "of")
+                yield Problem(f"`{name}` is fused from itself", place, "fuse other subsets", name)
+        if subset.recipe and isinstance(owner, Task) and not recipe_faults(subset.recipe, None):
+            for key, message, remedy in recipe_faults(subset.recipe, owner.language):
+                yield Problem(f"{owner.name}: {message}", owner.locate_setting(name, "recipe", key), remedy, name)
+
+
+def _fuses_itself(owner: Task | Group, name: str) -> bool:
+    reached, waiting = set(), list(owner.subsets[name].sources)
+    while waiting:
+        source = waiting.pop()
+        if source in owner.subsets and source not in reached:
+            reached.add(source)
+            waiting += owner.subsets[source].sources
+    return name in reached
+
+
+@setting_rules("invalid-waiver", waivable=False)
+def invalid_waiver(owner: Task | Group) -> Iterator[Problem]:
+    """A waiver names no rule, or a rule whose findings leave nothing that could be checked."""
+    for index, waiver in enumerate(owner.spec.waivers):
+        if waiver.rule not in RULES:
+            remedy = choose_from(waiver.rule, [rule.name for rule in RULES.values() if rule.waivable])
+            yield Problem(f"no rule is named `{waiver.rule}`", owner.document.locate("waivers", index, "rule"), remedy)
+        elif not RULES[waiver.rule].waivable:
+            place = owner.document.locate("waivers", index, "rule")
+            yield Problem(f"`{waiver.rule}` cannot be waived", place, "remove the waiver, and mend the fault")

@@ -1,0 +1,131 @@
+"""`validate`: structure, figures against each other, and against whatever data is at hand."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from nanospec.data.source import checked_data_folder, group_root
+from nanospec.errors import InputError, UnavailableError
+from nanospec.findings import Finding
+from nanospec.parallel import Failure, map_tasks
+from nanospec.report import Report, Result, Waived
+from nanospec.spec.catalogue import Group, Task
+from nanospec.spec.loader import Paths, Specs, StrPath, load_specs
+from nanospec.spec.records import load_records
+from nanospec.validators.profiles import declared_profiles
+from nanospec.validators.registry import catalogue_rules, group_rules, profile_rules, setting_rules, task_rules
+from nanospec.validators.waivers import Skipped, apply_waivers, stale_waivers
+from nanospec.validators.with_data import DataOutcome, check_data, not_checked
+
+_REPEATS_SHOWN = 10
+
+
+def validate(
+    paths: Paths = "specs",
+    *,
+    data: StrPath | None = None,
+    require_data: bool = False,
+    schema: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Report:
+    """Check specs against themselves, each other, and the data and stored lists that are at hand."""
+    data_folder = checked_data_folder(data)
+    specs = load_specs(paths)
+    report = Report(tasks=len(specs.tasks) + len(specs.unloaded), strict=require_data)
+    report.findings = (
+        specs.findings + catalogue_rules.run(None, specs.groups) + (_against_schema(specs) if schema else [])
+    )
+    outcomes = _check_data(specs, data_folder, jobs, scheduler, report)
+    for group in specs.groups:
+        _check_group(group, group in specs.whole_groups, outcomes, report)
+    report.results += [Result(task, None, "data", "not_run", reason="its spec has errors") for task in specs.unloaded]
+    report.findings = _capped(report.findings)
+    return report
+
+
+def usable_specs(paths: Paths, *, skeletons: bool = False) -> Specs:
+    """Load specs for a job that relies on them. Faults of structure raise InputError; wrong figures do not."""
+    specs = load_specs(paths, skeletons=skeletons)
+    findings = specs.findings + catalogue_rules.run(None, specs.groups)
+    for group in specs.groups:
+        findings += apply_waivers(group, setting_rules.run(None, group)).findings
+    for task in specs.tasks:
+        findings += apply_waivers(task, setting_rules.run(task.id, task)).findings
+    if errors := [finding for finding in findings if finding.severity == "error"]:
+        raise InputError(_capped(errors))
+    return specs
+
+
+def _against_schema(specs: Specs) -> list[Finding]:
+    from nanospec.spec.schema import schema_findings
+
+    return [finding for kind, document in specs.documents for finding in schema_findings(document, kind)]
+
+
+def _check_data(
+    specs: Specs, data: Path | None, jobs: int, scheduler: str | None, report: Report
+) -> dict[Task, DataOutcome]:
+    outcomes: dict[Task, DataOutcome] = {}
+    work: list[tuple[Task, Path]] = []
+    for group, own in groupby(specs.tasks, lambda task: task.group):
+        tasks = list(own)
+        try:
+            root = group_root(group, data)
+            work += [(task, root) for task in tasks]
+        except UnavailableError as error:
+            outcomes |= {task: not_checked(task, str(error)) for task in tasks}
+    done = map_tasks(check_data, work, "Checking data", jobs=jobs, scheduler=scheduler)
+    for (task, _), outcome in zip(work, done, strict=True):
+        if isinstance(outcome, Failure):
+            report.problem = report.problem or f"{task.id} could not be checked: {outcome.reason}"
+            outcome = not_checked(task, outcome.reason)
+        outcomes[task] = outcome
+    return outcomes
+
+
+def _check_group(group: Group, selected: bool, outcomes: dict[Task, DataOutcome], report: Report) -> None:
+    findings = setting_rules.run(None, group) + (group_rules.run(None, group) if group.whole else [])
+    try:
+        load_records(group)
+    except InputError as error:
+        findings += error.findings
+    own = apply_waivers(group, findings)
+    report.findings += own.findings
+    waived: list[Waived] = own.waived
+    skipped: Skipped = set()
+    for task in filter(outcomes.__contains__, group.tasks):
+        checked = _check_task(task, outcomes[task])
+        report.findings += checked.findings
+        report.results += outcomes[task].results
+        waived += checked.waived
+        skipped |= outcomes[task].skipped
+    report.waived += waived
+    if selected and group.whole:
+        report.findings += stale_waivers(group, waived, skipped)
+
+
+def _check_task(task: Task, with_data: DataOutcome) -> Report:
+    # What the data shows comes first: it says which figure is wrong, where a relation only says that some conflict.
+    findings = setting_rules.run(task.id, task) + with_data.findings + task_rules.run(task.id, task)
+    for profile in declared_profiles(task):
+        findings += profile_rules.run(task.id, profile)
+    checked = apply_waivers(task, findings)
+    checked.findings += stale_waivers(task, checked.waived, with_data.skipped)
+    return checked
+
+
+def _capped(findings: list[Finding]) -> list[Finding]:
+    """Each figure of a spec gets its own finding, until one rule has too many in one file: the rest are counted."""
+    alike: dict[tuple[str, Path, str | None], list[int]] = {}
+    for index, finding in enumerate(findings):
+        alike.setdefault((finding.rule, finding.location.file, finding.task), []).append(index)
+    kept = dict(enumerate(findings))
+    for indexes in alike.values():
+        if folded := [kept.pop(index) for index in indexes[_REPEATS_SHOWN:]]:
+            last = kept[indexes[_REPEATS_SHOWN - 1]]
+            message = f"{last.message}; and {len(folded):,} more like it in this file"
+            kept[indexes[_REPEATS_SHOWN - 1]] = replace(last, message=message, count=last.count + len(folded))
+    return list(kept.values())

@@ -1,0 +1,50 @@
+"""Applies the specs' waivers to findings, and finds those that no longer apply."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from nanospec.findings import Finding
+from nanospec.report import Report, Waived
+from nanospec.spec.catalogue import Group, Task
+from nanospec.spec.models import Waiver
+from nanospec.validators.registry import RULES
+
+# A rule that did not run, and the subset for which it did not (None: for any).
+Skipped = set[tuple[str, str | None]]
+
+
+def _covers(waiver: Waiver, finding: Finding) -> bool:
+    return waiver.rule == finding.rule and waiver.subset in (None, finding.subset) and RULES[finding.rule].waivable
+
+
+def apply_waivers(owner: Task | Group, findings: Iterable[Finding]) -> Report:
+    """A task's findings are covered by its group's waivers too."""
+    waivers = owner.spec.waivers + (owner.group.spec.waivers if isinstance(owner, Task) else [])
+    report = Report()
+    for finding in findings:
+        if waiver := next((waiver for waiver in waivers if _covers(waiver, finding)), None):
+            report.waived.append(Waived(finding, waiver.reason))
+        else:
+            report.findings.append(finding)
+    return report
+
+
+def stale_waivers(owner: Task | Group, waived: list[Waived], skipped: Skipped) -> Iterator[Finding]:
+    for index, waiver in enumerate(owner.spec.waivers):
+        rule = RULES.get(waiver.rule)
+        if rule is None or not rule.waivable or rule.topic == "Baselines":
+            continue
+        if any(
+            name == rule.name and (None in (subset, waiver.subset) or subset == waiver.subset)
+            for name, subset in skipped
+        ):
+            continue
+        if not any(_covers(waiver, each.finding) for each in waived):
+            yield Finding(
+                "stale-waiver",
+                f"`{waiver.rule}` finds nothing here, so its waiver no longer applies",
+                owner.document.locate("waivers", index, "rule"),
+                "remove the waiver",
+                task=owner.id if isinstance(owner, Task) else None,
+            )
