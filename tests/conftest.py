@@ -1,5 +1,10 @@
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
+from support import SAMPLE, SHARED, Tiny
+
+import nanospec
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -12,4 +17,23 @@ def cache_folder(tmp_path_factory, monkeypatch):
     """Every test gets an empty cache of its own."""
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("NANOSPEC_CACHE", str(folder))
+    return folder
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    return Tiny(tmp_path)
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """A copy of NanoSample's folder, in a specs folder of its own."""
+    return shutil.copytree(SAMPLE, tmp_path / "specs" / SAMPLE.name)
+
+
+@pytest.fixture(scope="session")
+def catalogue(tmp_path_factory):
+    """The whole published catalogue, imported. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("catalogue") / "specs"
+    assert nanospec.import_hakari(SHARED / "catalogue", folder).ok
     return folder

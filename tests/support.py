@@ -1,10 +1,109 @@
-"""What many tests share: the folders of real data, and the marker for tests that need them."""
+"""What many tests share: the real data, a small group to break, and the command line."""
 
+import contextlib
+import io
+import json
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from nanospec.cli import main
+
 REPO = Path(__file__).resolve().parent.parent
+SAMPLE = REPO / "specs" / "NanoSample"
 SHARED = REPO.parent / "shared" / "data"
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the real data in ../shared/data is absent")
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def cli(*arguments):
+    """Run the command line in this process."""
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), pytest.raises(SystemExit) as ending:
+        main([str(argument) for argument in arguments])
+    return Ran(ending.value.code, out.getvalue(), err.getvalue())
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def write_jsonl(path, rows):
+    return write(path, "".join(json.dumps(row) + "\n" for row in rows))
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    return write(path, text.replace(old, new, 1))
+
+
+def rules_of(report):
+    return [finding.rule for finding in report.findings]
+
+
+class Tiny:
+    """A right group, `G`, with one task, `t`, written as by hand. Tests change one thing in it."""
+
+    def __init__(self, folder):
+        self.specs = folder / "specs"
+        self.data = self.specs / "G" / "data"
+        self.group = write(
+            self.specs / "G" / "group.yaml",
+            """\
+spec_version: 1
+name: G
+language: en
+data: {path: data}
+subsets:
+  bm25:
+    depth: 3
+    recipe: {engine: bm25s, variant: lucene, tokenizer: unicode}
+""",
+        )
+        self.task = write(
+            self.specs / "G" / "t.yaml",
+            """\
+spec_version: 1
+name: t
+counts: {queries: 2, documents: 4, positive_qrels: 3}
+positives_per_query: {mean: 1.5, min: 1, median: 1.5, max: 2, multi_positive_queries: 1}
+mean_chars: {query: 6.5, document: 10.5}
+profiles:
+  bm25: {ndcg@10: 0.8066, hit@10: 1.0000, recall@100: 0.6667}
+""",
+        )
+        self.texts("corpus", ("d1", "red apples"), ("d2", "green pears"), ("d3", "blue plums"), ("d4", "ripe quince"))
+        self.texts("queries", ("q1", "apples"), ("q2", "a pears"))
+        self.qrels(("q1", "d1", 1), ("q2", "d2", 1), ("q2", "d4", 1))
+        self.lists("bm25", ("q1", ["d1", "d2", "d3"]), ("q2", ["d2", "d1", "d3"]))
+
+    def texts(self, table, *rows):
+        return write_jsonl(self.data / table / "t.jsonl", [{"_id": key, "text": text} for key, text in rows])
+
+    def qrels(self, *rows):
+        rows = [{"query-id": query, "corpus-id": document, "score": grade} for query, document, grade in rows]
+        return write_jsonl(self.data / "qrels" / "t.jsonl", rows)
+
+    def lists(self, table, *rows):
+        return write_jsonl(
+            self.data / table / "t.jsonl", [{"query-id": query, "corpus-ids": ids} for query, ids in rows]
+        )
+
+    def append(self, path, text):
+        return write(path, path.read_text(encoding="utf-8") + text)

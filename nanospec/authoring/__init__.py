@@ -1,0 +1,1 @@
+"""Commands that write specs, data and exports."""

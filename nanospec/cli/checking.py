@@ -1,0 +1,96 @@
+"""The commands that check: validate, verify, check and run."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import nanospec
+from nanospec.cli import options
+from nanospec.cli.options import Format, selected
+from nanospec.cli.reports import finish
+
+app = typer.Typer()
+
+
+@app.command()
+def check(
+    paths: options.SpecPaths = None,
+    data: options.Data = None,
+    out: options.PagesFolder = None,
+    templates: options.Templates = None,
+    strict: options.Strict = False,
+    no_cache: options.NoCache = False,
+    trust_remote_code: options.TrustRemoteCode = False,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    output: options.ReportFormat = Format.text,
+) -> None:
+    """The main job: validate, generate --check and verify."""
+    job = partial(nanospec.check, selected(paths), data=data, out=out, templates=templates, strict=strict)
+    finish(
+        partial(job, cache=not no_cache, trust_remote_code=trust_remote_code, jobs=jobs, scheduler=scheduler), output
+    )
+
+
+@app.command()
+def validate(
+    paths: options.SpecPaths = None,
+    data: options.Data = None,
+    require_data: Annotated[
+        bool, typer.Option("--require-data", help="Fail if data or stored lists are absent.")
+    ] = False,
+    schema: Annotated[bool, typer.Option("--schema", help="Also hold the specs to the JSON Schema.")] = False,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    output: options.ReportFormat = Format.text,
+) -> None:
+    """Check specs, and whatever data is at hand.
+
+    Checks structure, figures against each other, and figures against the data and the stored lists.
+    """
+    job = partial(nanospec.validate, selected(paths), data=data, require_data=require_data, schema=schema)
+    finish(partial(job, jobs=jobs, scheduler=scheduler), output)
+
+
+@app.command()
+def verify(
+    paths: options.SpecPaths = None,
+    data: options.Data = None,
+    subset: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this subset; may be repeated.")] = None,
+    strict: options.Strict = False,
+    no_cache: options.NoCache = False,
+    fuse_stored: options.FuseStored = False,
+    trust_remote_code: options.TrustRemoteCode = False,
+    record: Annotated[bool, typer.Option("--record", help="Write what held to each group's verified.json.")] = False,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
+    output: options.ReportFormat = Format.text,
+) -> None:
+    """Rerun the baselines, and compare with the profiles."""
+    job = partial(nanospec.verify, selected(paths), data=data, subsets=subset or (), strict=strict, record=record)
+    job = partial(job, cache=not no_cache, fuse_stored=fuse_stored, trust_remote_code=trust_remote_code)
+    finish(partial(job, jobs=jobs, scheduler=scheduler), output)
+
+
+@app.command()
+def run(
+    config: Annotated[Path, typer.Argument(metavar="CONFIG", help="A config from docs_out/<group>/configs/.")],
+    data: options.Data = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write. Default: runs/<group>.")] = None,
+    no_cache: options.NoCache = False,
+    fuse_stored: options.FuseStored = False,
+    trust_remote_code: options.TrustRemoteCode = False,
+    output: options.ReportFormat = Format.text,
+) -> None:
+    """Run one evaluation config.
+
+    Writes a TREC run, its qrels and its scores.
+    """
+    job = partial(nanospec.run, config, data=data, out=out, cache=not no_cache, fuse_stored=fuse_stored)
+    finish(
+        partial(job, trust_remote_code=trust_remote_code),
+        output,
+        lambda report: (f"{kind}: {path}" for kind, path in report.files.items()),
+    )

@@ -1,0 +1,44 @@
+"""The arguments and options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    github = "github"
+
+
+SpecPaths = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[PATH]...", help="Specs folders, group folders or task files. Default: specs."),
+]
+SpecsFolder = Annotated[Path, typer.Option("--specs", metavar="DIR", help="The specs folder to write into.")]
+Data = Annotated[
+    Path | None, typer.Option("--data", metavar="DIR", help="Look in DIR/<group> ahead of the spec's own data.")
+]
+PagesFolder = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", help="The pages' folder. Default: docs_out beside the specs.")
+]
+Templates = Annotated[
+    Path | None,
+    typer.Option("--templates", metavar="DIR", help="A folder of templates that replace the built-in ones."),
+]
+ReportFormat = Annotated[Format, typer.Option("--format", help="Text, one JSON object, or GitHub annotations.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Fail if any check could not run.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached tokens, embeddings and runs.")]
+FuseStored = Annotated[bool, typer.Option("--fuse-stored", help="Build hybrids from stored lists, not fresh ones.")]
+TrustRemoteCode = Annotated[bool, typer.Option("--trust-remote-code", help="Let a model run code that comes with it.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what is already there.")]
+Jobs = Annotated[int, typer.Option("--jobs", min=0, metavar="N", help="Processes to spread tasks over; 0: one a core.")]
+Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask scheduler.")
+]
+
+
+def selected(paths: list[Path] | None) -> list[Path]:
+    return paths or [Path("specs")]

@@ -1,0 +1,61 @@
+"""The commands that describe nanospec itself: rules and schema."""
+
+import json
+import textwrap
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import nanospec
+
+app = typer.Typer()
+
+
+class SchemaKind(StrEnum):
+    group = "group"
+    task = "task"
+    config = "config"
+
+
+class RulesFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
+@app.command()
+def rules(
+    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Explain this rule.")] = None,
+    output: Annotated[RulesFormat, typer.Option("--format", help="Text, or a JSON list.")] = RulesFormat.text,
+) -> None:
+    """List the rules, or explain one."""
+    found = nanospec.rules(name)
+    if output is RulesFormat.json:
+        typer.echo(json.dumps([vars(rule) for rule in found], indent=2))
+    elif name:
+        rule = found[0]
+        waiver = f"waivers: [{{rule: {rule.name}, reason: ...}}]" if rule.waivable else "cannot be waived"
+        typer.echo(f"{rule.name} ({rule.severity}; {waiver})\n\n{textwrap.fill(rule.explanation, 100)}")
+    else:
+        for topic in dict.fromkeys(rule.topic for rule in found):
+            typer.echo(typer.style(topic, bold=True))
+            for rule in (rule for rule in found if rule.topic == topic):
+                typer.echo(
+                    f"  {rule.name:24} {rule.severity:8} {textwrap.shorten(rule.explanation, 80, placeholder=' …')}"
+                )
+
+
+@app.command()
+def schema(
+    kind: Annotated[
+        SchemaKind | None, typer.Argument(help="Print this schema. Without it, all three are written.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write them.")] = Path("schemas"),
+) -> None:
+    """Write the JSON Schemas, or print one."""
+    if kind:
+        typer.echo(json.dumps(nanospec.schema(kind.value), indent=2))
+    else:
+        for path in nanospec.write_schemas(out):
+            typer.echo(f"wrote {path}")

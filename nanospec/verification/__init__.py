@@ -1,0 +1,1 @@
+"""Reruns baselines and compares them with the declared profiles."""

@@ -1,0 +1,77 @@
+"""`verify`: runs the configs that `generate` would write, and compares with the declared profiles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from nanospec.baselines.runner import RunOptions
+from nanospec.data.source import checked_data_folder, group_root
+from nanospec.errors import InputError, NanospecError, UnavailableError
+from nanospec.parallel import Failure, map_tasks
+from nanospec.report import Report, Result
+from nanospec.spec.catalogue import Task
+from nanospec.spec.loader import Paths, StrPath
+from nanospec.spec.parsing import choose_from
+from nanospec.validators.validation import usable_specs
+from nanospec.verification.recording import update_records
+from nanospec.verification.task import TaskJob, TaskOutcome, skipped, verify_task
+
+
+def verify(
+    paths: Paths = "specs",
+    *,
+    data: StrPath | None = None,
+    subsets: str | Iterable[str] = (),
+    strict: bool = False,
+    cache: bool = True,
+    fuse_stored: bool = False,
+    trust_remote_code: bool = False,
+    record: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Report:
+    """Rescore stored lists and rerun recipes. With `record`, write what held to each group's verified.json."""
+    data_folder = checked_data_folder(data)
+    try:
+        specs = usable_specs(paths)
+    except InputError as error:
+        return Report(list(error.findings), problem="nothing was verified, because the specs have errors")
+    wanted = _known_subsets([subsets] if isinstance(subsets, str) else list(subsets), specs.tasks)
+    options = RunOptions(cache, trust_remote_code, fuse_stored)
+    report = Report(tasks=len(specs.tasks), strict=strict)
+
+    outcomes: dict[Task, TaskOutcome] = {}
+    work: list[TaskJob] = []
+    for task in specs.tasks:
+        names = [name for name in task.subsets if not wanted or name in wanted]
+        try:
+            if names:
+                work.append(TaskJob(task, group_root(task.group, data_folder), names, options))
+            else:
+                reason = f"the task has no subset{' named ' + ' or '.join(wanted) if wanted else 's'}; declare one"
+                outcomes[task] = TaskOutcome(Report(results=[Result(task.id, None, "rerun", "not_run", reason=reason)]))
+        except UnavailableError as error:
+            outcomes[task] = skipped(task, names, str(error))
+    for job, outcome in zip(
+        work, map_tasks(verify_task, work, "Verifying", jobs=jobs, scheduler=scheduler), strict=True
+    ):
+        if isinstance(outcome, Failure):
+            report.problem = report.problem or f"{job.task.id} could not be verified: {outcome.reason}"
+            outcome = skipped(job.task, job.subsets, outcome.reason)
+        outcomes[job.task] = outcome
+
+    for task in specs.tasks:
+        report.include(outcomes[task].report)
+    if all(result.status == "not_run" for result in report.results):
+        report.problem = report.problem or "no baseline check could run; each result gives its reason"
+    for group in specs.groups if record else ():
+        update_records(group, {task: outcome.records for task, outcome in outcomes.items()})
+    return report
+
+
+def _known_subsets(wanted: list[str], tasks: list[Task]) -> list[str]:
+    known = dict.fromkeys(name for task in tasks for name in task.subsets)
+    for name in wanted:
+        if name not in known:
+            raise NanospecError(f"none of the selected tasks has a subset `{name}`; {choose_from(name, known)}")
+    return wanted
