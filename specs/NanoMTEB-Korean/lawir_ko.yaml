@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=../../schemas/task.schema.json
+spec_version: 1
+name: lawir_ko
+counts: {queries: 200, documents: 3562, positive_qrels: 200}
+positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
+mean_chars: {query: 50.62, document: 387.78776}
+profiles:
+  bm25: {ndcg@10: 0.5231729437, hit@10: 0.71, recall@100: 0.92}
+  dense: {ndcg@10: 0.6533854503, hit@10: 0.82, recall@100: 0.97}
+  reranking_hybrid: {ndcg@10: 0.6491401096, hit@10: 0.82, recall@100: 0.975, safeguard_rows: 5, mean_candidates: 100.025}
+training:
+  original_train_split: available
+  evaluation_split: test
+  multi_positive_training: single_positive_question_document_focus
+references:
+- title: on-and-on/lawgov_ir-ko
+  url: https://huggingface.co/datasets/on-and-on/lawgov_ir-ko
+  year: 2026
+- title: 'MTEB: Massive Text Embedding Benchmark'
+  url: https://arxiv.org/abs/2210.07316
+  year: 2023
+  doi: 10.48550/arXiv.2210.07316
+  paper: true
+- title: Korea Law Information Center
+  url: https://www.law.go.kr/LSW/main.html
+  year: 2026

@@ -1,0 +1,32 @@
+# yaml-language-server: $schema=../../schemas/task.schema.json
+spec_version: 1
+name: en_household
+family: Question answering
+description: English questions about repairs, cooking and other household matters, each with one short answer.
+counts: {queries: 30, documents: 120, positive_qrels: 30}
+positives_per_query: {mean: 1.000, min: 1, median: 1, max: 1, multi_positive_queries: 0}
+mean_chars: {query: 40.83, document: 132.97}
+profiles:
+  bm25: {ndcg@10: 0.4544, hit@10: 0.5333, recall@100: 0.7000, ceiling_ndcg@10: 0.7000}
+  dense: {ndcg@10: 0.6405, hit@10: 0.7667, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  reranking_hybrid: {ndcg@10: 0.5772, hit@10: 0.7000, recall@100: 0.8000, ceiling_ndcg@10: 0.8000, safeguard_rows: 6}
+hashes:
+  corpus: sha256:ef019bac2965bfc8a1c4e6be7aeff397d459ccc2669df02b80f8bd2f227ac0f4
+  queries: sha256:ed88bdfb2e3f0299ac20d70fbcb2d4aeaef7d7a5bf8fb5a204a306744720e40b
+  qrels: sha256:55630406b2b273c887838d0b43fdea4b58398d1ee404f0795cc4d8dcfb69a2a3
+  bm25: sha256:2d0258aaad8e1c3b75c9599e9a4199d304de9ba14fe39a12f5857edfa6a82960
+  dense: sha256:98c97acd83c230818e3ebe7cf67d23de1889fd1d81566dd2c06481a7db765bdd
+  reranking_hybrid: sha256:ae0dc66238262bf04f77a366c95f4805b2d78b836a55d87dcb4e34a8d700cccf
+examples:
+- query_id: q01
+  document_id: d120
+  query: my rice always ends up as a gluey lump
+  document: Rinse rice until the water runs almost clear before cooking. Washing away the loose surface starch keeps the grains separate and fluffy.
+- query_id: q02
+  document_id: d111
+  query: I reach the office with a brown stripe up the back of my jacket
+  document: Full length mudguards catch the spray thrown up by the tyres on wet roads, keeping both the rider and the drivetrain much cleaner.
+- query_id: q03
+  document_id: d021
+  query: PTFE tape direction
+  document: Wrap PTFE tape clockwise around the male thread several times before screwing on a fitting. It helps tapered pipe joints tighten fully and seal.

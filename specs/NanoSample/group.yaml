@@ -1,0 +1,27 @@
+# yaml-language-server: $schema=../../schemas/group.schema.json
+spec_version: 1
+name: NanoSample
+language: en
+description: >-
+  Three small tasks in English and Thai that ship with their data, so that every check runs on a fresh machine.
+  They show how a group is declared; they are too small to rank models.
+licence: MIT
+data: {path: data}
+recall: pooled
+subsets:
+  bm25:
+    depth: 100
+    recipe: {engine: pyserini, k1: 0.9, b: 0.4}  # Lucene's analyzer for each task's language
+  dense:
+    depth: 100
+    recipe:
+      engine: dense
+      model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+      revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+  reranking_hybrid:
+    depth: 20
+    safeguard: true
+    recipe: {engine: rrf, of: [bm25, dense], k: 100}
+provenance:
+  texts: model-written
+  credit: A language model wrote the documents, the queries and the relevance labels.
