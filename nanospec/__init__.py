@@ -6,14 +6,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from nanospec.authoring.fetch import fetch as fetch
     from nanospec.authoring.hakari import import_hakari as import_hakari
+    from nanospec.authoring.init import init as init
+    from nanospec.authoring.new import new as new
+    from nanospec.authoring.sync import sync as sync
     from nanospec.errors import InputError as InputError
     from nanospec.errors import NanospecError as NanospecError
+    from nanospec.exports.export import export as export
     from nanospec.findings import Finding as Finding
     from nanospec.generator.generation import generate as generate
+    from nanospec.generator.site import build_site as build_site
+    from nanospec.leakage.audit import audit as audit
     from nanospec.report import Report as Report
     from nanospec.report import Result as Result
     from nanospec.spec.schema import schema as schema
     from nanospec.spec.schema import write_schemas as write_schemas
+    from nanospec.systems.evaluate import evaluate as evaluate
+    from nanospec.systems.score import score as score
     from nanospec.validators import rules as rules
     from nanospec.validators.validation import validate as validate
     from nanospec.verification.check import check as check
@@ -37,6 +45,14 @@ _HOMES = {
     "run": "verification.run",
     "schema": "spec.schema",
     "validate": "validators.validation",
+    "build_site": "generator.site",
+    "score": "systems.score",
+    "evaluate": "systems.evaluate",
+    "new": "authoring.new",
+    "export": "exports.export",
+    "sync": "authoring.sync",
+    "init": "authoring.init",
+    "audit": "leakage.audit",
     "verify": "verification.verify",
     "write_schemas": "spec.schema",
 }

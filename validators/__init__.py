@@ -2,10 +2,22 @@
 
 from nanospec.errors import NanospecError
 from nanospec.spec.parsing import choose_from
-from nanospec.validators import groups, integrity, lists, loading, measured, positives, profiles, settings  # noqa: F401
+from nanospec.validators import (  # noqa: F401
+    claims,
+    groups,
+    integrity,
+    lists,
+    loading,
+    measured,
+    positives,
+    profiles,
+    prose,
+    runs,
+    settings,
+)
 from nanospec.validators.registry import RULES, Rule
 
-_TOPICS = ("Spec files", "Settings", "Figures", "Prose", "Data files", "Data", "Stored lists", "Baselines")
+_TOPICS = ("Spec files", "Settings", "Figures", "Prose", "Data files", "Data", "Stored lists", "Baselines", "Runs")
 
 
 def rules(name: str | None = None) -> list[Rule]:

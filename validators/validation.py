@@ -15,7 +15,14 @@ from nanospec.spec.catalogue import Group, Task
 from nanospec.spec.loader import Paths, Specs, StrPath, load_specs
 from nanospec.spec.records import load_records
 from nanospec.validators.profiles import declared_profiles
-from nanospec.validators.registry import catalogue_rules, group_rules, profile_rules, setting_rules, task_rules
+from nanospec.validators.registry import (
+    catalogue_rules,
+    group_rules,
+    profile_rules,
+    prose_rules,
+    setting_rules,
+    task_rules,
+)
 from nanospec.validators.waivers import Skipped, apply_waivers, stale_waivers
 from nanospec.validators.with_data import DataOutcome, check_data, not_checked
 
@@ -87,7 +94,9 @@ def _check_data(
 
 
 def _check_group(group: Group, selected: bool, outcomes: dict[Task, DataOutcome], report: Report) -> None:
-    findings = setting_rules.run(None, group) + (group_rules.run(None, group) if group.whole else [])
+    findings = setting_rules.run(None, group) + (
+        group_rules.run(None, group) + prose_rules.run(None, group) if group.whole else []
+    )
     try:
         load_records(group)
     except InputError as error:
@@ -112,7 +121,7 @@ def _check_task(task: Task, with_data: DataOutcome) -> Report:
     findings = setting_rules.run(task.id, task) + with_data.findings + task_rules.run(task.id, task)
     for profile in declared_profiles(task):
         findings += profile_rules.run(task.id, profile)
-    checked = apply_waivers(task, findings)
+    checked = apply_waivers(task, findings + prose_rules.run(task.id, task))
     checked.findings += stale_waivers(task, checked.waived, with_data.skipped)
     return checked
 

@@ -10,6 +10,9 @@ from nanospec.spec.catalogue import Group, Task
 from nanospec.spec.models import Waiver
 from nanospec.validators.registry import RULES
 
+# The topics of rules that `validate` never runs, so that it cannot tell whether their waivers still apply.
+_OTHER_COMMANDS = ("Baselines", "Runs")
+
 # A rule that did not run, and the subset for which it did not (None: for any).
 Skipped = set[tuple[str, str | None]]
 
@@ -33,7 +36,7 @@ def apply_waivers(owner: Task | Group, findings: Iterable[Finding]) -> Report:
 def stale_waivers(owner: Task | Group, waived: list[Waived], skipped: Skipped) -> Iterator[Finding]:
     for index, waiver in enumerate(owner.spec.waivers):
         rule = RULES.get(waiver.rule)
-        if rule is None or not rule.waivable or rule.topic == "Baselines":
+        if rule is None or not rule.waivable or rule.topic in _OTHER_COMMANDS:
             continue
         if any(
             name == rule.name and (None in (subset, waiver.subset) or subset == waiver.subset)

@@ -192,7 +192,7 @@ def _conflicts(task: SourceTask) -> Iterator[str]:
         if copy is None or kept is None:
             continue
         floor = MEAN_DECIMALS if key.endswith(("percent", "mean")) else SCORE_DECIMALS
-        if abs(copy - kept) > max(margin_of(Decimal(copy), floor), margin_of(Decimal(kept), floor)):
+        if abs(float(copy) - float(kept)) > max(margin_of(Decimal(copy), floor), margin_of(Decimal(kept), floor)):
             yield f"`{key}` is {copy}, but the figures that the spec takes give {round(kept, 10)}"
     if task.split_name not in (None, task.task_name):
         yield f"`split_name` is {task.split_name}, but the spec looks for its tables under {task.task_name}"

@@ -1,0 +1,1 @@
+"""The layouts of raw data that `new` recognises."""

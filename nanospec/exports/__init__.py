@@ -1,0 +1,1 @@
+"""Writes tasks in the formats of other tools."""

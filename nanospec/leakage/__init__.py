@@ -1,0 +1,1 @@
+"""Finds a task's texts in training data."""

@@ -1,0 +1,1 @@
+"""A user's own runs and models, beside the reference profiles."""
