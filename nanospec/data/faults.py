@@ -9,6 +9,8 @@ from nanospec.findings import Finding, Location
 
 # The longest published document has 9.2 million characters, and JSON may spell each one with six.
 MAX_ROW_CHARS = 100_000_000
+MAX_ROW_LINES = 2_000_000
+ROW_LIMIT = f"the limit of {MAX_ROW_CHARS:,} characters or {MAX_ROW_LINES:,} lines"
 # A spreadsheet can leave a million empty rows. Many more than that is a compression bomb.
 MAX_BLANK_CHARS = 4_000_000
 
@@ -32,12 +34,16 @@ def missing_column(file: Path, row: int | None, message: str, remedy: str) -> In
     return fault("missing-column", file, row, message, remedy)
 
 
+def past_row_limit(chars: int, lines: int) -> bool:
+    return chars > MAX_ROW_CHARS or lines > MAX_ROW_LINES
+
+
 def too_long(file: Path, row: int | None) -> InputError:
     return fault(
         "row-too-long",
         file,
         row,
-        f"the row is longer than the limit of {MAX_ROW_CHARS:,} characters",
+        f"the row is longer than {ROW_LIMIT}",
         "check that the file has one record a row and no unclosed quote, or split the text",
     )
 

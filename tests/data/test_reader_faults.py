@@ -149,8 +149,13 @@ def test_faults_in_parquet_have_their_rows(tmp_path):
 
 @pytest.mark.parametrize(
     ("start", "filler"),
-    [(b"_id\ttext\nd1\t", b"a"), (b'_id,text\nd1,"', b"a" * 9999 + b"\n"), (b"_id\ttext\n", b" " * 99 + b"\n")],
-    ids=["one line", "one quoted field", "blank lines"],
+    [
+        (b"_id\ttext\nd1\t", b"a"),
+        (b'_id,text\nd1,"', b"a" * 9999 + b"\n"),
+        (b"[\n", b"{},\n"),
+        (b"_id\ttext\n", b" " * 99 + b"\n"),
+    ],
+    ids=["one line", "one quoted field", "short lines", "blank lines"],
 )
 def test_a_gzip_bomb_is_refused_at_the_limit(tmp_path, start, filler):
     million = gzip.compress(filler * (1_000_000 // len(filler)))

@@ -35,6 +35,7 @@ def flat(judgments):
 @given(table=st.dictionaries(ids, texts, max_size=6))
 @example(table={"_id": "text", "# note": "x", " ": "", "d1": "one\nd2\ttwo", "\ufeff": "\ufeffmark", "d": '"quoted"'})
 @example(table={"\n0": "\n\t"})
+@example(table={"```": ""})
 @example(table={})
 def test_any_id_and_text_survive(tmp_path, extension, table):
     write_texts(path := tmp_path / f"t.{extension}", table)
@@ -58,6 +59,7 @@ def test_any_lists_survive(tmp_path, extension, lists):
 @given(lists=st.dictionaries(ids, st.lists(ids, min_size=1, max_size=4), max_size=4))
 @example(lists={"\ufeffq": ["d"], "{1}": ["d"]})
 def test_any_ids_survive_a_trec_run(tmp_path, lists):
+    lists = {"first": ["d"], **lists}  # a file that opens with `{"` is taken for JSON
     write_trec_run(path := tmp_path / "t.run", lists, "my run")
     read = {unescape_id(row.query_id): list(map(unescape_id, row.document_ids)) for row in read_lists(path)}
     assert read == lists
@@ -65,6 +67,7 @@ def test_any_ids_survive_a_trec_run(tmp_path, lists):
 
 @given(judgments=qrels)
 def test_any_ids_survive_trec_qrels(tmp_path, judgments):
+    judgments = {"first": {"d": 1}, **judgments}
     write_trec_qrels(path := tmp_path / "t.qrels", judgments)
     read = [(unescape_id(row.query_id), unescape_id(row.document_id), row.grade) for row in read_judgments(path)]
     assert read == flat(judgments)

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from nanospec.data.faults import MAX_ROW_CHARS, ambiguous, too_long, unreadable
+from nanospec.data.faults import MAX_ROW_CHARS, ambiguous, past_row_limit, too_long, unreadable
 from nanospec.data.opened import Line, is_code_fence
 
 _UP_TO_LONE_QUOTE = re.compile(r'(?:[^"]++|"")*+')
@@ -102,7 +102,7 @@ class FieldSplitter:
         line, end = first_line, _end_of(_UP_TO_LONE_QUOTE, first_line, start + 1)
         parts, size = [line[start + 1 : end]], end
         taken: list[Line] = []
-        while end == len(line) and size <= MAX_ROW_CHARS and (following := self._next_line()):
+        while end == len(line) and not past_row_limit(size, len(parts)) and (following := self._next_line()):
             taken.append(following)
             line = following[1]
             end = _end_of(_UP_TO_LONE_QUOTE, line, 0)
@@ -114,7 +114,7 @@ class FieldSplitter:
         if whole and not (taken and self._are_separate_rows(first_line, taken, row)):
             return "".join(parts).replace('""', '"'), line, after
         if self._separator != "\t":
-            if size > MAX_ROW_CHARS:
+            if past_row_limit(size, len(parts)):
                 raise too_long(self._path, row)
             if closed:
                 raise unreadable(self._path, row, "a quoted field goes on after its closing quote", _QUOTE_IT)

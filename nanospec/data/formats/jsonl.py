@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nanospec.data.cells import has_half_character
 from nanospec.data.columns import TableKind
-from nanospec.data.faults import MAX_ROW_CHARS, ambiguous, fault, shown, unreadable
+from nanospec.data.faults import ROW_LIMIT, ambiguous, fault, past_row_limit, shown, unreadable
 from nanospec.data.formats.base import Claim, ColumnTypes, Format, Records, Rows
 from nanospec.data.opened import Line, OpenedFile, is_remark
 
@@ -85,8 +85,8 @@ def _rest_of_file(first_line: str, lines: Iterator[Line], path: Path, row: int) 
     parts, size = [first_line], len(first_line)
     for _, line in lines:
         size += len(line)
-        if size > MAX_ROW_CHARS:
-            message = f"the file is one JSON array, longer than the limit of {MAX_ROW_CHARS:,} characters"
+        if past_row_limit(size, len(parts)):
+            message = f"the file is one JSON array, longer than {ROW_LIMIT}"
             raise fault("row-too-long", path, row, message, "convert it to one object a line: jq -c '.[]'")
         parts.append("\n" if _is_skipped(line) else line)
     return "".join(parts)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from nanospec.data.columns import TableKind
-from nanospec.data.faults import GET_A_WHOLE_COPY, MAX_ROW_CHARS, missing_column, shown, too_long, unreadable
+from nanospec.data.faults import GET_A_WHOLE_COPY, missing_column, past_row_limit, shown, too_long, unreadable
 from nanospec.data.formats.base import Claim, Format, Records
 from nanospec.data.opened import OpenedFile, is_remark
 
@@ -47,7 +47,7 @@ def _elements(file: OpenedFile) -> Iterator[tuple[int, str, str]]:
             elif not _ONLY_TAGS.fullmatch(text) and not is_remark(text):
                 message = f"{shown(text.strip())} stands outside any <top> or <DOC> element"
                 raise unreadable(file.path, row, message, "restore the opening tag, or remove the text")
-            if size > MAX_ROW_CHARS:
+            if name and past_row_limit(size, row - first_row):
                 raise too_long(file.path, first_row)
             if index + 1 == len(pieces):
                 break
