@@ -4,7 +4,7 @@ name: en_household
 family: Question answering
 description: English questions about repairs, cooking and other household matters, each with one short answer.
 counts: {queries: 30, documents: 120, positive_qrels: 30}
-positives_per_query: {mean: 1.000, min: 1, median: 1, max: 1, multi_positive_queries: 0}
+positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 40.83, document: 132.97}
 profiles:
   bm25: {ndcg@10: 0.4544, hit@10: 0.5333, recall@100: 0.7000, ceiling_ndcg@10: 0.7000}

@@ -4,7 +4,7 @@ name: en_science
 family: Fact retrieval
 description: English questions about nature and the body, most of which several short passages answer.
 counts: {queries: 24, documents: 120, positive_qrels: 54}
-positives_per_query: {mean: 2.250, min: 1, median: 2, max: 5, multi_positive_queries: 20}
+positives_per_query: {mean: 2.25, min: 1, median: 2, max: 5, multi_positive_queries: 20}
 mean_chars: {query: 41.88, document: 142.28}
 profiles:
   bm25: {ndcg@10: 0.3645, hit@10: 0.4583, recall@100: 0.4074, ceiling_ndcg@10: 0.4696}

@@ -5,19 +5,19 @@ language: th
 family: Question answering
 description: Thai questions about food, festivals, travel and health, written without spaces between words.
 counts: {queries: 25, documents: 110, positive_qrels: 35}
-positives_per_query: {mean: 1.400, min: 1, median: 1, max: 3, multi_positive_queries: 9}
-mean_chars: {query: 30.48, document: 89.75}
+positives_per_query: {mean: 1.4, min: 1, median: 1, max: 3, multi_positive_queries: 9}
+mean_chars: {query: 30.84, document: 89.75}
 profiles:
-  bm25: {ndcg@10: 0.3770, hit@10: 0.4800, recall@100: 0.4286, ceiling_ndcg@10: 0.4891}
-  dense: {ndcg@10: 0.5921, hit@10: 0.8000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
-  reranking_hybrid: {ndcg@10: 0.4939, hit@10: 0.6800, recall@100: 0.7714, ceiling_ndcg@10: 0.7691, safeguard_rows: 5}
+  bm25: {ndcg@10: 0.4170, hit@10: 0.5200, recall@100: 0.4571, ceiling_ndcg@10: 0.5291}
+  dense: {ndcg@10: 0.6321, hit@10: 0.8400, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  reranking_hybrid: {ndcg@10: 0.5339, hit@10: 0.7200, recall@100: 0.8000, ceiling_ndcg@10: 0.8091, safeguard_rows: 4}
 hashes:
   corpus: sha256:fa054d0a74a5b09b06a5e9638cb2cc131b48d140f15769cb9d23d6077b59054a
-  queries: sha256:4d50a4f7e238e932e473c4bafcb13e34f778b1a1fbc41454c795272c18f6a1f8
+  queries: sha256:d3a047703345ed8253f1ba7706750f4007ffa234ebb41ff5985647a5082180c8
   qrels: sha256:a971278c5279ca274b3caf288f67b8b4d37633ec10a5bbc58c88d13986bde218
-  bm25: sha256:58b035c34f6a961e32af6469dcf0ac48e656d3c9eeda8f3f264f59948edaee91
-  dense: sha256:fcf4c3a09060f9fc17ba295c7079f4715a0fb93a69f7795c97b7571d63f81470
-  reranking_hybrid: sha256:2fe715a25c81fd3598e7d03a5b35185136d01b2f3632d00e4927f0ec67aca9e1
+  bm25: sha256:127bcd44dd81449f740211dce754ff4279cbf304bf9fb8ff0e7d9e6dd4b879be
+  dense: sha256:0e7fb26c568711228e6e92b4cfa6ec1d857f3d82c50828d34e31d5036b8f5c75
+  reranking_hybrid: sha256:e3f47cbdb50f8d33230ec295248419221766e66fb38f4b26507d3aa8f64977d1
 examples:
 - query_id: q01
   document_id: d032
