@@ -1,0 +1,161 @@
+import shutil
+
+import pytest
+from support import SHARED, cli, edit, needs_shared, rules_of, write
+
+import nanospec
+
+SKELETON = "# Mine.\nspec_version: 1\nname: t  # the name\n\n# Say more here.\nprose: {overview: Fruit.}\n"
+FUSION = """\
+  hybrid: {depth: 2, safeguard: true, recipe: {engine: rrf, of: [bm25, other]}}
+  other: {depth: 3, recipe: {engine: bm25s, tokenizer: unicode}}
+"""
+
+
+def files_in(folder):
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
+
+
+def lengthen_a_document(tiny):
+    tiny.texts("corpus", ("d1", "red apples!"), ("d2", "green pears"), ("d3", "blue plums"), ("d4", "ripe quince"))
+
+
+def test_a_right_spec_changes_by_no_byte(tiny, sample):
+    before = files_in(tiny.specs)
+    ran = cli("sync", tiny.specs, "--build")
+    assert (ran.code, files_in(tiny.specs)) == (0, before)
+    assert "Measured 4 of 4 tasks; changed 0 specs." in ran.out
+
+
+@needs_shared
+def test_the_published_figures_are_left_alone(catalogue, tmp_path):
+    names = [folder.name for folder in (SHARED / "nano").iterdir()]
+    report = nanospec.sync([shutil.copytree(catalogue / name, tmp_path / name) for name in names], data=SHARED / "nano")
+    assert (len(report.synced), report.edits, report.exit_code) == (4, [], 0)
+
+
+def test_only_the_figures_that_moved_change(tiny):
+    before = tiny.task.read_text()
+    lengthen_a_document(tiny)
+    ran = cli("sync", tiny.specs)
+    assert tiny.task.read_text() == before.replace("document: 10.5", "document: 10.75")
+    assert "-mean_chars: {query: 6.5, document: 10.5}\n+mean_chars: {query: 6.5, document: 10.75}" in ran.out
+    assert nanospec.validate(tiny.specs, require_data=True).ok
+
+
+def test_changed_figures_keep_their_precision(tiny):
+    edit(tiny.task, "0.8066", "0.806574")
+    tiny.qrels(("q1", "d2", 1), ("q2", "d2", 1))
+    assert nanospec.sync(tiny.task).ok
+    assert tiny.task.read_text().splitlines()[2:] == [
+        "counts: {queries: 2, documents: 4, positive_qrels: 2}",
+        "positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}",
+        "mean_chars: {query: 6.5, document: 10.5}",
+        "profiles:",
+        "  bm25: {ndcg@10: 0.815465, hit@10: 1.0000, recall@100: 1.0000}",
+    ]
+
+
+def test_a_pinned_hash_follows_its_table(sample):
+    edit(sample / "data" / "corpus" / "en_household.jsonl", "Rinse rice", "Rinse RICE")
+    [change] = nanospec.sync(sample).edits
+    changed = [new for old, new in zip(change.old.splitlines(), change.new.splitlines(), strict=True) if old != new]
+    assert [line.split(":")[0] for line in changed] == ["  corpus"]
+    assert nanospec.validate(sample).ok
+
+
+def test_a_skeleton_gets_everything_and_keeps_its_comments(tiny):
+    write(tiny.task, SKELETON)
+    assert nanospec.sync(tiny.specs).ok
+    text = tiny.task.read_text()
+    assert text.startswith("# Mine.\nspec_version: 1\nname: t  # the name\ncounts: {queries: 2, documents: 4, pos")
+    assert text.endswith("\n\n# Say more here.\nprose: {overview: Fruit.}\n")
+    assert text.count("sha256:") == 4
+    assert nanospec.validate(tiny.specs, require_data=True).ok
+    assert nanospec.sync(tiny.specs, complete=True).edits == []
+
+
+def test_omitted_figures_are_added_only_on_request(tiny):
+    edit(tiny.task, ", recall@100: 0.6667", "")
+    assert nanospec.sync(tiny.specs).edits == []
+    assert cli("sync", tiny.specs, "--complete").code == 0
+    assert "hit@10: 1.0000, recall@100: 0.6667" in tiny.task.read_text()
+    assert "\nhashes:\n  corpus: sha256:" in tiny.task.read_text()
+
+
+def test_build_makes_the_missing_lists_and_fuses_the_stored_ones(tiny):
+    tiny.append(tiny.group, FUSION)
+    stored = (tiny.data / "bm25" / "t.jsonl").read_bytes()
+    assert [left.subset for left in nanospec.sync(tiny.specs).not_synced] == ["other", "hybrid"]
+    report = nanospec.sync(tiny.specs, build=True)
+    assert report.built == [tiny.data / "other" / "t.jsonl", tiny.data / "hybrid" / "t.jsonl"]
+    assert (tiny.data / "bm25" / "t.jsonl").read_bytes() == stored
+    assert "safeguard_rows: 0" in tiny.task.read_text()
+    assert nanospec.validate(tiny.specs, require_data=True).ok
+
+
+def test_a_dry_run_shows_what_a_real_one_does(tiny):
+    tiny.append(tiny.group, FUSION + "totals: {queries: 9}\n")
+    write(tiny.task, SKELETON)
+    before = files_in(tiny.specs)
+    dry = cli("sync", tiny.specs, "--build", "--dry-run", "--format", "json").json
+    assert files_in(tiny.specs) == before
+    assert len(dry["edits"]) == len(dry["built"]) == 2
+    assert cli("sync", tiny.specs, "--build", "--format", "json").json == dry
+
+
+def test_a_subset_that_cannot_be_built_fails_the_job_but_not_the_task(tiny):
+    tiny.append(tiny.group, "  dense: {recipe: {engine: dense, model: ./absent}}\n")
+    lengthen_a_document(tiny)
+    report = nanospec.sync(tiny.specs, build=True)
+    assert (report.exit_code, report.synced, report.not_synced[0].subset) == (2, ["G/t"], "dense")
+    assert "10.75" in tiny.task.read_text()
+
+
+def test_group_figures_follow_the_tasks(tiny):
+    tiny.append(tiny.group, "totals: {tasks: 1, queries: 5}  # sums\nprofiles:\n  bm25: {ndcg@10: 0.5, hit@10: 1}\n")
+    assert nanospec.sync(tiny.task).ok
+    assert tiny.group.read_text().endswith("queries: 2}  # sums\nprofiles:\n  bm25: {ndcg@10: 0.8066, hit@10: 1}\n")
+
+
+def test_group_figures_wait_for_every_tasks_counts(tiny):
+    tiny.append(tiny.group, "totals: {queries: 5}\n")
+    write(tiny.task.with_name("u.yaml"), "spec_version: 1\nname: u\n")
+    report = nanospec.sync(tiny.specs)
+    assert (report.exit_code, report.edits) == (0, [])
+    assert [left.name for left in report.not_synced] == ["G/u", "G"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "rule"),
+    [
+        (lambda tiny: tiny.qrels(("q1", "d1", 1), ("q2", "d9", 1)), "dangling-id"),
+        (lambda tiny: tiny.lists("bm25", ("q1", ["d1", "d2", "d3"])), "list-queries"),
+        (lambda tiny: write(tiny.data / "bm25" / "t.jsonl", '{"query-id": "q1", "corp'), "unreadable-file"),
+    ],
+)
+def test_unsound_data_is_refused_while_other_tasks_go_on(tiny, sample, spoil, rule):
+    spoil(tiny)
+    before = tiny.task.read_bytes()
+    edit(sample / "en_science.yaml", "queries: 24", "queries: 42")
+    report = nanospec.sync(tiny.specs)
+    assert (report.exit_code, rules_of(report), tiny.task.read_bytes()) == (1, [rule], before)
+    assert "queries: 24" in (sample / "en_science.yaml").read_text()
+
+
+def test_waived_faults_do_not_stop_it_and_waived_figures_stay(tiny):
+    tiny.qrels(("q1", "d1", 1), ("q2", "d2", 1), ("q2", "d9", 1))
+    edit(tiny.task, "documents: 4", "documents: 5")
+    edit(tiny.task, "0.8066", "0.8000")
+    tiny.append(tiny.task, "waivers: [{rule: dangling-id, reason: known}, {rule: score-mismatch, reason: printed}]\n")
+    assert nanospec.sync(tiny.specs).ok
+    assert "documents: 4" in tiny.task.read_text()
+    assert "0.8000" in tiny.task.read_text()
+
+
+def test_no_data_is_never_shown_as_synced(tiny):
+    shutil.rmtree(tiny.data)
+    ran = cli("sync", tiny.specs)
+    assert ran.code == 2
+    assert "not synced: no data at hand" in ran.out
+    assert "Measured 0 of 1 task" in ran.out
