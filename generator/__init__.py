@@ -1,0 +1,1 @@
+"""Cards, charts, evaluation configs and the site, from the specs alone."""

@@ -1,0 +1,20 @@
+"""What a spec claims about its profiles, against its figures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nanospec.spec.catalogue import Group, Task
+from nanospec.spec.standings import objection, score_table
+from nanospec.validators.registry import Problem, prose_rules
+
+
+@prose_rules("unsupported-claim")
+def unsupported_claim(owner: Task | Group) -> Iterator[Problem]:
+    """A claim says that a profile leads on a metric, and the scores say otherwise. Scores are compared at four
+    decimals, as pages print them; a group's are query-weighted. A tie supports a claim only with `ties: true`."""
+    table = score_table(owner) if owner.spec.claims else {}
+    for index, claim in enumerate(owner.spec.claims):
+        if message := objection(claim, table):
+            remedy = "if the figures are right, change the claim, and the prose that rests on it"
+            yield Problem(message, owner.document.locate("claims", index, "profile"), remedy, claim.profile)

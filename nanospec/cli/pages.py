@@ -1,3 +1,62 @@
+"""The commands that make pages: generate and site."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+import nanospec
+from nanospec.cli import options
+from nanospec.cli.options import Format, selected
+from nanospec.cli.reports import finish
+from nanospec.findings import counted
+
+if TYPE_CHECKING:
+    from nanospec.generator.generation import Generated
+
 app = typer.Typer()
+
+
+@app.command()
+def generate(
+    paths: options.SpecPaths = None,
+    out: options.PagesFolder = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; fail if a page is stale, missing or orphaned.")
+    ] = False,
+    templates: options.Templates = None,
+    output: options.ReportFormat = Format.text,
+) -> None:
+    """Write cards, charts and evaluation configs.
+
+    Reads the specs and their verified.json alone: no data, no model and no network.
+    """
+
+    def notes(report: "Generated") -> Iterator[str]:
+        yield from (f"removed {path}" for path in report.removed)
+        if not report.files:
+            yield f"No page was {'compared' if check else 'written'}."
+        elif check:
+            yield f"{counted(report.files, 'file')} compared with the specs."
+        else:
+            yield f"{counted(len(report.written), 'file')} written, {report.files - len(report.written):,} unchanged."
+
+    finish(partial(nanospec.generate, selected(paths), out=out, check=check, templates=templates), output, notes)
+
+
+@app.command()
+def site(
+    pages: Annotated[Path, typer.Argument(metavar="[PAGES]", help="The folder that `generate` wrote.")] = Path(
+        "docs_out"
+    ),
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="DIR", help="The site's folder. Default: site beside the pages.")
+    ] = None,
+) -> None:
+    """Build a static site from the generated pages.
+
+    It has search and a task table that sorts and filters, and works offline.
+    """
+    typer.echo(f"Built the site: open {nanospec.build_site(pages, out=out) / 'index.html'}")

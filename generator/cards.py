@@ -1,0 +1,144 @@
+"""What a task's card says. Templates see a Card as `task`."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from nanospec.findings import counted
+from nanospec.generator.candidates import STATUS_MEANINGS, Candidates, has_single_positives
+from nanospec.generator.scoreboard import Scoreboard
+from nanospec.generator.wording import language_name, listed
+from nanospec.spec import printing
+from nanospec.spec.catalogue import Group, Task
+from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
+from nanospec.spec.models import MeanChars, PositivesPerQuery
+from nanospec.spec.named_figures import Figures, figures_of
+from nanospec.spec.narrative import Provenance, Training
+from nanospec.spec.placeholders import filled, passages
+from nanospec.spec.records import Records
+from nanospec.spec.standings import objection, score_table
+
+
+class Authored:
+    """The author's part of a task's or a group's page."""
+
+    def __init__(self, owner: Task | Group) -> None:
+        self._owner = owner
+        self.name = owner.name
+        self.provenance = owner.spec.provenance or Provenance()
+        self.training = owner.spec.training or Training()
+
+    @cached_property
+    def figures(self) -> Figures:
+        return figures_of(self._owner)
+
+    @cached_property
+    def _passages(self) -> dict[tuple[str | int, ...], str]:
+        return {path: filled(text, self.figures) if "{{" in text else text for path, text in passages(self._owner)}
+
+    @property
+    def description(self) -> str:
+        return self._passages.get(("description",), "")
+
+    def prose(self, *keys: str) -> str:
+        """A passage with its placeholders filled, or nothing: `prose("overview")`, `prose("profiles", "bm25")`."""
+        return self._passages.get(("prose", *keys), "")
+
+    @property
+    def failed_claims(self) -> list[str]:
+        objections = (objection(claim, score_table(self._owner)) for claim in self._owner.spec.claims)
+        return [reason for reason in objections if reason]
+
+
+class Card(Authored):
+    def __init__(self, task: Task, records: Records) -> None:
+        super().__init__(task)
+        group = task.group.spec
+        self.task, self.spec, self.group = task, task.spec, group
+        self.counts = task.spec.counts
+        self.spread = task.spec.positives_per_query or PositivesPerQuery()
+        self.lengths = task.spec.mean_chars or MeanChars()
+        self.language = language_name(task.language)
+        self.single_positives = has_single_positives(task)
+        self.mean_positives = printing.ratio(self.counts.positive_qrels, self.counts.queries)
+        self.multi_positive_share = printing.ratio(self.spread.multi_positive_queries or 0, self.counts.queries)
+        self.subsets = [Candidates(task, subset, records.fitting(task, name)) for name, subset in task.subsets.items()]
+        self.profiles = [each for each in self.subsets if task.scores(each.name)]
+        self.scores = Scoreboard(
+            score_table(task), {each.name: each.label for each in self.subsets}, self.counts.queries
+        )
+        self.references = task.spec.references + [each for each in group.references if each not in task.spec.references]
+        self.waivers = task.spec.waivers + group.waivers
+        self.licence = task.spec.licence or group.licence
+        shared = group.provenance or Provenance()
+        self.model_written = "model-written" in (self.provenance.texts, shared.texts)
+        self.credits = list(dict.fromkeys(filter(None, (self.provenance.credit, shared.credit))))
+        # An audit's counts are about one task, so a group's audits are not inherited.
+        inherited = {key: value for key, value in group.training or () if key != "audits"}
+        self.training = self.training.model_copy(
+            update={key: value for key, value in inherited.items() if not getattr(self.training, key)}
+        )
+
+    def status(self, profile: str) -> str:
+        return next(each.status for each in self.subsets if each.name == profile)
+
+    @property
+    def statuses(self) -> dict[str, str]:
+        """The meaning of each status that the card shows."""
+        shown = {each.status for each in self.profiles}
+        return {status: meaning for status, meaning in STATUS_MEANINGS.items() if status in shown}
+
+    @property
+    def size(self) -> str:
+        counts = self.counts
+        sizes = counted(counts.queries, "query"), counted(counts.documents, "document")
+        return f"The task has {listed([*sizes, counted(counts.positive_qrels, 'positive qrel')])}."
+
+    def data_profile(self) -> list[str]:
+        means = {"queries": self.lengths.query, "documents": self.lengths.document}
+        lengths = [
+            f"{kind} average {printing.mean(mean)} characters" for kind, mean in means.items() if mean is not None
+        ]
+        return [self._positives(), *([f"{listed(lengths).capitalize()}."] if lengths else [])]
+
+    def _positives(self) -> str:
+        spread = self.spread
+        if self.single_positives:
+            return "Every query has exactly one positive."
+        if spread.min is not None and spread.min == spread.max:
+            return f"Every query has exactly {counted(spread.min, 'positive')}."
+        known = {"minimum": spread.min, "median": spread.median, "maximum": spread.max}
+        details = ", ".join(f"{name} {printing.count(value)}" for name, value in known.items() if value is not None)
+        words = f"A query has {printing.fine_mean(self.mean_positives)} positives on average"
+        words += f" ({details})" if details else ""
+        if multi := spread.multi_positive_queries:
+            share = printing.share(self.multi_positive_share)
+            words += f", and {counted(multi, 'query')} ({share}) {'has' if multi == 1 else 'have'} more than one"
+        return f"{words}."
+
+    def metric_notes(self) -> list[str]:
+        """How the labels and the size bear on each metric."""
+        if not self.profiles:
+            return []
+        if self.single_positives:
+            notes = [
+                "With one positive a query, nDCG@10 depends on that document's rank alone; hit@10 and recall@100 "
+                "are the shares of queries that have it in the top 10 and the top 100."
+            ]
+        else:
+            notes = [
+                "One positive in the top 10 satisfies hit@10, while nDCG@10 (binary gain) rewards each of them.",
+                "Recall@100 is pooled: positives found ÷ all positive qrels, so queries with many positives weigh more."
+                if self.task.recall == "pooled"
+                else "Recall@100 is the mean of each query's recall.",
+            ]
+        if (self.spread.max or 0) > RECALL_CUTOFF:
+            notes.append("At least one query has more than 100 positives, so recall@100 cannot reach 1.")
+        elif (self.spread.median or 0) > TOP_CUTOFF:
+            notes.append("The median query has more positives than a top 10 can hold.")
+        if self.counts.documents <= RECALL_CUTOFF:
+            notes.append("The whole corpus fits in a top 100, so recall@100 says little about ranking.")
+        if self.counts.queries:
+            step = printing.score(printing.ratio(1, self.counts.queries))
+            notes.append(f"One query can move nDCG@10 or hit@10 by up to {step}.")
+        return notes

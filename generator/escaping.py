@@ -1,0 +1,55 @@
+"""Keeps text from specs and data as text, in GitHub's Markdown, in Python-Markdown and in SVG."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from markupsafe import Markup, escape
+
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
+# An underscore inside a word is plain in both dialects, and most task names have one.
+_MARKDOWN_SIGNS = re.compile(r"[`*\[\]{}#\\|<>&~$]|(?<![^\W_])_|_(?![^\W_])")
+# Python-Markdown knows no backslash before most of these, and a table's cells are split before backslashes are read.
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {sign: f"&#{ord(sign)};" for sign in "`\\|~$"}
+_LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+]))")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE)
+
+
+def one_line(value: object) -> str:
+    """Right-to-left text is isolated, so that it cannot reorder its neighbours."""
+    line = _CONTROL.sub("\ufffd", _DIRECTION_OVERRIDES.sub("", " ".join(str(value).split()))).strip()
+    return f"\u2068{line}\u2069" if _RIGHT_TO_LEFT.search(line) else line
+
+
+def markdown_text(value: object) -> Markup:
+    if isinstance(value, Markup):
+        return value
+    line = _MARKDOWN_SIGNS.sub(lambda sign: _ENTITIES.get(sign[0], f"\\{sign[0]}"), one_line(value))
+    return Markup(_LIST_MARKER.sub(r"\1\\", line))
+
+
+def svg_text(value: object) -> Markup:
+    return value if isinstance(value, Markup) else escape(one_line(value))
+
+
+def paragraphs(text: str | None) -> Markup:
+    """A blank line starts a new paragraph."""
+    return Markup("\n\n").join(markdown_text(part) for part in re.split(r"\n[ \t]*\n", text or ""))
+
+
+def joined(values: Iterable[object], separator: str = ", ") -> Markup:
+    return Markup(separator).join(map(markdown_text, values))
+
+
+def web_link(title: object, address: str | None) -> Markup:
+    """Any address but http and https is shown, and not linked."""
+    if not address:
+        return markdown_text(title)
+    if not _WEB_ADDRESS.fullmatch(address):
+        return markdown_text(f"{title} ({address})")
+    target = quote(address, safe="%/:=&?~#+!$,;@", errors="replace")
+    return Markup("[{}]({})").format(markdown_text(title), target)

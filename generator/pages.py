@@ -1,0 +1,82 @@
+"""Every file that the specs give, with its path in the pages' folder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from nanospec.findings import Finding, Location
+from nanospec.generator.cards import Card
+from nanospec.generator.folder import stamp
+from nanospec.generator.rendering import Renderer
+from nanospec.generator.summaries import GroupPage, Shelf
+from nanospec.spec.catalogue import Group, Task
+from nanospec.spec.config import config_for
+from nanospec.spec.writer import dump_yaml, plain_values
+
+
+@dataclass(frozen=True)
+class Page:
+    """`owner` is the spec whose `key` gave the file its name."""
+
+    path: str
+    body: str
+    owner: Task | Group | None = None
+    key: str = "name"
+
+    @property
+    def content(self) -> bytes:
+        return f"{stamp(self.path)}\n{self.body}".encode()
+
+
+def group_pages(page: GroupPage, renderer: Renderer, out: Path) -> Iterator[Page]:
+    name, group = page.name, page.group
+    yield Page(f"{name}/index.md", renderer.page("group.md.j2", group=page), group)
+    # No task can be named `index` or `group`.
+    if page.scores.table:
+        yield Page(f"{name}/charts/index.svg", renderer.chart("profiles.svg.j2", scores=page.scores), group)
+    if len(page.tasks) > 1 and page.profiles:
+        chart = renderer.chart("spread.svg.j2", rows=page.tasks, labels=page.scores.labels)
+        yield Page(f"{name}/charts/group.svg", chart, group)
+    for card in page.tasks:
+        yield from _task_pages(card, renderer, out)
+
+
+def _task_pages(card: Card, renderer: Renderer, out: Path) -> Iterator[Page]:
+    task, folder = card.task, card.group.name
+    yield Page(f"{folder}/{card.name}.md", renderer.page("task.md.j2", task=card), task)
+    if card.profiles:
+        yield Page(f"{folder}/charts/{card.name}.svg", renderer.chart("profiles.svg.j2", scores=card.scores), task)
+    for subset in card.subsets:
+        path = f"{folder}/{subset.config}"
+        config = config_for(task, subset.name, (out / path).parent)
+        yield Page(path, dump_yaml(plain_values(config, defaults=True)), task)
+
+
+def catalogue_pages(catalogue: Shelf, renderer: Renderer) -> Iterator[Page]:
+    yield Page("index.md", renderer.page("index.md.j2", catalogue=catalogue))
+    for collection in catalogue.collections:
+        name, first = collection.name, collection.groups[0].group
+        yield Page(f"{name}/index.md", renderer.page("collection.md.j2", collection=collection), first, "collection")
+        if any(group.scores.table for group in collection.groups):
+            chart = renderer.chart("spread.svg.j2", rows=collection.groups, labels=collection.scores.labels)
+            yield Page(f"{name}/charts/group.svg", chart, first, "collection")
+
+
+def collisions(pages: list[Page], out: Path) -> list[Finding]:
+    """One finding for each spec whose file is another's, or is needed as a folder."""
+    taken: dict[str, Page] = {}
+    found: dict[Location, Finding] = {}
+    folders = {str(PurePosixPath(page.path.lower()).parent): page for page in pages}
+    for page in pages:
+        earlier, later = taken.setdefault(page.path.lower(), page), page
+        if earlier is page:
+            if page.path.lower() not in folders:
+                continue
+            later = folders[page.path.lower()]
+        place = later.owner.document.locate(later.key) if later.owner else Location(out)
+        other = earlier.owner.document.path if earlier.owner else "the index"
+        message = f"{page.path} would be written for this spec, and also for {other}"
+        found.setdefault(place, Finding("page-collision", message, place, "rename one of them"))
+    return list(found.values())

@@ -1,0 +1,116 @@
+"""Renders templates in a sandbox in which every value is escaped unless it is marked as markup."""
+
+from __future__ import annotations
+
+import re
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import BaseLoader, ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateSyntaxError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from nanospec.errors import InputError, NanospecError
+from nanospec.findings import Finding, Location, counted
+from nanospec.generator import escaping, wording
+from nanospec.spec import printing
+from nanospec.spec.figures import METRIC_LABELS
+
+BUILT_IN = Path(__file__).with_name("templates")
+ABSENT = "–"
+
+_HEADING = re.compile(r"(#{1,6}) ")
+
+
+class Renderer:
+    """A template in `overrides` replaces the built-in one of its name, which it can extend as `builtin/<name>`."""
+
+    def __init__(self, overrides: Path | None) -> None:
+        self._overrides = overrides
+        built_in = FileSystemLoader(BUILT_IN)
+        loaders: list[BaseLoader] = [built_in, PrefixLoader({"builtin": built_in})]
+        if overrides is not None:
+            names = built_in.list_templates()
+            if not any((overrides / name).is_file() for name in names):
+                raise NanospecError(f"{overrides} holds no template; give a folder with any of {', '.join(names)}")
+            loaders.insert(0, FileSystemLoader(overrides, encoding="utf-8-sig"))
+        self._markdown = _environment(ChoiceLoader(loaders), escaping.markdown_text)
+        self._svg = _environment(ChoiceLoader(loaders), escaping.svg_text)
+
+    def page(self, template: str, **values: object) -> str:
+        return _tidied(self._render(self._markdown, template, values))
+
+    def chart(self, template: str, **values: object) -> str:
+        return self._render(self._svg, template, values).strip() + "\n"
+
+    def _render(self, environment: ImmutableSandboxedEnvironment, template: str, values: dict[str, object]) -> str:
+        try:
+            return environment.get_template(template).render(values)
+        except Exception as error:  # a user's template can raise anything
+            if self._overrides is None:
+                raise
+            message = f"{template} cannot be rendered: {type(error).__name__}: {error}"
+            remedy = f"mend the template; the built-in ones are in {BUILT_IN}"
+            raise InputError([Finding("invalid-template", message, _place(error, self._overrides), remedy)]) from error
+
+
+def _place(error: Exception, overrides: Path) -> Location:
+    if isinstance(error, TemplateSyntaxError) and error.filename:
+        return Location(Path(error.filename), error.lineno)
+    frames = [Location(Path(frame.filename), frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    own = [
+        frame
+        for frame in frames
+        if frame.file.suffix != ".py" and frame.file.resolve().is_relative_to(overrides.resolve())
+    ]
+    return own[-1] if own else Location(overrides)
+
+
+def _or_absent(style: Callable[[Any], str]) -> Callable[[Any], str]:
+    return lambda value: ABSENT if value is None else style(value)
+
+
+def _environment(loader: BaseLoader, escape: Callable[[object], str]) -> ImmutableSandboxedEnvironment:
+    environment = ImmutableSandboxedEnvironment(
+        loader=loader,
+        autoescape=True,
+        finalize=lambda value: ABSENT if value is None else escape(value),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    styles = {
+        "score": printing.score,
+        "number": printing.count,
+        "mean": printing.mean,
+        "fine_mean": printing.fine_mean,
+        "share": printing.share,
+        "readable": wording.readable,
+    }
+    environment.filters |= {name: _or_absent(style) for name, style in styles.items()} | {  # type: ignore[arg-type,unused-ignore]
+        "counted": counted,
+        "join": escaping.joined,
+        "link": escaping.web_link,
+        "metric": METRIC_LABELS.__getitem__,
+        "paragraphs": escaping.paragraphs,
+    }
+    return environment
+
+
+def _tidied(page: str) -> str:
+    """Drop headings with nothing under them, and spare blank lines. Fenced code is left as it is."""
+    kept: list[str] = []
+    fenced, following = False, 1  # the level of the heading that comes next, or 7 where text does
+    for line in reversed(page.split("\n")):
+        fenced ^= line.startswith("```")
+        if not fenced and not line.strip():
+            kept += [""] if kept and kept[-1] else []
+            continue
+        heading = None if fenced else _HEADING.match(line)
+        level = len(heading[1]) if heading else 7
+        if not heading or level == 1 or level < following:
+            kept.append(line.rstrip())
+            following = level
+    return "\n".join(reversed(kept)).strip() + "\n"

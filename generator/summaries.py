@@ -1,0 +1,181 @@
+"""What the pages over many tasks say: a group's, a collection's and the index."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from decimal import Decimal
+from functools import cached_property
+
+from nanospec.findings import counted
+from nanospec.generator.candidates import STATUS_MEANINGS, Candidates
+from nanospec.generator.cards import Authored, Card
+from nanospec.generator.scoreboard import NEAR_CEILING, NEAR_FLOOR, Scoreboard
+from nanospec.generator.wording import listed
+from nanospec.spec import printing
+from nanospec.spec.catalogue import Group
+from nanospec.spec.narrative import Reference
+from nanospec.spec.records import Records
+from nanospec.spec.standings import ranking, weighted_table
+
+_MOST_NAMED = 8
+
+
+class Summary:
+    """Sums and comparisons over some tasks."""
+
+    def __init__(self, cards: list[Card]) -> None:
+        self.tasks = cards
+        self.queries = sum(card.counts.queries for card in cards)
+        self.documents = sum(card.counts.documents for card in cards)
+        self.positive_qrels = sum(card.counts.positive_qrels for card in cards)
+        self.languages = sorted({card.language for card in cards})
+        self.model_written = [card for card in cards if card.model_written]
+        self.credits = list(dict.fromkeys(credit for card in cards for credit in card.credits))
+        self.profiles: dict[str, list[Candidates]] = {}
+        for card in cards:
+            for each in card.profiles:
+                self.profiles.setdefault(each.name, []).append(each)
+
+    @cached_property
+    def scores(self) -> Scoreboard:
+        labels = {name: each[0].label for name, each in self.profiles.items()}
+        return Scoreboard(weighted_table([card.task for card in self.tasks]), labels, self.queries)
+
+    def status(self, profile: str | None = None) -> str:
+        """`Rerun`, or `2 rerun, 3 declared`; for one profile or for all."""
+        chosen = [self.profiles[profile]] if profile else self.profiles.values()
+        tally = Counter(each.status for profiles in chosen for each in profiles)
+        if len(tally) == 1:
+            return next(iter(tally))
+        return ", ".join(f"{tally[status]:,} {status.lower()}" for status in STATUS_MEANINGS if status in tally)
+
+    @property
+    def statuses(self) -> dict[str, str]:
+        shown = {status for card in self.tasks for status in card.statuses}
+        return {status: meaning for status, meaning in STATUS_MEANINGS.items() if status in shown}
+
+    @property
+    def families(self) -> dict[str, list[Card]]:
+        """Empty unless some task names its family."""
+        families: dict[str, list[Card]] = {}
+        for card in sorted(self.tasks, key=lambda card: (not card.spec.family, card.spec.family)):
+            families.setdefault(card.spec.family or "No family given", []).append(card)
+        return families if any(card.spec.family for card in self.tasks) else {}
+
+    @property
+    def size(self) -> str:
+        sizes = counted(self.queries, "query"), counted(self.documents, "document")
+        return listed([*sizes, counted(self.positive_qrels, "positive qrel")])
+
+    def shape(self) -> list[str]:
+        notes = [
+            self._range("Corpus size", "documents", lambda card: card.counts.documents, printing.count),
+            self._range("Mean query length", "characters", lambda card: card.lengths.query, printing.mean),
+            self._range("Mean document length", "characters", lambda card: card.lengths.document, printing.mean),
+        ]
+        if single := [card.name for card in self.tasks if card.single_positives]:
+            notes.append(f"Every query has exactly one positive in {self._some(single)}.")
+        several = [card for card in self.tasks if card.mean_positives > 1]
+        if means := [f"{card.name} ({printing.fine_mean(card.mean_positives)})" for card in several]:
+            notes.append(f"Queries have more than one positive on average in {self._some(means, named=True)}.")
+        if len(self.tasks) > 1:
+            notes.append("Each task has its own corpus, so a document that two tasks share counts twice in the total.")
+        return [note for note in notes if note]
+
+    def behaviour(self, profile: str) -> list[str]:
+        """Where a profile leads, and where it does best and worst."""
+        notes = []
+        if standing := self.scores.standing(profile):
+            notes.append(f"Weighted by queries, {standing}")
+        compared = [card for card in self.tasks if card.scores.leaders() and profile in card.scores.table]
+        alone = [card.name for card in compared if card.scores.leaders() == [profile]]
+        tied = [card.name for card in compared if profile in card.scores.leaders() and card.name not in alone]
+        if compared:
+            notes.append(f"It leads on nDCG@10 in {self._some(alone) if alone else 'no task outright'}.")
+        if tied:
+            notes.append(f"It ties for the lead in {self._some(tied)}.")
+        if finds := [card.name for card in compared if profile in card.scores.leaders("recall@100")]:
+            notes.append(f"Its recall@100 is the best, alone or tied, in {self._some(finds)}.")
+        notes.append(self._range("Its nDCG@10", "", lambda card: card.scores.score(profile, "ndcg@10"), printing.score))
+        rows = [each.profile.safeguard_rows for each in self.profiles[profile] if each.subset.safeguard]
+        if rows and None not in rows:
+            notes.append(f"The safeguard adds a positive for {counted(sum(filter(None, rows)), 'query')} in all.")
+        return [note for note in notes if note]
+
+    def interpretation(self) -> list[str]:
+        notes = []
+        tally = Counter(card.scores.leader for card in self.tasks if card.scores.leader)
+        if len(tally) > 1:
+            split = [f"{'a tie' if label == 'Tie' else label} in {number:,}" for label, number in tally.most_common()]
+            notes.append(f"The leader on nDCG@10 depends on the task ({listed(split)}), which the mean hides.")
+        best = {card.name: score for card in self.tasks if (score := card.scores.best()) is not None}
+        if easy := [name for name, score in best.items() if score >= NEAR_CEILING]:
+            notes.append(f"The best profile is near the ceiling in {self._some(easy)}.")
+        if hard := [name for name, score in best.items() if score < NEAR_FLOOR]:
+            notes.append(f"Every profile is near the floor in {self._some(hard)}.")
+        ranked = {card.name: list(ranking(card.scores.table, "ndcg@10").values()) for card in self.tasks}
+        gaps = {name: scores[0] - scores[-1] for name, scores in ranked.items() if len(scores) > 1}
+        if len(gaps) > 1 and any(gaps.values()):
+            widest = max(gaps, key=gaps.__getitem__)
+            notes.append(f"The profiles lie furthest apart in {widest}, by {gaps[widest]} nDCG@10.")
+        return notes
+
+    @property
+    def audit_note(self) -> str:
+        unaudited = [card.name for card in self.tasks if not card.training.audits]
+        unknown = f"Overlap with training data is unknown for {self._some(unaudited)}: no audit is recorded."
+        audited = "Where a card lists an audit, it speaks only of the files that it names."
+        return " ".join([unknown] * bool(unaudited) + [audited] * (len(unaudited) < len(self.tasks)))
+
+    def _some(self, names: list[str], *, named: bool = False) -> str:
+        if len(names) == len(self.tasks) > 1 and not (named and len(names) <= _MOST_NAMED):
+            return "both tasks" if len(names) == 2 else f"all {len(names):,} tasks"
+        return listed(names) if len(names) <= _MOST_NAMED else f"{len(names):,} of the {len(self.tasks):,} tasks"
+
+    def _range(
+        self, subject: str, unit: str, figure: Callable[[Card], Decimal | int | None], style: Callable[[Decimal], str]
+    ) -> str:
+        values = {card.name: Decimal(value) for card in self.tasks if (value := figure(card)) is not None}
+        if len(set(values.values())) < 2:
+            return ""
+
+        def end(value: Decimal, unit: str) -> str:
+            names = [name for name in values if values[name] == value]
+            return f"{style(value)} {unit}".rstrip() + f" ({self._some(names)})"
+
+        return f"{subject} runs from {end(min(values.values()), unit)} to {end(max(values.values()), '')}."
+
+
+class GroupPage(Authored, Summary):
+    """Templates see it as `group`."""
+
+    def __init__(self, group: Group, records: Records) -> None:
+        Authored.__init__(self, group)
+        Summary.__init__(self, [Card(task, records) for task in group.tasks])
+        self.group, self.spec = group, group.spec
+
+    @property
+    def sources(self) -> list[tuple[Reference, list[str]]]:
+        """Each reference once, with the tasks that cite it."""
+        cited: dict[str, tuple[Reference, list[str]]] = {
+            each.url or each.title: (each, []) for each in self.spec.references
+        }
+        for card in self.tasks:
+            for each in card.references:
+                cited.setdefault(each.url or each.title, (each, []))[1].append(card.name)
+        return [(each, ["All"] if len(names) >= len(self.tasks) > 1 else names) for each, names in cited.values()]
+
+
+class Shelf(Summary):
+    """Some groups. Templates see one as `collection`, and one of every group as `catalogue`."""
+
+    def __init__(self, name: str, groups: list[GroupPage]) -> None:
+        super().__init__([card for group in groups for card in group.tasks])
+        self.name = name
+        self.groups = sorted(groups, key=lambda group: group.name.lower())
+
+    @cached_property
+    def collections(self) -> list[Shelf]:
+        names = sorted({group.spec.collection for group in self.groups if group.spec.collection})
+        return [Shelf(name, [group for group in self.groups if group.spec.collection == name]) for name in names]
