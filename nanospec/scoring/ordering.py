@@ -1,0 +1,26 @@
+"""Puts a run's scored documents in the order in which trec_eval reads them."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Collection, Mapping
+from itertools import groupby
+
+from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
+
+
+def trec_order(scores: Mapping[str, float]) -> list[list[str]]:
+    """Groups of tied documents, best first, each by falling id. trec_eval holds a score in single precision."""
+    ranked = sorted(zip(array("f", scores.values()), scores, strict=True), reverse=True)
+    return [[document for _, document in tied] for _, tied in groupby(ranked, lambda entry: entry[0])]
+
+
+def ties_decide(groups: list[list[str]], positives: Collection[str]) -> bool:
+    """Whether another order of some tied documents would give another score."""
+    above = 0
+    for tied in groups:
+        at_a_cutoff = above < TOP_CUTOFF or above < RECALL_CUTOFF < above + len(tied)
+        if at_a_cutoff and len({document in positives for document in tied}) > 1:
+            return True
+        above += len(tied)
+    return False

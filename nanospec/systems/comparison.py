@@ -1,0 +1,113 @@
+"""What `score` and `evaluate` share: runs a system on each task, and gathers the tables."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from nanospec.data.source import group_root
+from nanospec.data.writer import write_trec_run
+from nanospec.errors import NanospecError, UnavailableError
+from nanospec.parallel import Failure, map_tasks
+from nanospec.spec.catalogue import Group, Task
+from nanospec.systems.evaluation import Evaluation, GroupMean, TaskScores, Weighting
+from nanospec.systems.tables import build_table, statistics_used
+from nanospec.systems.task import Job, Measured, NotScored, System, measure_task
+from nanospec.validators.waivers import apply_waivers
+
+_WEIGHTINGS: tuple[Weighting, ...] = ("queries", "plain")
+
+
+def compare(
+    systems: Mapping[Task, System | NotScored],
+    description: dict[str, object],
+    *,
+    data: Path | None,
+    seed: int,
+    strict: bool,
+    out: Path | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Evaluation:
+    if not isinstance(seed, int) or seed < 0:
+        raise NanospecError(f"the seed is {seed!r}; give a whole number, 0 or more")
+    evaluation = Evaluation(description, statistics_used(seed), strict=strict)
+    groups: dict[Group, dict[Task, Measured | NotScored]] = {}
+    for task, outcome in _measure_all(systems, data, jobs, scheduler).items():
+        if isinstance(outcome, Failure):
+            evaluation.problem = evaluation.problem or f"{task.id} could not be scored: {outcome.reason}"
+            outcome = NotScored(outcome.reason)
+        elif isinstance(outcome, Measured) and out:
+            outcome = _saved(task, outcome, out, evaluation)
+        checked = apply_waivers(task, outcome.findings)
+        evaluation.findings += checked.findings
+        evaluation.waived += checked.waived
+        evaluation.results.append(_task_scores(task, outcome, seed))
+        groups.setdefault(task.group, {})[task] = outcome
+    for group, outcomes in groups.items():
+        scored = {task: outcome for task, outcome in outcomes.items() if isinstance(outcome, Measured)}
+        if scored and len(outcomes) > 1:
+            evaluation.means += [_group_mean(group, scored, weighting, seed) for weighting in _WEIGHTINGS]
+    if not evaluation.summary()["scored"]:
+        evaluation.problem = evaluation.problem or "no task could be scored; each result gives its reason"
+    return evaluation
+
+
+def _measure_all(
+    systems: Mapping[Task, System | NotScored], data: Path | None, jobs: int, scheduler: str | None
+) -> dict[Task, Measured | NotScored | Failure]:
+    outcomes: dict[Task, Measured | NotScored | Failure] = {}
+    work = []
+    for task, system in systems.items():
+        try:
+            if isinstance(system, NotScored):
+                outcomes[task] = system
+            else:
+                work.append(Job(task, group_root(task.group, data), system))
+        except UnavailableError as error:
+            outcomes[task] = NotScored(str(error))
+    done = map_tasks(measure_task, work, "Scoring", jobs=jobs, scheduler=scheduler)
+    outcomes |= {job.task: outcome for job, outcome in zip(work, done, strict=True)}
+    return {task: outcomes[task] for task in systems}
+
+
+def _saved(task: Task, measured: Measured, out: Path, evaluation: Evaluation) -> Measured:
+    """A run that cannot be written does not cost its scores."""
+    file = out / task.group.name / f"{task.name}.run"
+    # The tag goes wherever the file goes, so it tells of a safeguard too.
+    tag = f"{evaluation.system['model']}{'+safeguard' if evaluation.system.get('safeguard') else ''}"
+    try:
+        write_trec_run(file, measured.ranked.lists, tag)
+    except NanospecError as error:
+        evaluation.problem = evaluation.problem or str(error)
+        return measured
+    return replace(measured, ranked=replace(measured.ranked, file=file))
+
+
+def _task_scores(task: Task, outcome: Measured | NotScored, seed: int) -> TaskScores:
+    if isinstance(outcome, NotScored):
+        return TaskScores(task=task.id, status="not_scored", recall=task.recall, reason=outcome.reason)
+    ranked = outcome.ranked
+    return TaskScores(
+        task=task.id,
+        status="scored",
+        recall=task.recall,
+        run=ranked.file.as_posix() if ranked.file else None,
+        cached=ranked.cached,
+        versions=ranked.versions,
+        candidates=ranked.candidates.origin if ranked.candidates else None,
+        missing_queries=outcome.missing,
+        per_query=outcome.scored.per_query,
+        **vars(build_table({task: outcome}, "plain", seed)),
+    )
+
+
+def _group_mean(group: Group, scored: Mapping[Task, Measured], weighting: Weighting, seed: int) -> GroupMean:
+    return GroupMean(
+        group=group.name,
+        weighting=weighting,
+        tasks=[task.id for task in scored],
+        left_out=[task.id for task in group.tasks if task not in scored],
+        **vars(build_table(scored, weighting, seed)),
+    )

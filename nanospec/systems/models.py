@@ -1,0 +1,119 @@
+"""A user's sentence-transformers model as a retriever, or a cross-encoder as a reranker."""
+
+from __future__ import annotations
+
+import json
+import logging
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from nanospec import progress
+from nanospec.baselines.cache import Cache, Codec, digest_texts
+from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, load_model
+from nanospec.baselines.runner import Runner, RunOptions
+from nanospec.baselines.versions import installed_versions
+from nanospec.data.dataset import TaskData
+from nanospec.errors import NanospecError, UnavailableError
+from nanospec.extras import import_extra
+from nanospec.spec.catalogue import Task
+from nanospec.spec.config import CONFIG_VERSION, EvaluationConfig
+from nanospec.spec.models import SubsetSpec
+from nanospec.spec.parsing import choose_from
+from nanospec.spec.recipes import DenseRecipe
+from nanospec.systems.functions import by_falling_score
+from nanospec.systems.task import Ranked
+
+_LOGITS: Codec[list[float]] = Codec("logits", lambda logits: json.dumps(logits).encode(), json.loads)
+_WITHOUT_SCORING_HEAD = ("Model", "ForMaskedLM", "ForPreTraining")
+
+_log = logging.getLogger("nanospec")
+
+
+def check_model(recipe: DenseRecipe, *, reranks: bool) -> None:
+    """The library loads either kind of model as the other, with a random or a missing head, and ranks by noise."""
+    found = find_model(recipe.model, recipe.revision, Path())
+    architecture = "".join((_model_file(found, "config.json").get("architectures") or [])[:1])
+    saved = _model_file(found, "config_sentence_transformers.json")
+    if saved.get("model_type") == "CrossEncoder" or architecture.endswith("ForSequenceClassification"):
+        if not reranks:
+            raise NanospecError(f"{recipe.model} is a cross-encoder, so it cannot retrieve; add --rerank SUBSET")
+    elif reranks and architecture.endswith(_WITHOUT_SCORING_HEAD):
+        raise NanospecError(f"{recipe.model} is no cross-encoder ({architecture}); leave out --rerank to retrieve")
+    prompts = [name for name, text in (saved.get("prompts") or {}).items() if text]
+    chosen = recipe.query_prompt, recipe.query_prompt_name, recipe.document_prompt, recipe.document_prompt_name
+    if prompts and not reranks and all(prompt is None for prompt in chosen):
+        _log.warning("%s has prompts (%s), and none is used; see --query-prompt-name", recipe.model, ", ".join(prompts))
+
+
+def _model_file(found: FoundModel, name: str) -> dict[str, Any]:
+    """Empty if the model has no such file. What else is wrong with it shows when it is loaded."""
+    from huggingface_hub import hf_hub_download
+
+    try:
+        if found.local:
+            return dict(json.loads(Path(found.name, name).read_bytes()))
+        file = hf_hub_download(found.name, name, revision=found.identity, local_files_only=found.offline)
+        return dict(json.loads(Path(file).read_bytes()))
+    except Exception:  # absence, refusals and network faults share no base class
+        return {}
+
+
+def retrieve(recipe: DenseRecipe, depth: int, options: RunOptions, task: Task, data: TaskData) -> Ranked:
+    config = EvaluationConfig(
+        config_version=CONFIG_VERSION,
+        group=task.group.name,
+        task=task.name,
+        subset="system",
+        language=task.language,
+        exclude_self_matches=task.exclude_self_matches,
+        subsets={"system": SubsetSpec(depth=depth, recipe=recipe)},
+    )
+    try:
+        ranking = Runner(data, Path(), options).build(config)
+    except UnavailableError as error:  # a reference may be out of reach, but the user's own model must run
+        raise NanospecError(str(error)) from error
+    return Ranked(ranking.lists, cached=ranking.cached, versions=ranking.versions)
+
+
+def rerank(recipe: DenseRecipe, options: RunOptions, data: TaskData, candidates: Mapping[str, list[str]]) -> Ranked:
+    pairs = [(data.queries[query], data.corpus[document]) for query, ids in candidates.items() for document in ids]
+    settings = recipe.precision, recipe.max_length, options.trust_remote_code
+    try:
+        found = find_model(recipe.model, recipe.revision, Path())
+        versions = installed_versions(MODEL_PACKAGES) | {"model": found.identity}
+        content = digest_texts(text for pair in pairs for text in pair)
+        key = [versions, settings, recipe.query_prompt, recipe.query_prompt_name, content]
+        logits, cached = Cache(options.cache).get(
+            _LOGITS, key, lambda: _predict(load_model(found, "CrossEncoder", *settings), recipe, pairs)
+        )
+    except UnavailableError as error:
+        raise NanospecError(str(error)) from error
+    remaining = iter(logits)
+    lists = {query: by_falling_score({id_: next(remaining) for id_ in ids}) for query, ids in candidates.items()}
+    return Ranked(lists, cached=cached, versions=versions)
+
+
+def _predict(model: Any, recipe: DenseRecipe, pairs: list[tuple[str, str]]) -> list[float]:
+    if model.num_labels != 1:
+        raise NanospecError(f"{recipe.model} gives {model.num_labels} scores for a pair; name a reranker that gives 1")
+    prompt, prompts = recipe.query_prompt, getattr(model, "prompts", {})
+    if name := recipe.query_prompt_name:
+        if name not in prompts:
+            raise NanospecError(f"{recipe.model} has no prompt named `{name}`; {choose_from(name, prompts)}")
+        prompt = prompts[name]
+    with progress.step("Scoring pairs", len(pairs)) as advance:
+        # Logits, because a sigmoid rounds confident scores to one value.
+        unchanged = import_extra("torch", "dense").nn.Identity()
+        unchanged.register_forward_hook(lambda _, __, batch: advance(len(batch)))
+        prompted = {} if prompt is None else {"prompt": prompt}
+        try:
+            scores = model.predict(pairs, activation_fn=unchanged, show_progress_bar=False, **prompted)
+        except (RuntimeError, IndexError) as error:
+            cause = str(error).partition("\n")[0]
+            raise NanospecError(f"{recipe.model} failed on the pairs ({cause}); lower --max-length") from error
+    logits = [float(score) for score in scores]
+    if not all(map(math.isfinite, logits)):
+        raise NanospecError(f"{recipe.model} gives NaN scores in {recipe.precision}; use another --precision")
+    return logits
