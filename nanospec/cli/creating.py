@@ -1,3 +1,130 @@
+"""The commands that bring data in and take it out: new and export."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+import nanospec
+from nanospec.cli import options
+from nanospec.cli.options import Format, selected
+from nanospec.cli.reports import finish
+from nanospec.cli.terminal import printable
+from nanospec.errors import NanospecError
+from nanospec.findings import counted
+
+if TYPE_CHECKING:
+    from nanospec.authoring.new import NewReport
+    from nanospec.exports.export import ExportReport
+
 app = typer.Typer()
+
+
+@app.command()
+def new(
+    group: Annotated[str, typer.Argument(metavar="GROUP", help="A new group, or one to add tasks to.")],
+    language: Annotated[
+        str | None, typer.Option("--language", metavar="L", help="A BCP 47 tag. Default: an existing group's.")
+    ] = None,
+    task: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=SOURCE",
+            help="A BEIR folder, a SQuAD file, a folder of TREC files or of tables; may be repeated. "
+            "Without it, a skeleton is written.",
+        ),
+    ] = None,
+    specs: options.SpecsFolder = Path("specs"),
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which of a source's splits or tasks. Default: test, then dev.")
+    ] = None,
+    max_queries: Annotated[int | None, typer.Option(metavar="N", help="Default: 200.")] = None,
+    max_documents: Annotated[int | None, typer.Option(metavar="N", help="Default: 10000.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Take a seeded sample, not the first rows.")] = None,
+    no_cut: Annotated[bool, typer.Option("--no-cut", help="Keep every row and grade.")] = False,
+    model: Annotated[
+        str | None, typer.Option(metavar="ID", help="Build dense and hybrid lists with this Hub model or ./folder.")
+    ] = None,
+    query_prompt_name: Annotated[
+        str | None, typer.Option(metavar="NAME", help="One of the model's own prompts, for queries.")
+    ] = None,
+    query_prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="Text put before each query.")] = None,
+    document_prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="Text put before each document.")] = None,
+    trust_remote_code: options.TrustRemoteCode = False,
+    overwrite: options.Overwrite = False,
+    output: options.ReportFormat = Format.text,
+) -> None:
+    """Make a group from raw data, or add tasks to one."""
+
+    def job() -> "NewReport":
+        return nanospec.new(
+            group,
+            language,
+            _sources_by_name(task or []),
+            specs=specs,
+            split=split,
+            cut=not no_cut,
+            max_queries=max_queries,
+            max_documents=max_documents,
+            seed=seed,
+            model=model,
+            query_prompt_name=query_prompt_name,
+            query_prompt=query_prompt,
+            document_prompt=document_prompt,
+            trust_remote_code=trust_remote_code,
+            overwrite=overwrite,
+        )
+
+    finish(job, output, partial(_new_lines, specs, specs / group))
+
+
+def _sources_by_name(given: list[str]) -> dict[str, Path]:
+    sources = {}
+    for each in given:
+        name, _, source = each.partition("=")
+        if not name or not source:
+            raise NanospecError(f"--task {each} is not NAME=SOURCE; write it as in --task faq=data/faq")
+        if name in sources:
+            raise NanospecError(f"the task name `{name}` is given twice; choose another")
+        sources[name] = Path(source).expanduser()  # a shell leaves the ~ after `=` alone
+    return sources
+
+
+def _new_lines(specs: Path, folder: Path, report: "NewReport") -> Iterator[str]:
+    from nanospec.spec.figures import METRIC_LABELS
+
+    for task, spec in report.created.items():
+        counts = spec.counts
+        sizes = {"query": counts.queries, "document": counts.documents, "positive": counts.positive_qrels}
+        yield f"{task}: {', '.join(counted(size, noun) for noun, size in sizes.items())}"
+        for reason, count in report.dropped(task).items():
+            yield f"  left out: {count:>9,}  {reason.replace('_', ' ')}"
+        for subset, profile in spec.profiles.items():
+            yield f"  {subset}: " + "  ".join(
+                f"{METRIC_LABELS[key]} {score}" for key, score in profile.scores().items()
+            )
+    then = f"`nanospec generate {specs}` and `nanospec check {specs}`"
+    if not report.created:
+        then = f"`nanospec sync --build {folder}` once the tables are in {folder / 'data'}"
+    yield f"Wrote {counted(len(report.written), 'file')} for {folder}. Next, run {then}."
+
+
+@app.command()
+def export(
+    to: Annotated[str, typer.Option("--to", metavar="beir|trec|hub", help="The format.")],
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="Each group is written to DIR/<group>.")],
+    paths: options.SpecPaths = None,
+    data: options.Data = None,
+    overwrite: options.Overwrite = False,
+    output: options.ReportFormat = Format.text,
+) -> None:
+    """Write tasks as BEIR folders, TREC files or a Hub data set."""
+    job = partial(nanospec.export, selected(paths), to=to, out=out, data=data, overwrite=overwrite)
+    finish(job, output, partial(_export_lines, out))
+
+
+def _export_lines(out: Path, report: "ExportReport") -> Iterator[str]:
+    yield from (f"note: {printable(note)}" for note in report.notes)
+    yield f"Exported {counted(len(report.exported), 'task')}; wrote {counted(len(report.written), 'file')} in {out}."

@@ -1,0 +1,62 @@
+"""What an export format is given, and what it is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nanospec.authoring.staging import Stage
+from nanospec.data.dataset import TaskData
+from nanospec.errors import NanospecError
+from nanospec.findings import Location
+from nanospec.scoring.metrics import cut_at
+from nanospec.spec.catalogue import Task
+
+
+@dataclass(frozen=True)
+class Exported:
+    """A task with its data, and the stored lists that are at hand, by subset name."""
+
+    task: Task
+    data: TaskData
+    lists: dict[str, dict[str, list[str]]]
+
+    def scored_lists(self) -> dict[str, dict[str, list[str]]]:
+        """Without safeguard ids, which another tool would count as retrieved."""
+        return {name: cut_at(lists, self.task.subsets[name].depth) for name, lists in self.lists.items()}
+
+    @property
+    def is_graded(self) -> bool:
+        return any(row.grade > 1 for row in self.data.judgment_rows)
+
+    def require_whole_grades(self, tool: str) -> None:
+        for row in self.data.judgment_rows:
+            if not row.grade.is_integer():
+                raise NanospecError(
+                    f"{Location(row.file, row.row)}: the grade {row.grade:g} is not whole, and {tool} reads no others. "
+                    "Scale the grades to whole numbers, or export with --to hub"
+                )
+
+
+@dataclass
+class Output:
+    """One group's folder. `notes` tell the user what the format could not hold as it was."""
+
+    stage: Stage
+    notes: list[str] = field(default_factory=list)
+
+    def path(self, *parts: str) -> Path:
+        return self.stage.path_for(self.stage.folder.joinpath(*parts))
+
+    def supersede(self, pattern: str) -> None:
+        """Files that an earlier export may have written, and that would not fit this one."""
+        self.stage.remove(self.stage.folder.glob(pattern))
+
+
+@dataclass(frozen=True)
+class Format:
+    """`write` gets one group's tasks, each loaded as it is asked for."""
+
+    name: str
+    write: Callable[[Iterator[Exported], Output], None]

@@ -1,0 +1,65 @@
+"""A Hugging Face data set: a folder a group, with a config for each table and a split for each task."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from nanospec.data.formats import parquet
+from nanospec.data.locate import find_table
+from nanospec.data.writer import write_lists, write_texts
+from nanospec.exports.base import Exported, Format, Output
+from nanospec.exports.hub_card import CardTask, card_text
+from nanospec.files import write_atomically
+from nanospec.spec.catalogue import CORE_TABLES
+
+_SPLIT_NAME = re.compile(r"\w+(\.\w+)*")
+_RESERVED_SPLIT = "all"
+
+
+def write(tasks: Iterator[Exported], output: Output) -> None:
+    listed: list[CardTask] = []
+    qrels: list[tuple[str, list[tuple[str, str, float]]]] = []
+    for exported in tasks:
+        task, data = exported.task, exported.data
+        lists = {task.subsets[name].table: own for name, own in exported.lists.items()}
+        files = {table: f"{table}/{task.name}-00000-of-00001.parquet" for table in (*CORE_TABLES, *lists)}
+        for table in (*CORE_TABLES, *(subset.table for subset in task.subsets.values())):
+            output.stage.remove(find_table(output.stage.folder, table, task.name))
+        write_texts(output.path(files["corpus"]), data.corpus)
+        write_texts(output.path(files["queries"]), data.queries)
+        for table, own in lists.items():
+            write_lists(output.path(files[table]), own)
+        rows = [(query, key, grade) for query, grades in data.judgments.items() for key, grade in grades.items()]
+        qrels.append((files["qrels"], rows))
+        split = _split_name(task.name, {each.name for each in task.group.tasks} | {each.split for each in listed})
+        if split != task.name:
+            output.notes.append(f"{task.id}: `datasets` does not allow that name for a split, so it is `{split}`")
+        listed.append(CardTask(task, split, files))
+    _write_qrels(qrels, output)
+    if listed:
+        write_atomically(output.path("README.md"), card_text(listed))
+
+
+def _write_qrels(files: list[tuple[str, list[tuple[str, str, float]]]], output: Output) -> None:
+    """The splits of a config must share their column types."""
+    whole = all(grade.is_integer() for _, rows in files for _, _, grade in rows)
+    for file, rows in files:
+        typed = [(query, document, int(grade) if whole else grade) for query, document, grade in rows]
+        parquet.write(
+            output.path(file),
+            {"query-id": "text", "corpus-id": "text", "score": "integer" if whole else "float"},
+            typed,
+        )
+
+
+def _split_name(task: str, taken: set[str]) -> str:
+    if _SPLIT_NAME.fullmatch(task) and task.lower() != _RESERVED_SPLIT:
+        return task
+    name = re.sub(r"\W", "_", task)
+    while name in taken:
+        name += "_"
+    return name
+
+
+FORMAT = Format("hub", write)
