@@ -41,8 +41,14 @@ class Scoreboard:
         return None if not ahead else self.labels[ahead[0]] if len(ahead) == 1 else "Tie"
 
     def comparison(self) -> list[str]:
-        """A sentence for each metric on which profiles can be compared."""
-        return [self._lead(metric) for metric in self.metrics if self.leaders(metric)]
+        """Who leads on each metric on which profiles can be compared, and by how much."""
+        ahead = {metric: self.leaders(metric) for metric in self.metrics if self.leaders(metric)}
+        sweeps = len(ahead) > 1 and len({profile for profiles in ahead.values() for profile in profiles}) == 1
+        if not sweeps:
+            return [self._lead(metric) for metric in ahead]
+        first, *others = ahead
+        margins = [f"on {METRIC_LABELS[metric]} (by {self._margin(metric)})" for metric in others]
+        return [self._lead(first), f"It also leads {listed(margins)}."]
 
     def standing(self, profile: str) -> str:
         """A profile's scores, each with its distance from the best of the others."""
@@ -91,6 +97,10 @@ class Scoreboard:
         lead = f"leads on {name} with" if len(ahead) == 1 else f"tie on {name} at"
         narrow = ", which is less than one query can change" if metric == "ndcg@10" and gap * self.queries < 1 else ""
         return f"{self._named(ahead)} {lead} {best}, {gap} ahead of {self._best_of(rest)}{narrow}."
+
+    def _margin(self, metric: str) -> Decimal:
+        first, second, *_ = ranking(self.table, metric).values()
+        return first - second
 
     def _best_of(self, scores: dict[str, Decimal]) -> str:
         return self._named([profile for profile, score in scores.items() if score == max(scores.values())])

@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 1
 name: NanoNQ
+family: Wikipedia retrieval
+description: Search-engine questions from Natural Questions, against Wikipedia passages, in Korean translation.
 counts: {queries: 50, documents: 5035, positive_qrels: 57}
 positives_per_query: {mean: 1.14, min: 1, median: 1.0, max: 2, multi_positive_queries: 7}
 mean_chars: {query: 29.3, document: 274.213307}
@@ -8,6 +10,8 @@ profiles:
   bm25: {ndcg@10: 0.4301486293, hit@10: 0.62, recall@100: 0.7894736842}
   dense: {ndcg@10: 0.5805378073, hit@10: 0.84, recall@100: 0.9298245614}
   reranking_hybrid: {ndcg@10: 0.5033230179, hit@10: 0.72, recall@100: 0.9824561404, safeguard_rows: 0, mean_candidates: 100.0}
+claims:
+- {profile: dense, leads: ndcg@10}
 references:
 - title: 'Natural Questions: A Benchmark for Question Answering Research'
   url: https://aclanthology.org/Q19-1026/

@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 1
 name: NanoSciFact
+family: Fact checking
+description: Scientific claims, against the abstracts that support or refute them, in Korean translation.
 counts: {queries: 50, documents: 2919, positive_qrels: 56}
 positives_per_query: {mean: 1.12, min: 1, median: 1.0, max: 4, multi_positive_queries: 4}
 mean_chars: {query: 46.28, document: 723.550188}
@@ -8,6 +10,8 @@ profiles:
   bm25: {ndcg@10: 0.6835492735, hit@10: 0.86, recall@100: 0.9285714286}
   dense: {ndcg@10: 0.6206562357, hit@10: 0.78, recall@100: 0.8571428571}
   reranking_hybrid: {ndcg@10: 0.6837911634, hit@10: 0.84, recall@100: 0.9107142857, safeguard_rows: 5, mean_candidates: 100.1}
+claims:
+- {profile: bm25, leads: ndcg@10, over: [dense]}
 references:
 - title: 'Fact or Fiction: Verifying Scientific Claims'
   url: https://arxiv.org/abs/2004.14974

@@ -1,6 +1,9 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 1
 name: squad_kor_v1
+family: Reading comprehension
+description: >-
+  KorQuAD questions against Korean Wikipedia paragraphs: find the paragraph that each question was written from.
 counts: {queries: 200, documents: 960, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 35.775, document: 546.195833}
@@ -8,10 +11,68 @@ profiles:
   bm25: {ndcg@10: 0.9618395415, hit@10: 0.985, recall@100: 0.995}
   dense: {ndcg@10: 0.9157974005, hit@10: 1.0, recall@100: 1.0}
   reranking_hybrid: {ndcg@10: 0.958510434, hit@10: 0.995, recall@100: 1.0, safeguard_rows: 0, mean_candidates: 100.0}
+claims:
+- {profile: bm25, leads: ndcg@10}
+- {profile: dense, leads: hit@10}
+- {profile: reranking_hybrid, leads: recall@100, ties: true}
+prose:
+  overview: >-
+    This is a reading-comprehension set turned into a search task. The answer span is set aside, and a system is
+    scored only on how high it puts the paragraph that holds it, among {{ counts.documents }} candidates. It works
+    best as a sanity check of a Korean pipeline: a low score points to a broken tokenizer, prompt or truncation
+    setting sooner than to a weak model.
+  original_data: |-
+    KorQuAD 1.0 applies the SQuAD method to Korean Wikipedia. People read a paragraph and wrote questions whose
+    answers are spans of it, and the data set tests whether a reader model can mark those spans.
+
+    The writer had the paragraph in view, so questions tend to borrow its words. That favours term matching more than
+    a real search log would.
+  data_profile: >-
+    A document is an article's title, a blank line and one paragraph. Articles usually give several paragraphs to the
+    corpus, all under the same title, and one paragraph often answers several questions. The queries are therefore not
+    independent: a single badly tokenized name can cost a run of them.
+  profiles:
+    bm25: >-
+      Borrowed wording and a small corpus suit BM25, and it ranks best. The figure depends on the segmenter's release:
+      the recipe names the version of Kiwi that reproduces it, and a later one moves the score by about as much as
+      BM25's lead. Compare lexical runs only on the same tokens.
+    dense: >-
+      Dense has the best hit@10, {{ profiles.dense.hit }}, and still trails BM25 on nDCG@10. Its loss is therefore in
+      the order of the first ten results, not in finding the paragraph.
+    reranking_hybrid: >-
+      Fusion recovers most of the ordering that the dense model gives up, and no profile has better recall. As a
+      reranking set it tests mainly whether a reranker does harm, since the lists already score
+      {{ profiles.reranking_hybrid.ndcg }}.
+  metrics: >-
+    Report nDCG@10. Hit@10 and recall@100 have almost no room left, and a gap in either comes down to a few questions.
+    Test per query before calling a difference real.
+  relevance: >-
+    Questions ask for a short fact: who, when, where, which office, for what reason. Only the source paragraph is
+    labelled. Another paragraph about the same person or event is a negative, even if it happens to state the answer
+    too.
+  failure_modes: >-
+    The errors to look for lie within an article. Its paragraphs share a title and names, so a lexical ranker can
+    prefer the one that repeats them most, and an embedding can place them too close together to tell which holds the
+    date or the name asked for. Particles left attached to nouns are a separate, purely lexical, source of misses.
+  training_data: >-
+    Pairs in the style of KorQuAD teach this task directly. If you synthesise them, keep the title in front of the
+    paragraph, and check that the answer can be quoted from it.
+  improvements: >-
+    For an encoder, the gain lies in separating sibling paragraphs, so draw negatives from the positive's own article.
+    For a reranker, train on whether the answer is stated, not on whether the topic fits. Confirm any gain on a harder
+    task, such as miracl_ko.
 training:
   original_train_split: available
   evaluation_split: test
   multi_positive_training: single_positive_question_document_focus
+  leakage_note: >-
+    Drop KorQuAD's evaluation questions, their labels and their Wikipedia paragraphs, also where another data set
+    repackages them.
+  useful_data:
+  - KorQuAD's train split, less any overlap with this task
+  - Other Korean questions paired with Wikipedia paragraphs
+  - Questions reworded by Korean speakers, to weaken the overlap of words
+  - Sibling paragraphs of the positive's article, as hard negatives
 references:
 - title: 'KorQuAD1.0: Korean QA Dataset for Machine Reading Comprehension'
   url: https://arxiv.org/abs/1909.07005

@@ -2,6 +2,8 @@
 spec_version: 1
 name: belebele_eng_latn_tha_thai
 language: multilingual
+family: Cross-lingual retrieval
+description: Belebele reading questions in Thai, against passages in English.
 subsets:
   bm25:
     recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex}
@@ -12,6 +14,8 @@ profiles:
   bm25: {ndcg@10: 0.089055597, hit@10: 0.105, recall@100: 0.355}
   dense: {ndcg@10: 0.848315108, hit@10: 0.915, recall@100: 0.98}
   reranking_hybrid: {ndcg@10: 0.2919345287, hit@10: 0.35, recall@100: 0.975, safeguard_rows: 5, mean_candidates: 100.025}
+claims:
+- {profile: dense, leads: ndcg@10}
 references:
 - title: 'The Belebele Benchmark: a Parallel Reading Comprehension Dataset in 122 Language Variants'
   url: https://arxiv.org/abs/2308.16884

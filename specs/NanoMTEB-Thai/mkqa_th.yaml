@@ -2,6 +2,10 @@
 spec_version: 1
 name: mkqa_th
 language: multilingual
+family: Answer retrieval
+description: >-
+  MKQA's open-domain questions in Thai, against bare answers of {{ mean_chars.document }} characters on average, with
+  no passage around them.
 subsets:
   bm25:
     recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex}
@@ -12,6 +16,8 @@ profiles:
   bm25: {ndcg@10: 0.0181743733, hit@10: 0.045, recall@100: 0.0566666667}
   dense: {ndcg@10: 0.0359432439, hit@10: 0.075, recall@100: 0.1433333333}
   reranking_hybrid: {ndcg@10: 0.0272070309, hit@10: 0.055, recall@100: 0.1266666667, safeguard_rows: 168, mean_candidates: 100.84}
+claims:
+- {profile: dense, leads: ndcg@10}
 references:
 - title: 'MKQA: A Linguistically Diverse Benchmark for Multilingual Open Domain Question Answering'
   url: https://arxiv.org/abs/2007.15207

@@ -1,6 +1,9 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 1
 name: xqu_ad_th
+family: Reading comprehension
+description: >-
+  SQuAD questions and paragraphs in XQuAD's Thai translation: find the paragraph that each question is about.
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 54.18, document: 736.758333}
@@ -8,6 +11,8 @@ profiles:
   bm25: {ndcg@10: 0.9835412707, hit@10: 1.0, recall@100: 1.0}
   dense: {ndcg@10: 0.9458887562, hit@10: 0.98, recall@100: 0.995}
   reranking_hybrid: {ndcg@10: 0.9673905729, hit@10: 0.99, recall@100: 1.0, safeguard_rows: 0, mean_candidates: 100.0}
+claims:
+- {profile: bm25, leads: ndcg@10}
 references:
 - title: On the Cross-lingual Transferability of Monolingual Representations
   url: https://arxiv.org/abs/1910.11856

@@ -17,6 +17,12 @@ hashes:
   bm25: sha256:2d0258aaad8e1c3b75c9599e9a4199d304de9ba14fe39a12f5857edfa6a82960
   dense: sha256:98c97acd83c230818e3ebe7cf67d23de1889fd1d81566dd2c06481a7db765bdd
   reranking_hybrid: sha256:ae0dc66238262bf04f77a366c95f4805b2d78b836a55d87dcb4e34a8d700cccf
+claims:
+- {profile: dense, leads: ndcg@10}
+prose:
+  overview: >-
+    Some queries describe a symptom in everyday words, and others name a rare term. The first kind gives term matching
+    little to work with: BM25 scores {{ profiles.bm25.ndcg }} nDCG@10, and the dense model {{ profiles.dense.ndcg }}.
 examples:
 - query_id: q01
   document_id: d120

@@ -17,6 +17,12 @@ hashes:
   bm25: sha256:f7dcbbf4ac76a71c3e6a73b98c9e66207c7a6930dc4e44dad087402caa009db7
   dense: sha256:5b6d2d383b2339e32b60a44518c36e7c8edff2cad328e208f32861220c2b773b
   reranking_hybrid: sha256:885a02fed7bd4d7b054e26a560ddd217e2d112dedb23acb2a9e8617b17af3355
+claims:
+- {profile: dense, leads: ndcg@10}
+prose:
+  overview: >-
+    This is the sample's multi-positive task: {{ positives_per_query.multi_positive_share }} of the queries have more
+    than one positive, so pooled recall and per-query recall differ.
 examples:
 - query_id: q01
   document_id: d052

@@ -22,6 +22,12 @@ subsets:
     depth: 20
     safeguard: true
     recipe: {engine: rrf, of: [bm25, dense], k: 100}
+claims:
+- {profile: dense, leads: ndcg@10}
+prose:
+  interpretation: >-
+    Fusion does not always help. The dense model scores {{ profiles.dense.ndcg }} nDCG@10, and fusing it with BM25, at
+    {{ profiles.bm25.ndcg }}, gives {{ profiles.reranking_hybrid.ndcg }}.
 provenance:
   texts: model-written
   credit: A language model wrote the documents, the queries and the relevance labels.

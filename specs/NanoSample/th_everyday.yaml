@@ -18,6 +18,13 @@ hashes:
   bm25: sha256:127bcd44dd81449f740211dce754ff4279cbf304bf9fb8ff0e7d9e6dd4b879be
   dense: sha256:0e7fb26c568711228e6e92b4cfa6ec1d857f3d82c50828d34e31d5036b8f5c75
   reranking_hybrid: sha256:e3f47cbdb50f8d33230ec295248419221766e66fb38f4b26507d3aa8f64977d1
+claims:
+- {profile: dense, leads: ndcg@10}
+prose:
+  overview: >-
+    BM25 depends here on Lucene's Thai analyzer to find the words. The hybrid lists keep only
+    {{ subsets.reranking_hybrid.depth }} of the {{ counts.documents }} documents, so the task also exercises the
+    safeguard.
 examples:
 - query_id: q01
   document_id: d032

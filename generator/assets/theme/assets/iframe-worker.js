@@ -1,0 +1,24 @@
+// Browsers refuse to start a worker from a file: address. There, the theme's search runs in a hidden frame.
+if (location.protocol === "file:") {
+  window.Worker = class extends EventTarget {
+    constructor(address) {
+      super();
+      const frame = Object.assign(document.createElement("iframe"), { hidden: true });
+      this.started = new Promise((resolve) => {
+        frame.onload = () => {
+          const scope = frame.contentWindow;
+          scope.postMessage = (data) => this.dispatchEvent(new MessageEvent("message", { data }));
+          const script = Object.assign(scope.document.createElement("script"), { src: address });
+          script.onload = () => resolve(scope);
+          scope.document.head.append(script);
+        };
+      });
+      frame.srcdoc = "<!doctype html>";
+      document.body.append(frame);
+    }
+
+    postMessage(data) {
+      this.started.then((scope) => scope.dispatchEvent(new scope.MessageEvent("message", { data })));
+    }
+  };
+}
