@@ -1,6 +1,9 @@
 import shutil
+import subprocess
+import sys
 
 import pytest
+from hub_server import HubServer
 from support import SHARED, cli, edit, needs_shared, rules_of, write
 
 import nanospec
@@ -110,6 +113,19 @@ def test_a_subset_that_cannot_be_built_fails_the_job_but_not_the_task(tiny):
     report = nanospec.sync(tiny.specs, build=True)
     assert (report.exit_code, report.synced, report.not_synced[0].subset) == (2, ["G/t"], "dense")
     assert "10.75" in tiny.task.read_text()
+
+
+def test_nothing_is_built_into_a_fetched_copy(tiny, tmp_path):
+    shutil.rmtree(tiny.data / "bm25")
+    edit(tiny.group, "{path: data}", "{hub: team/G}")
+    with HubServer() as hub:
+        hub.publish_folder("team/G", tiny.data)
+        command = [sys.executable, "-m", "nanospec", "fetch", tiny.specs]
+        subprocess.run(command, env=hub.environment(tmp_path / "hf"), check=True, capture_output=True)
+    before = files_in(tmp_path)
+    ran = cli("sync", tiny.specs, "--build")
+    assert (ran.code, files_in(tmp_path)) == (2, before)
+    assert "pass --data DIR" in ran.err
 
 
 def test_group_figures_follow_the_tasks(tiny):

@@ -1,0 +1,79 @@
+"""Copies a training file without some of its rows, in its own format."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import json
+from collections.abc import Container, Iterator
+from pathlib import Path
+
+from nanospec.authoring.editing import mark_and_encoding
+from nanospec.data.formats import format_of, jsonl, parquet
+from nanospec.data.opened import GZIP_MAGIC, OpenedFile, open_data
+from nanospec.data.reader import read_records
+from nanospec.files import replacing
+
+_PARQUET_BATCH_ROWS = 1024
+
+
+def copy_without(source: Path, target: Path, dropped: Container[int]) -> None:
+    """`dropped` holds the rows' positions, counted from 0."""
+    with open_data(source) as file, replacing(target) as partial:
+        own_format = format_of(file, None)
+        if own_format is parquet.FORMAT:
+            _copy_parquet(source, partial, dropped)
+        elif own_format is jsonl.FORMAT and _is_one_array(file):
+            _write_like(file, partial, _kept_items(source, dropped))
+        else:
+            _write_like(file, partial, _kept_lines(file, dropped))
+
+
+def _is_one_array(file: OpenedFile) -> bool:
+    return next((line.lstrip()[0] for line in file.sample_content if not line.lstrip().startswith("//")), "") == "["
+
+
+def _kept_lines(file: OpenedFile, dropped: Container[int]) -> Iterator[str]:
+    """A row runs from its first line to the next row's, since a quoted field may hold line breaks."""
+    first_lines = (row for row, _ in read_records(file.path))
+    position, following = -1, next(first_lines, None)
+    for number, line in file.lines():
+        if number == following:
+            position, following = position + 1, next(first_lines, None)
+        if position not in dropped:
+            yield line
+
+
+def _kept_items(source: Path, dropped: Container[int]) -> Iterator[str]:
+    kept = (record for position, (_, record) in enumerate(read_records(source)) if position not in dropped)
+    yield "["
+    for index, record in enumerate(kept):
+        yield (",\n" if index else "\n") + json.dumps(record, ensure_ascii=False)
+    yield "\n]\n"
+
+
+def _write_like(file: OpenedFile, target: Path, parts: Iterator[str]) -> None:
+    """With the source's compression, byte order mark and encoding."""
+    packed, head = file.head.startswith(GZIP_MAGIC), file.head
+    if packed:
+        with gzip.open(file.path) as unpacked:
+            head = unpacked.read(4)
+    mark, encoding = mark_and_encoding(head)
+    with target.open("wb") as raw:
+        output = gzip.GzipFile("", "wb", 6, raw, mtime=0) if packed else raw
+        output.write(mark)
+        with io.TextIOWrapper(output, encoding, newline="") as text:
+            text.writelines(parts)
+
+
+def _copy_parquet(source: Path, target: Path, dropped: Container[int]) -> None:
+    import pyarrow.parquet as pq
+
+    with (
+        pq.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False) as table,
+        pq.ParquetWriter(target, table.schema_arrow, compression="zstd") as writer,
+    ):
+        start = 0
+        for batch in table.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False):
+            writer.write_batch(batch.filter([start + offset not in dropped for offset in range(len(batch))]))
+            start += len(batch)

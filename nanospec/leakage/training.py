@@ -1,0 +1,70 @@
+"""The texts of a training file, whatever its columns are called and however they nest."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from nanospec.data.reader import read_records
+
+_BATCH_CHARACTERS = 400_000
+_BATCH_TEXTS = 20_000
+
+
+class TrainingText(NamedTuple):
+    """`position` counts the file's rows from 0; `row` is the line of a text file, or the row of a Parquet file."""
+
+    position: int
+    row: int
+    field: str
+    text: str
+
+
+class TrainingFile:
+    """`rows` counts the rows read so far."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.rows = 0
+
+    def batches(self) -> Iterator[list[TrainingText]]:
+        batch: list[TrainingText] = []
+        size = 0
+        for position, (row, record) in enumerate(read_records(self.path)):
+            self.rows += 1
+            for field, text in _texts_in(record):
+                batch.append(TrainingText(position, row, field, text))
+                size += len(text)
+                if size >= _BATCH_CHARACTERS or len(batch) >= _BATCH_TEXTS:
+                    yield batch
+                    batch, size = [], 0
+        if batch:
+            yield batch
+
+
+def _texts_in(record: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    waiting = list(record.items())[::-1]
+    while waiting:
+        field, value = waiting.pop()
+        if isinstance(value, bytes):  # older writers store Parquet strings as plain binary
+            value = value.decode(errors="replace")
+        if isinstance(value, str):
+            if value.strip():
+                yield field, value
+            value = _unpacked(value)
+        if isinstance(value, dict):
+            waiting += [(f"{field}.{key}", item) for key, item in value.items()][::-1]
+        elif isinstance(value, list | tuple):
+            items = [(index, item) for index, item in enumerate(value) if not isinstance(item, int | float)]
+            waiting += [(f"{field}[{index}]", item) for index, item in reversed(items)]
+
+
+def _unpacked(text: str) -> object:
+    """TSV and CSV hold lists as JSON in a cell, where escapes would hide the text."""
+    if text.startswith(("[", "{")):
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(text)
+    return None
