@@ -3,6 +3,9 @@
 import contextlib
 import io
 import json
+import subprocess
+import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,6 +38,23 @@ def cli(*arguments):
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), pytest.raises(SystemExit) as ending:
         main([str(argument) for argument in arguments])
     return Ran(ending.value.code, out.getvalue(), err.getvalue())
+
+
+def command(*arguments):
+    """The command line as a process of its own would be started."""
+    return [sys.executable, "-m", "nanospec", *map(str, arguments)]
+
+
+def spawn(*arguments, **options):
+    done = subprocess.run(command(*arguments), capture_output=True, text=True, timeout=600, check=False, **options)
+    return Ran(done.returncode, done.stdout, done.stderr)
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
 
 
 def write(path, text):

@@ -127,5 +127,5 @@ def load_task_data(root: Path, task: str) -> TaskData:
 def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:
     files = find_table(root, table, task)
     if not files:
-        raise UnavailableError(f"no stored lists in {root / table}; `nanospec sync --build` makes them from the recipe")
+        raise UnavailableError(f"{root} has no stored lists for it; `nanospec sync --build` makes them")
     return StoredLists(files, [row for file in files for row in read_lists(file)])

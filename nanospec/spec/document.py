@@ -23,6 +23,7 @@ MAX_EXPANDED_CHARACTERS = 4 * MAX_BYTES
 KeyPath = tuple[str | int, ...]
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
+_TOO_DEEP = f"values are nested more than {MAX_NESTING} deep"
 _MERGE_KEY = "<<"
 _TEXT_TAG = "tag:yaml.org,2002:str"
 _BYTE_ORDER_MARKS = (
@@ -112,6 +113,8 @@ class Document:
             self._refuse_deep_nesting()
             roots = [root for root in yaml.compose_all(self.text, _Composer) if root.value != ""]
         except yaml.YAMLError as error:
+            if "nesting depth" in str(error):  # libyaml's own limit, met while it looks ahead
+                raise _over_limit(Location(self.path), _TOO_DEEP) from error
             raise InputError([self._syntax_finding(error)]) from error
         if len(roots) > 1:
             message = "the file holds more than one YAML document"
@@ -127,7 +130,7 @@ class Document:
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_NESTING:
                 place = Location(self.path, event.start_mark.line + 1 if event.start_mark else None)
-                raise _over_limit(place, f"values are nested more than {MAX_NESTING} deep")
+                raise _over_limit(place, _TOO_DEEP)
 
     def _syntax_finding(self, error: yaml.YAMLError) -> Finding:
         if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
@@ -223,7 +226,7 @@ class _ValueReader:
     def _refuse_unless_tagged_text(self, node: Node, depth: int) -> None:
         place = self.document.place_of(node)
         if depth > MAX_NESTING:
-            raise _over_limit(place, f"values are nested more than {MAX_NESTING} deep")
+            raise _over_limit(place, _TOO_DEEP)
         if self.values > MAX_VALUES:
             raise _over_limit(place, f"the file holds more than {MAX_VALUES:,} values once aliases are expanded")
         if self.characters > MAX_EXPANDED_CHARACTERS:

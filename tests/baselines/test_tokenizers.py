@@ -1,0 +1,57 @@
+import pytest
+import Stemmer
+
+from nanospec.baselines.cache import Cache
+from nanospec.baselines.tokenizers import TOKENIZERS, tokenize
+from nanospec.baselines.tokenizers.languages import STEMMERS, default_tokenizer, published_tokenizer
+
+
+def tokens(text, name, stemmer=None):
+    return tokenize([text], name, stemmer, Cache(on_disk=False))[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "stemmer", "text", "expected"),
+    [
+        ("english", None, "The Running dogs of café 42", ["run", "dog", "caf", "42"]),
+        ("regex", "german", "Die Häuser, 2", ["die", "haus", "2"]),
+        ("regex", None, "हिन्दी", ["ह", "न", "द"]),
+        ("unicode", None, "हिन्दी भाषा, İzmir Cafe\u0301", ["हिन्दी", "भाषा", "izmir", "café"]),
+        ("whitespace", None, "A b,  C", ["a", "b,", "c"]),
+        ("bigrams", None, "東京都 in ລາວ 山x", ["東京", "京都", "in", "ລາ", "າວ", "山", "x"]),
+        ("kiwi", None, "Seoul 학교에!", ["Seoul", "학교", "에", "!"]),
+        ("newmm", None, "ฉันกินข้าว Bangkok", ["ฉัน", "กินข้าว", " ", "Bangkok"]),
+        ("fugashi", None, "猫が好きです", ["猫", "が", "好き", "です"]),
+        ("jieba", None, "我来到北京", ["我", "来到", "北京"]),
+        ("pyvi", None, "Học sinh ở Hà Nội.", ["học_sinh", "ở", "hà_nội"]),
+    ],
+)
+def test_tokens(name, stemmer, text, expected):
+    assert tokens(text, name, stemmer) == expected
+
+
+@pytest.mark.parametrize("name", list(TOKENIZERS))
+def test_an_empty_text_has_no_tokens_and_keeps_its_place(name):
+    assert [bool(own) for own in tokenize(["word", "", "word"], name, None, Cache(on_disk=False))] == [
+        True,
+        False,
+        True,
+    ]
+
+
+def test_a_segmenter_gets_pieces_of_4000_characters():
+    assert tokens("x" * 3998 + "abcd", "jieba") == ["x" * 3998 + "ab", "cd"]
+
+
+def test_the_stemmers_are_those_of_the_installed_snowball():
+    assert sorted(Stemmer.algorithms()) == STEMMERS
+
+
+def test_a_new_group_keeps_marks_where_the_published_sets_do_not():
+    assert (published_tokenizer("hi"), default_tokenizer("hi")) == (("regex", "hindi"), ("unicode", "hindi"))
+    assert (published_tokenizer("pl"), published_tokenizer("en", code=True)) == (("regex", None), ("regex", None))
+    assert [default_tokenizer(code) for code in ("zh-Hant", "km", "sw")] == [
+        ("jieba", None),
+        ("bigrams", None),
+        ("unicode", None),
+    ]

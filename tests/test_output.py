@@ -1,0 +1,77 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from support import REPO, cli, command, edit, spawn
+
+import nanospec
+
+
+def test_a_finding_as_a_person_sees_it(tiny, monkeypatch):
+    monkeypatch.chdir(tiny.specs.parent)
+    edit(tiny.task, "documents: 4", "documents: 44")
+    ran = cli("validate")
+    assert ran.code == 1
+    assert ran.out.startswith("""\
+error[count-mismatch]: 44 documents are declared, but corpus/t.jsonl holds 4
+  --> specs/G/t.yaml:3:33
+   |
+ 3 | counts: {queries: 2, documents: 44, positive_qrels: 3}
+   |                                 ^^
+  help: if the data is right, run `nanospec sync specs/G/t.yaml`
+""")
+    assert ran.out.endswith("1 task: 1 error, 0 warnings. Checks: 1 passed, 1 failed, 0 not run.\n")
+
+
+def test_github_annotations_are_relative_and_escaped(tiny, monkeypatch):
+    monkeypatch.chdir(tiny.specs.parent)
+    tiny.append(tiny.task, '"100%\\n::error::x": 1\n')
+    first = cli("validate", tiny.specs, "--format", "github").out.splitlines()[0]
+    assert first.startswith(
+        "::error file=specs/G/t.yaml,line=8,col=1,title=unknown-key::unknown key `100%25%0A::error::x`"
+    )
+
+
+@pytest.mark.parametrize("name", ["validate", "verify", "check"])
+def test_json_is_one_object_even_when_the_job_cannot_be_done(tiny, name):
+    ran = cli(name, tiny.specs / "absent", "--format", "json")
+    assert (ran.code, ran.json["results"], "does not exist" in ran.json["problem"]) == (2, [], True)
+    edit(tiny.group, "language: en", "language: [")
+    ran = cli(name, tiny.specs, "--format", "json")
+    assert (ran.code, [found["rule"] for found in ran.json["findings"]]) == (1, ["yaml-syntax"])
+
+
+def test_a_locale_that_is_not_utf8_changes_nothing(tiny):
+    tiny.append(tiny.task, "ไทย: 1\n")
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    ran = spawn("validate", tiny.specs, REPO / "specs/NanoSample", env=plain)
+    assert (ran.code, ran.err, "4 tasks: 1 error, 0 warnings" in ran.out) == (1, "", True)
+
+
+def test_every_rule_is_listed_and_explained():
+    listed = cli("rules").out
+    assert all(rule.name in listed and len(rule.explanation) > 30 for rule in nanospec.rules())
+    assert "per-query recalls" in " ".join(cli("rules", "recall-not-whole").out.split())
+    assert cli("rules", "count-missmatch").err.endswith("did you mean `count-mismatch`?\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_long_work_shows_progress_on_a_terminal_alone(tiny):
+    import pty
+
+    leader, follower = pty.openpty()
+    arguments = command("verify", tiny.specs, "--no-cache")
+    process = subprocess.Popen(
+        arguments, stdout=subprocess.DEVNULL, stderr=follower, env=os.environ | {"TERM": "xterm"}
+    )
+    os.close(follower)
+    shown = b""
+    with os.fdopen(leader, "rb", buffering=0) as terminal:
+        try:
+            while chunk := terminal.read(4096):
+                shown += chunk
+        except OSError:  # how Linux ends a terminal
+            pass
+    assert (process.wait(), b"Verifying" in shown) == (0, True)
+    assert "Verifying" not in spawn("verify", tiny.specs).err
