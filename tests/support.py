@@ -93,7 +93,7 @@ data: {path: data}
 subsets:
   bm25:
     depth: 3
-    recipe: {engine: bm25s, variant: lucene, tokenizer: unicode}
+    recipe: {engine: bm25s, ties: corpus, variant: lucene, tokenizer: unicode}
 """,
         )
         self.task = write(

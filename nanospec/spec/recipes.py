@@ -35,6 +35,11 @@ class Bm25sRecipe(BaseRecipe):
     b: LengthWeight = 0.75
     tokenizer: Text = Field(description="The tokenizer's name.")
     stemmer: Stemmer = None
+    ties: Literal["bm25s", "corpus"] = Field(
+        default="bm25s",
+        description="The order of equal scores. `bm25s`: the library's own, as published, which varies with the "
+        "processor. `corpus`: row order, the same on every machine.",
+    )
     pyserini_tolerance: Score = Field(
         default=Decimal("0.03"),
         description="How far Lucene's nDCG@10 on the same tokens may lie from the declared one.",

@@ -50,7 +50,7 @@ def causes_in_stored_lists(
     if all(abs(stored.figures[difference.key] - difference.measured) < 1e-12 for difference in wrong):
         yield "the stored lists score the same as this run, so it is the declared figure that stands apart"
     elif ranking.ties and all(_same_but_for_ties(ranking, query, lists.get(query, ())) for query in ranking.lists):
-        yield "the stored lists differ only in the order of tied documents; the recipe can set a `tolerance`"
+        yield "the stored lists differ only in the order of tied documents; see the recipe's `ties`"
 
 
 def _same_but_for_ties(ranking: Ranking, query: str, stored: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import bm25s
 import numpy as np
 import pytest
 from support import MINILM, SAMPLE, SHARED, needs_shared, write
@@ -9,14 +10,14 @@ from support import MINILM, SAMPLE, SHARED, needs_shared, write
 from nanospec.baselines import java
 from nanospec.baselines.engines.rrf import fuse
 from nanospec.baselines.runner import Runner, RunOptions
-from nanospec.data.dataset import TaskData, load_task_data
+from nanospec.data.dataset import TaskData, load_stored_lists, load_task_data
 from nanospec.data.rows import Judgment, TextRow
 from nanospec.errors import UnavailableError
 from nanospec.scoring.metrics import measure_profile
 from nanospec.spec.catalogue import resolve_subsets
 from nanospec.spec.config import EvaluationConfig
 
-BM25S = {"engine": "bm25s", "variant": "lucene", "tokenizer": "unicode"}
+BM25S = {"engine": "bm25s", "ties": "corpus", "variant": "lucene", "tokenizer": "unicode"}
 DENSE = {"engine": "dense", "model": MINILM}
 
 
@@ -46,6 +47,15 @@ def test_bm25s_pads_in_corpus_order_and_counts_repeated_terms():
     ranking = build(data, BM25S)
     assert ranking.lists == {"q1": ["a", "b", "z"], "q2": ["z", "b", "a"], "q3": ["z", "b", "a"]}
     assert (ranking.without_hits, ranking.without_tokens) == (["q2"], ["q3"])
+
+
+def test_by_default_the_lists_are_those_of_bm25s_itself():
+    data = load_task_data(SAMPLE / "data", "en_science")
+    index = bm25s.BM25(method="robertson")
+    index.index([text.lower().split() for text in data.corpus.values()], show_progress=False)
+    queries = [text.lower().split() for text in data.queries.values()]
+    expected = index.retrieve(queries, list(data.corpus), k=50, show_progress=False).documents.tolist()
+    assert list(build(data, {"engine": "bm25s", "tokenizer": "whitespace"}, 50).lists.values()) == expected
 
 
 def test_lucene_keeps_odd_ids_long_queries_and_empty_documents():
@@ -126,6 +136,10 @@ def test_dense_and_hybrid_give_the_reference_values(task, tokenizer, dense, hybr
     }
     assert figures(runner, config_of(subsets)) == dense
     subsets["hybrid"] = {"depth": 100, "safeguard": True, "recipe": {"engine": "rrf", "of": ["bm25", "dense"]}}
+    # The reference was fused from these stored lists. Their ties are NumPy's on a processor with AVX-512.
+    fresh = runner.build(config_of({"bm25": subsets["bm25"]})).lists
+    if fresh != load_stored_lists(runner.data.root, "bm25", Path(task).name).lists:
+        pytest.skip("the dense figures hold, but this processor orders BM25's ties otherwise than the reference's")
     assert figures(runner, config_of(subsets)) == hybrid
 
 

@@ -118,14 +118,14 @@ def test_a_faulty_task_gets_a_place_and_a_remedy(tiny, old, new, rule, words):
     ],
 )
 def test_a_recipe_that_cannot_run_is_found_without_running_it(tiny, recipe, words):
-    edit(tiny.group, "{engine: bm25s, variant: lucene, tokenizer: unicode}", recipe)
+    edit(tiny.group, "{engine: bm25s, ties: corpus, variant: lucene, tokenizer: unicode}", recipe)
     report = nanospec.validate(tiny.specs)
     assert any(words in str(found) and found.location.line == 8 for found in report.findings)
     assert set(rules_of(report)) == {"invalid-recipe"}
 
 
 def test_a_language_without_an_analyzer_is_never_english(tiny):
-    edit(tiny.group, "{engine: bm25s, variant: lucene, tokenizer: unicode}", "{engine: pyserini}")
+    edit(tiny.group, "{engine: bm25s, ties: corpus, variant: lucene, tokenizer: unicode}", "{engine: pyserini}")
     tiny.append(tiny.task, "language: vi\n")
     ran = cli("verify", tiny.specs)
     assert (ran.code, "Lucene has no analyzer for `vi`" in ran.out) == (1, True)

@@ -79,7 +79,7 @@ def tokenizer_faults(tokenizer: str | None, stemmer: str | None) -> Iterator[Rec
 
 
 def best_first(scores: NDArray[np.floating], depth: int) -> list[int]:
-    """The positions of the highest scores. Ties keep corpus order, on every machine."""
+    """The positions of the highest scores. Ties keep corpus order."""
     import numpy as np
 
     if depth >= len(scores):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from itertools import count
+from typing import Any
 
 from nanospec import progress
 from nanospec.baselines.engines.base import Engine, Ranking, Search, best_first, tokenizer_faults
@@ -15,7 +16,15 @@ from nanospec.spec.recipes import Bm25sRecipe
 
 def _versions(recipe: Bm25sRecipe, search: Search) -> dict[str, str]:
     require_extra("bm25s", "bm25s")
-    return installed_versions(["bm25s"]) | tokenizer_versions(recipe.tokenizer, recipe.stemmer)
+    packages = ["bm25s", "numpy"] if recipe.ties == "bm25s" else ["bm25s"]
+    return installed_versions(packages) | tokenizer_versions(recipe.tokenizer, recipe.stemmer)
+
+
+def _best_first_as_published(scores: Any, depth: int) -> Any:
+    """NumPy's unstable sorts decide ties here. They place the zero-score padding, and so move a hybrid's scores."""
+    from bm25s.selection import topk
+
+    return topk(scores, depth, backend="numpy", sorted=True)[1].tolist()
 
 
 def _rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
@@ -27,6 +36,7 @@ def _rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
     numbered = [list(map(numbering.__getitem__, tokens)) for tokens in documents]
     vocabulary = dict(numbering)
     ranking = Ranking({})
+    select = best_first if recipe.ties == "corpus" else _best_first_as_published
     with progress.step("Ranking with bm25s"):
         index = import_extra("bm25s", "bm25s").BM25(method=recipe.variant, k1=recipe.k1, b=recipe.b)
         if vocabulary:
@@ -36,9 +46,9 @@ def _rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
             if terms := [vocabulary[token] for token in tokens if token in vocabulary]:
                 scores = index.get_scores(terms)
             else:
-                scores = np.zeros(len(ids))
+                scores = np.zeros(len(ids), np.float32)
                 (ranking.without_hits if tokens else ranking.without_tokens).append(query)
-            best = best_first(scores, search.depth)
+            best = select(scores, min(search.depth, len(ids)))
             ranking.lists[query] = [ids[at] for at in best]
             ranking.ties[query] = (np.flatnonzero(np.diff(scores[best]) == 0) + 1).tolist()
     return ranking
