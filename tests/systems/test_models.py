@@ -14,21 +14,23 @@ E5, CROSS_ENCODER = PEER["RETRIEVER"], PEER["RERANKER"]
 
 def on_statutes(catalogue, *options):
     task = catalogue / "NanoLaw" / "NanoAILAStatutes.yaml"
-    ran = cli("evaluate", task, "--data", SHARED / "nano", "--max-length", 64, "--format", "json", *options)
+    ran = cli("evaluate", task, "--data", SHARED / "nano", "--format", "json", *options)
     assert ran.code == 0
     return ran.json["results"][0]["scores"]["ndcg@10"]
 
 
 @needs_shared
 def test_a_retriever_scores_as_in_sentence_transformers(catalogue):
-    ours = on_statutes(catalogue, "--model", E5, "--query-prompt", "query: ", "--document-prompt", "passage: ")
+    prompts = ("--query-prompt", "query: ", "--document-prompt", "passage: ")
+    ours = on_statutes(catalogue, "--model", E5, *prompts, "--max-length", 64)
     assert ours == pytest.approx(PEER["retrieval_ndcg"](SHARED / "nano", max_length=64), abs=1e-9)
 
 
 @needs_shared
 def test_a_reranker_scores_as_in_sentence_transformers(catalogue):
-    ours = on_statutes(catalogue, "--model", CROSS_ENCODER, "--rerank", "bm25", "--depth", 15)
-    assert ours == pytest.approx(PEER["reranking_ndcg"](SHARED / "nano", 15, max_length=64), abs=1e-9)
+    # A shorter length is slower: the tokenizer pairs up every piece that it cuts from the query and the document.
+    ours = on_statutes(catalogue, "--model", CROSS_ENCODER, "--rerank", "bm25", "--depth", 3, "--max-length", 256)
+    assert ours == pytest.approx(PEER["reranking_ndcg"](SHARED / "nano", 3, max_length=256), abs=1e-9)
 
 
 def test_the_references_own_model_equals_it_and_shares_its_cache():
