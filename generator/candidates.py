@@ -124,7 +124,9 @@ class Candidates:
         unaided = ", without the safeguard," if rows else ""
         if ceiling is None:
             bound = printing.score(1 - printing.ratio(rows or 0, queries))
-            return f"Without the safeguard, no reranker of these lists can score above nDCG@10 {bound}." if rows else None
+            return (
+                f"Without the safeguard, no reranker of these lists can score above nDCG@10 {bound}." if rows else None
+            )
         reach = f"A perfect reranker of {what}{unaided} would reach nDCG@10 {printing.score(ceiling)}"
         if profile.ndcg is None:
             return f"{reach}."

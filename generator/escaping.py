@@ -11,10 +11,10 @@ from markupsafe import Markup, escape
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
-# An underscore inside a word is plain in both dialects, and most task names have one.
-_MARKDOWN_SIGNS = re.compile(r"[`*\[\]{}#\\|<>&~$]|(?<![^\W_])_|_(?![^\W_])")
+# An underscore inside a word is plain in both dialects, and most task names have one. GitHub links any `://`.
+_MARKDOWN_SIGNS = re.compile(r"[`*\[\]{}#\\|<>&~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 # Python-Markdown knows no backslash before most of these, and a table's cells are split before backslashes are read.
-_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {sign: f"&#{ord(sign)};" for sign in "`\\|~$"}
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {sign: f"&#{ord(sign)};" for sign in "`\\|~$:"}
 _LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+]))")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE)
 

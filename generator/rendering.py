@@ -89,7 +89,7 @@ def _environment(loader: BaseLoader, escape: Callable[[object], str]) -> Immutab
         "share": printing.share,
         "readable": wording.readable,
     }
-    environment.filters |= {name: _or_absent(style) for name, style in styles.items()} | {  # type: ignore[arg-type,unused-ignore]
+    environment.filters |= {name: _or_absent(style) for name, style in styles.items()} | {
         "counted": counted,
         "join": escaping.joined,
         "link": escaping.web_link,

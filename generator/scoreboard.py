@@ -95,7 +95,7 @@ class Scoreboard:
             return f"{self._named(ahead)} tie on {name} at {best}."
         gap = best - max(rest.values())
         lead = f"leads on {name} with" if len(ahead) == 1 else f"tie on {name} at"
-        narrow = ", which is less than one query can change" if metric == "ndcg@10" and gap * self.queries < 1 else ""
+        narrow = ", a gap that one query could close" if metric == "ndcg@10" and gap * self.queries < 1 else ""
         return f"{self._named(ahead)} {lead} {best}, {gap} ahead of {self._best_of(rest)}{narrow}."
 
     def _margin(self, metric: str) -> Decimal:

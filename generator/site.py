@@ -82,7 +82,8 @@ def _navigation(pages: Path) -> list[object]:
     for index in sorted(pages.glob("[!.]*/index.md"), key=lambda path: path.parent.name.lower()):
         name = index.parent.name
         cards = sorted(index.parent.glob("[!.]*.md"), key=lambda path: path.name.lower())
-        entries.append({name: [f"{name}/index.md", *({c.stem: f"{name}/{c.name}"} for c in cards if c != index)]})
+        links = [{card.stem: f"{name}/{card.name}"} for card in cards if card != index]
+        entries.append({name: [{name: f"{name}/index.md"}, *links]})
     return entries
 
 

@@ -11,7 +11,11 @@ _ALIKE = re.compile(
     |tasks|groups)">""",
     re.VERBOSE,
 )
+# Search takes a page's name from its heading only if nothing comes before it; names repeat across groups.
+_STAMP = re.compile(r"\A<!--.*?-->\s*")
+_BREADCRUMB = re.compile(r'<p>(?=<a href="\.\./index\.html">)')
 
 
 def on_page_content(html: str, **_: object) -> str:
+    html = _BREADCRUMB.sub("<p data-search-exclude>", _STAMP.sub("", html))
     return _ALIKE.sub(r'<h\1 id="\2" data-search-exclude>', html)

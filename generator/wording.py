@@ -49,9 +49,9 @@ def language_name(tag: str) -> str:
 
 def readable(value: str) -> str:
     """An imported constant, such as `not_found`, as words. Other text is left alone."""
-    if not re.fullmatch(r"[a-z0-9]+(_[a-z0-9]+)*", value):
+    if not re.fullmatch(r"[a-z]+(_[A-Za-z0-9]+)*", value):
         return value
-    return _TRAINING_VALUES.get(value) or value.replace("_", " ").capitalize()
+    return _TRAINING_VALUES.get(value) or value[0].upper() + value[1:].replace("_", " ")
 
 
 def recipe_in_words(recipe: Recipe | None) -> str:
@@ -80,7 +80,7 @@ def _method(recipe: Recipe) -> str:
             return ", ".join([recipe.model, *(form.format(value) for form, value in settings.items() if value)])
         case RrfRecipe():
             return f"Reciprocal rank fusion of {listed(recipe.of)}, k {recipe.k}"
-    return recipe.engine  # type: ignore[unreachable,unused-ignore]
+    return recipe.engine
 
 
 def _tokens(recipe: Bm25sRecipe | PyseriniRecipe) -> str:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 
 from nanospec.spec.catalogue import Group, Task
 from nanospec.spec.figures import rounded
 from nanospec.spec.named_figures import figures_of, flattened
 from nanospec.spec.parsing import choose_from
-from nanospec.spec.placeholders import PLACEHOLDER, locate_in_passage, passages, placeholder_findings
+from nanospec.spec.placeholders import MOST_REPORTED, PLACEHOLDER, locate_in_passage, passages, placeholder_findings
 from nanospec.validators.registry import Problem, declare, prose_rules
 
 _ADDRESS = re.compile(r"https?://\S+")
@@ -47,11 +48,9 @@ def unmatched_figure(owner: Task | Group) -> Iterator[Problem]:
         return
     figures = dict(flattened(figures_of(owner)))
     known = {figure.value for figure in figures.values()} | _recipe_settings(owner)
-    for (path, written), match in literals.items():
-        typed = Decimal(written.strip("% ").replace(",", "")).scaleb(-2 if match["share"] else 0)
-        decimals = -int(typed.as_tuple().exponent)
-        if any(abs(value - typed) < 1 and rounded(value, decimals) == typed for value in known):
-            continue
+    unmatched = (entry for entry in literals.items() if not _matches_any(_value_of(entry[1]), known))
+    for (path, written), match in islice(unmatched, MOST_REPORTED):
+        typed = _value_of(match)
         nearest = min(figures, key=lambda name: abs(figures[name].value - typed))
         yield Problem(
             f"{written} in `{'.'.join(map(str, path))}` matches no figure of {owner.name}",
@@ -59,6 +58,15 @@ def unmatched_figure(owner: Task | Group) -> Iterator[Problem]:
             f"name the figure with a placeholder; the nearest is {{{{ {nearest} }}}}, which is {figures[nearest]}",
             severity="error" if match["score"] else "warning",
         )
+
+
+def _value_of(literal: re.Match[str]) -> Decimal:
+    return Decimal(literal[0].strip("% ").replace(",", "")).scaleb(-2 if literal["share"] else 0)
+
+
+def _matches_any(typed: Decimal, figures: set[Decimal]) -> bool:
+    decimals = -int(typed.as_tuple().exponent)
+    return any(abs(figure - typed) < 1 and rounded(figure, decimals) == typed for figure in figures)
 
 
 def _recipe_settings(owner: Task | Group) -> set[Decimal]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # An opening that is never closed matches alone. The bound keeps the search, and the parser's recursion, short.
 PLACEHOLDER = re.compile(r"\{\{(?:(.{0,300}?)\}\})?", re.DOTALL)
 
-_MOST_REPORTED = 20
+MOST_REPORTED = 20
 _SYNTAX_HELP = 'a placeholder only names a figure, as in {{ counts.queries }}; for the braces alone, write {{ "{{" }}'
 
 
@@ -44,7 +44,7 @@ def placeholder_findings(owner: Task | Group) -> list[Finding]:
     used = [(path, match) for path, text in passages(owner) for match in PLACEHOLDER.finditer(text)]
     figures = figures_of(owner) if used else {}
     unknown = ((path, match) for path, match in used if _value(match[1], figures) is None)
-    return [_finding(owner, path, match, figures) for path, match in islice(unknown, _MOST_REPORTED)]
+    return [_finding(owner, path, match, figures) for path, match in islice(unknown, MOST_REPORTED)]
 
 
 def locate_in_passage(owner: Task | Group, path: KeyPath, written: str) -> Location:
@@ -75,12 +75,15 @@ def _value(source: str | None, figures: Figures) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _compiled(source: str) -> Callable[[Figures], object] | None:
-    """Only look-ups and constants pass: with no call, filter, operator or loop, nothing can run long or grow."""
+    """Only look-ups and quoted text pass: with no call, filter, operator or loop, nothing can run long or grow."""
     from jinja2 import TemplateSyntaxError, nodes
 
-    allowed = nodes.Output | nodes.Name | nodes.Getattr | nodes.Getitem | nodes.Const
+    def allowed(node: nodes.Node) -> bool:
+        is_text = isinstance(node, nodes.Const) and isinstance(node.value, str)
+        return is_text or isinstance(node, nodes.Output | nodes.Name | nodes.Getattr | nodes.Getitem)
+
     try:
-        if all(isinstance(node, allowed) for node in _sandbox().parse(f"{{{{ {source} }}}}").find_all(nodes.Node)):
+        if all(map(allowed, _sandbox().parse(f"{{{{ {source} }}}}").find_all(nodes.Node))):
             return _sandbox().compile_expression(source)
     except (TemplateSyntaxError, SyntaxError, RecursionError):
         pass

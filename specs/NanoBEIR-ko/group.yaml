@@ -3,7 +3,7 @@ spec_version: 1
 name: NanoBEIR-ko
 collection: MNanoBEIR
 language: ko
-description: The thirteen NanoBEIR tasks, translated from English into Korean.
+description: The NanoBEIR tasks, translated from English into Korean.
 data: {hub: hakari-bench/NanoBEIR-ko}
 recall: pooled
 subsets:

@@ -3,7 +3,7 @@ spec_version: 1
 name: NanoMTEB-Korean
 language: ko
 description: >-
-  Five Korean tasks: report chunks, reasoning evidence, statute articles and two kinds of Wikipedia search.
+  Korean retrieval of report chunks, reasoning evidence, statute articles and Wikipedia passages.
 data: {hub: hakari-bench/NanoMTEB-Korean}
 recall: pooled
 subsets:
@@ -73,7 +73,7 @@ prose:
     for the other, so report all the tasks. Autorag has {{ tasks.autorag.counts.queries }} of the {{ totals.queries }}
     queries, and so the least weight in that mean.
   training: |-
-    Each task is cut from a public dev or test split, and Korean Wikipedia lies behind several of them. Filter a
+    Each task is cut from a public dev or test split, and Korean Wikipedia lies behind more than one. Filter a
     training mix by the text of queries and positives, not by data set name alone. Each card lists training data that
     suits its task.
 

@@ -3,7 +3,7 @@ spec_version: 1
 name: NanoMTEB-Thai
 language: th
 description: >-
-  Nine tasks with Thai queries or documents: Wikipedia, FAQ, long-document and answer search, and Thai–English
+  Tasks with Thai queries or documents: Wikipedia, FAQ, long-document and answer search, and Thai–English
   retrieval.
 data: {hub: hakari-bench/NanoMTEB-Thai}
 recall: pooled

@@ -17,6 +17,7 @@ subsets:
       k1: 1.5
       b: 0.75
       tokenizer: kiwi
+      ties: bm25s
       pyserini_tolerance: 0.03
       versions: {kiwipiepy: '0.23.1'}
 expected: {ndcg@10: 0.27191159911512036, hit@10: 0.62, recall@100: 0.1744638467802311}

@@ -17,6 +17,7 @@ subsets:
       k1: 1.5
       b: 0.75
       tokenizer: kiwi
+      ties: bm25s
       pyserini_tolerance: 0.03
       versions: {kiwipiepy: '0.23.1'}
 expected: {ndcg@10: 0.70624414, hit@10: 0.88, recall@100: 0.9714285714}

@@ -11,7 +11,14 @@ subsets:
   bm25:
     table: bm25
     depth: 500
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: newmm, pyserini_tolerance: 0.03}
+    recipe:
+      engine: bm25s
+      variant: robertson
+      k1: 1.5
+      b: 0.75
+      tokenizer: newmm
+      ties: bm25s
+      pyserini_tolerance: 0.03
   dense:
     table: harrier_oss_v1_270m
     depth: 500

@@ -11,5 +11,12 @@ subsets:
   bm25:
     table: bm25
     depth: 500
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: newmm, pyserini_tolerance: 0.03}
+    recipe:
+      engine: bm25s
+      variant: robertson
+      k1: 1.5
+      b: 0.75
+      tokenizer: newmm
+      ties: bm25s
+      pyserini_tolerance: 0.03
 expected: {ndcg@10: 0.9835412707, hit@10: 1.0, recall@100: 1.0}

@@ -14,7 +14,10 @@ if (location.protocol === "file:") {
         };
       });
       frame.srcdoc = "<!doctype html>";
-      document.body.append(frame);
+      // A frame shares the page's thread, so the index is built only once someone means to search.
+      const box = document.querySelector("[data-md-component=search-query]");
+      if (document.activeElement === box) document.body.append(frame);
+      else box.addEventListener("focus", () => document.body.append(frame), { once: true });
     }
 
     postMessage(data) {

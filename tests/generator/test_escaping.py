@@ -1,0 +1,56 @@
+"""Text stays text, as real parsers read it."""
+
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from nanospec.generator.escaping import markdown_text, one_line
+
+
+@pytest.fixture(scope="module", params=["CommonMark", "Python-Markdown"])
+def parsed(request):
+    def python_markdown(text):
+        return pytest.importorskip("markdown").markdown(text, extensions=["tables", "fenced_code"])
+
+    common_mark = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render
+    render = common_mark if request.param == "CommonMark" else python_markdown
+    return lambda text: ElementTree.fromstring(f"<page>{render(text)}</page>")
+
+
+@settings(max_examples=300)
+@given(st.text("\\`*_{}[]()<>#+-.!|&~$:/=\"' \n\t1aก한ש\u202e\x02;", min_size=1).filter(one_line))
+def test_any_text_comes_back_from_a_paragraph_a_list_and_a_cell(parsed, text):
+    safe = markdown_text(text)
+    page = parsed(f"{safe}\n\n- {safe}\n\nand\n\n| a | b |\n|---|---|\n| {safe} | z |\n")
+    for element in (page.find("p"), page.find("ul/li"), page.find("table/tbody/tr/td")):
+        assert (element.text, len(element)) == (one_line(text), 0)
+
+
+def test_no_field_adds_markup_to_a_page(awkward, parsed):
+    for path in ("index.md", "G/index.md", "G/t.md", "G/_u_.md"):
+        page = parsed(awkward.page(path))
+        assert not {"script", "b", "s", "ol"} & {element.tag for element in page.iter()}
+        assert awkward.text in "".join(page.itertext())
+        assert all(image.get("src").startswith("charts/") for image in page.iter("img"))
+        outside = {link.get("href") for link in page.iter("a") if ":" in link.get("href")}
+        assert outside <= {"https://example.org/a_%28b%29%7C%22%3Cc%3E?d=1&e=2", "https://doi.org/10.1/a%29%3Cb%3E"}
+        assert len(list(page.iter("h1"))) == 1
+    assert "{{ 7*7 }} |\ufffd" in "".join(page.itertext())
+
+
+def test_charts_and_configs_keep_text_as_text(awkward):
+    for path in ("G/charts/t.svg", "G/charts/index.svg", "G/charts/group.svg"):
+        chart = ElementTree.fromstring(awkward.page(path))
+        assert "<b>&" in [element.text for element in chart.iter()]
+        assert {element.tag.partition("}")[2] for element in chart} <= {"title", "style", "rect", "text", "path"}
+    config = yaml.safe_load(awkward.page("G/configs/t.s.yaml"))
+    assert config["subsets"]["s"]["recipe"]["query_prompt"] == awkward.text + "\n{{ 7*7 }}: #"
+
+
+def test_right_to_left_text_is_isolated_and_overrides_are_dropped():
+    assert one_line("\u202eabc") == "abc"
+    assert one_line("שלום\u2069 1") == "\u2068שלום 1\u2069"
