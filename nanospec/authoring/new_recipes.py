@@ -31,7 +31,9 @@ def dense_recipe(model: str, prompts: Mapping[str, str | None], folder: Path) ->
 def default_subsets(language: str, dense: DenseRecipe | None) -> dict[str, SubsetSpec]:
     tokenizer, stemmer = default_tokenizer(language)
     # Robertson's IDF is zero for a term in half the documents, which small corpora have many of. Lucene's never is.
-    bm25 = Bm25sRecipe(engine="bm25s", variant="lucene", k1=1.5, b=0.75, tokenizer=tokenizer, stemmer=stemmer)
+    bm25 = Bm25sRecipe(
+        engine="bm25s", variant="lucene", k1=1.5, b=0.75, tokenizer=tokenizer, stemmer=stemmer, ties="corpus"
+    )
     subsets = {BM25: SubsetSpec(depth=DEFAULT_DEPTH, recipe=bm25)}
     if dense:
         fusion = RrfRecipe(engine="rrf", of=[BM25, DENSE], k=100)

@@ -130,6 +130,14 @@ def test_a_model_adds_dense_and_hybrid(specs, source):
         nanospec.new("G", tasks={"u": source}, specs=specs, model=MINILM, query_prompt="ask: ")
 
 
+def test_a_model_folder_is_respelled_from_the_group(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "models" / "mine" / "config.json", "{}")
+    nanospec.new("G", "en", model="./models/mine")
+    (group,) = load_specs("specs", skeletons=True).groups
+    assert group.subsets["dense"].recipe.model == "../../models/mine"
+
+
 def test_the_schema_line_never_points_at_nothing(tmp_path, specs):
     nanospec.new("Without", "en", specs=specs)
     nanospec.write_schemas(tmp_path / "schemas")

@@ -67,7 +67,7 @@ def test_an_unclear_split_is_not_guessed(tmp_path, present, asked, remedy):
 
 def test_squad_2_leaves_out_unanswerable_questions_and_keeps_their_paragraphs(tmp_path):
     file = tmp_path / "dev.json.gz"
-    file.write_bytes(gzip.compress(json.dumps(SQUAD_2, indent=1).encode("utf-16")))
+    file.write_bytes(gzip.compress(f"{json.dumps(SQUAD_2, indent=1)}\n// a remark".encode("utf-16")))
     layout, source = read(file)
     documents = texts(source.documents())
     assert (layout, list(texts(source.queries))) == ("squad", ["007", "9"])

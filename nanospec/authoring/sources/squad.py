@@ -51,7 +51,7 @@ def read(wanted: Wanted) -> Source | None:
     if path.is_dir():
         return None
     with open_data(path) as file:
-        text = "".join("\n" if is_remark(line) else line.rstrip("\r\n") + "\n" for _, line in file.lines())
+        text = "".join("\n" if _is_comment(line) else line.rstrip("\r\n") + "\n" for _, line in file.lines())
     paragraphs = [paragraph for article in _parse(text, path).data for paragraph in article.paragraphs]
     # A blind test set has no answers at all, yet each of its questions belongs to its paragraph.
     has_answers = any(asked.answers for paragraph in paragraphs for asked in paragraph.qas)
@@ -73,6 +73,10 @@ def read(wanted: Wanted) -> Source | None:
     dropped = {"unanswerable_questions": unanswerable, "repeated_documents": len(paragraphs) - len(documents)}
     files = dict.fromkeys(("corpus", "queries", "qrels"), (path,))
     return Source(dict(files), queries, judgments, lambda: iter(documents.values()), dropped=dropped)
+
+
+def _is_comment(line: str) -> bool:
+    return is_remark(line) or line.lstrip().startswith("//")
 
 
 def _parse(text: str, path: Path) -> _Squad:
