@@ -1,4 +1,20 @@
-from nanospec.cli import main
+"""The `nanospec` program."""
+
+import gc
+import os
+
+
+def program() -> None:
+    # Imports, specs and tables are many small objects that live to the end: collecting often only costs time.
+    gc.set_threshold(200_000, 20, 100)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
+    from nanospec.cli import main
+
+    try:
+        main()
+    finally:
+        gc.freeze()
+
 
 if __name__ == "__main__":
-    main()
+    program()

@@ -5,11 +5,8 @@ from __future__ import annotations
 import contextlib
 import os
 import shutil
-import uuid
 from collections.abc import Iterator
 from pathlib import Path
-
-import platformdirs
 
 from nanospec.errors import NanospecError
 
@@ -18,12 +15,16 @@ PARTIAL_SUFFIX = ".partial"
 
 def cache_home() -> Path:
     """The folder for caches, fetched data and an installed Java."""
-    return Path(os.environ.get("NANOSPEC_CACHE") or platformdirs.user_cache_dir("nanospec"))
+    if chosen := os.environ.get("NANOSPEC_CACHE"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_cache_path("nanospec")
 
 
 def partial_beside(path: Path) -> Path:
     """A unique hidden name beside `path`. Readers ignore such names, so what a killed run leaves is harmless."""
-    return path.with_name(f".{path.name[:80]}.{uuid.uuid4().hex[:12]}{PARTIAL_SUFFIX}")
+    return path.with_name(f".{path.name[:80]}.{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
 
 
 @contextlib.contextmanager

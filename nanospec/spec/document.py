@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import operator
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +14,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from nanospec.errors import InputError
 from nanospec.findings import Finding, Location
-from nanospec.spec.shapes import Shape
+from nanospec.spec.shapes import UNEXPECTED, Shape, typed
 
 MAX_BYTES = 1_000_000
 MAX_NESTING = 20
@@ -38,14 +39,10 @@ _BaseLoader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 class _Composer(_BaseLoader):  # type: ignore[misc]
     """Builds nodes and guesses no types: an untagged node has the tag ''."""
 
-    def resolve(self, kind: object, value: object, implicit: object) -> str:
-        return ""
-
-    def descend_resolver(self, parent: object, index: object) -> None:
-        pass
-
-    def ascend_resolver(self) -> None:
-        pass
+    # libyaml calls these for every node. Built-ins that do nothing cost far less than methods that do nothing.
+    resolve = staticmethod("".format)
+    descend_resolver = staticmethod(operator.is_)
+    ascend_resolver = staticmethod(tuple)
 
 
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
@@ -180,7 +177,7 @@ class _ValueReader:
                 return node.value
             if node.value in _NULLS:
                 return None
-            return node.value if shape.kind is str else shape.read(node.value)
+            return node.value if shape.kind is str else typed(node.value, shape.kind)
         if type(node) is SequenceNode:
             return [self.read(item, shape.at(0), depth + 1) for item in node.value]
         return self._read_mapping(node, shape, depth)
@@ -200,7 +197,7 @@ class _ValueReader:
             if name == _MERGE_KEY:
                 merged = self._read_merge(child, shape, depth)
                 continue
-            value = self.read(child, shape.item or shape.at(name), depth + 1)
+            value = self.read(child, shape.item or shape.keys.get(name, UNEXPECTED), depth + 1)
             if value is None and shape.item and shape.item.keys:
                 mapping[name] = {}
             elif value is not None or name not in shape.keys:  # a known key left blank is an absent key

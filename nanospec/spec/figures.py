@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 from typing import Final, Literal, get_args
 
 Metric = Literal["ndcg@10", "hit@10", "recall@100"]
@@ -32,7 +33,12 @@ def decimals_of(figure: Decimal, floor: int) -> int:
 
 def margin_of(figure: Decimal, floor: int) -> float:
     """How far the true value may lie from `figure`: half its last compared digit."""
-    return 0.5 * 10.0 ** -decimals_of(figure, floor) + _FLOAT_NOISE * max(1.0, float(figure))
+    return _margin_of_written(str(figure), floor)  # by its text, since 0.5 == 0.50
+
+
+@lru_cache(maxsize=256)
+def _margin_of_written(written: str, floor: int) -> float:
+    return 0.5 * 10.0 ** -decimals_of(Decimal(written), floor) + _FLOAT_NOISE * max(1.0, float(written))
 
 
 def fits(figure: Decimal, measured: float, floor: int) -> bool:

@@ -87,7 +87,8 @@ def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | 
 
 
 def _group_folders(root: Path, specs: Specs) -> list[Path]:
-    folders = [child for child in _listing(root) if child.is_dir() and _spec_files(child)]
+    children = (root / name for name in _listing(root))
+    folders = [child for child in children if child.is_dir() and any(map(_is_spec_name, _listing(child)))]
     strays = _spec_files(root)
     if not folders and not strays:
         raise NanospecError(f"{root} holds no specs; expected <group>/group.yaml in it. `nanospec init` makes a start")
@@ -98,9 +99,9 @@ def _group_folders(root: Path, specs: Specs) -> list[Path]:
     return folders
 
 
-def _listing(folder: Path) -> list[Path]:
+def _listing(folder: Path) -> list[str]:
     try:
-        return [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(".")]  # noqa: PTH208
+        return [name for name in sorted(os.listdir(folder)) if not name.startswith(".")]  # noqa: PTH208
     except OSError as error:
         raise NanospecError(f"cannot list {folder}: {error.strerror}; check its permissions") from error
 
@@ -110,7 +111,7 @@ def _is_spec_name(name: str) -> bool:
 
 
 def _spec_files(folder: Path) -> list[Path]:
-    return [path for path in _listing(folder) if _is_spec_name(path.name)]
+    return [folder / name for name in _listing(folder) if _is_spec_name(name)]
 
 
 def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: bool) -> None:

@@ -129,13 +129,15 @@ class Spec(Model):
     spec_version: Annotated[int, Field(ge=1, le=SPEC_VERSION)] = Field(description="The format's version.")
     name: Name = Field(description="The same as the name of the task's file, or of the group's folder.")
     description: Text | None = Field(default=None, description="A sentence or two, for lists and the top of the page.")
-    subsets: dict[Name, SubsetSpec] = Field(default={}, description="Candidate subsets, by name.")
-    claims: list[Claim] = Field(default=[], description="Statements that the figures must support.")
-    references: list[Reference] = Field(default=[], description="Sources.")
+    subsets: dict[Name, SubsetSpec] = Field(default_factory=dict, description="Candidate subsets, by name.")
+    claims: list[Claim] = Field(default_factory=list, description="Statements that the figures must support.")
+    references: list[Reference] = Field(default_factory=list, description="Sources.")
     licence: Text | None = Field(default=None, description="The data's licence.")
     training: Training | None = Field(default=None, description="Training and leakage metadata.")
     provenance: Provenance | None = Field(default=None, description="Where the data and figures come from.")
-    waivers: list[Waiver] = Field(default=[], description="Accepted findings. A group's waivers cover its tasks too.")
+    waivers: list[Waiver] = Field(
+        default_factory=list, description="Accepted findings. A group's waivers cover its tasks too."
+    )
 
 
 class GroupSpec(Spec):
@@ -149,7 +151,9 @@ class GroupSpec(Spec):
     )
     exclude_self_matches: bool = Field(default=False, description="Whether a query's own id is left out of its lists.")
     totals: Totals | None = Field(default=None, description="Checked against the tasks.")
-    profiles: dict[Name, Scores] = Field(default={}, description="Query-weighted scores, checked against the tasks.")
+    profiles: dict[Name, Scores] = Field(
+        default_factory=dict, description="Query-weighted scores, checked against the tasks."
+    )
     prose: GroupProse | None = Field(default=None, description="Paragraphs for the group's page.")
 
 
@@ -163,9 +167,9 @@ class TaskSpec(Spec):
     counts: Counts = Field(description="The size of the task.")
     positives_per_query: PositivesPerQuery | None = Field(default=None, description="How the positives are spread.")
     mean_chars: MeanChars | None = Field(default=None, description="Mean text lengths.")
-    profiles: dict[Name, Profile] = Field(default={}, description="Reference scores, by subset name.")
+    profiles: dict[Name, Profile] = Field(default_factory=dict, description="Reference scores, by subset name.")
     hashes: dict[Name, ContentHash] = Field(
-        default={}, description="Content hashes of `corpus`, `queries`, `qrels` and of subsets, by name."
+        default_factory=dict, description="Content hashes of `corpus`, `queries`, `qrels` and of subsets, by name."
     )
-    examples: list[Example] = Field(default=[], description="Positive pairs to show on the card.")
+    examples: list[Example] = Field(default_factory=list, description="Positive pairs to show on the card.")
     prose: TaskProse | None = Field(default=None, description="Paragraphs for the task's card.")

@@ -16,7 +16,9 @@ class TaskProse(Model):
     overview: Text | None = Field(default=None, description="Opens the card.")
     original_data: Text | None = Field(default=None, description="What the original data measures.")
     data_profile: Text | None = Field(default=None, description="What the queries and documents look like.")
-    profiles: dict[Name, Text] = Field(default={}, description="A paragraph for each profile, by subset name.")
+    profiles: dict[Name, Text] = Field(
+        default_factory=dict, description="A paragraph for each profile, by subset name."
+    )
     metrics: Text | None = Field(default=None, description="How to read the metrics.")
     relevance: Text | None = Field(default=None, description="Query and relevance types.")
     failure_modes: Text | None = Field(default=None, description="How retrievers go wrong here.")
@@ -30,7 +32,9 @@ class GroupProse(Model):
     overview: Text | None = Field(default=None, description="Opens the page.")
     measures: Text | None = Field(default=None, description="What the group measures.")
     shape: Text | None = Field(default=None, description="The shape of the data.")
-    profiles: dict[Name, Text] = Field(default={}, description="A paragraph for each profile, by subset name.")
+    profiles: dict[Name, Text] = Field(
+        default_factory=dict, description="A paragraph for each profile, by subset name."
+    )
     interpretation: Text | None = Field(default=None, description="Interpretation notes.")
     training: Text | None = Field(default=None, description="Training and leakage notes.")
 
@@ -40,7 +44,7 @@ class Claim(Model):
 
     profile: Name = Field(description="The profile that the claim is about.")
     leads: Metric = Field(description="The metric on which it scores higher than the others.")
-    over: list[Name] = Field(default=[], description="The profiles that it beats. Default: all the others.")
+    over: list[Name] = Field(default_factory=list, description="The profiles that it beats. Default: all the others.")
     ties: bool = Field(default=False, description="Whether an equal score still supports the claim.")
 
 
@@ -90,8 +94,8 @@ class Training(Model):
         default=None, description="The training objective that suits the labels."
     )
     leakage_note: Text | None = Field(default=None, description="What to keep out of training data.")
-    useful_data: list[Text] = Field(default=[], description="Kinds of training data that may help.")
-    audits: list[Audit] = Field(default=[], description="Overlap audits. With none, the task is not audited.")
+    useful_data: list[Text] = Field(default_factory=list, description="Kinds of training data that may help.")
+    audits: list[Audit] = Field(default_factory=list, description="Overlap audits. With none, the task is not audited.")
 
 
 class Cut(Model):
@@ -104,7 +108,7 @@ class Cut(Model):
     seed: Count | None = Field(
         default=None, description="The seed of a sampled cut. Without it, the first queries were taken."
     )
-    dropped: dict[str, Count] = Field(default={}, description="What was left out, by reason.")
+    dropped: dict[str, Count] = Field(default_factory=dict, description="What was left out, by reason.")
 
 
 class Provenance(Model):

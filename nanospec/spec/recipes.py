@@ -17,7 +17,7 @@ Stemmer = Annotated[Text | None, Field(description="A Snowball stemmer for the t
 class BaseRecipe(Model):
     engine: str
     versions: dict[str, Text] = Field(
-        default={}, description="Package versions that made the figures; a mismatch names them."
+        default_factory=dict, description="Package versions that made the figures; a mismatch names them."
     )
     tolerance: Score | None = Field(
         default=None, description="How far a rerun may lie from the declared scores. Without it: the written precision."

@@ -6,7 +6,7 @@ import re
 import types
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel
@@ -26,19 +26,21 @@ class Shape:
     def at(self, step: str | int) -> Shape:
         return self.item or self.keys.get(str(step), UNEXPECTED)
 
-    def read(self, written: str) -> object:
-        """The value of an unquoted scalar. What does not fit stays text, for the model to refuse."""
-        if self.kind is bool:
-            return _BOOLEANS.get(written.lower(), written)
-        if self.kind not in (int, float, Decimal) or not _NUMBER.fullmatch(written):
-            return written
-        number = Decimal(written)
-        if self.kind is int:
-            return int(number) if number == number.to_integral_value() else number
-        return float(number) if self.kind is float else number
-
 
 UNEXPECTED = Shape(object)
+
+
+@lru_cache(maxsize=1024)
+def typed(written: str, kind: type) -> object:
+    """The value of an unquoted scalar. What does not fit stays text, for the model to refuse."""
+    if kind is bool:
+        return _BOOLEANS.get(written.lower(), written)
+    if kind not in (int, float, Decimal) or not _NUMBER.fullmatch(written):
+        return written
+    number = Decimal(written)
+    if kind is int:
+        return int(number) if number == number.to_integral_value() else number
+    return float(number) if kind is float else number
 
 
 @cache

@@ -93,7 +93,7 @@ class ProfileChecks:
         recipe = self.subset.recipe
         assert isinstance(recipe, Bm25sRecipe)
         if "ndcg@10" not in self.declared:
-            raise UnavailableError("the profile declares no nDCG@10 to compare with; run `nanospec sync`")
+            raise UnavailableError("the profile declares no nDCG@10 to compare with; run `nanospec sync --complete`")
         same = recipe.model_dump(include={"tokenizer", "stemmer", "k1", "b"})
         lucene = self.config.subsets[self.subset.name].model_copy(
             update={"recipe": PyseriniRecipe(engine="pyserini", **same)}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from nanospec.baselines.tokenizers.base import Tokenizer, Tokens
 
-_ENGLISH_STOP_WORDS = frozenset(
+ENGLISH_STOP_WORDS = frozenset(
     """a an and are as at be been being but by for from had has have he her hers him his i if in into is it its itself
     me my myself of on or our ours ourselves she so than that the their theirs them themselves then there these they
     this those to too up very was we were what when where which who whom why will with you your yours yourself
@@ -32,7 +32,7 @@ class _PorterStems(dict[str, str]):
         if lower != word:
             self[word] = self[lower]
         else:
-            self[word] = "" if word in _ENGLISH_STOP_WORDS else self._stem(word)
+            self[word] = "" if word in ENGLISH_STOP_WORDS else self._stem(word)
         return self[word]
 
 
