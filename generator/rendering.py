@@ -81,7 +81,7 @@ def _environment(loader: BaseLoader, escape: Callable[[object], str]) -> Immutab
         lstrip_blocks=True,
         auto_reload=False,
     )
-    styles = {
+    styles: dict[str, Callable[[Any], str]] = {
         "score": printing.score,
         "number": printing.count,
         "mean": printing.mean,

@@ -73,8 +73,8 @@ def _build(pages: Path, site: Path) -> None:
         finally:
             config.plugins.on_shutdown()
     if warnings:
-        faults = some_of([record.getMessage() for record in warnings])
-        raise NanospecError(f"the site was not built: {faults} Run `nanospec generate`, or mend your template")
+        faults = some_of([record.getMessage().rstrip(".") for record in warnings])
+        raise NanospecError(f"the site was not built: {faults}. Run `nanospec generate`, or mend your template")
 
 
 def _navigation(pages: Path) -> list[object]:

@@ -59,8 +59,8 @@ def address(request, site):
 def search(page, words):
     box = page.get_by_role("textbox", name="Search")
     box.click()
-    expect(page.locator(".md-search-result__meta")).to_have_text("Type to start searching", timeout=PATIENCE)
     box.press_sequentially(words)
+    expect(page.locator(".md-search-result__meta")).to_contain_text("matching document", timeout=PATIENCE)
     return page.locator(".md-search-result__item > a")
 
 
