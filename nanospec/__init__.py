@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from nanospec.spec.schema import schema as schema
     from nanospec.spec.schema import write_schemas as write_schemas
     from nanospec.systems.evaluate import evaluate as evaluate
+    from nanospec.systems.evaluation import Evaluation as Evaluation
     from nanospec.systems.score import score as score
     from nanospec.validators import rules as rules
     from nanospec.validators.validation import validate as validate
@@ -32,6 +33,7 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "Evaluation": "systems.evaluation",
     "Finding": "findings",
     "InputError": "errors",
     "NanospecError": "errors",

@@ -139,7 +139,7 @@ def _on_cluster(
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise NanospecError(f"no Dask scheduler answers at {scheduler} ({error}); start `dask scheduler`") from error
-    with client:
+    with client, client.as_current():
         # A closure keeps Dask from reading the task's own objects as a graph.
         calls = [_in_folder(Path.cwd(), function, item) for item in items]
         pending = {client.submit(call, pure=False): index for index, call in enumerate(calls)}

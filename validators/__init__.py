@@ -12,12 +12,24 @@ from nanospec.validators import (  # noqa: F401
     positives,
     profiles,
     prose,
+    rankings,
     runs,
     settings,
 )
 from nanospec.validators.registry import RULES, Rule
 
-_TOPICS = ("Spec files", "Settings", "Figures", "Prose", "Data files", "Data", "Stored lists", "Baselines", "Runs")
+_TOPICS = (
+    "Spec files",
+    "Settings",
+    "Figures",
+    "Prose",
+    "Data files",
+    "Data",
+    "Stored lists",
+    "Baselines",
+    "Runs",
+    "Pages",
+)
 
 
 def rules(name: str | None = None) -> list[Rule]:

@@ -82,7 +82,8 @@ def conflicting_judgment(data: TaskData) -> Iterator[Problem]:
 
 @integrity_rules("dangling-id")
 def dangling_id(data: TaskData) -> Iterator[Problem]:
-    """The qrels name a query or a document that its table lacks. Such a positive can never be retrieved."""
+    """The qrels name a query or a document that its table lacks. Such a positive can never be retrieved.
+    `new` drops such rows, with a warning."""
     rows = data.judgment_rows
     for table, noun, faults in (
         ("queries", "query", [(row, quoted(row.query_id)) for row in rows if row.query_id not in data.queries]),
@@ -102,7 +103,8 @@ def query_without_positive(data: TaskData) -> Iterator[Problem]:
 
 @integrity_rules("empty-text")
 def empty_text(data: TaskData) -> Iterator[Problem]:
-    """A query or a positive document is blank. Any other blank document is only a warning."""
+    """A query or a positive document is blank. Any other blank document is only a warning, as is a blank
+    text that `new` drops."""
     remedy = "restore the text, or remove the row"
     faults = [(row, quoted(row.id)) for row in data.query_rows if not row.text.strip()]
     yield from collapse(faults, "an empty query", len(data.query_rows), remedy)
@@ -117,7 +119,7 @@ def empty_text(data: TaskData) -> Iterator[Problem]:
 @integrity_rules("unjudged-twin", "warning")
 def unjudged_twin(data: TaskData) -> Iterator[Problem]:
     """A document has the text of a query's positive, but is not judged for that query. A system that ranks the twin
-    first loses score for a right answer."""
+    first loses score for a right answer. `new` also warns under this name when it merges such copies."""
     positives_by_text: dict[str, list[tuple[str, str]]] = {}
     for query, documents in data.positives.items():
         for document in sorted(documents):

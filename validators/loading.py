@@ -33,22 +33,6 @@ declare(
     A waiver of a rule that could not run, for lack of data, is left alone.""",
 )
 
-declare(
-    "query-without-tokens",
-    "Baselines",
-    "A BM25 tokenizer or analyzer leaves nothing of a query, so its list is arbitrary or empty.",
-    "warning",
-    waivable=True,
-)
-declare(
-    "query-without-hits",
-    "Baselines",
-    """A query shares no token with any document. When many do, the tokenizer does not suit the language:
-    unspaced text split on spaces, for example.""",
-    "warning",
-    waivable=True,
-)
-
 declare("invalid-source", "Import", "A file is not published task metadata, or holds a value that no spec can.")
 declare("unknown-source-key", "Import", "Published metadata has a key that `import` does not know.", "warning")
 declare(
@@ -57,3 +41,19 @@ declare(
     "Published metadata holds a figure twice, with different values. The spec takes the one under `candidate_subsets`.",
     "warning",
 )
+
+declare("stale-page", "Pages", "A generated file differs from what the specs give. The finding shows the difference.")
+declare("missing-page", "Pages", "A file that the specs give is not in the pages' folder.")
+declare(
+    "orphaned-page",
+    "Pages",
+    """The pages' folder holds a file that the specs do not give. `generate` removes it if nanospec wrote it under that
+    name, and otherwise leaves it, with a warning. Hidden files are ignored.""",
+)
+declare(
+    "page-collision",
+    "Pages",
+    """Two things would be written to one file, whatever the letter case: a repeated or reserved name, or the configs
+    of a task `a.b` with a subset `c` and of a task `a` with a subset `b.c`.""",
+)
+declare("invalid-template", "Pages", "A template in the `--templates` folder cannot be read or rendered.")

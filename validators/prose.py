@@ -12,7 +12,7 @@ from nanospec.spec.figures import rounded
 from nanospec.spec.named_figures import figures_of, flattened
 from nanospec.spec.parsing import choose_from
 from nanospec.spec.placeholders import MOST_REPORTED, PLACEHOLDER, locate_in_passage, passages, placeholder_findings
-from nanospec.validators.registry import Problem, declare, prose_rules
+from nanospec.validators.registry import Problem, prose_rules
 
 _ADDRESS = re.compile(r"https?://\S+")
 # Not a part of a name, a version (0.23.1) or a DOI. Korean and Thai put letters right beside a number.
@@ -86,20 +86,3 @@ def unused_prose(owner: Task | Group) -> Iterator[Problem]:
         if name not in known:
             place = owner.document.locate("prose", "profiles", name, key=True)
             yield Problem(f"no profile is named `{name}`", place, choose_from(name, known), name)
-
-
-declare("stale-page", "Pages", "A generated file differs from what the specs give. The finding shows the difference.")
-declare("missing-page", "Pages", "A file that the specs give is not in the pages' folder.")
-declare(
-    "orphaned-page",
-    "Pages",
-    """The pages' folder holds a file that the specs do not give. `generate` removes it if nanospec wrote it under that
-    name, and otherwise leaves it, with a warning. Hidden files are ignored.""",
-)
-declare(
-    "page-collision",
-    "Pages",
-    """Two things would be written to one file, whatever the letter case: a repeated or reserved name, or the configs
-    of a task `a.b` with a subset `c` and of a task `a` with a subset `b.c`.""",
-)
-declare("invalid-template", "Pages", "A template in the `--templates` folder cannot be read or rendered.")

@@ -14,8 +14,10 @@ from nanospec.data.hub import fetched_root
 from nanospec.data.rows import RankedList
 from nanospec.data.writer import write_lists
 from nanospec.errors import UnavailableError
+from nanospec.findings import Finding
 from nanospec.spec.catalogue import Subset, Task
 from nanospec.spec.config import config_for
+from nanospec.validators.rankings import ranking_rules
 
 
 def sources_first(task: Task) -> list[Subset]:
@@ -25,8 +27,10 @@ def sources_first(task: Task) -> list[Subset]:
 
 def build_lists(
     task: Task, data: TaskData, subset: Subset, at_hand: Mapping[str, StoredLists], *, trust_remote_code: bool
-) -> StoredLists:
-    """The lists, under the file name that they are to have. A fusion takes the lists `at_hand`, by table."""
+) -> tuple[StoredLists, list[Finding]]:
+    """The lists, under the file name that they are to have, and what running the recipe found.
+
+    A fusion takes the lists `at_hand`, by table."""
     _refuse_fetched_copy(task, data.root)
     # The runner fuses from files, and those of this run are not in place until all are known to be sound.
     with tempfile.TemporaryDirectory(prefix="nanospec-") as scratch:
@@ -37,12 +41,11 @@ def build_lists(
             write_lists(Path(scratch, table, f"{task.name}.parquet"), at_hand[table].lists)
         options = RunOptions(trust_remote_code=trust_remote_code, fuse_stored=True)
         runner = Runner(replace(data, root=Path(scratch)), task.group.folder, options)
-        lists = runner.build(config_for(task, subset.name, task.group.folder)).lists
+        ranking = runner.build(config_for(task, subset.name, task.group.folder))
     extension = ".jsonl" if data.files["corpus"][0].suffix == ".jsonl" else ".parquet"
     file = data.root / subset.table / f"{task.name}{extension}"
-    return StoredLists(
-        (file,), [RankedList(query, ids, file, row) for row, (query, ids) in enumerate(lists.items(), 1)]
-    )
+    rows = [RankedList(query, ids, file, row) for row, (query, ids) in enumerate(ranking.lists.items(), 1)]
+    return StoredLists((file,), rows), ranking_rules.run(task.id, data, subset.name, ranking)
 
 
 def _refuse_fetched_copy(task: Task, root: Path) -> None:

@@ -14,12 +14,13 @@ from nanospec.authoring.hakari_source import SourceSubset, SourceTask, invalid_s
 from nanospec.baselines.tokenizers.languages import published_tokenizer
 from nanospec.errors import InputError, NanospecError
 from nanospec.files import write_atomically
-from nanospec.findings import Finding, Location, counted, some_of
+from nanospec.findings import Finding, Location
 from nanospec.report import Report
 from nanospec.spec.loader import StrPath
 from nanospec.spec.models import SPEC_VERSION, GroupSpec, TaskSpec
 from nanospec.spec.parsing import choose_from
 from nanospec.spec.writer import dump_yaml, plain_values, schema_comment
+from nanospec.staging import refuse_replacing
 from nanospec.validators.settings import RESERVED_TASK_NAMES
 
 CREDIT = (
@@ -68,11 +69,8 @@ def import_hakari(
             report.groups += 1
             report.tasks += len(rendered) - 1
     changed = [path for path, text in texts.items() if not path.is_file() or path.read_bytes() != text.encode()]
-    if (in_the_way := [str(path) for path in changed if path.exists()]) and not overwrite:
-        raise NanospecError(
-            f"{counted(len(in_the_way), 'spec')} would be replaced, so nothing was written: {some_of(in_the_way)}. "
-            "Pass --overwrite, choose groups with --group, or import into another folder with --specs"
-        )
+    remedy = "Pass --overwrite, choose groups with --group, or import into another folder with --specs"
+    refuse_replacing([] if overwrite else changed, remedy)
     for path in changed:
         write_atomically(path, texts[path])
     report.written = changed

@@ -14,7 +14,6 @@ from nanospec.authoring.new_recipes import BM25, DENSE, HYBRID, dense_recipe, ta
 from nanospec.authoring.new_task import TaskBuilder
 from nanospec.authoring.new_text import SKELETON_TASK, group_text, skeleton_text, task_text
 from nanospec.authoring.sources.base import Source, Wanted
-from nanospec.authoring.staging import Stage, staging
 from nanospec.authoring.updates import group_changes, is_skeleton
 from nanospec.baselines.runner import RunOptions
 from nanospec.data.locate import find_table
@@ -28,6 +27,7 @@ from nanospec.spec.document import Document
 from nanospec.spec.loader import SPEC_SUFFIXES, StrPath
 from nanospec.spec.models import SPEC_VERSION, Counts, TaskSpec
 from nanospec.spec.recipes import DenseRecipe
+from nanospec.staging import Stage, staging
 from nanospec.validators.registry import setting_rules
 
 MAX_QUERIES = 200

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from nanospec.authoring.cutting import Limits, cut, keep_all
@@ -17,15 +16,14 @@ from nanospec.baselines.runner import Runner, RunOptions
 from nanospec.baselines.versions import version_differences
 from nanospec.data.dataset import TaskData
 from nanospec.errors import InputError, UnavailableError
-from nanospec.findings import Location
 from nanospec.report import Report, Result
 from nanospec.spec.catalogue import Task
 from nanospec.spec.config import config_for
 from nanospec.spec.models import SubsetSpec, TaskSpec
 from nanospec.spec.writer import plain_values
+from nanospec.validators.rankings import ranking_rules
 from nanospec.validators.registry import data_rules, integrity_rules
 from nanospec.validators.waivers import apply_waivers
-from nanospec.verification.checks import ProfileChecks
 
 _EXAMPLES = 3
 _EXAMPLE_CHARACTERS = 300
@@ -75,15 +73,15 @@ class TaskBuilder:
         task = self.task
         runner = Runner(data, task.group.folder, self.options)
         for name in task.subsets:
-            checks = ProfileChecks(config_for(task, name, runner.folder), runner, lambda _: Location(Path()))
             try:
-                self.rankings[name] = checks.ranking
+                self.rankings[name] = runner.build(config_for(task, name, runner.folder))
             except UnavailableError as error:
                 if name in self.required:
                     raise UnavailableError(f"`{name}` of {task.id} cannot be built: {error}") from error
                 reason = f"{error}. Then run `nanospec sync --build {task.document.path}`"
                 self.report.results.append(Result(task.id, name, "lists", "not_run", reason=reason))
-            self.report.include(apply_waivers(task, checks.findings))
+            else:
+                self.report.include(apply_waivers(task, ranking_rules.run(task.id, data, name, self.rankings[name])))
 
     def _own_subsets(self) -> dict[str, SubsetSpec]:
         """The task repeats a recipe of the group only if that names other versions than made these lists."""

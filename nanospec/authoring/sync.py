@@ -149,11 +149,11 @@ class _Sync:
                 self._leave(task.id, subset.name, reason)
             elif subset.table not in tables:
                 try:
-                    fresh = build_lists(task, data, subset, tables, trust_remote_code=self.trust_remote_code)
+                    fresh, found = build_lists(task, data, subset, tables, trust_remote_code=self.trust_remote_code)
                 except NanospecError as error:
                     self._fail(task.id, subset.name, error)
                     continue
-                self._refuse_errors(task, list_rules.run(task.id, StoredSubset(task, data, subset, fresh)))
+                self._refuse_errors(task, found + list_rules.run(task.id, StoredSubset(task, data, subset, fresh)))
                 tables[subset.table] = fresh
                 built.append(fresh)
         return tables, built

@@ -15,7 +15,7 @@ class Format(StrEnum):
 
 SpecPaths = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[PATH]...", help="Specs folders, group folders or task files. Default: specs."),
+    typer.Argument(metavar="PATH", help="Specs folders, group folders or task files. Default: specs."),
 ]
 SpecsFolder = Annotated[Path, typer.Option("--specs", metavar="DIR", help="The specs folder to write into.")]
 Data = Annotated[

@@ -26,7 +26,7 @@ class RulesFormat(StrEnum):
 
 @app.command()
 def rules(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Explain this rule.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Explain this rule.")] = None,
     output: Annotated[RulesFormat, typer.Option("--format", help="Text, or a JSON list.")] = RulesFormat.text,
 ) -> None:
     """List the rules, or explain one."""

@@ -6,7 +6,8 @@ Every fault is an `InputError` that names the file and, where there is one, the 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from nanospec.data import columns
@@ -62,8 +63,13 @@ def read_lists(path: Path) -> Iterator[RankedList]:
         else:
             runs.setdefault(entry.query_id, []).append(entry)
     for query_id, rows in runs.items():
-        ranked = sorted(rows, key=lambda entry: (entry.score, entry.document_id), reverse=True)
-        yield RankedList(query_id, [entry.document_id for entry in ranked], path, rows[0].row)
+        ranked = in_trec_order([entry.score for entry in rows], [entry.document_id for entry in rows])
+        yield RankedList(query_id, [document_id for _, document_id in ranked], path, rows[0].row)
+
+
+def in_trec_order(scores: Iterable[float], ids: Iterable[str]) -> list[tuple[float, str]]:
+    """By falling score, ties by falling id. trec_eval holds a score in single precision."""
+    return sorted(zip(array("f", scores), ids, strict=True), reverse=True)
 
 
 def read_run(path: Path) -> Iterator[RunRow]:

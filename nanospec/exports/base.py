@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nanospec.authoring.staging import Stage
 from nanospec.data.dataset import TaskData
 from nanospec.errors import NanospecError
 from nanospec.findings import Location
 from nanospec.scoring.metrics import cut_at
 from nanospec.spec.catalogue import Task
+from nanospec.staging import Stage
 
 
 @dataclass(frozen=True)

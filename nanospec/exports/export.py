@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nanospec.authoring.staging import Stage, staging
 from nanospec.data.dataset import load_stored_lists, load_task_data
 from nanospec.data.source import checked_data_folder, group_root
 from nanospec.errors import InputError, NanospecError, UnavailableError
@@ -18,6 +17,7 @@ from nanospec.report import Report
 from nanospec.spec.catalogue import Task
 from nanospec.spec.loader import Paths, StrPath, as_paths
 from nanospec.spec.parsing import choose_from
+from nanospec.staging import Stage, refuse_replacing, staging
 from nanospec.validators.validation import usable_specs, validate
 
 FORMATS = {known.name: known for known in (beir.FORMAT, trec.FORMAT, hub.FORMAT)}
@@ -56,7 +56,7 @@ def export(
                 root = group_root(group, data_folder)
                 output = Output(stages.enter_context(staging(Path(out, group.name))), report.notes)
                 FORMATS[to].write(_loaded(tasks, root), output)
-                _refuse_replacing(output.stage, root, overwrite)
+                _check_target(output.stage, root, overwrite)
                 report.exported += [task.id for task in tasks]
                 report.written += output.stage.targets
     if without_data:
@@ -75,11 +75,7 @@ def _loaded(tasks: list[Task], root: Path) -> Iterator[Exported]:
         yield Exported(task, load_task_data(root, task.name), lists)
 
 
-def _refuse_replacing(stage: Stage, root: Path, overwrite: bool) -> None:
+def _check_target(stage: Stage, root: Path, overwrite: bool) -> None:
     if stage.folder.resolve() == root.resolve():
         raise NanospecError(f"{stage.folder} is where the group's own tables are; choose another --out")
-    if (in_the_way := [str(path) for path in stage.affected if path.exists()]) and not overwrite:
-        raise NanospecError(
-            f"{counted(len(in_the_way), 'file')} would be replaced, so nothing was written: {some_of(in_the_way)}. "
-            "Pass --overwrite, or choose another --out"
-        )
+    refuse_replacing([] if overwrite else stage.affected, "Pass --overwrite, or choose another --out")

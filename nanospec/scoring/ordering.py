@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from array import array
 from collections.abc import Collection, Mapping
 from itertools import groupby
 
+from nanospec.data.reader import in_trec_order
 from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 
 
 def trec_order(scores: Mapping[str, float]) -> list[list[str]]:
-    """Groups of tied documents, best first, each by falling id. trec_eval holds a score in single precision."""
-    ranked = sorted(zip(array("f", scores.values()), scores, strict=True), reverse=True)
+    """Groups of tied documents, best first, each by falling id."""
+    ranked = in_trec_order(scores.values(), scores)
     return [[document for _, document in tied] for _, tied in groupby(ranked, lambda entry: entry[0])]
 
 

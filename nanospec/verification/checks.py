@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -19,7 +19,7 @@ from nanospec.scoring.metrics import Lists, MeasuredProfile, measure_profile
 from nanospec.spec.catalogue import Subset, resolve_subsets
 from nanospec.spec.config import EvaluationConfig
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe
-from nanospec.validators.repeats import collapse, quoted
+from nanospec.validators.rankings import ranking_rules
 from nanospec.verification import explanation
 
 
@@ -59,7 +59,7 @@ class ProfileChecks:
     @cached_property
     def ranking(self) -> Ranking:
         ranking = self.runner.build(self.config)
-        self.findings += self._helpless_queries(ranking)
+        self.findings += ranking_rules.run(self.config.task_id, self.runner.data, self.subset.name, ranking)
         self.versions |= ranking.versions
         return ranking
 
@@ -141,16 +141,3 @@ class ProfileChecks:
         stored = self.measure(lists)
         causes += explanation.causes_in_stored_lists(wrong, ranking, lists, stored)
         return replace(result, causes=tuple(causes), moved_queries=explanation.moved_queries(stored, fresh))
-
-    def _helpless_queries(self, ranking: Ranking) -> Iterator[Finding]:
-        rows = self.runner.data.query_rows
-        for rule, queries, subject in (
-            ("query-without-tokens", set(ranking.without_tokens), "a query with no tokens"),
-            ("query-without-hits", set(ranking.without_hits), "a query that matches no document"),
-        ):
-            faults = [(row, quoted(row.id)) for row in rows if row.id in queries]
-            remedy = f"check that the recipe's tokenizer or analyzer suits the language, {self.config.language}"
-            for problem in collapse(
-                faults, f"{self.subset.name}: {subject}", len(rows), remedy, subset=self.subset.name
-            ):
-                yield problem.as_finding(rule, self.config.task_id)

@@ -10,10 +10,10 @@ import pytest
 from support import MINILM, SAMPLE, SHARED, cli, edit, needs_shared, rules_of, write, write_jsonl
 
 import nanospec
-from nanospec.authoring.staging import staging
 from nanospec.data.dataset import load_task_data
 from nanospec.errors import NanospecError
 from nanospec.spec.loader import load_specs
+from nanospec.staging import staging
 
 ENGLISH = {"why bees dance": "Bees dance near flowers.", "storing honey": "Honey is stored in wax.", "wasps": "A wasp."}
 

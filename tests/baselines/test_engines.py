@@ -136,7 +136,7 @@ def test_dense_and_hybrid_give_the_reference_values(task, tokenizer, dense, hybr
     }
     assert figures(runner, config_of(subsets)) == dense
     subsets["hybrid"] = {"depth": 100, "safeguard": True, "recipe": {"engine": "rrf", "of": ["bm25", "dense"]}}
-    # The reference was fused from these stored lists. Their ties are NumPy's on a processor with AVX-512.
+    # The hybrid's figures depend on the order of BM25's ties. The stored lists have that of a processor with AVX-512.
     fresh = runner.build(config_of({"bm25": subsets["bm25"]})).lists
     if fresh != load_stored_lists(runner.data.root, "bm25", Path(task).name).lists:
         pytest.skip("the dense figures hold, but this processor orders BM25's ties otherwise than the reference's")

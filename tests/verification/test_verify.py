@@ -111,7 +111,7 @@ def test_a_mismatch_says_when_only_ties_differ(tiny):
 
 def test_a_tokenizer_unfit_for_the_language_gives_a_finding(sample):
     edit(sample / "group.yaml", "{engine: pyserini, k1: 0.9, b: 0.4}", "{engine: bm25s, tokenizer: whitespace}")
-    (finding,) = nanospec.verify(sample / "th_everyday.yaml", subsets="bm25").findings
+    finding = nanospec.verify(sample / "th_everyday.yaml", subsets="bm25").findings[0]
     assert (finding.rule, finding.severity, finding.count > 15) == ("query-without-hits", "warning", True)
 
 

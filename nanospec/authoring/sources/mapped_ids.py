@@ -7,12 +7,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from nanospec.authoring.sources.base import Source
+from nanospec.data.cells import as_id
+from nanospec.data.reader import read_records
 from nanospec.data.rows import TextRow
-from nanospec.exports.id_map import read_id_map
+
+ID_MAP = "id-map.jsonl"
+
+
+def _read_id_map(folder: Path) -> dict[str, str]:
+    """Original ids, by their exported spelling."""
+    path = folder / ID_MAP
+    return {
+        as_id(record.get("exported"), "exported", path, row): as_id(record.get("original"), "original", path, row)
+        for row, record in (read_records(path) if path.is_file() else ())
+    }
 
 
 def with_original_ids(source: Source, folder: Path) -> Source:
-    originals = read_id_map(folder)
+    originals = _read_id_map(folder)
     if not originals:
         return source
 

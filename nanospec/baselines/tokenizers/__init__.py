@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Sequence
 
 from nanospec import progress
@@ -25,6 +26,7 @@ TOKENIZERS: dict[str, Tokenizer] = {
     "pyvi": segmenters.PYVI,
 }
 
+_BATCH_TEXTS = 2000
 _TOKENS: Codec[Tokens] = Codec("tokens", lambda tokens: json.dumps(tokens, separators=(",", ":")).encode(), json.loads)
 
 
@@ -40,11 +42,14 @@ def tokenizer_versions(name: str, stemmer: str | None) -> dict[str, str]:
 
 def tokenize(texts: Sequence[str], name: str, stemmer: str | None, cache: Cache) -> Tokens:
     def compute() -> Tokens:
-        with progress.step(f"Tokenizing {len(texts):,} texts with {name}"):
-            tokens = TOKENIZERS[name].split(texts)
-            if stemmer is None:
-                return tokens
-            stem_words = import_extra("Stemmer", "bm25s").Stemmer(stemmer, 100_000).stemWords
-            return [stem_words(own) for own in tokens]
+        split = TOKENIZERS[name].split
+        stem = import_extra("Stemmer", "bm25s").Stemmer(stemmer, 100_000).stemWords if stemmer else iter
+        tokens: Tokens = []
+        with progress.step(f"Tokenizing with {name}", len(texts)) as advance:
+            for start in range(0, len(texts), _BATCH_TEXTS):
+                batch = split(texts[start : start + _BATCH_TEXTS])
+                tokens += [list(map(sys.intern, stem(own))) for own in batch]  # one string for each distinct token
+                advance(len(batch))
+        return tokens
 
     return cache.get(_TOKENS, [name, stemmer, tokenizer_versions(name, stemmer), digest_texts(texts)], compute)[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 from nanospec.baselines.tokenizers.base import Tokenizer, Tokens
 
@@ -36,8 +37,13 @@ class _PorterStems(dict[str, str]):
         return self[word]
 
 
+@cache
+def _porter_stems() -> _PorterStems:
+    return _PorterStems()
+
+
 def _english(texts: Sequence[str]) -> Tokens:
-    stem_of = _PorterStems().__getitem__
+    stem_of = _porter_stems().__getitem__
     return [list(filter(None, map(stem_of, _ASCII_RUN.findall(text)))) for text in texts]
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from nanospec.errors import NanospecError
 from nanospec.files import partial_beside
+from nanospec.findings import counted, some_of
 
 
 class Stage:
@@ -50,7 +51,7 @@ class Stage:
         with contextlib.ExitStack() as tidy:
             ready = {}
             for target, staged in self._staged.items():  # a target may be on another disk, so it is copied first
-                target.parent.mkdir(parents=True, exist_ok=True)
+                _make_parents(target, tidy)
                 ready[target] = _hidden_twin(target, tidy)
                 shutil.move(staged, ready[target])
             with contextlib.ExitStack() as undo:
@@ -61,6 +62,17 @@ class Stage:
                     else:
                         target.unlink(missing_ok=True)
                 undo.pop_all()
+
+
+def _make_parents(target: Path, tidy: contextlib.ExitStack) -> None:
+    def remove_if_empty(folder: Path) -> None:
+        with contextlib.suppress(OSError):
+            folder.rmdir()
+
+    for folder in reversed(target.parents):
+        if not folder.is_dir():
+            folder.mkdir(exist_ok=True)
+            tidy.callback(remove_if_empty, folder)
 
 
 def _hidden_twin(target: Path, tidy: contextlib.ExitStack) -> Path:
@@ -79,6 +91,12 @@ def _prepare_undo(target: Path, undo: contextlib.ExitStack, tidy: contextlib.Exi
     except OSError:
         shutil.copy2(target, backup)
     undo.callback(backup.replace, target)
+
+
+def refuse_replacing(targets: Iterable[Path], remedy: str) -> None:
+    if in_the_way := [str(path) for path in targets if os.path.lexists(path)]:
+        replaced = f"{counted(len(in_the_way), 'file')} would be replaced"
+        raise NanospecError(f"{replaced}, so nothing was written: {some_of(in_the_way)}. {remedy}")
 
 
 @contextlib.contextmanager
