@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from harness import (
@@ -32,7 +33,7 @@ TASKS = [f"t{number}" for number in range(10)]
 
 
 def install_stock(folder: Path) -> Path:
-    subprocess.run(["uv", "venv", "--quiet", "--no-config", "--python", "3.12", folder], check=True)
+    subprocess.run(["uv", "venv", "--quiet", "--no-config", "--python", sys.executable, folder], check=True)
     subprocess.run(["uv", "pip", "install", "--quiet", "--no-config", "--python", folder, STOCK_RELEASE], check=True)
     return folder / "bin/python"
 

@@ -66,10 +66,8 @@ def with_documents(data: TaskData, folder: Path, count: int) -> dict[str, Side]:
 def compare(work: str, rounds: int, usual: Side, tenfold: Side, outcome: Callable[[dict], object]) -> None:
     small, large = in_turns(rounds, usual, tenfold)
     agree(outcome(json.loads(small.output)) == outcome(json.loads(large.output)), f"the outcome of {work}")
-    ratio = large.seconds / small.seconds
-    print(
-        f"{work}: {large.seconds:.2f} s beside {small.seconds:.2f} s, {ratio:.1f}× the time, {large.megabytes:.0f} MB"
-    )
+    ratio = f"{large.seconds / small.seconds:.1f}× the time"
+    print(f"{work}: {large.seconds:.2f} s beside {small.seconds:.2f} s, {ratio}, {large.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """The rules, and `validate`, which runs them. Importing a module here registers its rules."""
 
+from __future__ import annotations
+
 from nanospec.errors import NanospecError
 from nanospec.spec.parsing import choose_from
 from nanospec.validators import (  # noqa: F401

@@ -1,0 +1,119 @@
+"""Programs and files written for a release keep working. See "After a change" in docs/architecture.md."""
+
+import ast
+import hashlib
+import inspect
+import shutil
+from pathlib import Path
+
+import build_reference
+import pytest
+from support import REPO, cli, edit, write
+
+import nanospec
+from nanospec.spec.loader import load_specs
+from nanospec.spec.records import load_records
+from nanospec.verification.run import load_config
+
+HERE = Path(__file__).parent
+
+
+def python_interface():
+    for name in nanospec.__all__:
+        thing = getattr(nanospec, name)
+        yield f"python {name}"
+        for position, each in enumerate(
+            inspect.signature(thing).parameters.values() if inspect.isfunction(thing) else ()
+        ):
+            place = "" if each.kind is each.KEYWORD_ONLY else f"{position}: "
+            yield f"python {name}({place}{each.name}{'' if each.default is each.empty else f'={each.default!r}'})"
+    for record in build_reference.public_records():
+        yield from (f"python {record.__name__}.{member}" for member in build_reference.members_of(record))
+
+
+def command_interface():
+    for name, command in build_reference.commands():
+        yield f"command {name}"
+        declared = inspect.signature(command.callback).parameters
+        for parameter in (each for each in command.params if each.opts[0].startswith("-")):
+            choices = build_reference.choices_in(getattr(declared.get(parameter.name), "annotation", None))
+            yield from (f"command {name} {parameter.opts[0]} {choice}".strip() for choice in choices or [""])
+
+
+def key_interface():
+    for schema in map(nanospec.schema, ("group", "task", "config")):
+        for model in (schema, *schema["$defs"].values()):
+            yield from (f"key {model['title']}.{key}" for key in model["properties"])
+
+
+def fields_in(value, path):
+    if isinstance(value, list):
+        for item in value:
+            yield from fields_in(item, f"{path}[]")
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield f"{path}.{key}"
+            yield from fields_in(item, f"{path}.{key}")
+
+
+def json_interface(tiny):
+    folder = tiny.specs.parent
+    config, run = folder / "docs_out/G/configs/t.bm25.yaml", folder / "out/t.bm25.run"
+    training = write(folder / "training.txt", "ripe quince\n")
+    jobs = [
+        ["rules"],
+        ["generate", tiny.specs],
+        ["run", config, "--out", folder / "out"],
+        ["score", tiny.task, run],
+        ["audit", tiny.task, training],
+        ["export", tiny.specs, "--to", "beir", "--out", folder / "beir"],
+        ["new", "H", "--language", "en", "--task", f"t={tiny.data}", "--specs", folder / "new"],
+        ["import", "hakari", write(folder / "source/bad.json", "{").parent, "--specs", folder / "imported"],
+    ]
+    faulty_jobs = [["validate", tiny.specs], ["verify", tiny.specs], ["check", tiny.specs], ["sync", tiny.specs]]
+    for job in jobs + faulty_jobs:
+        if job is faulty_jobs[0]:
+            tiny.texts("queries", ("q1", "plums apples plums"), ("q2", "a pears"))
+            edit(tiny.group, "subsets:", "waivers: [{rule: length-mismatch, reason: known}]\nsubsets:\n  bare: {}")
+        yield from fields_in(cli(*job, "--format", "json").json, f"json {job[0]} ")
+
+
+def test_the_interface_is_pinned(tiny):
+    rules = (f"rule {rule.name}" for rule in nanospec.rules())
+    now = {*python_interface(), *command_interface(), *key_interface(), *rules, *json_interface(tiny)}
+    pinned = set((HERE / "interface.txt").read_text().splitlines())
+    assert sorted(pinned - now) == [], "these were released, and must keep working"
+    assert not now - pinned, "add these lines to interface.txt:\n" + "\n".join(sorted(now - pinned))
+
+
+def test_type_checkers_see_every_public_name():
+    imports = [
+        node for node in ast.walk(ast.parse((REPO / "nanospec/__init__.py").read_text())) if isinstance(node, ast.alias)
+    ]
+    assert sorted(node.asname for node in imports if node.asname) == sorted(nanospec.__all__)
+
+
+@pytest.fixture
+def released(tmp_path):
+    return shutil.copytree(HERE / "format-1", tmp_path / "format-1")
+
+
+def test_the_fixture_is_as_it_was_released():
+    files = sorted(file for file in (HERE / "format-1").rglob("*") if file.is_file())
+    assert hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16] == "54279c22c8bb0294"
+
+
+def test_released_specs_data_and_records_open_whole(released):
+    report = nanospec.validate(released / "specs", require_data=True, schema=True)
+    assert (report.findings, report.summary()["passed"], len(report.waived)) == ([], 7, 1)
+    task = load_specs(released / "specs/Every/full.yaml").tasks[0]
+    assert load_records(task.group).fitting(task, "bm25").checks["rerun"] == "match"
+    assert nanospec.generate(released / "specs", out=released / "pages").ok
+
+
+def test_released_configs_open_and_give_their_figures(released):
+    configs = sorted((released / "docs_out/Every/configs").iterdir())
+    assert [load_config(config)[1].subset for config in configs] == ["bm25", "dense", "hybrid", "lucene", "bm25"]
+    for config in (each for each in configs if "dense" not in each.name):
+        report = nanospec.run(config, out=released / "runs", fuse_stored=True)
+        assert [result.status for result in report.results] == ["match"]
