@@ -47,7 +47,8 @@ class DeclaredProfile:
 
     def outside(self, key: str, score: Decimal, low: float, high: float, because: str) -> Iterator[Problem]:
         """A problem if no value that `score` stands for lies from `low` to `high`."""
-        too_low, too_high = _highest(score) < low, _lowest(score) > high
+        lowest, highest = _bounds(score)
+        too_low, too_high = highest < low, lowest > high
         if too_low or too_high:
             bound = shown_like(score, low if too_low else high, SCORE_DECIMALS)
             message = f"{METRIC_LABELS[key]} {score:f} is too {'low' if too_low else 'high'} for {because}"
@@ -71,12 +72,14 @@ def declared_profiles(task: Task) -> list[DeclaredProfile]:
     return [DeclaredProfile(task, name) for name in task.spec.profiles if name in task.subsets]
 
 
+def _bounds(score: Decimal) -> tuple[float, float]:
+    """The lowest and the highest value that a score stands for."""
+    value, margin = float(score), margin_of(score, SCORE_DECIMALS)
+    return value - margin, value + margin
+
+
 def _lowest(score: Decimal) -> float:
-    return float(score) - margin_of(score, SCORE_DECIMALS)
-
-
-def _highest(score: Decimal) -> float:
-    return float(score) + margin_of(score, SCORE_DECIMALS)
+    return _bounds(score)[0]
 
 
 _IDEAL_DCG = [sum(1 / math.log2(rank + 2) for rank in range(found)) for found in range(TOP_CUTOFF + 1)]
@@ -122,9 +125,10 @@ def ndcg_range(declared: DeclaredProfile) -> Iterator[Problem]:
     rank 10: hit ÷ (log2(11)·IDCG(max)) ≤ nDCG ≤ hit."""
     ndcg, hit = declared.profile.ndcg, declared.profile.hit
     if ndcg is not None and hit is not None:
-        low = _lowest(hit) / (math.log2(TOP_CUTOFF + 1) * _IDEAL_DCG[min(declared.most, TOP_CUTOFF)])
-        hits = math.floor(_highest(hit) * declared.queries) / declared.queries
-        high = hits if hits >= _lowest(hit) else _highest(hit)
+        lowest, highest = _bounds(hit)
+        low = lowest / (math.log2(TOP_CUTOFF + 1) * _IDEAL_DCG[min(declared.most, TOP_CUTOFF)])
+        whole = math.floor(highest * declared.queries) / declared.queries
+        high = whole if whole >= lowest else highest
         yield from declared.outside("ndcg@10", ndcg, low, high, f"hit@10 {hit:f}")
 
 

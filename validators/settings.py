@@ -89,9 +89,10 @@ def invalid_recipe(owner: Task | Group) -> Iterator[Problem]:
             if _fuses_itself(owner, name):
                 place = owner.document.locate("subsets", name, "recipe", "of")
                 yield Problem(f"`{name}` is fused from itself", place, "fuse other subsets", name)
-        if subset.recipe and isinstance(owner, Task) and not recipe_faults(subset.recipe, None):
+        if subset.recipe and isinstance(owner, Task):
             for key, message, remedy in recipe_faults(subset.recipe, owner.language):
-                yield Problem(f"{owner.name}: {message}", owner.locate_setting(name, "recipe", key), remedy, name)
+                if (key, message, remedy) not in recipe_faults(subset.recipe, None):
+                    yield Problem(f"{owner.name}: {message}", owner.locate_setting(name, "recipe", key), remedy, name)
 
 
 def _fuses_itself(owner: Task | Group, name: str) -> bool:

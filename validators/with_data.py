@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from nanospec.data.dataset import TaskData, load_stored_lists, load_task_data
@@ -26,10 +27,15 @@ class DataOutcome:
     skipped: Skipped = field(default_factory=set)
 
 
-def not_checked(task: Task, reason: str, findings: list[Finding] | None = None) -> DataOutcome:
+@cache
+def _rules_that_need_data() -> Skipped:
     names = integrity_rules.names | data_rules.names | list_rules.names | list_figure_rules.names
+    return {(name, None) for name in names}
+
+
+def not_checked(task: Task, reason: str, findings: list[Finding] | None = None) -> DataOutcome:
     result = Result(task.id, None, "data", "not_run", reason=reason)
-    return DataOutcome(findings or [], [result], {(name, None) for name in names})
+    return DataOutcome(findings or [], [result], _rules_that_need_data().copy())
 
 
 def check_data(job: tuple[Task, Path]) -> DataOutcome:

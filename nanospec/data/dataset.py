@@ -1,4 +1,7 @@
-"""A task's tables in memory: every row as read, and the views that scorers and engines take."""
+"""A task's tables in memory: every row as read, and the views that scorers and engines take.
+
+The readers are imported on first use, since `validate` often has no data to read.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +12,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from nanospec.data.hashes import hash_judgments, hash_lists, hash_texts
-from nanospec.data.locate import find_table
-from nanospec.data.reader import read_judgments, read_lists, read_texts
 from nanospec.data.rows import Judgment, RankedList, TextRow
 from nanospec.errors import InputError, UnavailableError
 from nanospec.findings import Finding, Location
@@ -100,6 +101,9 @@ def _short_name(files: Sequence[Path]) -> str:
 
 def load_task_data(root: Path, task: str) -> TaskData:
     """Raises UnavailableError if the task has no table, and InputError, with every fault, if some cannot be read."""
+    from nanospec.data.locate import find_table
+    from nanospec.data.reader import read_judgments, read_texts
+
     findings: list[Finding] = []
     files: dict[str, tuple[Path, ...]] = {}
 
@@ -125,6 +129,9 @@ def load_task_data(root: Path, task: str) -> TaskData:
 
 
 def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:
+    from nanospec.data.locate import find_table
+    from nanospec.data.reader import read_lists
+
     files = find_table(root, table, task)
     if not files:
         raise UnavailableError(f"{root} has no stored lists for it; `nanospec sync --build` makes them")

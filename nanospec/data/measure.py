@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import statistics
 from collections.abc import Collection
 
 from nanospec.data.dataset import TaskData
@@ -18,11 +17,13 @@ def measure_counts(data: TaskData) -> dict[str, int]:
 
 
 def measure_positives(data: TaskData) -> dict[str, float]:
+    from statistics import median
+
     sizes = [len(data.positives.get(query, ())) for query in data.queries] or [0]
     return {
         "mean": sum(sizes) / len(sizes),
         "min": min(sizes),
-        "median": statistics.median(sizes),
+        "median": median(sizes),
         "max": max(sizes),
         "multi_positive_queries": sum(size > 1 for size in sizes),
     }

@@ -6,8 +6,7 @@ Every fault is an `InputError` that names the file and, where there is one, the 
 from __future__ import annotations
 
 import math
-from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from nanospec.data import columns
@@ -16,7 +15,7 @@ from nanospec.data.columns import Column, TableKind
 from nanospec.data.faults import ambiguous, missing_column, shown, unreadable
 from nanospec.data.formats import format_of
 from nanospec.data.opened import open_data
-from nanospec.data.rows import Judgment, RankedList, RunRow, TextRow
+from nanospec.data.rows import Judgment, RankedList, RunRow, TextRow, in_trec_order
 
 _REMEMBERED_KEY_SETS = 1000
 
@@ -65,11 +64,6 @@ def read_lists(path: Path) -> Iterator[RankedList]:
     for query_id, rows in runs.items():
         ranked = in_trec_order([entry.score for entry in rows], [entry.document_id for entry in rows])
         yield RankedList(query_id, [document_id for _, document_id in ranked], path, rows[0].row)
-
-
-def in_trec_order(scores: Iterable[float], ids: Iterable[str]) -> list[tuple[float, str]]:
-    """By falling score, ties by falling id. trec_eval holds a score in single precision."""
-    return sorted(zip(array("f", scores), ids, strict=True), reverse=True)
 
 
 def read_run(path: Path) -> Iterator[RunRow]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from array import array
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,3 +44,8 @@ class RunRow(NamedTuple):
     score: float
     file: Path
     row: int
+
+
+def in_trec_order(scores: Iterable[float], ids: Iterable[str]) -> list[tuple[float, str]]:
+    """By falling score, ties by falling id. trec_eval holds a score in single precision."""
+    return sorted(zip(array("f", scores), ids, strict=True), reverse=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 _WHITESPACE = "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
@@ -14,6 +15,7 @@ _UNSAFE = re.compile(rf"[{_WHITESPACE}]|^#|%(?={_CODES})")
 _ESCAPED = re.compile(rf"%(?:{_CODES})")
 
 
+@lru_cache(maxsize=16_384)  # a run names each document many times
 def escape_id(identifier: str) -> str:
     """Percent-encode whitespace and a leading `#`: `a b` becomes `a%20b`."""
     return _UNSAFE.sub(lambda match: quote(match[0]), identifier)

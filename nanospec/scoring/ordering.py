@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from itertools import groupby
 
-from nanospec.data.reader import in_trec_order
+from nanospec.data.rows import in_trec_order
 from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from decimal import ROUND_HALF_UP, Decimal
-from functools import lru_cache
 from typing import Final, Literal, get_args
 
 Metric = Literal["ndcg@10", "hit@10", "recall@100"]
@@ -24,21 +23,18 @@ MAX_DECIMALS: Final = 10
 
 # Covers binary rounding in a measured value, and is far below the tenth decimal of a score.
 _FLOAT_NOISE: Final = 1e-14
+_HALF_DIGITS: Final = [0.5 * 10.0**-decimals for decimals in range(MAX_DECIMALS + 1)]
 
 
 def decimals_of(figure: Decimal, floor: int) -> int:
     """How many decimals of `figure` are compared."""
-    return min(MAX_DECIMALS, max(floor, -int(figure.as_tuple().exponent)))
+    written = len(f"{figure:f}".partition(".")[2])
+    return floor if written < floor else MAX_DECIMALS if written > MAX_DECIMALS else written
 
 
 def margin_of(figure: Decimal, floor: int) -> float:
     """How far the true value may lie from `figure`: half its last compared digit."""
-    return _margin_of_written(str(figure), floor)  # by its text, since 0.5 == 0.50
-
-
-@lru_cache(maxsize=256)
-def _margin_of_written(written: str, floor: int) -> float:
-    return 0.5 * 10.0 ** -decimals_of(Decimal(written), floor) + _FLOAT_NOISE * max(1.0, float(written))
+    return _HALF_DIGITS[decimals_of(figure, floor)] + _FLOAT_NOISE * (float(figure) if figure > 1 else 1)
 
 
 def fits(figure: Decimal, measured: float, floor: int) -> bool:
