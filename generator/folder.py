@@ -10,10 +10,9 @@ from pathlib import Path
 
 from nanospec.errors import NanospecError
 from nanospec.files import write_atomically
-from nanospec.findings import Finding, Location
+from nanospec.findings import Finding, Location, capped
 
 _SUBFOLDERS = ("charts", "configs")
-_REPEATS_SHOWN = 10
 _DIFFERENCE_LINES = 30
 _REMEDY = "run `nanospec generate`; to change a page, edit its spec"
 
@@ -40,7 +39,7 @@ class PagesFolder:
                 missing.append(Finding("missing-page", f"{path} is missing", Location(self.out / path), _REMEDY))
             elif found != content:
                 stale.append(self._stale(path, found))
-        return _capped(stale) + _capped(missing) + _capped([self._orphaned(path) for path in self._orphans()])
+        return capped([*stale, *missing, *map(self._orphaned, self._orphans())], by_file=False)
 
     def update(self, *, guarded: bool) -> tuple[list[Path], list[Path], list[Finding]]:
         """The files written, those removed, and warnings of other files. `guarded`: `out` may be mistyped."""
@@ -53,7 +52,7 @@ class PagesFolder:
                 write_atomically(self.out / path, content)
                 written.append(self.out / path)
         left = [replace(self._orphaned(path), severity="warning") for path in orphans if self.out / path not in removed]
-        return written, removed, _capped(left)
+        return written, removed, capped(left, by_file=False)
 
     def _refuse_unsafe_targets(self, guarded: bool) -> None:
         home = self.out.resolve()
@@ -127,13 +126,3 @@ def _visible(folder: Path) -> list[Path]:
         return sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
     except OSError:
         return []
-
-
-def _capped(findings: list[Finding]) -> list[Finding]:
-    """The last finding shown counts the rest."""
-    if len(findings) <= _REPEATS_SHOWN:
-        return findings
-    *shown, last = findings[:_REPEATS_SHOWN]
-    rest = len(findings) - _REPEATS_SHOWN
-    title, newline, difference = last.message.partition("\n")
-    return [*shown, replace(last, message=f"{title}; and {rest:,} more like it{newline}{difference}", count=rest + 1)]

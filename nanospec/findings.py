@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 Severity = Literal["error", "warning"]
 
 EXAMPLES_SHOWN = 3
+REPEATS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,21 @@ class Finding:
             "subset": self.subset,
             "count": self.count,
         }
+
+
+def capped(findings: Sequence[Finding], *, by_file: bool = True) -> list[Finding]:
+    """Keep the first few findings of a rule in one file (or in all files). The last one kept counts the rest."""
+    alike: dict[tuple[str, Path | None, str | None], list[int]] = {}
+    for index, finding in enumerate(findings):
+        alike.setdefault((finding.rule, finding.location.file if by_file else None, finding.task), []).append(index)
+    kept = dict(enumerate(findings))
+    for indexes in alike.values():
+        if rest := sum(kept.pop(index).count for index in indexes[REPEATS_SHOWN:]):
+            last = kept[indexes[REPEATS_SHOWN - 1]]
+            title, newline, details = last.message.partition("\n")
+            message = f"{title}; and {rest:,} more like it{newline}{details}"
+            kept[indexes[REPEATS_SHOWN - 1]] = replace(last, message=message, count=last.count + rest)
+    return list(kept.values())
 
 
 def some_of(examples: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Runs one function over many tasks: in this process, on local cores, or on a Dask cluster. The order is the same."""
+"""Runs many calls: in this process, on local cores, or on a Dask cluster. The order is the same."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import logging
 import os
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,7 +16,6 @@ from nanospec import progress
 from nanospec.errors import NanospecError
 from nanospec.extras import import_extra
 
-Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 _CONNECT_SECONDS = 10
@@ -31,39 +30,38 @@ class Failure:
     reason: str
 
 
-def map_tasks(
-    function: Callable[[Item], Outcome],
-    items: Sequence[Item],
+def run_all(
+    calls: Sequence[Callable[[], Outcome]],
     description: str,
     *,
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> list[Outcome | Failure]:
-    """`function` must pickle. `jobs=0` uses every core. One task that fails does not lose the others."""
+    """The calls must pickle. `jobs=0` uses every core. One task that fails does not lose the others."""
     if jobs < 0:
         raise NanospecError(f"jobs is {jobs}; give the number of processes, or 0 for one a core")
-    workers = min(jobs or _cores(), len(items))
-    if scheduler and items:
-        finished = _on_cluster(function, items, scheduler)
+    workers = min(jobs or _cores(), len(calls))
+    if scheduler and calls:
+        finished = _on_cluster(calls, scheduler)
     elif workers > 1:
-        finished = _on_local_cores(function, items, workers)
+        finished = _on_local_cores(calls, workers)
     else:
-        finished = ((index, _guarded(function, item)) for index, item in enumerate(items))
+        finished = ((index, _guarded(call)) for index, call in enumerate(calls))
     outcomes: dict[int, Outcome | Failure] = {}
-    with progress.step(description, len(items)) as advance, contextlib.closing(finished):  # type: ignore[type-var]
+    with progress.step(description, len(calls)) as advance, contextlib.closing(finished):
         for index, outcome in finished:
             outcomes[index] = outcome
             advance(1)
-    return [outcomes[index] for index in range(len(items))]
+    return [outcomes[index] for index in range(len(calls))]
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _guarded(function: Callable[[Item], Outcome], item: Item) -> Outcome | Failure:
+def _guarded(call: Callable[[], Outcome]) -> Outcome | Failure:
     try:
-        return function(item)
+        return call()
     except NanospecError as error:
         return Failure(str(error))
     except Exception as error:
@@ -72,9 +70,7 @@ def _guarded(function: Callable[[Item], Outcome], item: Item) -> Outcome | Failu
         return Failure(f"unexpected {type(error).__name__}: {error} (NANOSPEC_DEBUG=1 prints the traceback)")
 
 
-def _on_local_cores(
-    function: Callable[[Item], Outcome], items: Sequence[Item], workers: int
-) -> Iterator[tuple[int, Outcome | Failure]]:
+def _on_local_cores(calls: Sequence[Callable[[], Outcome]], workers: int) -> Generator[tuple[int, Outcome | Failure]]:
     """Each worker has a pool of its own, so one that dies costs only the task that it held."""
     from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
     from concurrent.futures.process import BrokenProcessPool
@@ -88,11 +84,11 @@ def _on_local_cores(
 
     def give_work(pool: ProcessPoolExecutor) -> None:
         if (index := next(waiting, None)) is not None:
-            running[pool.submit(_guarded, function, items[index])] = index, pool
+            running[pool.submit(_guarded, calls[index])] = index, pool
 
     pools: list[ProcessPoolExecutor] = []
     running: dict[Future[Any], tuple[int, ProcessPoolExecutor]] = {}
-    waiting = iter(range(len(items)))
+    waiting = iter(range(len(calls)))
     try:
         for _ in range(workers):
             give_work(new_pool())
@@ -129,9 +125,7 @@ def _start_worker(threads: int) -> None:
     logging.basicConfig(format="%(message)s")
 
 
-def _on_cluster(
-    function: Callable[[Item], Outcome], items: Sequence[Item], scheduler: str
-) -> Iterator[tuple[int, Outcome | Failure]]:
+def _on_cluster(calls: Sequence[Callable[[], Outcome]], scheduler: str) -> Generator[tuple[int, Outcome | Failure]]:
     import time
 
     distributed = import_extra("distributed", "cluster")
@@ -141,8 +135,8 @@ def _on_cluster(
         raise NanospecError(f"no Dask scheduler answers at {scheduler} ({error}); start `dask scheduler`") from error
     with client, client.as_current():
         # A closure keeps Dask from reading the task's own objects as a graph.
-        calls = [_in_folder(Path.cwd(), function, item) for item in items]
-        pending = {client.submit(call, pure=False): index for index, call in enumerate(calls)}
+        wrapped = [_in_folder(Path.cwd(), call) for call in calls]
+        pending = {client.submit(call, pure=False): index for index, call in enumerate(wrapped)}
         last_worker_seen = time.monotonic()
         while pending:
             with contextlib.suppress(TimeoutError, distributed.client.FutureCancelledError):
@@ -158,20 +152,20 @@ def _on_cluster(
                 return
 
 
-def _in_folder(folder: Path, function: Callable[[Item], Outcome], item: Item) -> Callable[[], Outcome | Failure]:
+def _in_folder(folder: Path, call: Callable[[], Outcome]) -> Callable[[], Outcome | Failure]:
     """Workers see the same files at the same paths, relative ones too, so findings read the same."""
 
     def nanospec_task() -> Outcome | Failure:
-        return _guarded_in(folder, function, item)
+        return _guarded_in(folder, call)
 
     return nanospec_task
 
 
-def _guarded_in(folder: Path, function: Callable[[Item], Outcome], item: Item) -> Outcome | Failure:
+def _guarded_in(folder: Path, call: Callable[[], Outcome]) -> Outcome | Failure:
     if not folder.is_dir():
         return Failure(f"the Dask worker has no folder {folder}; workers need the specs and data at the same paths")
     with _one_task_at_a_time, contextlib.chdir(folder):
-        return _guarded(function, item)
+        return _guarded(call)
 
 
 def _cluster_outcome(future: Any) -> Any:

@@ -4,11 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from support import SHARED, cli, command, needs_shared, spawn, wait_until, write
 
-from nanospec.parallel import Failure, map_tasks
+from nanospec.parallel import Failure, run_all
 
 
 @pytest.fixture
@@ -46,7 +47,7 @@ def cluster(folder):
 
 def test_a_task_that_fails_or_kills_its_worker_does_not_lose_the_others():
     expressions = ["1", "1 / 0", "__import__('os')._exit(9)", "4", "5"]
-    first, crashed, died, *rest = map_tasks(eval, expressions, "Testing", jobs=2)
+    first, crashed, died, *rest = run_all([partial(eval, text) for text in expressions], "Testing", jobs=2)
     assert ([first, *rest], type(crashed), type(died)) == ([1, 4, 5], Failure, Failure)
     assert ("ZeroDivisionError" in crashed.reason, "worker process died" in died.reason) == (True, True)
 

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from itertools import groupby
-from pathlib import Path
+from functools import partial
 
-from nanospec.data.source import checked_data_folder, group_root
-from nanospec.errors import InputError, UnavailableError
-from nanospec.findings import Finding
-from nanospec.parallel import Failure, map_tasks
+from nanospec.data.jobs import run_on_data
+from nanospec.data.source import checked_data_folder
+from nanospec.errors import InputError
+from nanospec.findings import Finding, capped
 from nanospec.report import Report, Result, Waived
 from nanospec.spec.catalogue import Group, Task
 from nanospec.spec.loader import Paths, Specs, StrPath, load_specs
@@ -25,8 +23,6 @@ from nanospec.validators.registry import (
 )
 from nanospec.validators.waivers import Skipped, apply_waivers, stale_waivers
 from nanospec.validators.with_data import DataOutcome, check_data, not_checked
-
-_REPEATS_SHOWN = 10
 
 
 def validate(
@@ -45,11 +41,14 @@ def validate(
     report.findings = (
         specs.findings + catalogue_rules.run(None, specs.groups) + (_against_schema(specs) if schema else [])
     )
-    outcomes = _check_data(specs, data_folder, jobs, scheduler, report)
+    work = {task: partial(check_data, task) for task in specs.tasks}
+    outcomes, report.problem = run_on_data(
+        work, not_checked, "Checking data", data=data_folder, jobs=jobs, scheduler=scheduler
+    )
     for group in specs.groups:
         _check_group(group, group in specs.whole_groups, outcomes, report)
     report.results += [Result(task, None, "data", "not_run", reason="its spec has errors") for task in specs.unloaded]
-    report.findings = _capped(report.findings)
+    report.findings = capped(report.findings)
     return report
 
 
@@ -62,7 +61,7 @@ def usable_specs(paths: Paths, *, skeletons: bool = False) -> Specs:
     for task in specs.tasks:
         findings += apply_waivers(task, setting_rules.run(task.id, task)).findings
     if errors := [finding for finding in findings if finding.severity == "error"]:
-        raise InputError(_capped(errors))
+        raise InputError(capped(errors))
     return specs
 
 
@@ -70,27 +69,6 @@ def _against_schema(specs: Specs) -> list[Finding]:
     from nanospec.spec.schema import schema_findings
 
     return [finding for kind, document in specs.documents for finding in schema_findings(document, kind)]
-
-
-def _check_data(
-    specs: Specs, data: Path | None, jobs: int, scheduler: str | None, report: Report
-) -> dict[Task, DataOutcome]:
-    outcomes: dict[Task, DataOutcome] = {}
-    work: list[tuple[Task, Path]] = []
-    for group, own in groupby(specs.tasks, lambda task: task.group):
-        tasks = list(own)
-        try:
-            root = group_root(group, data)
-            work += [(task, root) for task in tasks]
-        except UnavailableError as error:
-            outcomes |= {task: not_checked(task, str(error)) for task in tasks}
-    done = map_tasks(check_data, work, "Checking data", jobs=jobs, scheduler=scheduler)
-    for (task, _), outcome in zip(work, done, strict=True):
-        if isinstance(outcome, Failure):
-            report.problem = report.problem or f"{task.id} could not be checked: {outcome.reason}"
-            outcome = not_checked(task, outcome.reason)
-        outcomes[task] = outcome
-    return outcomes
 
 
 def _check_group(group: Group, selected: bool, outcomes: dict[Task, DataOutcome], report: Report) -> None:
@@ -124,17 +102,3 @@ def _check_task(task: Task, with_data: DataOutcome) -> Report:
     checked = apply_waivers(task, findings + prose_rules.run(task.id, task))
     checked.findings += stale_waivers(task, checked.waived, with_data.skipped)
     return checked
-
-
-def _capped(findings: list[Finding]) -> list[Finding]:
-    """Each figure of a spec gets its own finding, until one rule has too many in one file: the rest are counted."""
-    alike: dict[tuple[str, Path, str | None], list[int]] = {}
-    for index, finding in enumerate(findings):
-        alike.setdefault((finding.rule, finding.location.file, finding.task), []).append(index)
-    kept = dict(enumerate(findings))
-    for indexes in alike.values():
-        if folded := [kept.pop(index) for index in indexes[_REPEATS_SHOWN:]]:
-            last = kept[indexes[_REPEATS_SHOWN - 1]]
-            message = f"{last.message}; and {len(folded):,} more like it in this file"
-            kept[indexes[_REPEATS_SHOWN - 1]] = replace(last, message=message, count=last.count + len(folded))
-    return list(kept.values())

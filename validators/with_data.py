@@ -38,8 +38,7 @@ def not_checked(task: Task, reason: str, findings: list[Finding] | None = None) 
     return DataOutcome(findings or [], [result], _rules_that_need_data().copy())
 
 
-def check_data(job: tuple[Task, Path]) -> DataOutcome:
-    task, root = job
+def check_data(task: Task, root: Path) -> DataOutcome:
     try:
         data = load_task_data(root, task.name)
     except UnavailableError as error:

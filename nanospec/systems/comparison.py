@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from nanospec.data.source import group_root
+from nanospec.data.jobs import run_on_data
 from nanospec.data.writer import write_trec_run
-from nanospec.errors import NanospecError, UnavailableError
-from nanospec.parallel import Failure, map_tasks
+from nanospec.errors import NanospecError
 from nanospec.spec.catalogue import Group, Task
 from nanospec.systems.evaluation import Evaluation, GroupMean, TaskScores, Weighting
 from nanospec.systems.tables import build_table, statistics_used
-from nanospec.systems.task import Job, Measured, NotScored, System, measure_task
+from nanospec.systems.task import Measured, NotScored, System, score_task
 from nanospec.validators.waivers import apply_waivers
 
 _WEIGHTINGS: tuple[Weighting, ...] = ("queries", "plain")
@@ -34,11 +34,13 @@ def compare(
         raise NanospecError(f"the seed is {seed!r}; give a whole number, 0 or more")
     evaluation = Evaluation(description, statistics_used(seed), strict=strict)
     groups: dict[Group, dict[Task, Measured | NotScored]] = {}
-    for task, outcome in _measure_all(systems, data, jobs, scheduler).items():
-        if isinstance(outcome, Failure):
-            evaluation.problem = evaluation.problem or f"{task.id} could not be scored: {outcome.reason}"
-            outcome = NotScored(outcome.reason)
-        elif isinstance(outcome, Measured) and out:
+    work = {task: partial(score_task, task, system) for task, system in systems.items() if callable(system)}
+    done, evaluation.problem = run_on_data(
+        work, lambda _, reason: NotScored(reason), "Scoring", data=data, jobs=jobs, scheduler=scheduler
+    )
+    for task, system in systems.items():
+        outcome = system if isinstance(system, NotScored) else done[task]
+        if isinstance(outcome, Measured) and out:
             outcome = _saved(task, outcome, out, evaluation)
         checked = apply_waivers(task, outcome.findings)
         evaluation.findings += checked.findings
@@ -52,24 +54,6 @@ def compare(
     if not evaluation.summary()["scored"]:
         evaluation.problem = evaluation.problem or "no task could be scored; each result gives its reason"
     return evaluation
-
-
-def _measure_all(
-    systems: Mapping[Task, System | NotScored], data: Path | None, jobs: int, scheduler: str | None
-) -> dict[Task, Measured | NotScored | Failure]:
-    outcomes: dict[Task, Measured | NotScored | Failure] = {}
-    work = []
-    for task, system in systems.items():
-        try:
-            if isinstance(system, NotScored):
-                outcomes[task] = system
-            else:
-                work.append(Job(task, group_root(task.group, data), system))
-        except UnavailableError as error:
-            outcomes[task] = NotScored(str(error))
-    done = map_tasks(measure_task, work, "Scoring", jobs=jobs, scheduler=scheduler)
-    outcomes |= {job.task: outcome for job, outcome in zip(work, done, strict=True)}
-    return {task: outcomes[task] for task in systems}
 
 
 def _saved(task: Task, measured: Measured, out: Path, evaluation: Evaluation) -> Measured:

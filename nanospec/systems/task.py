@@ -40,13 +40,6 @@ System = Callable[[Task, TaskData], Ranked]
 
 
 @dataclass(frozen=True)
-class Job:
-    task: Task
-    root: Path
-    system: System
-
-
-@dataclass(frozen=True)
 class Measured:
     """`references` has, for each subset, the scores of its stored lists or why there are none."""
 
@@ -65,16 +58,15 @@ class NotScored:
     findings: list[Finding] = field(default_factory=list)
 
 
-def measure_task(job: Job) -> Measured | NotScored:
-    task = job.task
+def score_task(task: Task, system: System, root: Path) -> Measured | NotScored:
     findings: list[Finding] = []
     try:
-        data = load_task_data(job.root, task.name)
+        data = load_task_data(root, task.name)
         # Data that is not the declared data makes every comparison with a declared figure wrong.
         findings += _errors(integrity_rules.run(task.id, data) + data_rules.run(task.id, task, data))
         if not data.positives or not data.corpus:
             return NotScored("its data holds nothing to score; see the findings", findings)
-        ranked = job.system(task, data)
+        ranked = system(task, data)
     except UnavailableError as error:
         return NotScored(str(error), findings)
     except InputError as error:

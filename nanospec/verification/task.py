@@ -21,14 +21,6 @@ from nanospec.validators.waivers import apply_waivers
 from nanospec.verification.checks import ProfileChecks, not_run
 
 
-@dataclass(frozen=True)
-class TaskJob:
-    task: Task
-    root: Path
-    subsets: list[str]
-    options: RunOptions
-
-
 @dataclass
 class TaskOutcome:
     """`records` has each subset that was checked: what held, or None if anything was wrong."""
@@ -37,25 +29,34 @@ class TaskOutcome:
     records: dict[str, Record | None] = field(default_factory=dict)
 
 
-def skipped(task: Task, subsets: list[str], reason: str, findings: list[Finding] | None = None) -> TaskOutcome:
-    results = [result for name in subsets for result in not_run(task.id, task.subsets[name], reason)]
+def skipped(wanted: list[str], task: Task, reason: str, findings: list[Finding] | None = None) -> TaskOutcome:
+    """`wanted` names the subsets asked for; none means all."""
+    results = [result for name in _chosen(wanted, task) for result in not_run(task.id, task.subsets[name], reason)]
+    if not results:
+        reason = f"the task has no subset{' named ' + ' or '.join(wanted) if wanted else 's'}; declare one"
+        results = [Result(task.id, None, "rerun", "not_run", reason=reason)]
     return TaskOutcome(Report(findings or [], results))
 
 
-def verify_task(job: TaskJob) -> TaskOutcome:
-    task = job.task
+def _chosen(wanted: list[str], task: Task) -> list[str]:
+    return [name for name in task.subsets if not wanted or name in wanted]
+
+
+def verify_task(wanted: list[str], options: RunOptions, task: Task, root: Path) -> TaskOutcome:
+    if not _chosen(wanted, task):
+        return skipped(wanted, task, "")
     try:
-        data = load_task_data(job.root, task.name)
+        data = load_task_data(root, task.name)
     except UnavailableError as error:
-        return skipped(task, job.subsets, str(error))
+        return skipped(wanted, task, str(error))
     except InputError as error:
-        return skipped(task, job.subsets, "its data cannot be read; see the findings", error.attributed(task.id))
+        return skipped(wanted, task, "its data cannot be read; see the findings", error.attributed(task.id))
     integrity = apply_waivers(task, integrity_rules.run(task.id, data))
     if not data.positives or not data.corpus:
-        return skipped(task, job.subsets, "its data holds nothing to score; see the findings", integrity.findings)
-    outcome, runner = TaskOutcome(Report()), Runner(data, task.group.folder, job.options)
+        return skipped(wanted, task, "its data holds nothing to score; see the findings", integrity.findings)
+    outcome, runner = TaskOutcome(Report()), Runner(data, task.group.folder, options)
     outcome.report.include(integrity)
-    for name in job.subsets:
+    for name in _chosen(wanted, task):
         if name not in task.spec.profiles:
             reason = f"the task declares no profile for it; run `nanospec sync {task.document.path}`"
             outcome.report.results += not_run(task.id, task.subsets[name], reason)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 
 from nanospec.baselines.runner import RunOptions
-from nanospec.data.source import checked_data_folder, group_root
-from nanospec.errors import InputError, NanospecError, UnavailableError
-from nanospec.parallel import Failure, map_tasks
-from nanospec.report import Report, Result
+from nanospec.data.jobs import run_on_data
+from nanospec.data.source import checked_data_folder
+from nanospec.errors import InputError, NanospecError
+from nanospec.report import Report
 from nanospec.spec.catalogue import Task
 from nanospec.spec.loader import Paths, StrPath
 from nanospec.spec.parsing import choose_from
 from nanospec.validators.validation import usable_specs
 from nanospec.verification.recording import update_records
-from nanospec.verification.task import TaskJob, TaskOutcome, skipped, verify_task
+from nanospec.verification.task import skipped, verify_task
 
 
 def verify(
@@ -39,27 +40,10 @@ def verify(
     wanted = _known_subsets([subsets] if isinstance(subsets, str) else list(subsets), specs.tasks)
     options = RunOptions(cache, trust_remote_code, fuse_stored)
     report = Report(tasks=len(specs.tasks), strict=strict)
-
-    outcomes: dict[Task, TaskOutcome] = {}
-    work: list[TaskJob] = []
-    for task in specs.tasks:
-        names = [name for name in task.subsets if not wanted or name in wanted]
-        try:
-            if names:
-                work.append(TaskJob(task, group_root(task.group, data_folder), names, options))
-            else:
-                reason = f"the task has no subset{' named ' + ' or '.join(wanted) if wanted else 's'}; declare one"
-                outcomes[task] = TaskOutcome(Report(results=[Result(task.id, None, "rerun", "not_run", reason=reason)]))
-        except UnavailableError as error:
-            outcomes[task] = skipped(task, names, str(error))
-    for job, outcome in zip(
-        work, map_tasks(verify_task, work, "Verifying", jobs=jobs, scheduler=scheduler), strict=True
-    ):
-        if isinstance(outcome, Failure):
-            report.problem = report.problem or f"{job.task.id} could not be verified: {outcome.reason}"
-            outcome = skipped(job.task, job.subsets, outcome.reason)
-        outcomes[job.task] = outcome
-
+    work = {task: partial(verify_task, wanted, options, task) for task in specs.tasks}
+    outcomes, report.problem = run_on_data(
+        work, partial(skipped, wanted), "Verifying", data=data_folder, jobs=jobs, scheduler=scheduler
+    )
     for task in specs.tasks:
         report.include(outcomes[task].report)
     if all(result.status == "not_run" for result in report.results):
