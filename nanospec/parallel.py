@@ -130,9 +130,12 @@ def _on_cluster(calls: Sequence[Callable[[], Outcome]], scheduler: str) -> Gener
 
     distributed = import_extra("distributed", "cluster")
     try:
+        distributed.comm.get_address_host_port(scheduler)  # the client is slow to give up on a malformed address
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise NanospecError(f"no Dask scheduler answers at {scheduler} ({error}); start `dask scheduler`") from error
+        raise NanospecError(
+            f"no Dask scheduler answers at {scheduler} ({error}); give one as tcp://HOST:PORT"
+        ) from error
     with client, client.as_current():
         # A closure keeps Dask from reading the task's own objects as a graph.
         wrapped = [_in_folder(Path.cwd(), call) for call in calls]

@@ -8,7 +8,7 @@ from typing import Literal
 
 from nanospec.findings import Finding, Location
 
-Status = Literal["match", "agrees", "mismatch", "not_run"]
+Status = Literal["match", "agrees", "mismatch", "not_run", "waived"]
 
 
 @dataclass(frozen=True)

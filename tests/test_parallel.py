@@ -85,5 +85,5 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_serial_run(catalog
 
 
 def test_an_address_that_is_no_scheduler_is_a_clear_error(tiny):
-    ran = cli("validate", tiny.specs, "--scheduler", "nonsense://")
+    ran = cli("validate", tiny.specs, "--scheduler", "no-port")
     assert (ran.code, "no Dask scheduler answers" in ran.err) == (2, True)

@@ -16,6 +16,7 @@ declare("unknown-key", _SPECS, "A key is not part of the format. A misspelt figu
 declare("missing-key", _SPECS, "A required key is absent or blank.")
 declare("invalid-value", _SPECS, "A value has the wrong type, or lies outside its range.")
 declare("schema-violation", _SPECS, "A spec (under `validate --schema`) or a config does not fit its JSON Schema.")
+declare("misplaced-spec", _SPECS, "A spec lies directly in the specs folder, or a folder too deep, and is not read.")
 declare("missing-group", _SPECS, "Task files lie in a folder that has no group.yaml.")
 
 declare("unreadable-file", _TABLES, "A file is cut off, corrupt or not decodable. No part of it is used.")

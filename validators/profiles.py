@@ -66,8 +66,8 @@ class DeclaredProfile:
 
 
 def declared_profiles(task: Task) -> list[DeclaredProfile]:
-    """None can be judged for a task with no queries or positives, which `impossible-counts` reports."""
-    if not (task.spec.counts.queries and task.spec.counts.positive_qrels):
+    """None can be judged for a task with fewer positives than queries, which `impossible-counts` reports."""
+    if not 0 < task.spec.counts.queries <= task.spec.counts.positive_qrels:
         return []
     return [DeclaredProfile(task, name) for name in task.spec.profiles if name in task.subsets]
 

@@ -1,4 +1,4 @@
-"""An author's words against the figures, and the rules under which `generate` reports."""
+"""An author's words against the figures."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from nanospec.spec.parsing import choose_from
 from nanospec.spec.placeholders import MOST_REPORTED, PLACEHOLDER, locate_in_passage, passages, placeholder_findings
 from nanospec.validators.registry import Problem, prose_rules
 
-_ADDRESS = re.compile(r"https?://\S+")
+_NO_FIGURE = re.compile(r"https?://\S+|\b[pα] ?[<>=≤≥] ?0?\.\d+")  # addresses and significance levels
 # Not a part of a name, a version (0.23.1) or a DOI. Korean and Thai put letters right beside a number.
 _LITERAL = re.compile(
     r"""(?<![\w.,])(?:
@@ -42,7 +42,7 @@ def unmatched_figure(owner: Task | Group) -> Iterator[Problem]:
     literals = {
         (path, match[0]): match
         for path, text in passages(owner)
-        for match in _LITERAL.finditer(_ADDRESS.sub(" ", PLACEHOLDER.sub(" ", text)))
+        for match in _LITERAL.finditer(_NO_FIGURE.sub(" ", PLACEHOLDER.sub(" ", text)))
     }
     if not literals:
         return
@@ -55,7 +55,8 @@ def unmatched_figure(owner: Task | Group) -> Iterator[Problem]:
         yield Problem(
             f"{written} in `{'.'.join(map(str, path))}` matches no figure of {owner.name}",
             locate_in_passage(owner, path, written),
-            f"name the figure with a placeholder; the nearest is {{{{ {nearest} }}}}, which is {figures[nearest]}",
+            f"name the figure with a placeholder; the nearest is {{{{ {nearest} }}}}, which is {figures[nearest]}. "
+            "If the number is no figure of this spec, waive the rule",
             severity="error" if match["score"] else "warning",
         )
 

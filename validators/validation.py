@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 
 from nanospec.data.jobs import run_on_data
 from nanospec.data.source import checked_data_folder
@@ -14,6 +14,7 @@ from nanospec.spec.loader import Paths, Specs, StrPath, load_specs
 from nanospec.spec.records import load_records
 from nanospec.validators.profiles import declared_profiles
 from nanospec.validators.registry import (
+    RULES,
     catalogue_rules,
     group_rules,
     profile_rules,
@@ -23,6 +24,8 @@ from nanospec.validators.registry import (
 )
 from nanospec.validators.waivers import Skipped, apply_waivers, stale_waivers
 from nanospec.validators.with_data import DataOutcome, check_data, not_checked
+
+_UNLOADED = "its spec, or its group's, has errors"
 
 
 def validate(
@@ -47,8 +50,10 @@ def validate(
     )
     for group in specs.groups:
         _check_group(group, group in specs.whole_groups, outcomes, report)
-    report.results += [Result(task, None, "data", "not_run", reason="its spec has errors") for task in specs.unloaded]
+    report.results += [Result(task, None, "data", "not_run", reason=_UNLOADED) for task in specs.unloaded]
     report.findings = capped(report.findings)
+    if require_data and not report.tasks:
+        report.problem = "no task was selected, so no data was checked"
     return report
 
 
@@ -63,6 +68,12 @@ def usable_specs(paths: Paths, *, skeletons: bool = False) -> Specs:
     if errors := [finding for finding in findings if finding.severity == "error"]:
         raise InputError(capped(errors))
     return specs
+
+
+@cache
+def _rules_run() -> set[str]:
+    """The others run in `verify` or on a user's run."""
+    return {rule.name for rule in RULES.values() if rule.topic not in ("Baselines", "Runs")}
 
 
 def _against_schema(specs: Specs) -> list[Finding]:
@@ -91,7 +102,7 @@ def _check_group(group: Group, selected: bool, outcomes: dict[Task, DataOutcome]
         skipped |= outcomes[task].skipped
     report.waived += waived
     if selected and group.whole:
-        report.findings += stale_waivers(group, waived, skipped)
+        report.findings += stale_waivers(group, waived, _rules_run(), skipped)
 
 
 def _check_task(task: Task, with_data: DataOutcome) -> Report:
@@ -100,5 +111,5 @@ def _check_task(task: Task, with_data: DataOutcome) -> Report:
     for profile in declared_profiles(task):
         findings += profile_rules.run(task.id, profile)
     checked = apply_waivers(task, findings + prose_rules.run(task.id, task))
-    checked.findings += stale_waivers(task, checked.waived, with_data.skipped)
+    checked.findings += stale_waivers(task, checked.waived, _rules_run(), with_data.skipped)
     return checked

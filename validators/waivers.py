@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from nanospec.findings import Finding
 from nanospec.report import Report, Waived
 from nanospec.spec.catalogue import Group, Task
 from nanospec.spec.models import Waiver
 from nanospec.validators.registry import RULES
-
-# The topics of rules that `validate` never runs, so that it cannot tell whether their waivers still apply.
-_OTHER_COMMANDS = ("Baselines", "Runs")
 
 # A rule that did not run, and the subset for which it did not (None: for any).
 Skipped = set[tuple[str, str | None]]
@@ -33,13 +30,13 @@ def apply_waivers(owner: Task | Group, findings: Iterable[Finding]) -> Report:
     return report
 
 
-def stale_waivers(owner: Task | Group, waived: list[Waived], skipped: Skipped) -> Iterator[Finding]:
+def stale_waivers(owner: Task | Group, waived: list[Waived], rules: Set[str], skipped: Skipped) -> Iterator[Finding]:
+    """The owner's waivers of `rules` that covered nothing, although their rule was not skipped."""
     for index, waiver in enumerate(owner.spec.waivers):
-        rule = RULES.get(waiver.rule)
-        if rule is None or not rule.waivable or rule.topic in _OTHER_COMMANDS:
+        if waiver.rule not in rules or not RULES[waiver.rule].waivable:
             continue
         if any(
-            name == rule.name and (None in (subset, waiver.subset) or subset == waiver.subset)
+            name == waiver.rule and (None in (subset, waiver.subset) or subset == waiver.subset)
             for name, subset in skipped
         ):
             continue

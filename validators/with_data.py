@@ -77,13 +77,14 @@ def _check_lists(task: Task, data: TaskData, subset: Subset, outcome: DataOutcom
 def _result(
     task: Task, subset: str | None, findings: list[Finding], declared: dict[str, float], measured: dict[str, float]
 ) -> Result:
-    failed = sorted({finding.rule for finding in apply_waivers(task, findings).errors})
+    errors = apply_waivers(task, [finding for finding in findings if finding.severity == "error"])
+    faults = errors.findings or [waived.finding for waived in errors.waived]
     return Result(
         task.id,
         subset,
         "lists" if subset else "data",
-        "mismatch" if failed else "match",
+        "mismatch" if errors.findings else "waived" if errors.waived else "match",
         declared=declared,
         measured=measured,
-        reason=f"see the findings of {', '.join(failed)}" if failed else None,
+        reason=f"see the findings of {', '.join(sorted({finding.rule for finding in faults}))}" if faults else None,
     )

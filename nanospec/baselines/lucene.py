@@ -32,6 +32,7 @@ def _java_class_loader() -> Any:
     if not settings.vm_running:
         # -Xrs leaves Ctrl-C to Python.
         settings.add_options("-Xrs", "-XX:+UseSerialGC", "-XX:-UsePerfData")
+        settings.add_options("-Dsun.misc.unsafe.memory.access=allow")  # or a new Java warns about an old Lucene
     try:
         autoclass = import_extra("pyserini.pyclass", "pyserini").autoclass
         system = autoclass("java.lang.System")

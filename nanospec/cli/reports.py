@@ -16,7 +16,7 @@ from nanospec.errors import InputError, NanospecError
 from nanospec.findings import Location, counted
 from nanospec.report import Report, Result
 
-_STATUS_COLOURS = {"match": "green", "agrees": "green", "mismatch": "red"}
+_STATUS_COLOURS = {"match": "green", "agrees": "green", "mismatch": "red", "waived": "yellow"}
 _WIDTH = 116
 
 

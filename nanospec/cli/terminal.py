@@ -63,8 +63,14 @@ def _cells(text: str) -> int:
 
 
 class _NoticeHandler(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        print(f"note: {printable(record.getMessage())}", file=sys.stderr)
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            print(f"note: {printable(message)}", file=sys.stderr)
 
 
 @contextlib.contextmanager

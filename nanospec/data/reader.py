@@ -6,6 +6,7 @@ Every fault is an `InputError` that names the file and, where there is one, the 
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from nanospec.data.opened import open_data
 from nanospec.data.rows import Judgment, RankedList, RunRow, TextRow, in_trec_order
 
 _REMEMBERED_KEY_SETS = 1000
+_GRADE_LIKE = re.compile(r"[-+]?[0-9.,]*[0-9]|true|false|yes|no|(?:ir|non-?|not )?relevant|positive|negative", re.I)
 
 
 def read_texts(path: Path) -> Iterator[TextRow]:
@@ -38,8 +40,8 @@ def read_judgments(path: Path) -> Iterator[Judgment]:
         query, document, grade = names[columns.QUERY_ID], names[columns.DOCUMENT_ID], names.get(columns.GRADE)
         if graded is None:
             graded = grade is not None
-            if not graded:
-                _refuse_unnamed_grade(record, names, path, row)
+        if not graded and len(record) > len(names):
+            _refuse_unnamed_grade(record, names, path, row)
         if graded != (grade is not None):
             raise missing_column(path, row, "some rows have a grade and some have none", "give every row a `score`")
         yield Judgment(
@@ -120,6 +122,6 @@ def _refuse_unnamed_grade(record: Mapping[str, object], names: Mapping[Column, s
     for name, value in record.items():
         if name in names.values() or columns.plain_name(name) in columns.BOOKKEEPING_NAMES:
             continue
-        if isinstance(value, int | float) or (isinstance(value, str) and value.strip(" -").replace(".", "").isdigit()):
-            message = f"there is no column `score`, but {shown(name)} holds numbers that may be grades"
+        if isinstance(value, int | float) or (isinstance(value, str) and _GRADE_LIKE.fullmatch(value.strip())):
+            message = f"there is no column `score`, but {shown(name)} holds values that may be grades"
             raise ambiguous(path, row, message, "name it `score` if it holds grades; otherwise add a `score` column")

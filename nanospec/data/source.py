@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from nanospec.errors import NanospecError, UnavailableError
 from nanospec.spec.catalogue import Group
 from nanospec.spec.loader import StrPath
 from nanospec.spec.models import DataSource
+
+_log = logging.getLogger("nanospec")
 
 
 def checked_data_folder(data: StrPath | None) -> Path | None:
@@ -23,7 +26,13 @@ def data_root(group: str, source: DataSource | None, base: Path, data: Path | No
     """`data`/<group> if it exists, then the declared folder (relative to `base`), then a fetched copy."""
     if data and (data / group).is_dir():
         return data / group
-    missing = [f"{data / group} does not exist"] if data else []
+    root = _own_root(source, base, [f"{data / group} does not exist"] if data else [])
+    if data:
+        _log.warning("%s does not exist, so %s is read from %s", data / group, group, root)
+    return root
+
+
+def _own_root(source: DataSource | None, base: Path, missing: list[str]) -> Path:
     if source and source.path:
         folder = base / source.path
         if folder.is_dir():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import operator
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -142,6 +143,9 @@ class Document:
         line = "".join(self.text.splitlines()[mark.line : mark.line + 1])
         if "\t" in line:
             remedy = "indent with spaces, not tabs"
+        elif odd := re.search(r":[\xa0\u202f\u3000]|^ *[\xa0\u202f\u3000]", self.text, re.MULTILINE):
+            number = self.text.count("\n", 0, odd.start()) + 1
+            remedy = f"line {number} has a no-break or wide space; type an ordinary one"
         else:
             remedy = "check the brackets and the indentation; quote text that holds `: ` or starts with `{`, `[` or `*`"
         return Finding("yaml-syntax", message, Location(self.path, mark.line + 1, mark.column + 1), remedy)

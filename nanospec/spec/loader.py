@@ -87,16 +87,30 @@ def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | 
 
 
 def _group_folders(root: Path, specs: Specs) -> list[Path]:
-    children = (root / name for name in _listing(root))
-    folders = [child for child in children if child.is_dir() and any(map(_is_spec_name, _listing(child)))]
+    children = [root / name for name in _listing(root) if (root / name).is_dir()]
+    folders = [child for child in children if any(map(_is_spec_name, _listing(child)))]
     strays = _spec_files(root)
     if not folders and not strays:
         raise NanospecError(f"{root} holds no specs; expected <group>/group.yaml in it. `nanospec init` makes a start")
     if not folders:
         return [root]
-    remedy = "move it into a group's folder, or out of the specs folder"
-    specs.findings += [Finding("missing-group", "this file is in no group", Location(file), remedy) for file in strays]
+    strays += [file for child in children if child not in folders for file in _specs_below(child)]
+    specs.findings += map(_misplaced, strays)
     return folders
+
+
+def _specs_below(folder: Path) -> list[Path]:
+    """Specs one folder too deep. The YAML files of a model or a data set may lie there too, and are none."""
+    children = [folder / name for name in _listing(folder) if not _is_spec_name(name) and (folder / name).is_dir()]
+    files = [file for child in children for file in _spec_files(child) if file.is_file()]
+    return [file for file in files if file.stem == GROUP_STEM or b"spec_version" in file.read_bytes()]
+
+
+def _misplaced(file: Path) -> Finding:
+    remedy = "specs lie at <specs>/<group>/<name>.yaml; move it there, or out of the specs folder"
+    return Finding(
+        "misplaced-spec", "this file is not where specs are read, so it is unchecked", Location(file), remedy
+    )
 
 
 def _listing(folder: Path) -> list[str]:
@@ -118,6 +132,7 @@ def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: 
     files = _spec_files(folder)
     group_file = next((file for file in files if file.stem == GROUP_STEM), None)
     group = None
+    specs.findings += map(_misplaced, _specs_below(folder) if chosen is None else ())
     if group_file is None:
         remedy = "add group.yaml with `spec_version`, `name` and `language`"
         specs.findings.append(Finding("missing-group", "the folder has no group.yaml", Location(folder), remedy))

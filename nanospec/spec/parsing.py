@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -19,7 +21,7 @@ from nanospec.spec.shapes import Shape, shape_of_model
 M = TypeVar("M", bound=BaseModel)
 
 # Leaving one of these out would change what the remaining figures mean.
-_SETTINGS = frozenset({"subsets", "recall", "language", "exclude_self_matches", "waivers", "data"})
+_SETTINGS = frozenset({"subsets", "recall", "exclude_self_matches", "waivers", "data"})
 _EXPECTED = {
     "int_type": "a whole number",
     "is_instance_of": "a number",
@@ -115,7 +117,7 @@ def _findings_for(document: Document, shape: Shape, faults: list[tuple[KeyPath, 
     misspelt = set()
     for path, error in faults:
         if error["type"] == "extra_forbidden":
-            keys = _keys_at(shape, path)
+            keys = list(reduce(Shape.at, path[:-1], shape).keys)
             misspelt.add((*path[:-1], suggestion(str(path[-1]), keys)))
             findings.append(_unknown_key(document, path, keys))
     for path, error in faults:
@@ -125,12 +127,6 @@ def _findings_for(document: Document, shape: Shape, faults: list[tuple[KeyPath, 
         elif error["type"] != "extra_forbidden":
             findings.append(_invalid_value(document, path, error))
     return findings
-
-
-def _keys_at(shape: Shape, path: KeyPath) -> list[str]:
-    for step in path[:-1]:
-        shape = shape.at(step)
-    return list(shape.keys)
 
 
 def dotted(path: Iterable[str | int]) -> str:
@@ -166,6 +162,8 @@ def _invalid_value(document: Document, path: KeyPath, error: ErrorDetails) -> Fi
         remedy = choose_from(given, context["expected_tags"].replace("'", "").split(", "))
     elif kind == "string_pattern_mismatch":
         expected = PATTERN_MEANINGS.get(context["pattern"], "text that is not blank")
+        if re.fullmatch(context["pattern"], mended := given.strip().lower().replace("_", "-")):
+            remedy = f"write `{mended}`"
     elif kind in _EXPECTED:
         expected = _EXPECTED[kind]
         remedy = _NUMBER_HELP if expected.endswith("number") else remedy
@@ -191,17 +189,22 @@ def _described(value: object) -> str:
 
 
 def _salvage(model: type[M], values: Any, faults: list[tuple[KeyPath, ErrorDetails]]) -> M | None:
-    """The model without its faulty values, unless one of them is a setting or is required."""
-    for path, error in faults:
-        unknown = error["type"] == "extra_forbidden"
-        if not path or (path[0] in _SETTINGS and not unknown):
+    """The model with misspelt keys read as meant, and without its faulty values; unless a setting is among those."""
+    for path, error in sorted(faults, key=lambda fault: fault[1]["type"] != "extra_forbidden"):
+        parent = reduce(_child, path[:-1], values)
+        if error["type"] == "extra_forbidden":
+            shape, value = reduce(Shape.at, path[:-1], shape_of_model(model)), parent.pop(path[-1])
+            if (meant := suggestion(str(path[-1]), shape.keys)) not in (None, path[-1]):
+                parent.setdefault(meant, shape.at(str(meant)).retyped(value))
+        elif path == ("language",):
+            values["language"] = "en"  # no figure depends on it
+        elif error["type"] == "missing" and _child(parent, path[-1]) is not None:
+            continue
+        elif not path or path[0] in _SETTINGS:
             return None
-        if not unknown and (error["type"] == "missing" or any(isinstance(step, int) for step in path)):
-            path = path[:1]
-        parent = values
-        for step in path[:-1]:
-            parent = _child(parent, step)
-        if isinstance(parent, dict):
+        elif error["type"] == "missing" or any(isinstance(step, int) for step in path):
+            values.pop(path[0], None)
+        elif isinstance(parent, dict):
             parent.pop(path[-1], None)
     try:
         return model.model_validate(values)

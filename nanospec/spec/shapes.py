@@ -26,6 +26,14 @@ class Shape:
     def at(self, step: str | int) -> Shape:
         return self.item or self.keys.get(str(step), UNEXPECTED)
 
+    def retyped(self, value: object) -> object:
+        """Types what was read under an unknown key, once it is clear which key was meant."""
+        if isinstance(value, dict):
+            return {key: self.at(key).retyped(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.at(0).retyped(item) for item in value]
+        return typed(value, self.kind) if isinstance(value, str) else value
+
 
 UNEXPECTED = Shape(object)
 

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import product
 
 from nanospec.baselines.runner import RunOptions
 from nanospec.data.jobs import run_on_data
 from nanospec.data.source import checked_data_folder
 from nanospec.errors import InputError, NanospecError
+from nanospec.findings import Finding
 from nanospec.report import Report
-from nanospec.spec.catalogue import Task
-from nanospec.spec.loader import Paths, StrPath
+from nanospec.spec.catalogue import Group, Task
+from nanospec.spec.loader import Paths, Specs, StrPath
 from nanospec.spec.parsing import choose_from
+from nanospec.validators.rankings import ranking_rules
 from nanospec.validators.validation import usable_specs
+from nanospec.validators.waivers import stale_waivers
 from nanospec.verification.recording import update_records
 from nanospec.verification.task import skipped, verify_task
 
@@ -46,11 +50,22 @@ def verify(
     )
     for task in specs.tasks:
         report.include(outcomes[task].report)
+    report.findings += _stale_waivers(specs, report)
     if all(result.status == "not_run" for result in report.results):
         report.problem = report.problem or "no baseline check could run; each result gives its reason"
     for group in specs.groups if record else ():
         update_records(group, {task: outcome.records for task, outcome in outcomes.items()})
     return report
+
+
+def _stale_waivers(specs: Specs, report: Report) -> Iterator[Finding]:
+    reran = {(result.task, result.subset) for result in report.results if result.check == "rerun" and result.measured}
+    owners: list[Task | Group] = [*specs.whole_groups, *specs.tasks]
+    for owner in (owner for owner in owners if owner.spec.waivers):
+        tasks = {task.id: task for task in (owner.tasks if isinstance(owner, Group) else [owner])}
+        not_rerun = {name for task in tasks.values() for name in task.subsets if (task.id, name) not in reran}
+        waived = [each for each in report.waived if each.finding.task in tasks]
+        yield from stale_waivers(owner, waived, ranking_rules.names, set(product(ranking_rules.names, not_rerun)))
 
 
 def _known_subsets(wanted: list[str], tasks: list[Task]) -> list[str]:

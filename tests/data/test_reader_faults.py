@@ -87,7 +87,7 @@ def test_an_unreadable_file(tmp_path, reader, content, row, cause):
         (read_texts, '{"_id": "d1", "_id": "d2", "text": "a"}', 1, "twice"),
         (read_texts, '_id\ttext\nd1\t"opens\nd2\tplain\nd3\t5"\n', 2, "lines 2 to 4"),
         (read_judgments, "1\td1\t1\nquery-id\tcorpus-id\tscore\n", 1, "above the header"),
-        (read_judgments, "query-id\tcorpus-id\tscroe\nq1\td1\t0\n", 2, "'scroe' holds numbers"),
+        (read_judgments, "query-id\tcorpus-id\tscroe\nq1\td1\t0\n", 2, "'scroe' holds values"),
         (read_judgments, "1 0 11\n1 0 12\n", 1, "no grade"),
         (read_run, "qid;docid;score\nq1;d1;1,234\n", 2, "decimals or thousands"),
         (read_lists, "q1\td1\t1\nq1\td2\t2\n", 1, "3 columns"),

@@ -55,7 +55,13 @@ def test_a_misspelt_key_gets_a_suggestion_and_is_not_also_missing(tiny):
     report = nanospec.validate(tiny.specs)
     assert places(report) == [("unknown-key", 3, 10)]
     assert report.findings[0].help == "did you mean `queries`?"
-    assert [(result.status, result.reason) for result in report.results] == [("not_run", "its spec has errors")]
+    edit(tiny.group, "language: en", "language: EN")
+    edit(tiny.task, "qeuries: 2", "qeuries: 3")
+    report = nanospec.validate(tiny.specs)
+    assert (rules_of(report)[:3], report.findings[0].help) == (
+        ["invalid-value", "unknown-key", "count-mismatch"],
+        "write `en`",
+    )
 
 
 def test_a_repeated_key_names_both_lines(tiny):
@@ -91,6 +97,7 @@ def test_one_run_reports_faults_of_structure_and_of_figures(tiny):
         ("spec_version: 1", "spec_version: 2", "invalid-value", "upgrade nanospec"),
         ("name: t", "name: ../../t", "invalid-value", "ASCII letters"),
         ("name: t", "name: !!python/object/apply:os.getcwd []", "yaml-syntax", "plain values"),
+        ("name: t", "name:\xa0t", "yaml-syntax", "line 2 has a no-break"),
         ("  bm25:", "\tbm25:", "yaml-syntax", "not tabs"),
         ("profiles:", "---\nprofiles:", "yaml-syntax", "more than one"),
         ("name: t", "name: t\x00", "yaml-syntax", "remove the character"),
@@ -206,3 +213,11 @@ def test_tasks_without_a_group_file_are_an_error(tiny):
 
 def test_a_path_with_no_specs_is_wrong_usage(tmp_path):
     assert [cli("validate", path).code for path in (tmp_path, tmp_path / "absent")] == [2, 2]
+
+
+@pytest.mark.parametrize("place", ["stray.yaml", "Collection/H/group.yaml", "G/tasks/u.yaml"])
+def test_a_spec_in_the_wrong_place_is_not_passed_over(tiny, place):
+    write(tiny.specs / "G/model/config.yaml", "layers: 2")
+    file = write(tiny.specs / place, "spec_version: 1")
+    findings = nanospec.validate(tiny.specs).findings
+    assert [(finding.rule, finding.location.file) for finding in findings] == [("misplaced-spec", file)]

@@ -245,3 +245,20 @@ def test_the_real_tasks_pass_in_every_format(tmp_path, suffix):
         assert load_task_data(target, name).hashes == data.hashes
     report = nanospec.validate(tmp_path / "specs", data=tmp_path / "data")
     assert (report.errors, report.summary()["passed"]) == ([], 8)
+
+
+@pytest.mark.parametrize("cells", [("True", "False"), ("1,0", "0,0"), ("", "0")])
+def test_grades_under_an_unknown_name_never_all_become_positives(tiny, cells):
+    (tiny.data / "qrels/t.jsonl").unlink()
+    write(tiny.data / "qrels/t.tsv", "query-id\tcorpus-id\tok\nq1\td1\t{}\nq2\td2\t{}\n".format(*cells))
+    assert rules_of(nanospec.validate(tiny.specs)) == ["ambiguous-file"]
+
+
+def test_a_data_folder_without_the_group_is_passed_over_with_a_note(tiny):
+    ran = cli("validate", tiny.specs, "--data", tiny.data)
+    assert (ran.code, ran.err) == (0, f"note: {tiny.data / 'G'} does not exist, so G is read from {tiny.data}\n")
+
+
+def test_required_data_with_no_task_is_no_pass(tiny):
+    tiny.task.unlink()
+    assert cli("validate", tiny.specs, "--require-data").code == 2

@@ -37,10 +37,30 @@ def test_a_waiver_of_a_rule_that_could_not_run_is_left_alone(tiny, rule, absent)
 def test_a_waiver_for_another_subset_covers_nothing(tiny):
     edit(tiny.task, "0.8066", "0.8000")
     waive(tiny, tiny.task, "score-mismatch", ", subset: dense")
-    assert rules_of(nanospec.validate(tiny.specs)) == ["score-mismatch", "stale-waiver"]
+    assert rules_of(nanospec.validate(tiny.specs)) == ["unknown-subset", "score-mismatch", "stale-waiver"]
 
 
 @pytest.mark.parametrize("rule", ["no-such-rule", "unknown-key", "stale-waiver"])
 def test_a_waiver_must_name_a_rule_that_can_be_waived(tiny, rule):
     waive(tiny, tiny.task, rule)
     assert rules_of(nanospec.validate(tiny.specs)) == ["invalid-waiver"]
+
+
+def test_a_check_that_fails_under_a_waiver_is_not_shown_as_passed(tiny):
+    edit(tiny.task, "0.8066", "0.8000")
+    waive(tiny, tiny.task, "score-mismatch")
+    report = nanospec.validate(tiny.specs, require_data=True)
+    assert (report.ok, [each.status for each in report.results], report.summary()["passed"]) == (
+        True,
+        ["match", "waived"],
+        1,
+    )
+
+
+@pytest.mark.parametrize("owner", ["task", "group"])
+def test_verify_finds_the_stale_waivers_of_its_own_rules(tiny, owner):
+    waive(tiny, getattr(tiny, owner), "query-without-hits")
+    assert (nanospec.validate(tiny.specs).findings, rules_of(nanospec.verify(tiny.specs))) == ([], ["stale-waiver"])
+    tiny.texts("queries", ("q1", "cherries"), ("q2", "a pears"))
+    report = nanospec.verify(tiny.specs)
+    assert (report.findings, len(report.waived)) == ([], 1)
