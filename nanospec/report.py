@@ -22,7 +22,10 @@ class MovedQuery:
 
 @dataclass(frozen=True)
 class Result:
-    """One check of one task. `reason` says why it is a `mismatch` or `not_run`; `location` is a mismatch's figure."""
+    """One check of one task. `reason` says why it is a `mismatch` or `not_run`; `location` is a mismatch's figure.
+
+    `fused_stored` marks a hybrid that was rerun from stored lists, which does not show that the corpus gives them.
+    """
 
     task: str
     subset: str | None
@@ -36,6 +39,7 @@ class Result:
     causes: tuple[str, ...] = ()
     moved_queries: tuple[MovedQuery, ...] = ()
     location: Location | None = None
+    fused_stored: bool = False
 
     @property
     def holds(self) -> bool:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from nanospec.data.dataset import TaskData
@@ -15,6 +16,8 @@ from nanospec.findings import Location, counted, some_of
 from nanospec.scoring.ordering import ties_decide, trec_order
 from nanospec.validators.registry import Problem, RuleSet, declare
 from nanospec.validators.repeats import collapse, place_of, quoted
+
+SAFEGUARD_TAG = "+safeguard"
 
 _TOPIC = "Runs"
 _HOLD_ANY_ID = {".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".tab", ".tsv"}
@@ -126,3 +129,15 @@ def run_tied_scores(run: UserRun) -> Iterator[Problem]:
         message = f"tied scores decide the figures of {counted(len(decided), 'query')}, by falling document id: {names}"
         remedy = "to keep an order of your own, write scores that differ within their first 7 digits"
         yield Problem(message, Location(run.file), remedy, count=len(decided))
+
+
+@run_rules("run-had-safeguard", "warning", waivable=False)
+def run_had_safeguard(run: UserRun) -> Iterator[Problem]:
+    """The run's tag says that `evaluate --safeguard` made it. No reference score counts the safeguard id."""
+    from nanospec.data.reader import read_records
+
+    if run.file.suffix == ".run" and any(
+        SAFEGUARD_TAG in str(record) for _, record in islice(read_records(run.file), 1)
+    ):
+        message = "this reranker was offered the safeguard id, which no reference has"
+        yield Problem(message, Location(run.file, 1), "to compare like with like, evaluate without --safeguard")

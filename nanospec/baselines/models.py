@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 import logging
@@ -16,11 +17,13 @@ from nanospec import progress
 from nanospec.errors import UnavailableError
 from nanospec.extras import import_extra, require_extra
 from nanospec.spec.config import is_folder_name
+from nanospec.spec.parsing import choose_from
 
 MODEL_PACKAGES = ("sentence-transformers", "transformers", "torch")
 
 _HUB_SECONDS = 10
 _HUB_ANSWER_LIFETIME_SECONDS = 300
+_log = logging.getLogger("nanospec")
 
 
 @dataclass(frozen=True)
@@ -70,9 +73,10 @@ def _find_on_hub(name: str, revision: str | None, period: float) -> FoundModel |
     except Exception as error:  # refusals, network faults and offline mode share no base class
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"the Hub answered {status}" if status else _first_line(error)
-    for file in ("modules.json", "config.json") if name.count("/") <= 1 else ():
-        if isinstance(cached := hub.try_to_load_from_cache(name, file, revision=revision), str):
-            return FoundModel(name, Path(cached).parent.name, local=False, offline=True)
+    with contextlib.suppress(ValueError):  # a name that no Hub model can have
+        for file in ("modules.json", "config.json"):
+            if isinstance(cached := hub.try_to_load_from_cache(name, file, revision=revision), str):
+                return FoundModel(name, Path(cached).parent.name, local=False, offline=True)
     return (
         f"the model {name} cannot be loaded: {cause}. Check its name and revision, the network, and your access "
         f"(`hf auth login`); a local folder is written ./{Path(name).name}"
@@ -116,6 +120,18 @@ def load_model(
     if max_length:
         model.max_seq_length = max_length
     return model
+
+
+def named_prompt(model: Any, model_name: str, name: str) -> str:
+    """The library gives every model empty `query` and `document` prompts, which are easy to take for real ones."""
+    prompts = getattr(model, "prompts", {})
+    if name not in prompts:
+        real = [key for key, text in prompts.items() if text]
+        remedy = choose_from(name, real) if real else "it has none, so give the prompt as text"
+        raise UnavailableError(f"{model_name} has no prompt named `{name}`; {remedy}")
+    if not prompts[name]:
+        _log.warning("the prompt `%s` of %s is empty; if the model needs a prefix, give it as text", name, model_name)
+    return str(prompts[name] or "")
 
 
 def _refuse_foreign_modules(found: FoundModel) -> None:

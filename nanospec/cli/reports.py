@@ -71,6 +71,7 @@ def _result_lines(results: list[Result]) -> Iterable[str]:
     for result, row in zip(ran, rows, strict=True):
         status = typer.style(f"{result.status:8}", fg=_STATUS_COLOURS.get(result.status))
         notes = [_figures(result), "(cached)" if result.cached else ""]
+        notes += ["(fused from stored lists)"] if result.fused_stored else []
         names = f"{row[0]:{widths[0]}}  {row[1]:{widths[1]}}  {row[2] + ' ':>{widths[2] + 1}}"
         yield f"{names}{status}  {' '.join(filter(None, notes))}".rstrip()
         if result.status == "mismatch" and result.reason:

@@ -71,7 +71,7 @@ def evaluate(
         str | None, typer.Option(metavar="NAME", help="One of the model's own prompts, for documents.")
     ] = None,
     max_length: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Tokens kept of each text or pair. Default: the model's.")
+        int | None, typer.Option(min=4, metavar="N", help="Tokens kept of each text or pair. Default: the model's.")
     ] = None,
     similarity: Annotated[Similarity | None, typer.Option(help="How embeddings are compared. Default: cosine.")] = None,
     precision: Annotated[

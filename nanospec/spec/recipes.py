@@ -75,8 +75,8 @@ class DenseRecipe(BaseRecipe):
         default=None, description="One of the model's own prompts, for documents."
     )
     document_prompt: str | None = Field(default=None, description="Text put before each document.")
-    max_length: Annotated[Count, Field(ge=1)] | None = Field(
-        default=None, description="Tokens kept of each text. Default: the model's own limit."
+    max_length: Annotated[Count, Field(ge=4)] | None = Field(
+        default=None, description="Tokens kept of each text, special ones included. Default: the model's own limit."
     )
     similarity: Literal["cosine", "dot", "euclidean"] = Field(
         default="cosine", description="How embeddings are compared."

@@ -14,6 +14,7 @@ from nanospec.spec.catalogue import Group, Task
 from nanospec.systems.evaluation import Evaluation, GroupMean, TaskScores, Weighting
 from nanospec.systems.tables import build_table, statistics_used
 from nanospec.systems.task import Measured, NotScored, System, score_task
+from nanospec.validators.runs import SAFEGUARD_TAG
 from nanospec.validators.waivers import apply_waivers
 
 _WEIGHTINGS: tuple[Weighting, ...] = ("queries", "plain")
@@ -60,7 +61,7 @@ def _saved(task: Task, measured: Measured, out: Path, evaluation: Evaluation) ->
     """A run that cannot be written does not cost its scores."""
     file = out / task.group.name / f"{task.name}.run"
     # The tag goes wherever the file goes, so it tells of a safeguard too.
-    tag = f"{evaluation.system['model']}{'+safeguard' if evaluation.system.get('safeguard') else ''}"
+    tag = f"{evaluation.system['model']}{SAFEGUARD_TAG if evaluation.system.get('safeguard') else ''}"
     try:
         write_trec_run(file, measured.ranked.lists, tag)
     except NanospecError as error:

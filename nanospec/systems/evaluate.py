@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import pickle
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -132,6 +133,8 @@ def _check_function(function: RankFunction, settings: dict[str, object], *, in_o
     if in_other_processes:
         try:
             pickle.dumps(function)
+            if getattr(function, "__module__", None) == "__main__" and not hasattr(sys.modules["__main__"], "__file__"):
+                raise pickle.PicklingError("a worker cannot import an interactive session")
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             remedy = "define it at the top level of a module, or use jobs=1"
             raise NanospecError(f"{functions.name_of(function)} cannot go to other processes; {remedy}") from error

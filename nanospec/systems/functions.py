@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Set
 from numbers import Integral
@@ -57,6 +58,10 @@ def _ask_each(
                 lists[query] = _as_ranking(function(data.queries[query], documents), documents)[:depth]
             except NanospecError as error:
                 raise NanospecError(f"for query {quoted(query)}, {name_of(function)} {error}") from error
+            except Exception as error:
+                line = traceback.extract_tb(error.__traceback__)[-1]
+                cause = f"{type(error).__name__}: {error} ({line.filename}, line {line.lineno})"
+                raise NanospecError(f"for query {quoted(query)}, {name_of(function)} raised {cause}") from error
             advance(1)
     return lists
 

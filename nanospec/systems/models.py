@@ -11,7 +11,7 @@ from typing import Any
 
 from nanospec import progress
 from nanospec.baselines.cache import Cache, Codec, digest_texts
-from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, load_model
+from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, load_model, named_prompt
 from nanospec.baselines.runner import Runner, RunOptions
 from nanospec.baselines.versions import installed_versions
 from nanospec.data.dataset import TaskData
@@ -20,7 +20,6 @@ from nanospec.extras import import_extra
 from nanospec.spec.catalogue import Task
 from nanospec.spec.config import CONFIG_VERSION, EvaluationConfig
 from nanospec.spec.models import SubsetSpec
-from nanospec.spec.parsing import choose_from
 from nanospec.spec.recipes import DenseRecipe
 from nanospec.systems.functions import by_falling_score
 from nanospec.systems.task import Ranked
@@ -98,11 +97,8 @@ def rerank(recipe: DenseRecipe, options: RunOptions, data: TaskData, candidates:
 def _predict(model: Any, recipe: DenseRecipe, pairs: list[tuple[str, str]]) -> list[float]:
     if model.num_labels != 1:
         raise NanospecError(f"{recipe.model} gives {model.num_labels} scores for a pair; name a reranker that gives 1")
-    prompt, prompts = recipe.query_prompt, getattr(model, "prompts", {})
-    if name := recipe.query_prompt_name:
-        if name not in prompts:
-            raise NanospecError(f"{recipe.model} has no prompt named `{name}`; {choose_from(name, prompts)}")
-        prompt = prompts[name]
+    name = recipe.query_prompt_name
+    prompt = named_prompt(model, recipe.model, name) if name else recipe.query_prompt
     with progress.step("Scoring pairs", len(pairs)) as advance:
         # Logits, because a sigmoid rounds confident scores to one value.
         unchanged = import_extra("torch", "dense").nn.Identity()

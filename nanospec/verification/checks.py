@@ -87,6 +87,7 @@ class ProfileChecks:
         measured = self.measure(ranking.lists)
         wrong = differences(self.declared, measured, recipe.tolerance)
         result = replace(self._judged("rerun", recipe.engine, measured, wrong), cached=ranking.cached)
+        result = replace(result, fused_stored=self.runner.options.fuse_stored and bool(self.subset.sources))
         return self._explained(result, wrong, ranking, measured) if wrong else result
 
     def pyserini(self) -> Result:

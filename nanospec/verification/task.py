@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from nanospec.baselines.runner import Runner, RunOptions
-from nanospec.data.dataset import TaskData, load_task_data
-from nanospec.data.measure import measure_counts
+from nanospec.data.dataset import load_task_data
 from nanospec.errors import InputError, UnavailableError
 from nanospec.findings import Finding
 from nanospec.report import Report, Result
@@ -16,9 +15,12 @@ from nanospec.spec.catalogue import Task
 from nanospec.spec.config import config_for
 from nanospec.spec.records import Record, fingerprint
 from nanospec.validators.lists import StoredSubset
-from nanospec.validators.registry import integrity_rules, list_rules
+from nanospec.validators.registry import data_rules, integrity_rules, list_rules
 from nanospec.validators.waivers import apply_waivers
 from nanospec.verification.checks import ProfileChecks, not_run
+
+# Scores that hold on other data than the declared verify nothing.
+_IDENTITY_RULES = ("count-mismatch", "hash-mismatch")
 
 
 @dataclass
@@ -51,7 +53,8 @@ def verify_task(wanted: list[str], options: RunOptions, task: Task, root: Path) 
         return skipped(wanted, task, str(error))
     except InputError as error:
         return skipped(wanted, task, "its data cannot be read; see the findings", error.attributed(task.id))
-    integrity = apply_waivers(task, integrity_rules.run(task.id, data))
+    other_data = [finding for finding in data_rules.run(task.id, task, data) if finding.rule in _IDENTITY_RULES]
+    integrity = apply_waivers(task, integrity_rules.run(task.id, data) + other_data)
     if not data.positives or not data.corpus:
         return skipped(wanted, task, "its data holds nothing to score; see the findings", integrity.findings)
     outcome, runner = TaskOutcome(Report()), Runner(data, task.group.folder, options)
@@ -73,26 +76,12 @@ def _verify_subset(task: Task, name: str, runner: Runner) -> tuple[Report, Recor
     checks = ProfileChecks(
         config_for(task, name, runner.folder), runner, partial(task.document.locate, "profiles", name)
     )
-    results = [_with_data_cause(result, task, data) for result in checks.all()]
+    results = checks.all()
     hashes = dict(data.hashes)
     if any(result.check == "rescore" and result.status != "not_run" for result in results):
         checks.findings += list_rules.run(task.id, StoredSubset(task, data, task.subsets[name], checks.stored))
         hashes[name] = checks.stored.hash
     report = apply_waivers(task, dict.fromkeys(checks.findings))
     report.results = results
-    held = {result.check: result.status for result in results if result.holds}
-    if runner.options.fuse_stored and task.subsets[name].sources:
-        held.pop("rerun", None)  # fusing stored lists does not show that the corpus gives them
+    held = {result.check: result.status for result in results if result.holds and not result.fused_stored}
     return report, Record(fingerprint=fingerprint(task, name), checks={**held}, data=hashes, versions=checks.versions)
-
-
-def _with_data_cause(result: Result, task: Task, data: TaskData) -> Result:
-    if result.status != "mismatch":
-        return result
-    measured = measure_counts(data)
-    other = [
-        f"{measured[key]} {key.replace('_', ' ')}, not {declared}"
-        for key, declared in task.spec.counts
-        if declared not in (None, measured[key])
-    ]
-    return replace(result, causes=(*result.causes, f"the data holds {'; '.join(other)}")) if other else result

@@ -150,3 +150,19 @@ def test_one_task_that_fails_loses_no_other_and_every_way_gives_one_output(monke
     assert nanospec.evaluate(SAMPLE, model=function, jobs=2) == serial
     with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
         assert nanospec.evaluate(SAMPLE, model=function, scheduler=cluster.scheduler_address) == serial
+
+
+def test_an_error_in_the_function_names_it_and_the_query(tiny):
+    def faulty(query, documents):
+        return documents[0]
+
+    assert "for query `q1`, faulty raised KeyError: 0" in nanospec.evaluate(tiny.task, model=faulty).problem
+
+
+def test_a_saved_run_tells_that_it_had_the_safeguard(tiny, tmp_path):
+    tiny.append(tiny.group, "    safeguard: true\n")
+    for safeguard, expected in ((False, []), (True, ["run-had-safeguard"])):
+        nanospec.evaluate(
+            tiny.task, model=lambda _, ids: list(ids), rerank="bm25", safeguard=safeguard, out=tmp_path / "runs"
+        )
+        assert [finding.rule for finding in nanospec.score(tiny.specs, tmp_path / "runs").findings] == expected

@@ -65,6 +65,7 @@ def test_a_report_says_whether_the_safeguard_was_offered(tiny, layout, flag, wor
     ("options", "words"),
     [
         (("--model", CROSS_ENCODER), "add --rerank"),
+        (("--model", "my model"), "cannot be loaded"),
         (("--model", E5, "--rerank", "bm25"), "is no cross-encoder"),
         (("--model", E5, "--query-prompt-name", "absent"), "no prompt named `absent`"),
         (("--model", CROSS_ENCODER, "--rerank", "bm25", "--query-prompt-name", "absent"), "no prompt named `absent`"),
@@ -88,3 +89,7 @@ def test_a_local_folder_serves_and_its_prompts_are_chosen_by_name(tiny, tmp_path
     assert named.json["results"][0]["scores"]["ndcg@10"] < plain.json["results"][0]["scores"]["ndcg@10"]
     with pytest.raises(nanospec.NanospecError, match="give its name or folder"):
         nanospec.evaluate(tiny.task, model=model)
+
+
+def test_an_empty_named_prompt_gets_a_note(tiny):
+    assert "the prompt `query` of" in cli("evaluate", tiny.task, "--model", E5, "--query-prompt-name", "query").err

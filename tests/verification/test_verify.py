@@ -125,6 +125,7 @@ def test_a_model_that_cannot_be_loaded_is_not_run_and_the_other_checks_go_on(sam
     assert spawn("verify", sample / "en_science.yaml", "--subset", "dense", "--strict", env=offline).code == 1
     fused = nanospec.verify(sample, subsets="reranking_hybrid", fuse_stored=True)
     assert [result.status for result in fused.results] == ["match"] * 6
+    assert [result.fused_stored for result in fused.results] == [False, True] * 3
 
 
 def test_a_verify_that_could_run_nothing_exits_2(tiny):
@@ -138,6 +139,12 @@ def test_faulty_data_does_not_verify_in_silence(tiny):
     tiny.texts("corpus", *CORPUS, ("d4", "again"))
     report = nanospec.verify(tiny.specs)
     assert (rules_of(report), report.exit_code) == (["duplicate-id"], 1)
+
+
+def test_scores_that_hold_on_other_data_are_not_recorded(tiny):
+    tiny.texts("corpus", *CORPUS, ("d5", "one more"))
+    report = nanospec.verify(tiny.specs, record=True)
+    assert (rules_of(report), statuses(report)["rerun"], recorded(tiny)) == (["count-mismatch"], "match", None)
 
 
 def rerun_of(tiny, **options):

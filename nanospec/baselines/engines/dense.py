@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from nanospec import progress
 from nanospec.baselines.cache import Codec, digest_texts
 from nanospec.baselines.engines.base import Engine, Ranking, RecipeFault, Search, best_first
-from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model
+from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
 from nanospec.errors import UnavailableError
-from nanospec.spec.parsing import choose_from
 from nanospec.spec.recipes import DenseRecipe
 
 if TYPE_CHECKING:
@@ -65,12 +64,8 @@ def _embed(recipe: DenseRecipe, search: Search, side: Side) -> Embeddings:
         import numpy as np
 
         model = load_model(find_model(recipe.model, recipe.revision, search.folder), "SentenceTransformer", *settings)
-        if prompt_name and prompt_name not in model.prompts:
-            raise UnavailableError(
-                f"{recipe.model} has no prompt named `{prompt_name}`; {choose_from(prompt_name, model.prompts)}"
-            )
         # The recipe alone decides the prompt: '' keeps a model's default one out.
-        text = model.prompts[prompt_name] if prompt_name else prompt or ""
+        text = named_prompt(model, recipe.model, prompt_name) if prompt_name else prompt or ""
         with progress.step(f"Embedding {side} texts", len(texts)) as advance:
             hook = model[-1].register_forward_hook(lambda _, __, batch: advance(len(batch["sentence_embedding"])))
             try:
