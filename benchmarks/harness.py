@@ -8,7 +8,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +19,14 @@ from nanospec.files import write_atomically
 from nanospec.spec.writer import dump_yaml
 
 NANOSPEC = [sys.executable, "-m", "nanospec"]
+# A child starts with its parent's peak memory, so a small process in between does the measuring.
+STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, ending, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(os.waitstatus_to_exitcode(ending))
+"""
 Command = Sequence[str | Path | int]
 
 
@@ -48,18 +55,16 @@ def scratch() -> Iterator[Path]:
 
 def timed(*commands: Command, status: int = 0) -> Timing:
     """Run processes one after another: their wall time, their peak memory and the last one's output."""
-    start, peak = time.perf_counter(), 0
+    seconds, peak = 0.0, 0.0
     for command in commands:
-        with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
-            process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=errors)
-            _, ending, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(ending)
-            out.seek(0)
-            errors.seek(0)
-            output, peak = out.read(), max(peak, usage.ru_maxrss)
-            if process.returncode != status:
-                sys.exit(f"{command} exited {process.returncode}:\n{output[-2000:]}{errors.read()[-2000:]}")
-    return Timing(time.perf_counter() - start, peak / (2**20 if sys.platform == "darwin" else 2**10), output)
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", STOPWATCH, *map(str, command)], capture_output=True, text=True
+        )
+        if done.returncode != status:
+            sys.exit(f"{command} exited {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+        own_seconds, own_peak = map(float, done.stderr.split()[-2:])
+        seconds, peak = seconds + own_seconds, max(peak, own_peak)
+    return Timing(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), done.stdout)
 
 
 def in_turns(rounds: int, *sides: Callable[[], Timing]) -> list[Timing]:
