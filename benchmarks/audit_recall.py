@@ -1,6 +1,6 @@
 """Recall, false alarms and scaling of `nanospec audit`, on real tasks with planted copies.
 
-    python benchmarks/audit_recall.py ../shared/data/nano [--scale]
+    python benchmarks/audit_recall.py ../shared/data/nano
 
 The folder holds <group>/<table>/<task>.parquet. docs/auditing.md gives the method and the figures.
 """
@@ -8,12 +8,8 @@ The folder holds <group>/<table>/<task>.parquet. docs/auditing.md gives the meth
 import argparse
 import itertools
 import json
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 import unicodedata
 from pathlib import Path
 
@@ -124,36 +120,14 @@ def print_recall(measured):
             print(f"  {pair.kind} {pair.similarity} {pair.role}\n    {pair.text}\n    {pair.training_text}")
 
 
-def print_scaling(data, scratch):
-    """Whole processes, on rows of a short text and a document, neither from a positive."""
-    positives = {document: data.corpus[document] for documents in data.positives.values() for document in documents}
-    others = [text for document, text in data.corpus.items() if document not in positives]
-    group, draw = write_task(scratch / "G", data.queries, data.positives, positives), random.Random(0)
-    for count in (10_000, 100_000):
-        rows = ({"query": draw.choice(others)[:80], "pos": [draw.choice(others)]} for _ in range(count))
-        training, start = write_rows(scratch / "train.jsonl", rows), time.perf_counter()
-        command = [sys.executable, "-m", "nanospec", "audit", group, training]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
-        if os.waitstatus_to_exitcode(status) not in (0, 1):
-            sys.exit("the audit failed")
-        print(
-            f"{count:,} rows, {training.stat().st_size / 1e6:.0f} MB: {time.perf_counter() - start:.1f} s "
-            f"({usage.ru_utime + usage.ru_stime:.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB of memory"
-        )
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--scale", action="store_true", help="time 10,000 and 100,000 rows instead")
     arguments = parser.parse_args()
     tasks = {language: load_task_data(arguments.folder / group, task) for language, (group, task) in TASKS.items()}
     with tempfile.TemporaryDirectory() as scratch:
         folders = {language: Path(tempfile.mkdtemp(dir=scratch)) for language in tasks}
-        if arguments.scale:
-            print_scaling(tasks["English"], folders["English"])
-        else:
-            print_recall({language: measure(data, folders[language]) for language, data in tasks.items()})
+        print_recall({language: measure(data, folders[language]) for language, data in tasks.items()})
 
 
 if __name__ == "__main__":

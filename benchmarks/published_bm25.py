@@ -7,7 +7,6 @@ from harness import (
     NANOSPEC,
     agree,
     argument_parser,
-    grown_corpus,
     in_turns,
     lists_in,
     report,
@@ -21,13 +20,12 @@ import nanospec
 from nanospec.data.dataset import load_task_data
 
 
-def compare(root: Path, task: str, language: str, tokenizer: str, size: int, rounds: int) -> None:
+def compare(root: Path, task: str, language: str, tokenizer: str, rounds: int) -> None:
     data = load_task_data(root, task)
     with scratch() as folder:
         group = folder / "specs/G"
         write_group(group, language, {"bm25": {"depth": 500, "recipe": {"engine": "bm25s", "tokenizer": tokenizer}}})
-        corpus = grown_corpus(data, size)
-        write_task(group, "t", data, corpus)
+        write_task(group, "t", data, data.corpus)
         nanospec.generate(group)
         plain = [
             sys.executable,
@@ -43,11 +41,10 @@ def compare(root: Path, task: str, language: str, tokenizer: str, size: int, rou
             lambda: timed(plain),
         )
         agree(lists_in(folder / "t.bm25.run") == lists_in(folder / "run"), "the lists")
-    report(f"{task}, {len(corpus):,} documents", ours, theirs)
+    report(f"{task}, {len(data.corpus):,} documents", ours, theirs)
 
 
 if __name__ == "__main__":
     options = argument_parser(__doc__, rounds=3).parse_args()
-    for documents in (0, 10_000):  # each task as it is, then filled up to the usual size
-        compare(options.shared / "nano/NanoMedical", "NanoSciFact", "en", "english", documents, options.rounds)
-        compare(options.shared / "nano/NanoMTEB-Korean", "squad_kor_v1", "ko", "kiwi", documents, options.rounds)
+    compare(options.shared / "nano/NanoMedical", "NanoSciFact", "en", "english", options.rounds)
+    compare(options.shared / "nano/NanoMTEB-Korean", "squad_kor_v1", "ko", "kiwi", options.rounds)

@@ -26,7 +26,10 @@ class Authored:
         self._owner = owner
         self.name = owner.name
         self.provenance = owner.spec.provenance or Provenance()
-        self.training = owner.spec.training or Training()
+        written = owner.spec.training or Training()
+        useful = [self._passages["training", "useful_data", index] for index in range(len(written.useful_data))]
+        note = self._passages.get(("training", "leakage_note"))
+        self.training = written.model_copy(update={"leakage_note": note, "useful_data": useful})
 
     @cached_property
     def figures(self) -> Figures:
@@ -51,7 +54,7 @@ class Authored:
 
 
 class Card(Authored):
-    def __init__(self, task: Task, records: Records) -> None:
+    def __init__(self, task: Task, records: Records, shared_training: Training) -> None:
         super().__init__(task)
         group = task.group.spec
         self.task, self.spec, self.group = task, task.spec, group
@@ -73,11 +76,11 @@ class Card(Authored):
         shared = group.provenance or Provenance()
         self.model_written = "model-written" in (self.provenance.texts, shared.texts)
         self.credits = list(dict.fromkeys(filter(None, (self.provenance.credit, shared.credit))))
-        # An audit's counts are about one task, so a group's audits are not inherited.
-        inherited = {key: value for key, value in group.training or () if key != "audits"}
-        self.training = self.training.model_copy(
-            update={key: value for key, value in inherited.items() if not getattr(self.training, key)}
-        )
+        inherited = {key: value for key, value in shared_training if not getattr(self.training, key)}
+        # An audit is about one task's content: a group's is not inherited, and one of earlier content has lapsed.
+        audits = [audit for audit in self.training.audits if audit.fits(task.spec.hashes)]
+        self.training = self.training.model_copy(update=inherited | {"audits": audits})
+        self.recall_in_doubt = any(waiver.rule == "recall-not-whole" for waiver in self.waivers)
 
     def status(self, profile: str) -> str:
         return next(each.status for each in self.subsets if each.name == profile)
@@ -132,6 +135,8 @@ class Card(Authored):
                 if self.task.recall == "pooled"
                 else "Recall@100 is the mean of each query's recall.",
             ]
+            if self.recall_in_doubt:
+                notes[-1] = "Recall@100 is declared as pooled, but its figures cannot be; see the waiver above."
         if (self.spread.max or 0) > RECALL_CUTOFF:
             notes.append("At least one query has more than 100 positives, so recall@100 cannot reach 1.")
         elif (self.spread.median or 0) > TOP_CUTOFF:

@@ -152,8 +152,14 @@ class GroupPage(Authored, Summary):
 
     def __init__(self, group: Group, records: Records) -> None:
         Authored.__init__(self, group)
-        Summary.__init__(self, [Card(task, records) for task in group.tasks])
+        Summary.__init__(self, [Card(task, records, self.training) for task in group.tasks])
         self.group, self.spec = group, group.spec
+
+    @property
+    def failed_claims(self) -> list[str]:
+        """A group's prose retells its tasks' results, so their claims count too."""
+        of_tasks = [f"in {card.name}, {reason}" for card in self.tasks for reason in card.failed_claims]
+        return super().failed_claims + (of_tasks if self.spec.prose else [])
 
     @property
     def sources(self) -> list[tuple[Reference, list[str]]]:

@@ -67,7 +67,8 @@ def _method(recipe: Recipe) -> str:
     match recipe:
         case Bm25sRecipe() | PyseriniRecipe():
             engine = f"bm25s ({recipe.variant})" if isinstance(recipe, Bm25sRecipe) else "Pyserini"
-            return f"BM25 through {engine}, k1 {recipe.k1:g}, b {recipe.b:g}, {_tokens(recipe)}"
+            padding = ", no zero-score documents" if isinstance(recipe, Bm25sRecipe) and not recipe.padded else ""
+            return f"BM25 through {engine}, k1 {recipe.k1:g}, b {recipe.b:g}, {_tokens(recipe)}{padding}"
         case DenseRecipe():
             settings = {
                 "revision {}": recipe.revision and re.sub(r"^([0-9a-f]{12})[0-9a-f]{28}$", r"\1", recipe.revision),

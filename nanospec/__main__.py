@@ -6,7 +6,7 @@ import os
 
 def program() -> None:
     # Imports, specs and tables are many small objects that live to the end: collecting often only costs time.
-    gc.set_threshold(200_000, 20, 100)
+    gc.set_threshold(1_000_000)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     from nanospec.cli import main
 

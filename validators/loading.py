@@ -34,6 +34,13 @@ declare(
     A waiver of a rule that could not run, for lack of data, is left alone.""",
 )
 
+declare(
+    "lists-older-than-texts",
+    "Stored lists",
+    "`sync` found that the corpus or the queries had changed, and measured lists that it had not rebuilt.",
+    "warning",
+)
+
 declare("invalid-source", "Import", "A file is not published task metadata, or holds a value that no spec can.")
 declare("unknown-source-key", "Import", "Published metadata has a key that `import` does not know.", "warning")
 declare(

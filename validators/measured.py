@@ -88,6 +88,15 @@ def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
             yield stale_record_problem(task, subset, changed)
 
 
+@data_rules("stale-audit")
+def stale_audit(task: Task, data: TaskData) -> Iterator[Problem]:
+    """The data has changed since `audit --record`, but no pinned hash says so, so a card would still show the audit."""
+    for index, audit in enumerate(task.spec.training.audits if task.spec.training else ()):
+        if audit.fits(task.spec.hashes) and not audit.fits(data.hashes):
+            place, remedy = task.document.locate("training", "audits", index), "audit again with --record, or remove it"
+            yield Problem("this audit was of other content than the task has now", place, remedy)
+
+
 @data_rules("query-is-document", "warning")
 def query_is_document(task: Task, data: TaskData) -> Iterator[Problem]:
     """A document has a query's very text, so the query finds itself. Sharing an id alone is harmless. Where the two

@@ -28,17 +28,17 @@ _LITERAL = re.compile(
 
 @prose_rules("unknown-placeholder", waivable=False)
 def unknown_placeholder(owner: Task | Group) -> Iterator[Problem]:
-    """A placeholder in `description` or `prose` names no declared figure, or is more than a name: placeholders have
-    no calls, filters or arithmetic."""
+    """A placeholder in `description`, `prose` or a training note names no declared figure, or is more than a name:
+    placeholders have no calls, filters or arithmetic."""
     for finding in placeholder_findings(owner):
         yield Problem(finding.message, finding.location, finding.help)
 
 
 @prose_rules("unmatched-figure")
 def unmatched_figure(owner: Task | Group) -> Iterator[Problem]:
-    """A number typed into `description` or `prose` matches no figure of the task or the group, at the precision
-    typed. One that looks like a score (0.9618) is an error. One that looks like a mean, a share or a count (35.78,
-    43.0%, 9,251) is a warning. Waive the rule where prose quotes a figure from elsewhere."""
+    """A number typed into `description`, `prose` or a training note matches no figure of the task or the group, at the
+    precision typed. One that looks like a score (0.9618) is an error. One that looks like a mean, a share or a count
+    (35.78, 43.0%, 9,251) is a warning. Waive the rule where prose quotes a figure from elsewhere."""
     literals = {
         (path, match[0]): match
         for path, text in passages(owner)

@@ -31,8 +31,16 @@ def dense_recipe(model: str, prompts: Mapping[str, str | None], folder: Path) ->
 def default_subsets(language: str, dense: DenseRecipe | None) -> dict[str, SubsetSpec]:
     tokenizer, stemmer = default_tokenizer(language)
     # Robertson's IDF is zero for a term in half the documents, which small corpora have many of. Lucene's never is.
+    # Padding would hand positives to queries that match nothing, since a cut corpus often has them first.
     bm25 = Bm25sRecipe(
-        engine="bm25s", variant="lucene", k1=1.5, b=0.75, tokenizer=tokenizer, stemmer=stemmer, ties="corpus"
+        engine="bm25s",
+        variant="lucene",
+        k1=1.5,
+        b=0.75,
+        tokenizer=tokenizer,
+        stemmer=stemmer,
+        padded=False,
+        ties="corpus",
     )
     subsets = {BM25: SubsetSpec(depth=DEFAULT_DEPTH, recipe=bm25)}
     if dense:

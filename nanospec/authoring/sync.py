@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from nanospec.errors import InputError, NanospecError, UnavailableError
 from nanospec.findings import Finding, some_of
 from nanospec.report import Report
 from nanospec.spec.catalogue import Group, Subset, Task
-from nanospec.spec.document import Document
+from nanospec.spec.document import Document, KeyPath
 from nanospec.spec.loader import Paths, StrPath
 from nanospec.spec.models import TaskSpec
 from nanospec.spec.parsing import parse_or_raise
@@ -82,6 +83,20 @@ def sync(
     return report
 
 
+def _older_lists(task: Task, changes: Collection[KeyPath], kept: list[str]) -> list[Finding]:
+    """Lists that stayed while declared figures of the texts moved. Their scores say nothing of the new texts."""
+    spec = task.spec
+    moved = [table for table in ("corpus", "queries") if table in spec.hashes and ("hashes", table) in changes]
+    moved += [key for key, length in spec.mean_chars or () if length is not None and ("mean_chars", key) in changes]
+    older = [name for name in kept if name in spec.profiles and task.subsets[name].recipe]
+    older = [name for name in older if not (name in spec.hashes and ("hashes", name) in changes)]
+    if not (moved and older):
+        return []
+    message = f"the texts have changed, but the stored lists of {', '.join(older)} may be those of the earlier texts"
+    remedy = "`nanospec verify` tells; to rebuild them, delete their files and run `nanospec sync --build`"
+    return [Finding("lists-older-than-texts", message, task.document.locate("profiles"), remedy, "warning", task.id)]
+
+
 @dataclass
 class _Sync:
     data_folder: Path | None
@@ -101,7 +116,10 @@ class _Sync:
             tables, built = self._lists_of(task, data)
             lists = {name: tables[own.table].lists for name, own in task.subsets.items() if own.table in tables}
             measured = measure_task(task, data, lists)
-            edit = edit_spec(task.document, task_changes(task, measured, complete=self.complete))
+            changes = task_changes(task, measured, complete=self.complete)
+            kept = [name for name in lists if tables[task.subsets[name].table] not in built]
+            self.report.findings += _older_lists(task, changes, kept)
+            edit = edit_spec(task.document, changes)
             document = Document(edit.path, edit.new)
             spec = parse_or_raise(document, TaskSpec)
             self._save(edit, built)

@@ -21,6 +21,7 @@ from nanospec.extras import import_extra
 # Anserini silently analyses any other language as English.
 ANALYZER_LANGUAGES = tuple("ar bn da de en es fa fi fr hi hu id it ja ko nl no pl pt ru sv te th tr uk zh".split())  # noqa: SIM905
 
+_THREADS = 2
 _BATCH_DOCUMENTS = 2000
 _MAX_QUERY_TERMS = 2**31 - 1
 
@@ -78,19 +79,37 @@ def search(
         searcher = _java("io.anserini.search.SimpleSearcher")(folder, _analyzer(language))
         try:
             searcher.set_bm25(k1, b)
-            lists = {}
-            with progress.step("Searching with Lucene", len(queries)) as advance:
-                for query, text in queries.items():
-                    lists[query] = [ids[int(hit.docid)] for hit in searcher.search(text, depth)]
-                    advance(1)
-            return lists
+            with progress.step("Searching with Lucene"):
+                hits = _search_all(searcher, list(queries.values()), depth)
+            return {query: [ids[number] for number in own] for query, own in zip(queries, hits, strict=True)}
         finally:
             searcher.close()
 
 
+def _search_all(searcher: Any, texts: list[str], depth: int) -> list[list[int]]:
+    """Hits cross into Python as one JSON text: wrapping each Java object costs more than finding it."""
+    keys = list(map(str, range(len(texts))))
+    java_keys, java_texts = _java("java.util.ArrayList")(), _java("java.util.ArrayList")()
+    for key, text in zip(keys, texts, strict=True):
+        java_keys.add(key)
+        java_texts.add(text)
+    found = json.loads(_hits_writer().writeValueAsString(searcher.batch_search(java_texts, java_keys, depth, _THREADS)))
+    return [[int(hit["docid"]) for hit in found[key]] for key in keys]
+
+
+@cache
+def _hits_writer() -> Any:
+    mapper = _java("com.fasterxml.jackson.databind.ObjectMapper")()
+    unwanted = _java("com.fasterxml.jackson.annotation.JsonIgnoreProperties$Value").forIgnoredProperties(
+        "lucene_document", "lucene_docid", "score"
+    )
+    mapper.configOverride(_java("io.anserini.search.ScoredDoc")).setIgnorals(unwanted)
+    return mapper
+
+
 def _index(folder: str, texts: list[str], language: str | None) -> None:
     analysis = ["-pretokenized"] if language is None else ["-language", language]
-    arguments = ["-input", "", "-collection", "JsonCollection", "-index", folder, "-threads", "2", *analysis]
+    arguments = ["-input", "", "-collection", "JsonCollection", "-index", folder, "-threads", str(_THREADS), *analysis]
     indexer = _java("io.anserini.index.SimpleIndexer")(arguments)
     try:
         with progress.step("Indexing with Lucene", len(texts)) as advance:

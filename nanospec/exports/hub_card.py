@@ -11,6 +11,8 @@ from urllib.parse import quote
 from nanospec.baselines.tokenizers.languages import primary_language
 from nanospec.spec.catalogue import Task
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
+from nanospec.spec.named_figures import figures_of
+from nanospec.spec.placeholders import filled
 from nanospec.spec.writer import dump_yaml
 
 # The Hub refuses a card whose licence is not one of its ids. These are the usual ones for data.
@@ -60,7 +62,7 @@ def _body(listed: list[CardTask]) -> Iterator[str]:
     group = listed[0].task.group
     yield f"# {group.name}"
     if group.spec.description:
-        yield _plain(group.spec.description)
+        yield _plain(filled(group.spec.description, figures_of(group)))
     yield (
         "Each table is a config, and each task a split. `corpus` and `queries` have `_id` and `text`; `qrels` has "
         "`query-id`, `corpus-id` and `score`; any other config holds ranked candidates: `query-id` and `corpus-ids`."

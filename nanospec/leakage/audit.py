@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nanospec import progress
 from nanospec.authoring.editing import edit_spec, written_values
-from nanospec.data.dataset import load_task_data
+from nanospec.data.dataset import TaskData, load_task_data
 from nanospec.data.source import checked_data_folder, group_root
 from nanospec.errors import InputError, NanospecError, UnavailableError
 from nanospec.findings import counted, some_of
@@ -51,7 +51,16 @@ def audit(
     if not tasks:
         raise NanospecError("the selected specs hold no task, so nothing was audited; add a task file")
     report = AuditReport([TaskAudit(task.id) for task in tasks])
-    sought = [each for task, own in zip(tasks, report.tasks, strict=True) for each in _test_texts(task, folder, own)]
+    sought: list[_Sought] = []
+    contents: dict[Task, dict[str, str]] = {}
+    for task, outcome in zip(tasks, report.tasks, strict=True):
+        try:
+            tables = load_task_data(group_root(task.group, folder), task.name)
+        except (UnavailableError, InputError) as error:
+            outcome.reason = str(error)
+        else:
+            sought += _test_texts(task, tables, outcome)
+            contents[task] = tables.hashes if record else {}
     if missed := [outcome.task for outcome in report.tasks if outcome.reason]:
         consequence = ", so the training files were neither read nor copied" if targets or not sought else ""
         report.problem = (
@@ -72,7 +81,7 @@ def audit(
             copy_without(read.file, targets[read.file], found[read.file])
             read.written = targets[read.file]
         if record:
-            _record(tasks, report)
+            _record(tasks, contents, report)
     except NanospecError as error:  # the pairs took long to find, so they are still reported
         report.problem = str(error)
     return report
@@ -112,12 +121,7 @@ def _stamps(files: Iterable[Path]) -> list[tuple[int, int]]:
     return [(status.st_size, status.st_mtime_ns) for status in map(Path.stat, files)]
 
 
-def _test_texts(task: Task, folder: Path | None, outcome: TaskAudit) -> list[_Sought]:
-    try:
-        data = load_task_data(group_root(task.group, folder), task.name)
-    except (UnavailableError, InputError) as error:
-        outcome.reason = str(error)
-        return []
+def _test_texts(task: Task, data: TaskData, outcome: TaskAudit) -> list[_Sought]:
     positives = sorted({document for documents in data.positives.values() for document in documents})
     if absent := [document for document in positives if document not in data.corpus]:
         outcome.reason = _unless_waived(task, f"the corpus lacks the positives {some_of(absent)}")
@@ -170,7 +174,7 @@ def _start_of(text: str) -> str:
     return " ".join(text[:_SHOWN_CHARACTERS].split()) + ("…" if len(text) > _SHOWN_CHARACTERS else "")
 
 
-def _record(tasks: list[Task], report: AuditReport) -> None:
+def _record(tasks: list[Task], contents: dict[Task, dict[str, str]], report: AuditReport) -> None:
     """A new audit of the same bytes takes the place of the earlier one; audits of other files stay."""
     files = [{"name": each.file.name, "hash": _hash_of(each.file), "rows": each.rows} for each in report.files]
     hashes = {file["hash"] for file in files}
@@ -181,6 +185,7 @@ def _record(tasks: list[Task], report: AuditReport) -> None:
         same = (index for index, old in enumerate(audits) if {file["hash"] for file in old["files"]} == hashes)
         place = next(same, len(audits))
         entry = {"files": files, "queries_found": outcome.found("query"), "positives_found": outcome.found("positive")}
+        entry["hashes"] = contents[task]
         edit_spec(task.document, {("training", "audits"): [*audits[:place], entry, *audits[place + 1 :]]}).write()
         report.recorded.append(task.document.path)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from nanospec.findings import Location
 from nanospec.spec.document import Document
 from nanospec.spec.models import GroupSpec, Recall, SubsetSpec, TaskSpec
-from nanospec.spec.recipes import PyseriniRecipe, Recipe, RrfRecipe
+from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
 
 DEFAULT_DEPTH = 500
 CORE_TABLES = ("corpus", "queries", "qrels")
@@ -63,7 +63,7 @@ def _fills_depth(name: str, specs: Mapping[str, SubsetSpec], visited: frozenset[
             _fills_depth(source, specs, visited | {name}) and (specs[source].depth or 0) >= spec.depth
             for source in spec.recipe.of
         )
-    return not isinstance(spec.recipe, PyseriniRecipe)
+    return spec.recipe.padded if isinstance(spec.recipe, Bm25sRecipe) else not isinstance(spec.recipe, PyseriniRecipe)
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import Field
@@ -83,6 +84,11 @@ class Audit(Model):
     files: list[AuditedFile] = Field(min_length=1, description="What was audited.")
     queries_found: Count = Field(description="The task's queries that occur in those files.")
     positives_found: Count = Field(description="The task's positive documents that occur in those files.")
+    hashes: dict[Name, ContentHash] = Field(default_factory=dict, description="The task's tables, as they were then.")
+
+    def fits(self, hashes: Mapping[str, str]) -> bool:
+        """Whether the audit is of the content with these hashes, as far as they tell."""
+        return all(hashes.get(table, audited) == audited for table, audited in self.hashes.items())
 
 
 class Training(Model):

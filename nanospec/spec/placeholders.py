@@ -33,6 +33,10 @@ def passages(owner: Task | Group) -> Iterator[tuple[KeyPath, str]]:
             yield from ((("prose", key, name), text) for name, text in value.items())
         elif value:
             yield ("prose", key), value
+    if training := owner.spec.training:
+        if training.leakage_note:
+            yield ("training", "leakage_note"), training.leakage_note
+        yield from ((("training", "useful_data", index), text) for index, text in enumerate(training.useful_data))
 
 
 def filled(text: str, figures: Figures) -> str:

@@ -25,7 +25,7 @@ class BaseRecipe(Model):
 
 
 class Bm25sRecipe(BaseRecipe):
-    """BM25 through bm25s, as in the published sets. Lists are padded with zero-score documents."""
+    """BM25 through bm25s, as in the published sets."""
 
     engine: Literal["bm25s"]
     variant: Literal["robertson", "lucene", "atire", "bm25l", "bm25+"] = Field(
@@ -35,6 +35,7 @@ class Bm25sRecipe(BaseRecipe):
     b: LengthWeight = 0.75
     tokenizer: Text = Field(description="The tokenizer's name.")
     stemmer: Stemmer = None
+    padded: bool = Field(default=True, description="Whether zero-score documents fill each list up to the depth.")
     ties: Literal["bm25s", "corpus"] = Field(
         default="bm25s",
         description="The order of equal scores. `bm25s`: the library's own, as published, which varies with the "

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -44,7 +44,7 @@ def _chosen(wanted: list[str], task: Task) -> list[str]:
     return [name for name in task.subsets if not wanted or name in wanted]
 
 
-def verify_task(wanted: list[str], options: RunOptions, task: Task, root: Path) -> TaskOutcome:
+def verify_task(wanted: list[str], options: RunOptions, record: bool, task: Task, root: Path) -> TaskOutcome:
     if not _chosen(wanted, task):
         return skipped(wanted, task, "")
     try:
@@ -64,24 +64,25 @@ def verify_task(wanted: list[str], options: RunOptions, task: Task, root: Path) 
             reason = f"the task declares no profile for it; run `nanospec sync {task.document.path}`"
             outcome.report.results += not_run(task.id, task.subsets[name], reason)
             continue
-        report, record = _verify_subset(task, name, runner)
+        locate = partial(task.document.locate, "profiles", name)
+        checks = ProfileChecks(config_for(task, name, runner.folder), runner, locate)
+        report = _verify_subset(task, checks)
         outcome.report.include(report)
-        if any(result.status != "not_run" for result in report.results):
-            outcome.records[name] = record if report.ok and integrity.ok else None
+        if record and any(result.status != "not_run" for result in report.results):
+            outcome.records[name] = _record_of(task, checks, report) if report.ok and integrity.ok else None
     return outcome
 
 
-def _verify_subset(task: Task, name: str, runner: Runner) -> tuple[Report, Record]:
-    data = runner.data
-    checks = ProfileChecks(
-        config_for(task, name, runner.folder), runner, partial(task.document.locate, "profiles", name)
-    )
+def _verify_subset(task: Task, checks: ProfileChecks) -> Report:
     results = checks.all()
-    hashes = dict(data.hashes)
     if any(result.check == "rescore" and result.status != "not_run" for result in results):
-        checks.findings += list_rules.run(task.id, StoredSubset(task, data, task.subsets[name], checks.stored))
-        hashes[name] = checks.stored.hash
-    report = apply_waivers(task, dict.fromkeys(checks.findings))
-    report.results = results
-    held = {result.check: result.status for result in results if result.holds and not result.fused_stored}
-    return report, Record(fingerprint=fingerprint(task, name), checks={**held}, data=hashes, versions=checks.versions)
+        stored = StoredSubset(task, checks.runner.data, task.subsets[checks.subset.name], checks.stored)
+        checks.findings += list_rules.run(task.id, stored)
+    return replace(apply_waivers(task, dict.fromkeys(checks.findings)), results=results)
+
+
+def _record_of(task: Task, checks: ProfileChecks, report: Report) -> Record:
+    name = checks.subset.name
+    held: dict[str, str] = {each.check: each.status for each in report.results if each.holds and not each.fused_stored}
+    hashes = checks.runner.data.hashes | ({name: checks.stored.hash} if "rescore" in held else {})
+    return Record(fingerprint=fingerprint(task, name), checks=held, data=hashes, versions=checks.versions)

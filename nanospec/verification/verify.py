@@ -44,7 +44,7 @@ def verify(
     wanted = _known_subsets([subsets] if isinstance(subsets, str) else list(subsets), specs.tasks)
     options = RunOptions(cache, trust_remote_code, fuse_stored)
     report = Report(tasks=len(specs.tasks), strict=strict)
-    work = {task: partial(verify_task, wanted, options, task) for task in specs.tasks}
+    work = {task: partial(verify_task, wanted, options, record, task) for task in specs.tasks}
     outcomes, report.problem = run_on_data(
         work, partial(skipped, wanted), "Verifying", data=data_folder, jobs=jobs, scheduler=scheduler
     )

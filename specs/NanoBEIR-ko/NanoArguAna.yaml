@@ -66,7 +66,8 @@ training:
   - Korean stance-detection and argument-mining data
   - As hard negatives, same-side arguments and replies to other points of the same debate
 references:
-- title: Argument Mining for Understanding Peer Reviews
+# The catalogue gives this address another title here, and this one for other ArguAna tasks.
+- title: Retrieval of the Best Counterargument without Prior Topic Knowledge
   url: https://aclanthology.org/P18-1023/
   year: 2018
   paper: true

@@ -49,6 +49,7 @@ def test_the_stemmers_are_those_of_the_installed_snowball():
 
 def test_a_new_group_keeps_marks_where_the_published_sets_do_not():
     assert (published_tokenizer("hi"), default_tokenizer("hi")) == (("regex", "hindi"), ("unicode", "hindi"))
+    assert (default_tokenizer("tha"), default_tokenizer("deu-Latn")) == (("newmm", None), ("unicode", "german"))
     assert (published_tokenizer("pl"), published_tokenizer("en", code=True)) == (("regex", None), ("regex", None))
     assert [default_tokenizer(code) for code in ("zh-Hant", "km", "sw")] == [
         ("jieba", None),

@@ -17,6 +17,7 @@ subsets:
       k1: 1.5
       b: 0.75
       tokenizer: kiwi
+      padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
       versions: {kiwipiepy: '0.23.1'}

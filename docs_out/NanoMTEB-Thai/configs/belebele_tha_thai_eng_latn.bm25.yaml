@@ -17,6 +17,7 @@ subsets:
       k1: 1.5
       b: 0.75
       tokenizer: regex
+      padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
 expected: {ndcg@10: 0.0943957982, hit@10: 0.105, recall@100: 0.285}

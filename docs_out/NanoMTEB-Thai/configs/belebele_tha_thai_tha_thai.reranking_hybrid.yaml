@@ -17,6 +17,7 @@ subsets:
       k1: 1.5
       b: 0.75
       tokenizer: newmm
+      padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
   dense:

@@ -17,6 +17,7 @@ subsets:
       k1: 1.5
       b: 0.75
       tokenizer: newmm
+      padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
 expected: {ndcg@10: 0.7606934302, hit@10: 0.85, recall@100: 0.935}

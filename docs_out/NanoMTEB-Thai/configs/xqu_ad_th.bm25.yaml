@@ -17,6 +17,7 @@ subsets:
       k1: 1.5
       b: 0.75
       tokenizer: newmm
+      padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
 expected: {ndcg@10: 0.9835412707, hit@10: 1.0, recall@100: 1.0}

@@ -49,6 +49,7 @@ def _rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
                 scores = np.zeros(len(ids), np.float32)
                 (ranking.without_hits if tokens else ranking.without_tokens).append(query)
             best = select(scores, min(search.depth, len(ids)))
+            best = best if recipe.padded else best[: np.count_nonzero(scores > 0)]
             ranking.lists[query] = [ids[at] for at in best]
             ranking.ties[query] = (np.flatnonzero(np.diff(scores[best]) == 0) + 1).tolist()
     return ranking

@@ -12,6 +12,16 @@ STEMMER_OF_LANGUAGE = {
 }  # fmt: skip
 STEMMERS = sorted({*STEMMER_OF_LANGUAGE.values(), "porter", "dutch_porter"})
 
+# MTEB and Belebele name languages by ISO 639-3. These are the ones for which the choice of tokenizer depends on it.
+_TWO_LETTER_CODES = {
+    "ara": "ar", "arb": "ar", "ben": "bn", "bod": "bo", "cat": "ca", "ces": "cs", "cmn": "zh", "dan": "da",
+    "deu": "de", "dzo": "dz", "ell": "el", "eng": "en", "epo": "eo", "est": "et", "eus": "eu", "fas": "fa",
+    "fin": "fi", "fra": "fr", "gle": "ga", "hin": "hi", "hun": "hu", "hye": "hy", "ind": "id", "ita": "it",
+    "jpn": "ja", "khm": "km", "kor": "ko", "lao": "lo", "lit": "lt", "mya": "my", "nep": "ne", "nld": "nl",
+    "nno": "nn", "nob": "nb", "nor": "no", "pes": "fa", "pol": "pl", "por": "pt", "ron": "ro", "rus": "ru",
+    "sot": "st", "spa": "es", "srp": "sr", "swe": "sv", "tam": "ta", "tel": "te", "tha": "th", "tur": "tr",
+    "ukr": "uk", "vie": "vi", "yid": "yi", "zho": "zh",
+}  # fmt: skip
 _SEGMENTERS = {"ko": "kiwi", "th": "newmm", "ja": "fugashi", "zh": "jieba", "vi": "pyvi"}
 _PUBLISHED = _SEGMENTERS | {"en": "english", "bn": "whitespace", "te": "whitespace"}
 _PUBLISHED_WITH_STEMMER = ("ar", "de", "es", "fi", "fr", "hi", "id", "ru")
@@ -19,7 +29,8 @@ _UNSPACED_WITHOUT_SEGMENTER = ("bo", "dz", "km", "lo", "my", "yue", "multilingua
 
 
 def primary_language(language: str) -> str:
-    return language.partition("-")[0]
+    primary = language.partition("-")[0]
+    return _TWO_LETTER_CODES.get(primary, primary)
 
 
 def published_tokenizer(language: str, *, code: bool = False) -> tuple[str, str | None]:
