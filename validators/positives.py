@@ -65,6 +65,8 @@ def positives_order(task: Task) -> Iterator[Problem]:
     chain = {"one": 1, "min": spread.min, "median": spread.median, "max": spread.max, "documents": counts.documents}
     declared = [(name, value) for name, value in chain.items() if value is not None]
     for (low_name, low), (high_name, high) in combinations(declared, 2):
+        if low <= high:
+            continue
         slack = margin_of(spread.median, MEAN_DECIMALS) if spread.median and "median" in (low_name, high_name) else 0
         if float(low) > float(high) + slack and (low_name, high_name) != ("one", "documents"):
             if low_name == "one":

@@ -47,6 +47,8 @@ class DeclaredProfile:
 
     def outside(self, key: str, score: Decimal, low: float, high: float, because: str) -> Iterator[Problem]:
         """A problem if no value that `score` stands for lies from `low` to `high`."""
+        if low <= float(score) <= high:
+            return
         lowest, highest = _bounds(score)
         too_low, too_high = highest < low, lowest > high
         if too_low or too_high:

@@ -22,7 +22,7 @@ from nanospec.validators.registry import (
     setting_rules,
     task_rules,
 )
-from nanospec.validators.waivers import Skipped, apply_waivers, stale_waivers
+from nanospec.validators.waivers import apply_waivers, stale_waivers
 from nanospec.validators.with_data import DataOutcome, check_data, not_checked
 
 _UNLOADED = "its spec, or its group's, has errors"
@@ -93,15 +93,14 @@ def _check_group(group: Group, selected: bool, outcomes: dict[Task, DataOutcome]
     own = apply_waivers(group, findings)
     report.findings += own.findings
     waived: list[Waived] = own.waived
-    skipped: Skipped = set()
     for task in filter(outcomes.__contains__, group.tasks):
         checked = _check_task(task, outcomes[task])
         report.findings += checked.findings
         report.results += outcomes[task].results
         waived += checked.waived
-        skipped |= outcomes[task].skipped
     report.waived += waived
-    if selected and group.whole:
+    if selected and group.whole and group.spec.waivers:
+        skipped = {each for task in group.tasks for each in outcomes[task].skipped}
         report.findings += stale_waivers(group, waived, _rules_run(), skipped)
 
 

@@ -11,7 +11,7 @@ from nanospec.spec.models import Waiver
 from nanospec.validators.registry import RULES
 
 # A rule that did not run, and the subset for which it did not (None: for any).
-Skipped = set[tuple[str, str | None]]
+Skipped = Set[tuple[str, str | None]]
 
 
 def _covers(waiver: Waiver, finding: Finding) -> bool:

@@ -24,18 +24,18 @@ class DataOutcome:
 
     findings: list[Finding] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
-    skipped: Skipped = field(default_factory=set)
+    skipped: Skipped = frozenset()
 
 
 @cache
 def _rules_that_need_data() -> Skipped:
     names = integrity_rules.names | data_rules.names | list_rules.names | list_figure_rules.names
-    return {(name, None) for name in names}
+    return frozenset((name, None) for name in names)
 
 
 def not_checked(task: Task, reason: str, findings: list[Finding] | None = None) -> DataOutcome:
     result = Result(task.id, None, "data", "not_run", reason=reason)
-    return DataOutcome(findings or [], [result], _rules_that_need_data().copy())
+    return DataOutcome(findings or [], [result], _rules_that_need_data())
 
 
 def check_data(task: Task, root: Path) -> DataOutcome:

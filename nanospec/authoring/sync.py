@@ -86,7 +86,9 @@ def sync(
 def _older_lists(task: Task, changes: Collection[KeyPath], kept: list[str]) -> list[Finding]:
     """Lists that stayed while declared figures of the texts moved. Their scores say nothing of the new texts."""
     spec = task.spec
-    moved = [table for table in ("corpus", "queries") if table in spec.hashes and ("hashes", table) in changes]
+    moved: list[str] = [
+        table for table in ("corpus", "queries") if table in spec.hashes and ("hashes", table) in changes
+    ]
     moved += [key for key, length in spec.mean_chars or () if length is not None and ("mean_chars", key) in changes]
     older = [name for name in kept if name in spec.profiles and task.subsets[name].recipe]
     older = [name for name in older if not (name in spec.hashes and ("hashes", name) in changes)]

@@ -24,6 +24,7 @@ MAX_EXPANDED_CHARACTERS = 4 * MAX_BYTES
 
 KeyPath = tuple[str | int, ...]
 
+_USUAL_BYTES = 16_384
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _TOO_DEEP = f"values are nested more than {MAX_NESTING} deep"
 _MERGE_KEY = "<<"
@@ -49,8 +50,9 @@ class _Composer(_BaseLoader):  # type: ignore[misc]
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
     """Decode a spec as UTF-8, or by its byte order mark."""
     try:
-        with path.open("rb") as file:
-            raw = file.read(max_bytes + 1)
+        with path.open("rb", buffering=_USUAL_BYTES) as file:
+            raw = file.read(_USUAL_BYTES)  # asking for the limit at once would allocate it for every file
+            raw += file.read(max_bytes) if len(raw) == _USUAL_BYTES else b""
     except OSError as error:
         message = f"cannot be read: {error.strerror}"
         raise InputError([Finding("unreadable-file", message, Location(path), "check its permissions")]) from error
@@ -171,20 +173,28 @@ class _ValueReader:
         self.characters = 0
 
     def read(self, node: Node, shape: Shape, depth: int) -> object:
-        self.values += 1
-        if node.tag or depth > MAX_NESTING or self.values > MAX_VALUES or self.characters > MAX_EXPANDED_CHARACTERS:
-            self._refuse_unless_tagged_text(node, depth)
-            return node.value
-        if type(node) is ScalarNode:
-            self.characters += len(node.value)
-            if node.style:
-                return node.value
-            if node.value in _NULLS:
-                return None
-            return node.value if shape.kind is str else typed(node.value, shape.kind)
+        content = node.value
+        if type(node) is ScalarNode and not node.tag:
+            self.characters += len(content)
+            if node.style or (shape.kind is str and content not in _NULLS):
+                return content
+            return None if content in _NULLS else typed(content, shape.kind)
+        if node.tag:
+            return self._tagged_text(node)
+        self.values += len(content)
+        if depth >= MAX_NESTING:
+            raise _over_limit(self.document.place_of(node), _TOO_DEEP)
+        if self.values > MAX_VALUES:
+            message = f"the file holds more than {MAX_VALUES:,} values once aliases are expanded"
+            raise _over_limit(self.document.place_of(node), message)
         if type(node) is SequenceNode:
-            return [self.read(item, shape.at(0), depth + 1) for item in node.value]
-        return self._read_mapping(node, shape, depth)
+            collection: object = [self.read(item, shape.at(0), depth + 1) for item in content]
+        else:
+            collection = self._read_mapping(node, shape, depth)
+        if self.characters > MAX_EXPANDED_CHARACTERS:
+            message = f"aliases expand to more than {MAX_EXPANDED_CHARACTERS:,} characters"
+            raise _over_limit(self.document.place_of(node), message)
+        return collection
 
     def _read_mapping(self, node: Node, shape: Shape, depth: int) -> dict[str, object]:
         mapping: dict[str, object] = {}
@@ -224,16 +234,11 @@ class _ValueReader:
         if finding not in self.findings:  # an alias leads here more than once
             self.findings.append(finding)
 
-    def _refuse_unless_tagged_text(self, node: Node, depth: int) -> None:
-        place = self.document.place_of(node)
-        if depth > MAX_NESTING:
-            raise _over_limit(place, _TOO_DEEP)
-        if self.values > MAX_VALUES:
-            raise _over_limit(place, f"the file holds more than {MAX_VALUES:,} values once aliases are expanded")
-        if self.characters > MAX_EXPANDED_CHARACTERS:
-            raise _over_limit(place, f"aliases expand to more than {MAX_EXPANDED_CHARACTERS:,} characters")
+    def _tagged_text(self, node: Node) -> object:
         if node.tag != _TEXT_TAG or type(node) is not ScalarNode:
             raise self._syntax_error(node, f"the tag `{node.tag}` is not allowed", "specs hold plain values; remove it")
+        self.characters += len(node.value)
+        return node.value
 
     def _syntax_error(self, node: Node, message: str, remedy: str) -> InputError:
         return InputError([Finding("yaml-syntax", message, self.document.place_of(node), remedy)])

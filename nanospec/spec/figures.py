@@ -38,7 +38,8 @@ def margin_of(figure: Decimal, floor: int) -> float:
 
 
 def fits(figure: Decimal, measured: float, floor: int) -> bool:
-    return abs(float(figure) - measured) <= margin_of(figure, floor)
+    gap = abs(float(figure) - measured)
+    return gap <= _HALF_DIGITS[-1] or gap <= margin_of(figure, floor)
 
 
 def rounded(value: float | Decimal, decimals: int) -> Decimal:

@@ -60,8 +60,9 @@ def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | 
     roots: dict[Path, Path] = {}
 
     def choose(folder: Path, file: str | None, whole_root: bool) -> None:
-        spelling, files = chosen.setdefault(folder.resolve(), (folder, set()))
-        chosen[folder.resolve()] = (spelling, None if file is None or files is None else files | {file})
+        place = folder.resolve()
+        spelling, files = chosen.setdefault(place, (folder, set()))
+        chosen[place] = (spelling, None if file is None or files is None else files | {file})
         root = Path(os.path.normpath(folder / os.pardir))
         root = roots.setdefault(root.resolve(), root)
         specs.roots[root] = specs.roots.get(root, False) or whole_root
@@ -146,7 +147,7 @@ def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: 
             specs.whole_groups += [group] if chosen is None else []
 
     for file in files:
-        if file == group_file:
+        if file is group_file:
             continue
         selected = chosen is None or file.name in chosen
         document, loaded = _load_file(file, TaskSpec, _ZERO_COUNTS if skeletons else None)

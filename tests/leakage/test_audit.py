@@ -82,6 +82,7 @@ def test_the_record_names_what_was_audited(tiny, training, tmp_path):
     first, second = yaml.safe_load(tiny.task.read_text())["training"]["audits"]
     digest = "sha256:" + hashlib.sha256(training.read_bytes()).hexdigest()
     files = [{"name": "train.jsonl", "hash": digest, "rows": 4}]
+    assert list(first.pop("hashes")) == ["corpus", "queries", "qrels"]
     assert first == {"files": files, "queries_found": 1, "positives_found": 1}
     assert (second["files"][0]["name"], second["queries_found"]) == ("other.txt", 0)
     assert tiny.task.read_text().startswith(before)
