@@ -26,6 +26,13 @@ _BATCH_DOCUMENTS = 2000
 _MAX_QUERY_TERMS = 2**31 - 1
 
 
+def tune_for_brief_use() -> None:
+    """On few cores, Java's optimising compiler costs more than it saves until several tasks have run."""
+    settings = import_extra("jnius_config", "pyserini")
+    if not settings.vm_running:
+        settings.add_options("-XX:TieredStopAtLevel=1")
+
+
 @cache
 def _java_class_loader() -> Any:
     os.environ["JAVA_HOME"] = str(java_home())
@@ -41,6 +48,7 @@ def _java_class_loader() -> Any:
         autoclass("org.apache.logging.log4j.core.config.Configurator").setRootLevel(
             autoclass("org.apache.logging.log4j.Level").OFF
         )
+        autoclass("java.util.logging.LogManager").getLogManager().reset()  # Lucene's advice on tuning
         autoclass("org.apache.lucene.search.IndexSearcher").setMaxClauseCount(_MAX_QUERY_TERMS)
     except UnavailableError:
         raise

@@ -33,6 +33,7 @@ class RunOptions:
     cache: bool = True
     trust_remote_code: bool = False
     fuse_stored: bool = False
+    brief: bool = False  # the job has few tasks, so a quick start counts for more than a high top speed
 
 
 @dataclass(eq=False)
@@ -74,7 +75,7 @@ class Runner:
         depth = subset.depth + config.exclude_self_matches
         search = Search(
             self.data.corpus, self.data.queries, config.language, depth, self._cache, self.folder,
-            self.options.trust_remote_code, source,
+            self.options.trust_remote_code, source, self.options.brief,
         )  # fmt: skip
         ranking = self._rank(subset.recipe, search)
         if not config.exclude_self_matches:

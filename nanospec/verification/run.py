@@ -58,7 +58,7 @@ def run(
         findings.append(
             Finding("hash-mismatch", message, document.locate("hashes", table), remedy, task=loaded.task_id)
         )
-    runner = Runner(tables, folder, RunOptions(cache, trust_remote_code, fuse_stored))
+    runner = Runner(tables, folder, RunOptions(cache, trust_remote_code, fuse_stored, brief=True))
     checks = ProfileChecks(loaded, runner, partial(document.locate, "expected"))
     result = checks.rerun()
 

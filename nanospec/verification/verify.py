@@ -21,6 +21,8 @@ from nanospec.validators.waivers import stale_waivers
 from nanospec.verification.recording import update_records
 from nanospec.verification.task import skipped, verify_task
 
+_FEW_TASKS = 3
+
 
 def verify(
     paths: Paths = "specs",
@@ -42,7 +44,7 @@ def verify(
     except InputError as error:
         return Report(list(error.findings), problem="nothing was verified, because the specs have errors")
     wanted = _known_subsets([subsets] if isinstance(subsets, str) else list(subsets), specs.tasks)
-    options = RunOptions(cache, trust_remote_code, fuse_stored)
+    options = RunOptions(cache, trust_remote_code, fuse_stored, brief=len(specs.tasks) <= _FEW_TASKS)
     report = Report(tasks=len(specs.tasks), strict=strict)
     work = {task: partial(verify_task, wanted, options, record, task) for task in specs.tasks}
     outcomes, report.problem = run_on_data(

@@ -48,6 +48,7 @@ class Search:
     folder: Path
     trust_remote_code: bool
     source: Callable[[str], Ranking]
+    brief: bool = False
 
     def tokens(self, tokenizer: str, stemmer: str | None) -> tuple[Tokens, Tokens]:
         """The tokens of the documents, and of the queries."""

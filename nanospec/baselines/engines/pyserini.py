@@ -44,6 +44,8 @@ def _versions(recipe: PyseriniRecipe, search: Search) -> dict[str, str]:
 
 
 def _rank(recipe: PyseriniRecipe, search: Search) -> Ranking:
+    if search.brief:
+        lucene.tune_for_brief_use()
     corpus, queries, language = search.corpus, search.queries, None
     if recipe.tokenizer:
         # A token may be a space or punctuation, so each gets a plain stand-in.
