@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 
 def program() -> None:
@@ -13,7 +14,9 @@ def program() -> None:
     try:
         main()
     finally:
-        gc.freeze()
+        # Skips the last collection. PyTorch's extensions would report what it leaves as leaks.
+        if "torch" not in sys.modules:
+            gc.freeze()
 
 
 if __name__ == "__main__":

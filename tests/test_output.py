@@ -75,3 +75,8 @@ def test_long_work_shows_progress_on_a_terminal_alone(tiny):
             pass
     assert (process.wait(), b"Verifying" in shown) == (0, True)
     assert "Verifying" not in spawn("verify", tiny.specs).err
+
+
+def test_a_run_with_a_model_and_java_prints_no_noise():
+    ran = spawn("verify", REPO / "specs/NanoSample/en_science.yaml", "--strict")
+    assert (ran.code, "nanobind" in ran.err, "Lucene" in ran.err, ran.out.count("\n")) == (0, False, False, 7)
