@@ -29,3 +29,8 @@ class InputError(NanospecError):
 
     def __str__(self) -> str:
         return "\n".join(str(finding) for finding in self.findings)
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's error, short enough to quote inside a message."""
+    return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")

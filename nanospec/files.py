@@ -27,6 +27,13 @@ def partial_beside(path: Path) -> Path:
     return path.with_name(f".{path.name[:80]}.{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
 
 
+def cannot_write(path: Path, error: OSError) -> NanospecError:
+    return NanospecError(
+        f"cannot write {path}: {error.strerror or error}; it is unchanged. "
+        "Check the free space and the permissions, then run the command again"
+    )
+
+
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path to write; it takes the place of `path` only if the block ends well."""
@@ -41,10 +48,7 @@ def replacing(path: Path) -> Iterator[Path]:
             shutil.copymode(target, partial)
         partial.replace(target)
     except OSError as error:
-        raise NanospecError(
-            f"cannot write {path}: {error.strerror or error}; it is unchanged. "
-            "Check the free space and the permissions, then run the command again"
-        ) from error
+        raise cannot_write(path, error) from error
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()

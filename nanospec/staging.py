@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from nanospec.errors import NanospecError
-from nanospec.files import partial_beside
+from nanospec.files import cannot_write, partial_beside
 from nanospec.findings import counted, some_of
 
 
@@ -107,9 +107,6 @@ def staging(folder: Path) -> Iterator[Stage]:
         yield stage
         stage.commit()
     except OSError as error:
-        raise NanospecError(
-            f"cannot write {folder}: {error.strerror or error}; it is unchanged. "
-            "Check the free space and the permissions, then run the command again"
-        ) from error
+        raise cannot_write(folder, error) from error
     finally:
         shutil.rmtree(stage.scratch, ignore_errors=True)

@@ -76,6 +76,11 @@ class RuleSet(Generic[P]):
     def names(self) -> set[str]:
         return {rule.name for rule, _ in self._checks}
 
+    def only(self, *names: str) -> RuleSet[P]:
+        chosen: RuleSet[P] = RuleSet(self.topic)
+        chosen._checks = [(rule, check) for rule, check in self._checks if rule.name in names]
+        return chosen
+
     def run(self, task: str | None, /, *args: P.args, **kwargs: P.kwargs) -> list[Finding]:
         """The findings of every rule in the set, attributed to the task with this id."""
         return [

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from nanospec.baselines.engines import recipe_faults
-from nanospec.spec.catalogue import CORE_TABLES, Group, Task
+from nanospec.spec.catalogue import CORE_TABLES, Group, Task, fused_from
 from nanospec.spec.parsing import choose_from
 from nanospec.validators.registry import RULES, Problem, catalogue_rules, setting_rules
 
@@ -88,23 +88,13 @@ def invalid_recipe(owner: Task | Group) -> Iterator[Problem]:
         if subset.recipe and declared_here:
             for key, message, remedy in recipe_faults(subset.recipe, None):
                 yield Problem(message, owner.document.locate("subsets", name, "recipe", key), remedy, name)
-            if _fuses_itself(owner, name):
+            if name in fused_from(owner.subsets, name):
                 place = owner.document.locate("subsets", name, "recipe", "of")
                 yield Problem(f"`{name}` is fused from itself", place, "fuse other subsets", name)
         if subset.recipe and isinstance(owner, Task):
             for key, message, remedy in recipe_faults(subset.recipe, owner.language):
                 if (key, message, remedy) not in recipe_faults(subset.recipe, None):
                     yield Problem(f"{owner.name}: {message}", owner.locate_setting(name, "recipe", key), remedy, name)
-
-
-def _fuses_itself(owner: Task | Group, name: str) -> bool:
-    reached, waiting = set(), list(owner.subsets[name].sources)
-    while waiting:
-        source = waiting.pop()
-        if source in owner.subsets and source not in reached:
-            reached.add(source)
-            waiting += owner.subsets[source].sources
-    return name in reached
 
 
 @setting_rules("invalid-waiver", waivable=False)

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from nanospec import progress
-from nanospec.errors import UnavailableError
+from nanospec.errors import UnavailableError, first_line
 from nanospec.extras import import_extra
 from nanospec.files import cache_home, partial_beside
 
@@ -77,7 +77,7 @@ def find_or_install_java(candidates: Iterable[Path]) -> Path:
         with progress.step("Installing Java"):
             _install(prefix, own)
     except Exception as error:  # rattler's errors share no base class
-        raise UnavailableError(f"Java could not be installed ({str(error).splitlines()[0]}); {remedy}") from error
+        raise UnavailableError(f"Java could not be installed ({first_line(error)}); {remedy}") from error
     return own
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from nanospec import progress
-from nanospec.errors import UnavailableError
+from nanospec.errors import UnavailableError, first_line
 from nanospec.extras import import_extra, require_extra
 from nanospec.spec.config import is_folder_name
 from nanospec.spec.parsing import choose_from
@@ -72,7 +72,7 @@ def _find_on_hub(name: str, revision: str | None, period: float) -> FoundModel |
         return FoundModel(name, hub.model_info(name, revision=revision, timeout=_HUB_SECONDS).sha, local=False)
     except Exception as error:  # refusals, network faults and offline mode share no base class
         status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = f"the Hub answered {status}" if status else _first_line(error)
+        cause = f"the Hub answered {status}" if status else first_line(error)
     with contextlib.suppress(ValueError):  # a name that no Hub model can have
         for file in ("modules.json", "config.json"):
             if isinstance(cached := hub.try_to_load_from_cache(name, file, revision=revision), str):
@@ -81,10 +81,6 @@ def _find_on_hub(name: str, revision: str | None, period: float) -> FoundModel |
         f"the model {name} cannot be loaded: {cause}. Check its name and revision, the network, and your access "
         f"(`hf auth login`); a local folder is written ./{Path(name).name}"
     )
-
-
-def _first_line(error: BaseException) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[0].rstrip(".")
 
 
 @lru_cache(maxsize=2)
@@ -115,7 +111,7 @@ def load_model(
             if "trust_remote_code" in str(error):
                 remedy = "it brings code of its own; read that, then pass --trust-remote-code"
                 raise UnavailableError(f"the model {found.name} was not loaded: {remedy}") from error
-            cause = f"{_first_line(error)}. Check that it is a whole sentence-transformers model"
+            cause = f"{first_line(error)}. Check that it is a whole sentence-transformers model"
             raise UnavailableError(f"the model {found.name} cannot be loaded: {cause}") from error
     if max_length:
         model.max_seq_length = max_length

@@ -11,7 +11,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from nanospec.errors import NanospecError
+from nanospec.errors import NanospecError, first_line
 from nanospec.files import cache_home, write_atomically
 from nanospec.findings import some_of
 
@@ -90,7 +90,7 @@ def _cause_and_remedy(error: Exception) -> str:
             f"the cache {constants.HF_HUB_CACHE} cannot be written: {error.strerror}. "
             "Check the free space and the permissions, or set HF_HUB_CACHE to another folder"
         )
-    cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+    cause = first_line(error)
     return (
         f"the download from {constants.ENDPOINT} failed ({cause}). "
         "Check the network and HF_ENDPOINT, then fetch again: files that arrived whole are kept"

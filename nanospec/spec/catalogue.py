@@ -52,6 +52,17 @@ def resolve_subsets(specs: Mapping[str, SubsetSpec]) -> dict[str, Subset]:
     }
 
 
+def fused_from(subsets: Mapping[str, Subset], name: str) -> set[str]:
+    """The declared subsets that one is made from, at any remove. It is among them only if it fuses itself."""
+    reached, waiting = set(), list(subsets[name].sources)
+    while waiting:
+        source = waiting.pop()
+        if source in subsets and source not in reached:
+            reached.add(source)
+            waiting += subsets[source].sources
+    return reached
+
+
 def _fills_depth(name: str, specs: Mapping[str, SubsetSpec], visited: frozenset[str]) -> bool:
     spec = specs.get(name)
     if spec is None or spec.depth is None or name in visited:

@@ -9,7 +9,7 @@ from typing import Annotated, Final
 from pydantic import Field
 
 from nanospec.spec.base import ContentHash, Language, Model, Name
-from nanospec.spec.catalogue import CORE_TABLES, Task
+from nanospec.spec.catalogue import CORE_TABLES, Task, fused_from
 from nanospec.spec.models import DataSource, Profile, Recall, SubsetSpec
 from nanospec.spec.recipes import DenseRecipe
 
@@ -48,7 +48,8 @@ def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
     if data and data.path:
         data = data.model_copy(update={"path": rebased(data.path)})
     subsets = {}
-    for name in with_sources(task, subset):
+    needed = {subset} | fused_from(task.subsets, subset)
+    for name in (name for name in task.subsets if name in needed):
         spec, resolved = task.subset_specs[name], task.subsets[name]
         recipe = spec.recipe
         if isinstance(recipe, DenseRecipe) and is_folder_name(recipe.model):
@@ -75,14 +76,3 @@ def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
 def is_folder_name(model: str) -> bool:
     """Told by spelling alone, so that a config is the same whether or not the folder is there."""
     return model.startswith(("./", "../")) or model in (".", "..") or Path(model).is_absolute()
-
-
-def with_sources(task: Task, subset: str) -> list[str]:
-    """A subset and all that it is fused from, in the order of the spec."""
-    needed, waiting = set(), [subset]
-    while waiting:
-        name = waiting.pop()
-        if name in task.subsets and name not in needed:
-            needed.add(name)
-            waiting += task.subsets[name].sources
-    return [name for name in task.subsets if name in needed]

@@ -15,7 +15,7 @@ from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, lo
 from nanospec.baselines.runner import Runner, RunOptions
 from nanospec.baselines.versions import installed_versions
 from nanospec.data.dataset import TaskData
-from nanospec.errors import NanospecError, UnavailableError
+from nanospec.errors import NanospecError, UnavailableError, first_line
 from nanospec.extras import import_extra
 from nanospec.spec.catalogue import Task
 from nanospec.spec.config import CONFIG_VERSION, EvaluationConfig
@@ -107,7 +107,7 @@ def _predict(model: Any, recipe: DenseRecipe, pairs: list[tuple[str, str]]) -> l
         try:
             scores = model.predict(pairs, activation_fn=unchanged, show_progress_bar=False, **prompted)
         except (RuntimeError, IndexError) as error:
-            cause = str(error).partition("\n")[0]
+            cause = first_line(error)
             raise NanospecError(f"{recipe.model} failed on the pairs ({cause}); lower --max-length") from error
     logits = [float(score) for score in scores]
     if not all(map(math.isfinite, logits)):

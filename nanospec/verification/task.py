@@ -20,7 +20,7 @@ from nanospec.validators.waivers import apply_waivers
 from nanospec.verification.checks import ProfileChecks, not_run
 
 # Scores that hold on other data than the declared verify nothing.
-_IDENTITY_RULES = ("count-mismatch", "hash-mismatch")
+_identity_rules = data_rules.only("count-mismatch", "hash-mismatch")
 
 
 @dataclass
@@ -53,8 +53,7 @@ def verify_task(wanted: list[str], options: RunOptions, record: bool, task: Task
         return skipped(wanted, task, str(error))
     except InputError as error:
         return skipped(wanted, task, "its data cannot be read; see the findings", error.attributed(task.id))
-    other_data = [finding for finding in data_rules.run(task.id, task, data) if finding.rule in _IDENTITY_RULES]
-    integrity = apply_waivers(task, integrity_rules.run(task.id, data) + other_data)
+    integrity = apply_waivers(task, integrity_rules.run(task.id, data) + _identity_rules.run(task.id, task, data))
     if not data.positives or not data.corpus:
         return skipped(wanted, task, "its data holds nothing to score; see the findings", integrity.findings)
     outcome, runner = TaskOutcome(Report()), Runner(data, task.group.folder, options)

@@ -11,7 +11,7 @@ from nanospec.baselines.cache import Codec, digest_texts
 from nanospec.baselines.engines.base import Engine, Ranking, RecipeFault, Search, best_first
 from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
-from nanospec.errors import UnavailableError
+from nanospec.errors import UnavailableError, first_line
 from nanospec.spec.recipes import DenseRecipe
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def _embed(recipe: DenseRecipe, search: Search, side: Side) -> Embeddings:
                 encode = model.encode_query if side == "query" else model.encode_document
                 embeddings = np.asarray(encode(texts, prompt=text, show_progress_bar=False), dtype=np.float32)
             except (RuntimeError, IndexError) as error:
-                cause = str(error).splitlines()[0]
+                cause = first_line(error)
                 raise UnavailableError(
                     f"{recipe.model} failed on the {side} texts ({cause}); lower `max_length`"
                 ) from error
