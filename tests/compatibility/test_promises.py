@@ -3,12 +3,13 @@
 import ast
 import hashlib
 import inspect
+import re
 import shutil
 from pathlib import Path
 
 import build_reference
 import pytest
-from support import REPO, cli, edit, write
+from support import MINILM, REPO, Tiny, cli, edit, write
 
 import nanospec
 from nanospec.spec.loader import load_specs
@@ -16,6 +17,17 @@ from nanospec.spec.records import load_records
 from nanospec.verification.run import load_config
 
 HERE = Path(__file__).parent
+TEMPLATE_USES = {
+    "task.md.j2": [
+        *("task.name", "task.group.name", "task.spec.name", "task.figures.counts.queries", "task.prose('overview')"),
+        *("1 | score", "1 | number", "1 | mean", "1 | share", "'a' | paragraphs", "'a' | link('b')"),
+    ],
+    "group.md.j2": ["group.spec.name", "group.figures.totals.tasks", "group.prose('overview')"],
+    "collection.md.j2": ["collection"],
+    "index.md.j2": ["catalogue"],
+    "profiles.svg.j2": ["scores"],
+    "spread.svg.j2": ["rows", "labels"],
+}
 
 
 def python_interface():
@@ -78,9 +90,38 @@ def json_interface(tiny):
         yield from fields_in(cli(*job, "--format", "json").json, f"json {job[0]} ")
 
 
-def test_the_interface_is_pinned(tiny):
-    rules = (f"rule {rule.name}" for rule in nanospec.rules())
-    now = {*python_interface(), *command_interface(), *key_interface(), *rules, *json_interface(tiny)}
+def scores_interface(tiny):
+    """A second task gives means, and an emptied query a finding and a waived one."""
+    for file in [tiny.task, *tiny.data.glob("*/t.jsonl")]:
+        write(file.with_stem("u"), file.read_text().replace("name: t", "name: u"))
+    tiny.texts("queries", ("q1", "apples and more"), ("q2", ""))
+    tiny.append(tiny.task, "waivers: [{rule: empty-text, reason: known}]\n")
+    runs = [write(tiny.specs.parent / f"{name}.run", "q1 Q0 d1 1 1 mine\n") for name in "tu"]
+    reranked = nanospec.evaluate(tiny.specs, model=lambda query, documents: list(documents), rerank="bm25")
+    yield from fields_in(cli("score", tiny.specs, *runs, "--format", "json").json, "json score ")
+    yield from fields_in(cli("evaluate", tiny.specs, "--model", MINILM, "--format", "json").json, "json evaluate ")
+    yield from fields_in(reranked.to_dict(), "json evaluate ")
+
+
+def template_interface(tiny):
+    """Each template's blocks, and those of the documented values and filters that a user's template can use."""
+    for file in (REPO / "generator/templates").glob("*.j2"):
+        for block in re.findall(r"{% block (\w+)", file.read_text("utf-8")):
+            yield f"template {file.name} block {block}"
+    edit(tiny.group, "language: en", "language: en\ncollection: C")
+    for template, uses in TEMPLATE_USES.items():
+        for use in uses:
+            own = write(tiny.specs.parent / "own" / template, f"{{{{ {use} }}}}")
+            if nanospec.generate(tiny.specs, out=own.parent.with_name("pages"), templates=own.parent).ok:
+                yield f"template {template} {{{{ {use} }}}}"
+            own.unlink()
+
+
+def test_the_interface_is_pinned(tmp_path):
+    now = {*python_interface(), *command_interface(), *key_interface()}
+    now |= {f"rule {rule.name}" for rule in nanospec.rules()}
+    for interface in (json_interface, scores_interface, template_interface):
+        now |= {*interface(Tiny(tmp_path / interface.__name__))}
     pinned = set((HERE / "interface.txt").read_text().splitlines())
     assert sorted(pinned - now) == [], "these were released, and must keep working"
     assert not now - pinned, "add these lines to interface.txt:\n" + "\n".join(sorted(now - pinned))
