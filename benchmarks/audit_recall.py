@@ -14,8 +14,8 @@ import unicodedata
 from pathlib import Path
 
 import nanospec
-from nanospec.data.dataset import load_task_data
-from nanospec.data.writer import write_judgments, write_texts
+from nanospec.tables.dataset import load_task_data
+from nanospec.tables.writer import write_judgments, write_texts
 
 TASKS = {
     "English": ("NanoMedical", "NanoSciFact"),

@@ -20,8 +20,8 @@ from harness import (
 from plain import MODEL
 
 import nanospec
-from nanospec.data.dataset import load_task_data
 from nanospec.scoring.metrics import score_lists
+from nanospec.tables.dataset import load_task_data
 
 if __name__ == "__main__":
     options = argument_parser(__doc__, rounds=3).parse_args()

@@ -8,10 +8,10 @@ from typing import Any
 from harness import argument_parser, scratch
 
 import nanospec
-from nanospec.spec.catalogue import Task
 from nanospec.spec.figures import rounded
 from nanospec.spec.loader import load_specs
-from nanospec.spec.writer import dump_yaml, plain_values
+from nanospec.spec.tasks import Task
+from nanospec.spec.yaml.writer import dump_yaml, plain_values
 
 SCORE_STEP, MEAN_STEP = Decimal("0.0002"), Decimal("0.02")
 MOVES: dict[tuple[str, ...], int | Decimal] = {

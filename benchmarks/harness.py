@@ -13,10 +13,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from nanospec.data.dataset import TaskData, load_task_data
-from nanospec.data.writer import write_judgments, write_texts
-from nanospec.files import write_atomically
-from nanospec.spec.writer import dump_yaml
+from nanospec.core.files import write_atomically
+from nanospec.spec.yaml.writer import dump_yaml
+from nanospec.tables.dataset import TaskData, load_task_data
+from nanospec.tables.writer import write_judgments, write_texts
 
 NANOSPEC = [sys.executable, "-m", "nanospec"]
 # A child starts with its parent's peak memory, so a small process in between does the measuring.

@@ -17,7 +17,7 @@ from harness import (
 )
 
 import nanospec
-from nanospec.data.dataset import load_task_data
+from nanospec.tables.dataset import load_task_data
 
 
 def compare(root: Path, task: str, language: str, tokenizer: str, rounds: int) -> None:

@@ -25,7 +25,7 @@ from harness import (
 
 import nanospec
 from nanospec.baselines.java import java_home
-from nanospec.files import write_atomically
+from nanospec.core.files import write_atomically
 from nanospec.scoring.metrics import score_lists
 
 STOCK_RELEASE = "pyserini==2.3.0"  # later ones call the network when imported

@@ -20,9 +20,9 @@ from harness import (
 )
 
 import nanospec
-from nanospec.data.dataset import TaskData
-from nanospec.data.writer import write_texts
 from nanospec.spec.loader import load_specs
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.writer import write_texts
 
 Side = Callable[[], Timing]
 

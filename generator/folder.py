@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nanospec.errors import NanospecError
-from nanospec.files import write_atomically
-from nanospec.findings import Finding, Location, capped
+from nanospec.core.errors import NanospecError
+from nanospec.core.files import write_atomically
+from nanospec.core.findings import Finding, Location, capped
 
 _SUBFOLDERS = ("charts", "configs")
 _DIFFERENCE_LINES = 30

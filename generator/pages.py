@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from nanospec.findings import Finding, Location
+from nanospec.core.findings import Finding, Location
 from nanospec.generator.cards import Card
 from nanospec.generator.folder import stamp
 from nanospec.generator.rendering import Renderer
 from nanospec.generator.summaries import GroupPage, Shelf
-from nanospec.spec.catalogue import Group, Task
 from nanospec.spec.config import config_for
-from nanospec.spec.writer import dump_yaml, plain_values
+from nanospec.spec.tasks import Group, Task
+from nanospec.spec.yaml.writer import dump_yaml, plain_values
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,11 @@ from typing import Any
 from jinja2 import BaseLoader, ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from nanospec.errors import InputError, NanospecError
-from nanospec.findings import Finding, Location, counted
-from nanospec.generator import escaping, wording
-from nanospec.spec import printing
+from nanospec.core import markdown
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.findings import Finding, Location, counted
+from nanospec.generator import wording
+from nanospec.prose import printing
 from nanospec.spec.figures import METRIC_LABELS
 
 BUILT_IN = Path(__file__).with_name("templates")
@@ -35,8 +36,8 @@ class Renderer:
             if not any((overrides / name).is_file() for name in names):
                 raise NanospecError(f"{overrides} holds no template; give a folder with any of {', '.join(names)}")
             loaders.insert(0, FileSystemLoader(overrides, encoding="utf-8-sig"))
-        self._markdown = _environment(ChoiceLoader(loaders), escaping.markdown_text)
-        self._svg = _environment(ChoiceLoader(loaders), escaping.svg_text)
+        self._markdown = _environment(ChoiceLoader(loaders), markdown.markdown_text)
+        self._svg = _environment(ChoiceLoader(loaders), markdown.svg_text)
 
     def page(self, template: str, **values: object) -> str:
         return _tidied(self._render(self._markdown, template, values))
@@ -91,10 +92,10 @@ def _environment(loader: BaseLoader, escape: Callable[[object], str]) -> Immutab
     }
     environment.filters |= {name: _or_absent(style) for name, style in styles.items()} | {
         "counted": counted,
-        "join": escaping.joined,
-        "link": escaping.web_link,
+        "join": markdown.joined,
+        "link": markdown.web_link,
         "metric": METRIC_LABELS.__getitem__,
-        "paragraphs": escaping.paragraphs,
+        "paragraphs": markdown.paragraphs,
     }
     return environment
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from nanospec.generator.wording import listed
+from nanospec.prose.standings import ScoreTable, leaders, ranking
 from nanospec.spec.figures import METRIC_LABELS, METRICS
-from nanospec.spec.standings import ScoreTable, leaders, ranking
 
 NEAR_CEILING = Decimal("0.95")
 NEAR_FLOOR = Decimal("0.10")

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import yaml
 
-from nanospec.errors import NanospecError
-from nanospec.extras import import_extra, require_extra
-from nanospec.files import partial_beside
-from nanospec.findings import some_of
+from nanospec.core.errors import NanospecError
+from nanospec.core.extras import import_extra, require_extra
+from nanospec.core.files import partial_beside
+from nanospec.core.findings import some_of
 from nanospec.spec.loader import StrPath
 
 _ASSETS = Path(__file__).with_name("assets")

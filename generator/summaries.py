@@ -7,16 +7,16 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
 
-from nanospec.findings import counted
-from nanospec.generator.candidates import STATUS_MEANINGS, Candidates
+from nanospec.core.findings import counted
 from nanospec.generator.cards import Authored, Card
 from nanospec.generator.scoreboard import NEAR_CEILING, NEAR_FLOOR, Scoreboard
+from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset
 from nanospec.generator.wording import listed
-from nanospec.spec import printing
-from nanospec.spec.catalogue import Group
-from nanospec.spec.narrative import Reference
+from nanospec.prose import printing
+from nanospec.prose.standings import ranking, weighted_table
+from nanospec.spec.narrative import Citation
 from nanospec.spec.records import Records
-from nanospec.spec.standings import ranking, weighted_table
+from nanospec.spec.tasks import Group
 
 _MOST_NAMED = 8
 
@@ -32,7 +32,7 @@ class Summary:
         self.languages = sorted({card.language for card in cards})
         self.model_written = [card for card in cards if card.model_written]
         self.credits = list(dict.fromkeys(credit for card in cards for credit in card.credits))
-        self.profiles: dict[str, list[Candidates]] = {}
+        self.profiles: dict[str, list[CardSubset]] = {}
         for card in cards:
             for each in card.profiles:
                 self.profiles.setdefault(each.name, []).append(each)
@@ -162,9 +162,9 @@ class GroupPage(Authored, Summary):
         return super().failed_claims + (of_tasks if self.spec.prose else [])
 
     @property
-    def sources(self) -> list[tuple[Reference, list[str]]]:
+    def sources(self) -> list[tuple[Citation, list[str]]]:
         """Each reference once, with the tasks that cite it."""
-        cited: dict[str, tuple[Reference, list[str]]] = {
+        cited: dict[str, tuple[Citation, list[str]]] = {
             each.url or each.title: (each, []) for each in self.spec.references
         }
         for card in self.tasks:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from nanospec.spec.catalogue import Subset
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe, RrfRecipe
+from nanospec.spec.tasks import Subset
 
 _LABELS = {"bm25": "BM25", "dense": "Dense", "reranking_hybrid": "Hybrid"}
 # Kept here, not in a locale library, so that a page's bytes do not move with a release of CLDR.

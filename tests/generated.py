@@ -8,7 +8,7 @@ from decimal import Decimal
 from hypothesis import strategies as st
 from support import write, write_jsonl
 
-from nanospec.spec.writer import dump_yaml
+from nanospec.spec.yaml.writer import dump_yaml
 
 
 def naive_scores(lists, positives, recall):

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from nanospec.errors import NanospecError
-from nanospec.spec.parsing import choose_from
+from nanospec.core.errors import NanospecError
+from nanospec.spec.yaml.parsing import choose_from
 from nanospec.validators import (  # noqa: F401
     claims,
+    declared,
     groups,
     integrity,
     lists,
-    loading,
     measured,
     positives,
     profiles,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nanospec.spec.catalogue import Group, Task
-from nanospec.spec.standings import objection, score_table
+from nanospec.prose.standings import objection, score_table
+from nanospec.spec.tasks import Group, Task
 from nanospec.validators.registry import Problem, prose_rules
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from nanospec.data.dataset import TaskData
-from nanospec.data.rows import Judgment, TextRow
-from nanospec.findings import Location
+from nanospec.core.findings import Location
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.rows import Judgment, TextRow
 from nanospec.validators.registry import Problem, integrity_rules
 from nanospec.validators.repeats import collapse, place_of, quoted
 

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from nanospec.data.dataset import StoredLists, TaskData
-from nanospec.data.rows import RankedList
-from nanospec.findings import Location, counted, some_of
-from nanospec.scoring.comparison import Difference, declared_figures, differences, other_recall_that_fits
+from nanospec.core.findings import Location, counted, some_of
+from nanospec.scoring.comparison import Mismatch, declared_figures, differences, other_recall_that_fits
 from nanospec.scoring.metrics import MeasuredProfile, measure_profile
-from nanospec.spec.catalogue import Subset, Task
 from nanospec.spec.figures import METRIC_LABELS
+from nanospec.spec.tasks import Subset, Task
+from nanospec.tables.dataset import StoredLists, TaskData
+from nanospec.tables.rows import RankedList
 from nanospec.validators.measured import fitting_record, stale_record_problem, sync_help
 from nanospec.validators.registry import Problem, list_figure_rules, list_rules
 from nanospec.validators.repeats import collapse, place_of, quoted
@@ -31,14 +31,14 @@ class StoredSubset:
         return measure_profile(self.stored.lists, self.data.positives, self.subset, self.task.recall)
 
     @cached_property
-    def differences(self) -> list[Difference]:
+    def differences(self) -> list[Mismatch]:
         profile = self.task.spec.profiles.get(self.subset.name)
         return differences(declared_figures(profile), self.measured) if profile else []
 
     def collapse(self, faults: Iterable[tuple[RankedList, str]], subject: str, remedy: str) -> Iterator[Problem]:
         return collapse(faults, subject, len(self.stored.rows), remedy, subset=self.subset.name)
 
-    def mismatch(self, difference: Difference, remedy: str | None = None) -> Problem:
+    def mismatch(self, difference: Mismatch, remedy: str | None = None) -> Problem:
         place = self.task.document.locate("profiles", self.subset.name, difference.key)
         message = f"{self.subset.name}: {difference}, from {self.stored.name}"
         return Problem(message, place, remedy or sync_help(self.task), self.subset.name)

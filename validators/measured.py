@@ -6,12 +6,12 @@ import contextlib
 from collections.abc import Iterator
 from decimal import Decimal
 
-from nanospec.data.dataset import TaskData
-from nanospec.data.measure import measure_counts, measure_lengths, measure_positives
-from nanospec.errors import InputError
-from nanospec.spec.catalogue import CORE_TABLES, Task
+from nanospec.core.errors import InputError
 from nanospec.spec.figures import MEAN_DECIMALS, fits, shown_like
 from nanospec.spec.records import Record, load_records
+from nanospec.spec.tasks import CORE_TABLES, Task
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.measure import measure_counts, measure_lengths, measure_positives
 from nanospec.validators.registry import Problem, data_rules
 from nanospec.validators.repeats import collapse, quoted
 

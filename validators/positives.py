@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import combinations
 
-from nanospec.spec.catalogue import Task
 from nanospec.spec.figures import MEAN_DECIMALS, fits, margin_of, shown_like
 from nanospec.spec.models import PositivesPerQuery
+from nanospec.spec.tasks import Task
 from nanospec.validators.registry import Problem, task_rules
 
 _SPREAD = "positives_per_query"

@@ -6,8 +6,7 @@ import math
 from collections.abc import Iterator
 from decimal import Decimal
 
-from nanospec.findings import Location
-from nanospec.spec.catalogue import Task
+from nanospec.core.findings import Location
 from nanospec.spec.figures import (
     CEILING,
     MEAN_DECIMALS,
@@ -19,6 +18,7 @@ from nanospec.spec.figures import (
     margin_of,
     shown_like,
 )
+from nanospec.spec.tasks import Task
 from nanospec.validators.positives import spread_of
 from nanospec.validators.registry import Problem, profile_rules
 

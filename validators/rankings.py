@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nanospec.baselines.engines.base import Ranking
-from nanospec.data.dataset import TaskData
+from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import Problem, RuleSet
 from nanospec.validators.repeats import collapse, quoted
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, ParamSpec
 
-from nanospec.findings import Finding, Location, Severity
+from nanospec.core.findings import Finding, Location, Severity
 
 if TYPE_CHECKING:
-    from nanospec.data.dataset import TaskData
-    from nanospec.spec.catalogue import Group, Task
+    from nanospec.spec.tasks import Group, Task
+    from nanospec.tables.dataset import TaskData
     from nanospec.validators.lists import StoredSubset
     from nanospec.validators.profiles import DeclaredProfile
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from nanospec.findings import Location, Severity, some_of
+from nanospec.core.findings import Location, Severity, some_of
 from nanospec.validators.registry import Problem
 
 

@@ -9,11 +9,11 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from nanospec.data.dataset import TaskData
-from nanospec.data.rows import RunRow
-from nanospec.data.trec_ids import unescape_id
-from nanospec.findings import Location, counted, some_of
+from nanospec.core.findings import Location, counted, some_of
 from nanospec.scoring.ordering import ties_decide, trec_order
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.rows import RunRow
+from nanospec.tables.trec_ids import unescape_id
 from nanospec.validators.registry import Problem, RuleSet, declare
 from nanospec.validators.repeats import collapse, place_of, quoted
 
@@ -134,7 +134,7 @@ def run_tied_scores(run: UserRun) -> Iterator[Problem]:
 @run_rules("run-had-safeguard", "warning", waivable=False)
 def run_had_safeguard(run: UserRun) -> Iterator[Problem]:
     """The run's tag says that `evaluate --safeguard` made it. No reference score counts the safeguard id."""
-    from nanospec.data.reader import read_records
+    from nanospec.tables.reader import read_records
 
     if run.file.suffix == ".run" and any(
         SAFEGUARD_TAG in str(record) for _, record in islice(read_records(run.file), 1)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from nanospec.baselines.engines import recipe_faults
-from nanospec.spec.catalogue import CORE_TABLES, Group, Task, fused_from
-from nanospec.spec.parsing import choose_from
+from nanospec.spec.tasks import CORE_TABLES, Group, Task, fused_from
+from nanospec.spec.yaml.parsing import choose_from
 from nanospec.validators.registry import RULES, Problem, catalogue_rules, setting_rules
 
 Owner = TypeVar("Owner", Task, Group)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Set
 
-from nanospec.findings import Finding
-from nanospec.report import Report, Waived
-from nanospec.spec.catalogue import Group, Task
+from nanospec.core.findings import Finding
+from nanospec.core.report import Report, Waived
 from nanospec.spec.models import Waiver
+from nanospec.spec.tasks import Group, Task
 from nanospec.validators.registry import RULES
 
 # A rule that did not run, and the subset for which it did not (None: for any).

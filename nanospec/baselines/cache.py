@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from nanospec.baselines.versions import installed_version
-from nanospec.errors import NanospecError
-from nanospec.files import cache_home, write_atomically
+from nanospec.core.errors import NanospecError
+from nanospec.core.files import cache_home, write_atomically
 
 T = TypeVar("T")
 

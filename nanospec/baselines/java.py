@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from nanospec import progress
-from nanospec.errors import UnavailableError, first_line
-from nanospec.extras import import_extra
-from nanospec.files import cache_home, partial_beside
+from nanospec.core import progress
+from nanospec.core.errors import UnavailableError, first_line
+from nanospec.core.extras import import_extra
+from nanospec.core.files import cache_home, partial_beside
 
 OLDEST_JAVA = 21
 FORBID_INSTALL = "NANOSPEC_NO_JAVA_INSTALL"

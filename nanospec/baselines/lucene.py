@@ -13,10 +13,10 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from nanospec import progress
 from nanospec.baselines.java import java_home
-from nanospec.errors import UnavailableError
-from nanospec.extras import import_extra
+from nanospec.core import progress
+from nanospec.core.errors import UnavailableError
+from nanospec.core.extras import import_extra
 
 # Anserini silently analyses any other language as English.
 ANALYZER_LANGUAGES = tuple("ar bn da de en es fa fi fr hi hu id it ja ko nl no pl pt ru sv te th tr uk zh".split())  # noqa: SIM905

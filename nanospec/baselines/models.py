@@ -13,11 +13,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from nanospec import progress
-from nanospec.errors import UnavailableError, first_line
-from nanospec.extras import import_extra, require_extra
+from nanospec.core import progress
+from nanospec.core.errors import UnavailableError, first_line
+from nanospec.core.extras import import_extra, require_extra
 from nanospec.spec.config import is_folder_name
-from nanospec.spec.parsing import choose_from
+from nanospec.spec.yaml.parsing import choose_from
 
 MODEL_PACKAGES = ("sentence-transformers", "transformers", "torch")
 

@@ -12,12 +12,12 @@ from pathlib import Path
 from nanospec.baselines.cache import Cache, Codec, digest_texts
 from nanospec.baselines.engines import ENGINES, recipe_faults
 from nanospec.baselines.engines.base import Ranking, Search
-from nanospec.data.dataset import TaskData, load_stored_lists
-from nanospec.errors import NanospecError, UnavailableError
+from nanospec.core.errors import NanospecError, UnavailableError
 from nanospec.scoring.metrics import Positives, cut_at, without_self_matches
-from nanospec.spec.catalogue import Subset, resolve_subsets
 from nanospec.spec.config import EvaluationConfig
 from nanospec.spec.recipes import Recipe
+from nanospec.spec.tasks import Subset, resolve_subsets
+from nanospec.tables.dataset import TaskData, load_stored_lists
 
 _RUNS: Codec[Ranking] = Codec(
     "runs", lambda ranking: json.dumps(vars(ranking)).encode(), lambda payload: Ranking(**json.loads(payload))

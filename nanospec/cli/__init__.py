@@ -11,7 +11,7 @@ import typer
 
 from nanospec.cli import checking, creating, importing, maintaining, pages, reference, systems
 from nanospec.cli.terminal import live_progress, notices, print_error, print_findings
-from nanospec.errors import InputError, NanospecError
+from nanospec.core.errors import InputError, NanospecError
 
 _INTERRUPTED = 130
 

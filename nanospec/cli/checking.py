@@ -8,7 +8,7 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.options import Format, selected
+from nanospec.cli.options import OutputFormat, selected
 from nanospec.cli.reports import finish
 
 app = typer.Typer()
@@ -25,7 +25,7 @@ def check(
     trust_remote_code: options.TrustRemoteCode = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    output: options.ReportFormat = Format.text,
+    output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """The main job: validate, generate --check and verify."""
     job = partial(nanospec.check, selected(paths), data=data, out=out, templates=templates, strict=strict)
@@ -44,7 +44,7 @@ def validate(
     schema: Annotated[bool, typer.Option("--schema", help="Also hold the specs to the JSON Schema.")] = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    output: options.ReportFormat = Format.text,
+    output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Check specs, and whatever data is at hand.
 
@@ -66,7 +66,7 @@ def verify(
     record: Annotated[bool, typer.Option("--record", help="Write what held to each group's verified.json.")] = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    output: options.ReportFormat = Format.text,
+    output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Rerun the baselines, and compare with the profiles."""
     job = partial(nanospec.verify, selected(paths), data=data, subsets=subset or (), strict=strict, record=record)
@@ -82,7 +82,7 @@ def run(
     no_cache: options.NoCache = False,
     fuse_stored: options.FuseStored = False,
     trust_remote_code: options.TrustRemoteCode = False,
-    output: options.ReportFormat = Format.text,
+    output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Run one evaluation config.
 

@@ -9,15 +9,15 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.options import Format, selected
+from nanospec.cli.options import OutputFormat, selected
 from nanospec.cli.reports import finish
 from nanospec.cli.terminal import printable
-from nanospec.errors import NanospecError
-from nanospec.findings import counted
+from nanospec.core.errors import NanospecError
+from nanospec.core.findings import counted
 
 if TYPE_CHECKING:
-    from nanospec.authoring.new import NewReport
-    from nanospec.exports.export import ExportReport
+    from nanospec.commands.export import ExportReport
+    from nanospec.commands.new import NewReport
 
 app = typer.Typer()
 
@@ -54,7 +54,7 @@ def new(
     document_prompt: Annotated[str | None, typer.Option(metavar="TEXT", help="Text put before each document.")] = None,
     trust_remote_code: options.TrustRemoteCode = False,
     overwrite: options.Overwrite = False,
-    output: options.ReportFormat = Format.text,
+    output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Make a group from raw data, or add tasks to one."""
 
@@ -118,7 +118,7 @@ def export(
     paths: options.SpecPaths = None,
     data: options.Data = None,
     overwrite: options.Overwrite = False,
-    output: options.ReportFormat = Format.text,
+    output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Write tasks as BEIR folders, TREC files or a Hub data set."""
     job = partial(nanospec.export, selected(paths), to=to, out=out, data=data, overwrite=overwrite)

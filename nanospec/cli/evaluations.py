@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, NoReturn
 import typer
 
 from nanospec.cli.terminal import print_error, print_findings, printable
-from nanospec.errors import InputError, NanospecError
-from nanospec.findings import counted, some_of
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.findings import counted, some_of
 
 if TYPE_CHECKING:
     from nanospec.systems.evaluation import Evaluation, GroupMean, Interval, Table, TaskScores
@@ -25,7 +25,7 @@ _WIDTH = 116
 _MARKUP = re.compile(r"[\\*|<>&~$`]|\](?=\()|(?<![^\W_])_|_(?![^\W_])")
 
 
-class Layout(StrEnum):
+class ScoresFormat(StrEnum):
     text = "text"
     json = "json"
     markdown = "markdown"
@@ -40,7 +40,7 @@ class Heading:
 Block = str | Heading | list[list[str]]
 
 
-def finish(job: Callable[[], Evaluation], layout: Layout, per_query: bool) -> NoReturn:
+def finish(job: Callable[[], Evaluation], layout: ScoresFormat, per_query: bool) -> NoReturn:
     from nanospec.systems.evaluation import Evaluation
 
     try:
@@ -49,9 +49,9 @@ def finish(job: Callable[[], Evaluation], layout: Layout, per_query: bool) -> No
         evaluation = Evaluation(findings=list(error.findings))
     except NanospecError as error:
         evaluation = Evaluation(problem=str(error))
-    if layout is Layout.json:
+    if layout is ScoresFormat.json:
         typer.echo(json.dumps(evaluation.to_dict(), indent=2))
-    elif layout is Layout.markdown:
+    elif layout is ScoresFormat.markdown:
         blocks = [*map(str, evaluation.findings), *_blocks(evaluation, per_query)]
         typer.echo("\n\n".join(map(_as_markdown, blocks)))
     else:

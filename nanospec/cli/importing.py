@@ -8,10 +8,10 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.options import Format, selected
+from nanospec.cli.options import OutputFormat, selected
 from nanospec.cli.reports import finish
 from nanospec.cli.terminal import print_error
-from nanospec.findings import counted
+from nanospec.core.findings import counted
 
 app = typer.Typer()
 importers = typer.Typer(help="Write specs from another project's metadata.", no_args_is_help=True)
@@ -25,7 +25,7 @@ def hakari(
     group: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this group; may be repeated.")] = None,
     examples: Annotated[bool, typer.Option("--examples", help="Copy the example texts too.")] = False,
     overwrite: options.Overwrite = False,
-    output: options.ReportFormat = Format.text,
+    output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Write specs from HAKARI-Bench's task metadata."""
     finish(

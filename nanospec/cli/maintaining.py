@@ -12,16 +12,16 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.options import Format, selected
+from nanospec.cli.options import OutputFormat, selected
 from nanospec.cli.reports import finish
 from nanospec.cli.terminal import print_error, printable
-from nanospec.errors import NanospecError
-from nanospec.findings import counted
+from nanospec.core.errors import NanospecError
+from nanospec.core.findings import counted
 
 if TYPE_CHECKING:
-    from nanospec.authoring.editing import Edit
-    from nanospec.authoring.sync import SyncReport
+    from nanospec.commands.sync import SyncReport
     from nanospec.leakage.report import AuditReport, TaskAudit
+    from nanospec.spec.yaml.editing import Edit
 
 app = typer.Typer()
 
@@ -58,7 +58,7 @@ def sync(
     complete: Annotated[bool, typer.Option("--complete", help="Add the figures and hashes that a task omits.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes, and write no spec or list.")] = False,
     trust_remote_code: options.TrustRemoteCode = False,
-    output: options.ReportFormat = Format.text,
+    output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Measure the data and the stored lists, and write the figures into the specs."""
     job = partial(nanospec.sync, selected(paths), data=data, build=build, complete=complete, dry_run=dry_run)

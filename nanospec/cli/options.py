@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 
-class Format(StrEnum):
+class OutputFormat(StrEnum):
     text = "text"
     json = "json"
     github = "github"
@@ -28,7 +28,7 @@ Templates = Annotated[
     Path | None,
     typer.Option("--templates", metavar="DIR", help="A folder of templates that replace the built-in ones."),
 ]
-ReportFormat = Annotated[Format, typer.Option("--format", help="Text, one JSON object, or GitHub annotations.")]
+ReportFormat = Annotated[OutputFormat, typer.Option("--format", help="Text, one JSON object, or GitHub annotations.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail if any check could not run.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached tokens, embeddings and runs.")]
 FuseStored = Annotated[bool, typer.Option("--fuse-stored", help="Build hybrids from stored lists, not fresh ones.")]

@@ -9,12 +9,12 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.options import Format, selected
+from nanospec.cli.options import OutputFormat, selected
 from nanospec.cli.reports import finish
-from nanospec.findings import counted
+from nanospec.core.findings import counted
 
 if TYPE_CHECKING:
-    from nanospec.generator.generation import Generated
+    from nanospec.commands.generate import Generated
 
 app = typer.Typer()
 
@@ -27,7 +27,7 @@ def generate(
         bool, typer.Option("--check", help="Write nothing; fail if a page is stale, missing or orphaned.")
     ] = False,
     templates: options.Templates = None,
-    output: options.ReportFormat = Format.text,
+    output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Write cards, charts and evaluation configs.
 

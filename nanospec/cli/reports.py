@@ -10,17 +10,19 @@ from typing import NoReturn
 
 import typer
 
-from nanospec.cli.options import Format
+from nanospec.cli.options import OutputFormat
 from nanospec.cli.terminal import print_error, print_findings, printable
-from nanospec.errors import InputError, NanospecError
-from nanospec.findings import Location, counted
-from nanospec.report import Report, Result
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.findings import Location, counted
+from nanospec.core.report import Report, Result
 
 _STATUS_COLOURS = {"match": "green", "agrees": "green", "mismatch": "red", "waived": "yellow"}
 _WIDTH = 116
 
 
-def finish(job: Callable[[], Report], output: Format, notes: Callable[..., Iterable[str]] = lambda _: ()) -> NoReturn:
+def finish(
+    job: Callable[[], Report], output: OutputFormat, notes: Callable[..., Iterable[str]] = lambda _: ()
+) -> NoReturn:
     """Run a job and print its report. `notes` gives further lines about the report, for people."""
     try:
         report = job()
@@ -32,11 +34,11 @@ def finish(job: Callable[[], Report], output: Format, notes: Callable[..., Itera
     raise typer.Exit(report.exit_code)
 
 
-def _print_report(report: Report, output: Format, closing: list[str] | None) -> None:
-    if output is Format.json:
+def _print_report(report: Report, output: OutputFormat, closing: list[str] | None) -> None:
+    if output is OutputFormat.json:
         typer.echo(json.dumps(report.to_dict(), indent=2))
     else:
-        if output is Format.github:
+        if output is OutputFormat.github:
             _print_annotations(report)
         else:
             print_findings(report.findings)

@@ -9,7 +9,7 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.evaluations import Layout, finish
+from nanospec.cli.evaluations import ScoresFormat, finish
 
 app = typer.Typer()
 
@@ -26,7 +26,7 @@ class Precision(StrEnum):
     bfloat16 = "bfloat16"
 
 
-Output = Annotated[Layout, typer.Option("--format", help="Text, one JSON object, or Markdown.")]
+Output = Annotated[ScoresFormat, typer.Option("--format", help="Text, one JSON object, or Markdown.")]
 PerQuery = Annotated[bool, typer.Option("--per-query", help="Show each query's scores. JSON always holds them.")]
 Seed = Annotated[int, typer.Option("--seed", min=0, metavar="N", help="Seeds the intervals and the tests.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail if any task is not scored.")]
@@ -43,7 +43,7 @@ def score(
     per_query: PerQuery = False,
     seed: Seed = 0,
     strict: Strict = False,
-    output: Output = Layout.text,
+    output: Output = ScoresFormat.text,
 ) -> None:
     """Score your run files beside the references."""
     finish(partial(nanospec.score, path, runs, data=data, seed=seed, strict=strict), output, per_query)
@@ -86,7 +86,7 @@ def evaluate(
     trust_remote_code: options.TrustRemoteCode = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    output: Output = Layout.text,
+    output: Output = ScoresFormat.text,
 ) -> None:
     """Run your retriever or reranker beside the references."""
     job = partial(

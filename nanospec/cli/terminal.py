@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 
 import typer
 
-from nanospec import progress
-from nanospec.errors import InputError
-from nanospec.findings import Finding, Location
+from nanospec.core import progress
+from nanospec.core.errors import InputError
+from nanospec.core.findings import Finding, Location
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -38,7 +38,7 @@ def print_findings(findings: Iterable[Finding]) -> None:
 
 
 def _excerpt(place: Location) -> list[str]:
-    from nanospec.spec.document import read_text
+    from nanospec.spec.yaml.document import read_text
 
     if place.line is None or place.column is None:
         return []

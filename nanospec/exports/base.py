@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nanospec.data.dataset import TaskData
-from nanospec.errors import NanospecError
-from nanospec.findings import Location
+from nanospec.core.errors import NanospecError
+from nanospec.core.findings import Location
+from nanospec.core.staging import Stage
 from nanospec.scoring.metrics import cut_at
-from nanospec.spec.catalogue import Task
-from nanospec.staging import Stage
+from nanospec.spec.tasks import Task
+from nanospec.tables.dataset import TaskData
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Output:
 
 
 @dataclass(frozen=True)
-class Format:
+class ExportFormat:
     """`write` gets one group's tasks, each loaded as it is asked for."""
 
     name: str

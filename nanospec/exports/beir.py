@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 
-from nanospec.data.formats import jsonl
-from nanospec.data.trec_ids import escape_id
-from nanospec.data.writer import write_judgments, write_texts
-from nanospec.exports.base import Exported, Format, Output
+from nanospec.core.files import write_atomically
+from nanospec.exports.base import Exported, ExportFormat, Output
 from nanospec.exports.id_map import write_id_map
-from nanospec.files import write_atomically
+from nanospec.tables.formats import jsonl
+from nanospec.tables.trec_ids import escape_id
+from nanospec.tables.writer import write_judgments, write_texts
 
 
 def write(tasks: Iterator[Exported], output: Output) -> None:
@@ -46,4 +46,4 @@ def _write_task(exported: Exported, output: Output) -> None:
     write_id_map(exported, output, spell)
 
 
-FORMAT = Format("beir", write)
+FORMAT = ExportFormat("beir", write)

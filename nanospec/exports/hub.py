@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from nanospec.data.formats import parquet
-from nanospec.data.locate import find_table
-from nanospec.data.writer import write_lists, write_texts
-from nanospec.exports.base import Exported, Format, Output
-from nanospec.exports.hub_card import CardTask, card_text
-from nanospec.files import write_atomically
-from nanospec.spec.catalogue import CORE_TABLES
+from nanospec.core.files import write_atomically
+from nanospec.exports.base import Exported, ExportFormat, Output
+from nanospec.generator.hub_card import CardTask, card_text
+from nanospec.spec.tasks import CORE_TABLES
+from nanospec.tables.formats import parquet
+from nanospec.tables.locate import find_table
+from nanospec.tables.writer import write_lists, write_texts
 
 _SPLIT_NAME = re.compile(r"\w+(\.\w+)*")
 _RESERVED_SPLIT = "all"
@@ -62,4 +62,4 @@ def _split_name(task: str, taken: set[str]) -> str:
     return name
 
 
-FORMAT = Format("hub", write)
+FORMAT = ExportFormat("hub", write)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from nanospec.data.formats import jsonl
-from nanospec.data.trec_ids import escape_id
-from nanospec.data.writer import write_texts, write_trec_qrels, write_trec_run
-from nanospec.exports.base import Exported, Format, Output
+from nanospec.core.files import write_atomically
+from nanospec.core.findings import counted, some_of
+from nanospec.exports.base import Exported, ExportFormat, Output
 from nanospec.exports.id_map import write_id_map
-from nanospec.files import write_atomically
-from nanospec.findings import counted, some_of
+from nanospec.tables.formats import jsonl
+from nanospec.tables.trec_ids import escape_id
+from nanospec.tables.writer import write_texts, write_trec_qrels, write_trec_run
 
 _BREAKS = re.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+")
 _READ_AS_ANOTHER_NUMBER = re.compile(r"0[0-9]+|\+[0-9]+|-0[0-9]*")
@@ -60,4 +60,4 @@ def _write_qrels(exported: Exported, output: Output) -> None:
         output.notes.append(f"{task.id}: some grades are above 1. For the spec's nDCG, score with binary/qrels.txt")
 
 
-FORMAT = Format("trec", write)
+FORMAT = ExportFormat("trec", write)

@@ -8,11 +8,11 @@ import json
 from collections.abc import Container, Iterator
 from pathlib import Path
 
-from nanospec.authoring.editing import mark_and_encoding
-from nanospec.data.formats import format_of, jsonl, parquet
-from nanospec.data.opened import GZIP_MAGIC, OpenedFile, open_data
-from nanospec.data.reader import read_records
-from nanospec.files import replacing
+from nanospec.core.files import replacing
+from nanospec.spec.yaml.editing import mark_and_encoding
+from nanospec.tables.formats import format_of, jsonl, parquet
+from nanospec.tables.opened import GZIP_MAGIC, OpenedFile, open_data
+from nanospec.tables.reader import read_records
 
 _PARQUET_BATCH_ROWS = 1024
 

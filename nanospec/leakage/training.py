@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from nanospec.data.reader import read_records
+from nanospec.tables.reader import read_records
 
 _BATCH_CHARACTERS = 400_000
 _BATCH_TEXTS = 20_000

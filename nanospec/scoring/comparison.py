@@ -11,7 +11,7 @@ from nanospec.spec.models import Profile, Recall
 
 
 @dataclass(frozen=True)
-class Difference:
+class Mismatch:
     key: str
     declared: Decimal
     measured: float
@@ -40,7 +40,7 @@ def declared_figures(profile: Profile) -> dict[str, Decimal]:
 
 def differences(
     declared: dict[str, Decimal], measured: MeasuredProfile, tolerance: Decimal | None = None
-) -> list[Difference]:
+) -> list[Mismatch]:
     """The figures that do not fit. A tolerance is a share, so for counts of rows it is a share of the queries."""
 
     def allowed(key: str) -> float:
@@ -48,13 +48,13 @@ def differences(
         return max(margin_of(declared[key], _floor(key)), float(tolerance or 0) * scale + 1e-12)
 
     return [
-        Difference(key, figure, measured.figures[key])
+        Mismatch(key, figure, measured.figures[key])
         for key, figure in declared.items()
         if abs(float(figure) - measured.figures[key]) > allowed(key)
     ]
 
 
-def other_recall_that_fits(difference: Difference, measured: MeasuredProfile, recall: Recall) -> str | None:
+def other_recall_that_fits(difference: Mismatch, measured: MeasuredProfile, recall: Recall) -> str | None:
     """If a wrong recall is right by the other definition, a sentence that says so."""
     other: Recall = "per_query" if recall == "pooled" else "pooled"
     value = measured.scored.scores(other)["recall@100"]

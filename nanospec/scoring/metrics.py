@@ -6,10 +6,10 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from nanospec.errors import NanospecError
-from nanospec.spec.catalogue import Subset
+from nanospec.core.errors import NanospecError
 from nanospec.spec.figures import CEILING, METRICS, RECALL_CUTOFF, TOP_CUTOFF
 from nanospec.spec.models import Recall
+from nanospec.spec.tasks import Subset
 
 Lists = Mapping[str, Sequence[str]]
 Positives = Mapping[str, Collection[str]]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from itertools import groupby
 
-from nanospec.data.rows import in_trec_order
 from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
+from nanospec.tables.rows import in_trec_order
 
 
 def trec_order(scores: Mapping[str, float]) -> list[list[str]]:

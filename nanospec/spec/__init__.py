@@ -1,1 +1,1 @@
-"""The spec format: its models, and reading and writing it as YAML."""
+"""The spec format: its models, the groups and tasks that they declare, configs and records."""

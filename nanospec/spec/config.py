@@ -9,9 +9,9 @@ from typing import Annotated, Final
 from pydantic import Field
 
 from nanospec.spec.base import ContentHash, Language, Model, Name
-from nanospec.spec.catalogue import CORE_TABLES, Task, fused_from
 from nanospec.spec.models import DataSource, Profile, Recall, SubsetSpec
 from nanospec.spec.recipes import DenseRecipe
+from nanospec.spec.tasks import CORE_TABLES, Task, fused_from
 
 CONFIG_VERSION: Final = 1
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from nanospec.errors import InputError, NanospecError
-from nanospec.findings import Finding, Location
-from nanospec.spec.catalogue import Group, Task
-from nanospec.spec.document import Document
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.findings import Finding, Location
 from nanospec.spec.models import GroupSpec, TaskSpec
-from nanospec.spec.parsing import M, Parsed, parse
+from nanospec.spec.tasks import Group, Task
+from nanospec.spec.yaml.document import Document
+from nanospec.spec.yaml.parsing import M, Parsed, parse
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from nanospec.spec.base import HUB_PATTERN, ContentHash, Count, Language, Mean, Model, Name, Score, Text
 from nanospec.spec.figures import CEILING
-from nanospec.spec.narrative import Claim, Example, GroupProse, Provenance, Reference, TaskProse, Training
+from nanospec.spec.narrative import Citation, Claim, Example, GroupProse, Provenance, TaskProse, Training
 from nanospec.spec.recipes import Recipe
 
 SPEC_VERSION: Final = 1
@@ -131,7 +131,7 @@ class Spec(Model):
     description: Text | None = Field(default=None, description="A sentence or two, for lists and the top of the page.")
     subsets: dict[Name, SubsetSpec] = Field(default_factory=dict, description="Candidate subsets, by name.")
     claims: list[Claim] = Field(default_factory=list, description="Statements that the figures must support.")
-    references: list[Reference] = Field(default_factory=list, description="Sources.")
+    references: list[Citation] = Field(default_factory=list, description="Sources.")
     licence: Text | None = Field(default=None, description="The data's licence.")
     training: Training | None = Field(default=None, description="Training and leakage metadata.")
     provenance: Provenance | None = Field(default=None, description="Where the data and figures come from.")

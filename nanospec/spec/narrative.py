@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from nanospec.spec.base import ContentHash, Count, Model, Name, Text
 from nanospec.spec.figures import Metric
@@ -49,8 +49,10 @@ class Claim(Model):
     ties: bool = Field(default=False, description="Whether an equal score still supports the claim.")
 
 
-class Reference(Model):
+class Citation(Model):
     """A paper, data set or page that the data comes from."""
+
+    model_config = ConfigDict(title="Reference")
 
     title: Text = Field(description="As the source gives it.")
     url: Text | None = Field(default=None, description="Pages link only http and https addresses.")

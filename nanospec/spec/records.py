@@ -9,13 +9,13 @@ from typing import Annotated, Final
 
 from pydantic import Field, ValidationError
 
-from nanospec.errors import InputError
-from nanospec.findings import Finding, Location
+from nanospec.core.errors import InputError
+from nanospec.core.findings import Finding, Location
 from nanospec.spec.base import ContentHash, Model
-from nanospec.spec.catalogue import Group, Task
 from nanospec.spec.config import config_for
-from nanospec.spec.document import read_text
-from nanospec.spec.writer import plain_values
+from nanospec.spec.tasks import Group, Task
+from nanospec.spec.yaml.document import read_text
+from nanospec.spec.yaml.writer import plain_values
 
 RECORD_FILE: Final = "verified.json"
 RECORD_VERSION: Final = 1

@@ -11,15 +11,15 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from nanospec.errors import InputError
-from nanospec.files import write_atomically
-from nanospec.findings import Finding
+from nanospec.core.errors import InputError
+from nanospec.core.files import write_atomically
+from nanospec.core.findings import Finding
 from nanospec.spec.config import EvaluationConfig
-from nanospec.spec.document import Document
 from nanospec.spec.loader import StrPath
 from nanospec.spec.models import GroupSpec, TaskSpec
-from nanospec.spec.parsing import dotted
-from nanospec.spec.shapes import shape_of_model
+from nanospec.spec.yaml.document import Document
+from nanospec.spec.yaml.parsing import dotted
+from nanospec.spec.yaml.shapes import shape_of_model
 
 SchemaKind = Literal["group", "task", "config"]
 
@@ -38,6 +38,9 @@ class _Generator(GenerateJsonSchema):
 
     def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
         return {"oneOf": super().tagged_union_schema(schema)["oneOf"]}
+
+    def normalize_name(self, name: str) -> str:
+        return super().normalize_name(name).replace("Citation", "Reference")  # as released, for those who refer to it
 
     def encode_default(self, dft: Any) -> Any:
         return json.loads(json.dumps(dft, default=float))

@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from nanospec.data.jobs import run_on_data
-from nanospec.data.writer import write_trec_run
-from nanospec.errors import NanospecError
-from nanospec.spec.catalogue import Group, Task
+from nanospec.benchmark.jobs import run_on_data
+from nanospec.core.errors import NanospecError
+from nanospec.spec.tasks import Group, Task
 from nanospec.systems.evaluation import Evaluation, GroupMean, TaskScores, Weighting
-from nanospec.systems.tables import build_table, statistics_used
+from nanospec.systems.scoreboards import build_table, statistics_used
 from nanospec.systems.task import Measured, NotScored, System, score_task
+from nanospec.tables.writer import write_trec_run
 from nanospec.validators.runs import SAFEGUARD_TAG
 from nanospec.validators.waivers import apply_waivers
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Literal
 
-from nanospec.findings import Finding
-from nanospec.report import Waived
+from nanospec.core.findings import Finding
+from nanospec.core.report import Waived
 from nanospec.spec.models import Recall
 
 Interval = tuple[float, float]

@@ -11,11 +11,11 @@ from numbers import Integral
 from types import MappingProxyType
 from typing import Any
 
-from nanospec import progress
-from nanospec.data.dataset import TaskData
-from nanospec.errors import NanospecError
-from nanospec.spec.catalogue import Task
+from nanospec.core import progress
+from nanospec.core.errors import NanospecError
+from nanospec.spec.tasks import Task
 from nanospec.systems.task import Ranked
+from nanospec.tables.dataset import TaskData
 from nanospec.validators.repeats import quoted
 
 # From a query's text and the documents, by id, to: ids, best first; scores by id; or a score for each document.

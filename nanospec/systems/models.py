@@ -9,20 +9,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from nanospec import progress
 from nanospec.baselines.cache import Cache, Codec, digest_texts
 from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, load_model, named_prompt
 from nanospec.baselines.runner import Runner, RunOptions
 from nanospec.baselines.versions import installed_versions
-from nanospec.data.dataset import TaskData
-from nanospec.errors import NanospecError, UnavailableError, first_line
-from nanospec.extras import import_extra
-from nanospec.spec.catalogue import Task
+from nanospec.core import progress
+from nanospec.core.errors import NanospecError, UnavailableError, first_line
+from nanospec.core.extras import import_extra
 from nanospec.spec.config import CONFIG_VERSION, EvaluationConfig
 from nanospec.spec.models import SubsetSpec
 from nanospec.spec.recipes import DenseRecipe
+from nanospec.spec.tasks import Task
 from nanospec.systems.functions import by_falling_score
 from nanospec.systems.task import Ranked
+from nanospec.tables.dataset import TaskData
 
 _LOGITS: Codec[list[float]] = Codec("logits", lambda logits: json.dumps(logits).encode(), json.loads)
 _WITHOUT_SCORING_HEAD = ("Model", "ForMaskedLM", "ForPreTraining")

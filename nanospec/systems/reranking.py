@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from nanospec.baselines.runner import Runner, RunOptions
-from nanospec.data.dataset import TaskData, load_stored_lists
-from nanospec.errors import NanospecError, UnavailableError
+from nanospec.core.errors import NanospecError, UnavailableError
 from nanospec.scoring.metrics import cut_at, without_self_matches
-from nanospec.spec.catalogue import Subset, Task
 from nanospec.spec.config import config_for
-from nanospec.spec.parsing import choose_from
-from nanospec.systems.task import Candidates, Ranked
+from nanospec.spec.tasks import Subset, Task
+from nanospec.spec.yaml.parsing import choose_from
+from nanospec.systems.task import Offered, Ranked
+from nanospec.tables.dataset import TaskData, load_stored_lists
 from nanospec.validators.repeats import quoted
 
 Reorder = Callable[[TaskData, Mapping[str, list[str]]], Ranked]
@@ -60,12 +60,12 @@ class Reranker:
                 )
         return replace(self.reorder(data, offered), candidates=replace(whole, lists=offered))
 
-    def _whole_lists(self, task: Task, data: TaskData, subset: Subset) -> Candidates:
+    def _whole_lists(self, task: Task, data: TaskData, subset: Subset) -> Offered:
         try:
-            return Candidates(load_stored_lists(data.root, subset.table, task.name).lists, "stored")
+            return Offered(load_stored_lists(data.root, subset.table, task.name).lists, "stored")
         except UnavailableError:
             runner = Runner(data, task.group.folder, self.options)
         try:
-            return Candidates(runner.build(config_for(task, subset.name, runner.folder)).lists, "built")
+            return Offered(runner.build(config_for(task, subset.name, runner.folder)).lists, "built")
         except UnavailableError as error:
             raise UnavailableError(f"`{subset.name}` has no stored lists, and they cannot be built: {error}") from error

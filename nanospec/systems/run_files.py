@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from nanospec.errors import NanospecError
-from nanospec.findings import some_of
-from nanospec.spec.catalogue import Group, Task
+from nanospec.core.errors import NanospecError
+from nanospec.core.findings import some_of
+from nanospec.spec.tasks import Group, Task
 
 # Not .qrels or .json: `nanospec run` writes those beside its runs.
 _EXTENSIONS = {".run", ".trec", ".txt", ".tsv", ".csv", ".jsonl", ".parquet"}

@@ -7,18 +7,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from nanospec.data.dataset import TaskData, load_stored_lists, load_task_data
-from nanospec.errors import InputError, UnavailableError
-from nanospec.findings import Finding, Location
+from nanospec.core.errors import InputError, UnavailableError
+from nanospec.core.findings import Finding, Location
 from nanospec.scoring.metrics import Scored, score_ceiling, score_lists, without_self_matches
-from nanospec.spec.catalogue import Task
+from nanospec.spec.tasks import Task
+from nanospec.tables.dataset import TaskData, load_stored_lists, load_task_data
 from nanospec.validators.lists import StoredSubset
 from nanospec.validators.registry import data_rules, integrity_rules, list_figure_rules, list_rules
 from nanospec.validators.runs import MISSING_QUERY, missing_queries
 
 
 @dataclass(frozen=True)
-class Candidates:
+class Offered:
     lists: dict[str, list[str]]
     origin: Literal["stored", "built"]
 
@@ -32,7 +32,7 @@ class Ranked:
     file: Path | None = None
     cached: bool = False
     versions: dict[str, str] = field(default_factory=dict)
-    candidates: Candidates | None = None
+    candidates: Offered | None = None
 
 
 # Raises UnavailableError if the task lacks something, and any other NanospecError if the system failed.

@@ -10,12 +10,12 @@ from support import MINILM, SAMPLE, SHARED, needs_shared, write
 from nanospec.baselines import java
 from nanospec.baselines.engines.rrf import fuse
 from nanospec.baselines.runner import Runner, RunOptions
-from nanospec.data.dataset import TaskData, load_stored_lists, load_task_data
-from nanospec.data.rows import Judgment, TextRow
-from nanospec.errors import UnavailableError
+from nanospec.core.errors import UnavailableError
 from nanospec.scoring.metrics import measure_profile
-from nanospec.spec.catalogue import resolve_subsets
 from nanospec.spec.config import EvaluationConfig
+from nanospec.spec.tasks import resolve_subsets
+from nanospec.tables.dataset import TaskData, load_stored_lists, load_task_data
+from nanospec.tables.rows import Judgment, TextRow
 
 BM25S = {"engine": "bm25s", "ties": "corpus", "variant": "lucene", "tokenizer": "unicode"}
 DENSE = {"engine": "dense", "model": MINILM}

@@ -3,7 +3,7 @@ import Stemmer
 
 from nanospec.baselines.cache import Cache
 from nanospec.baselines.tokenizers import TOKENIZERS, tokenize
-from nanospec.baselines.tokenizers.languages import STEMMERS, default_tokenizer, published_tokenizer
+from nanospec.spec.tokenization import STEMMERS, default_tokenizer, published_tokenizer
 
 
 def tokens(text, name, stemmer=None):

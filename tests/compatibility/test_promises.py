@@ -12,9 +12,9 @@ import pytest
 from support import MINILM, REPO, Tiny, cli, edit, write
 
 import nanospec
+from nanospec.commands.run import load_config
 from nanospec.spec.loader import load_specs
 from nanospec.spec.records import load_records
-from nanospec.verification.run import load_config
 
 HERE = Path(__file__).parent
 TEMPLATE_USES = {

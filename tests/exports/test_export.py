@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from support import SAMPLE, SHARED, cli, edit, needs_shared, write, write_jsonl
 
 import nanospec
-from nanospec.spec.catalogue import CORE_TABLES
 from nanospec.spec.loader import load_specs
+from nanospec.spec.tasks import CORE_TABLES
 
 FORMATS = ("beir", "trec", "hub")
 DOCUMENTS = {
@@ -183,7 +183,7 @@ def test_any_ids_and_texts_come_back(documents, queries):
 
 @needs_shared
 def test_a_published_task_with_spaces_in_its_ids(tmp_path):
-    from nanospec.data.dataset import load_task_data
+    from nanospec.tables.dataset import load_task_data
 
     nanospec.import_hakari(SHARED / "catalogue" / "NanoMTEB-Korean", tmp_path / "specs")
     (task,) = load_specs(tmp_path / "specs" / "NanoMTEB-Korean" / "squad_kor_v1.yaml").tasks

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from nanospec.generator.escaping import markdown_text, one_line
+from nanospec.core.markdown import markdown_text, one_line
 
 
 @pytest.fixture(scope="module", params=["CommonMark", "Python-Markdown"])

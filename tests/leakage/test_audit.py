@@ -11,7 +11,7 @@ import yaml
 from support import REPO, SHARED, cli, needs_shared, write, write_jsonl
 
 import nanospec
-from nanospec.data.dataset import load_task_data
+from nanospec.tables.dataset import load_task_data
 
 ROWS = [
     {"query": "plums", "passages": [{"text": "blue plums"}]},

@@ -11,12 +11,12 @@ from support import REPO, SAMPLE, cli, edit
 
 import nanospec
 from nanospec.spec.config import config_for
-from nanospec.spec.document import Document
 from nanospec.spec.loader import load_specs
 from nanospec.spec.models import GroupSpec, TaskSpec
-from nanospec.spec.parsing import parse
 from nanospec.spec.schema import MODELS, schema_findings
-from nanospec.spec.writer import dump_yaml, plain_values
+from nanospec.spec.yaml.document import Document
+from nanospec.spec.yaml.parsing import parse
+from nanospec.spec.yaml.writer import dump_yaml, plain_values
 
 
 def test_the_committed_schemas_are_current(tmp_path):

@@ -4,10 +4,10 @@ import pytest
 from support import SAMPLE, cli, edit, rules_of, write
 
 import nanospec
-from nanospec.data.dataset import load_stored_lists
-from nanospec.data.writer import write_trec_run
+from nanospec.commands.validate import usable_specs
 from nanospec.spec.config import config_for
-from nanospec.validators.validation import usable_specs
+from nanospec.tables.dataset import load_stored_lists
+from nanospec.tables.writer import write_trec_run
 
 PERFECT = "q1 Q0 d1 1 3 x\nq2 Q0 d2 1 3 x\nq2 Q0 d4 2 2 x\n"
 TASKS = ("en_household", "en_science", "th_everyday")

@@ -4,8 +4,8 @@ import pytest
 from support import REPO, SHARED, cli, edit, needs_shared, rules_of, write
 
 import nanospec
-from nanospec.data import writer
-from nanospec.data.dataset import load_stored_lists, load_task_data
+from nanospec.tables import writer
+from nanospec.tables.dataset import load_stored_lists, load_task_data
 
 CORPUS = [("d1", "red apples"), ("d2", "green pears"), ("d3", "blue plums"), ("d4", "ripe quince")]
 QRELS = [("q1", "d1", 1), ("q2", "d2", 1), ("q2", "d4", 1)]

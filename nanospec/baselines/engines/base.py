@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from nanospec.baselines.cache import Cache
 from nanospec.baselines.tokenizers import TOKENIZERS, tokenize
 from nanospec.baselines.tokenizers.base import Tokens
-from nanospec.baselines.tokenizers.languages import STEMMERS
-from nanospec.spec.parsing import choose_from
 from nanospec.spec.recipes import BaseRecipe
+from nanospec.spec.tokenization import STEMMERS
+from nanospec.spec.yaml.parsing import choose_from
 
 if TYPE_CHECKING:
     import numpy as np

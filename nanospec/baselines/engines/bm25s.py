@@ -6,11 +6,11 @@ from collections import defaultdict
 from itertools import count
 from typing import Any
 
-from nanospec import progress
 from nanospec.baselines.engines.base import Engine, Ranking, Search, best_first, tokenizer_faults
 from nanospec.baselines.tokenizers import tokenizer_versions
 from nanospec.baselines.versions import installed_versions
-from nanospec.extras import import_extra, require_extra
+from nanospec.core import progress
+from nanospec.core.extras import import_extra, require_extra
 from nanospec.spec.recipes import Bm25sRecipe
 
 

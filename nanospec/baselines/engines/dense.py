@@ -6,12 +6,12 @@ import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
-from nanospec import progress
 from nanospec.baselines.cache import Codec, digest_texts
 from nanospec.baselines.engines.base import Engine, Ranking, RecipeFault, Search, best_first
 from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
-from nanospec.errors import UnavailableError, first_line
+from nanospec.core import progress
+from nanospec.core.errors import UnavailableError, first_line
 from nanospec.spec.recipes import DenseRecipe
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from nanospec.baselines import lucene
 from nanospec.baselines.engines.base import Engine, Ranking, RecipeFault, Search, tokenizer_faults
 from nanospec.baselines.java import java_home, java_version
 from nanospec.baselines.tokenizers import tokenizer_versions
-from nanospec.baselines.tokenizers.languages import primary_language
 from nanospec.baselines.versions import installed_versions
-from nanospec.extras import require_extra
+from nanospec.core.extras import require_extra
 from nanospec.spec.recipes import PyseriniRecipe
+from nanospec.spec.tokenization import primary_language
 
 _NORWEGIAN = {"nb": "no", "nn": "no"}
 

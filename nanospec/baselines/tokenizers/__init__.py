@@ -6,12 +6,12 @@ import json
 import sys
 from collections.abc import Sequence
 
-from nanospec import progress
 from nanospec.baselines.cache import Cache, Codec, digest_texts
 from nanospec.baselines.tokenizers import segmenters, words
 from nanospec.baselines.tokenizers.base import Tokenizer, Tokens
 from nanospec.baselines.versions import installed_versions
-from nanospec.extras import import_extra, require_extra
+from nanospec.core import progress
+from nanospec.core.extras import import_extra, require_extra
 
 TOKENIZERS: dict[str, Tokenizer] = {
     "english": words.ENGLISH,

@@ -1,0 +1,122 @@
+"""The README of a Hub data set. `datasets` finds configs and splits in its front matter."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from nanospec.prose.named_figures import figures_of
+from nanospec.prose.placeholders import filled
+from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
+from nanospec.spec.tasks import Task
+from nanospec.spec.tokenization import primary_language
+from nanospec.spec.yaml.writer import dump_yaml
+
+# The Hub refuses a card whose licence is not one of its ids. These are the usual ones for data.
+_HUB_LICENCES = re.compile(
+    r"mit|apache-2\.0|bsd-[23]-clause|cc0-1\.0|cc-by(-nc)?(-sa|-nd)?-4\.0|cc-by(-sa)?-3\.0|odc-by|odbl"
+)
+_MARKDOWN = re.compile(r"[\\`*\[\]|]")
+
+
+class CardTask(NamedTuple):
+    """`files` are by table, relative to the card."""
+
+    task: Task
+    split: str
+    files: dict[str, str]
+
+
+def card_text(listed: list[CardTask]) -> str:
+    return f"---\n{dump_yaml(_front_matter(listed))}---\n\n" + "\n\n".join(_body(listed)) + "\n"
+
+
+def _front_matter(listed: list[CardTask]) -> dict[str, Any]:
+    group = listed[0].task.group
+    licences = {re.sub(r"\s+", "-", _licence(each.task).lower()) for each in listed} - {""}
+    known = [name if _HUB_LICENCES.fullmatch(name) else "other" for name in sorted(licences)]
+    configs = [
+        {
+            "config_name": table,
+            "data_files": [{"split": each.split, "path": each.files[table]} for each in listed if table in each.files],
+        }
+        for table in dict.fromkeys(table for each in listed for table in each.files)
+    ]
+    return {
+        "pretty_name": group.name,
+        "language": sorted({primary_language(each.task.language) for each in listed}),
+        **({"license": list(dict.fromkeys(known))} if known else {}),
+        "task_categories": ["text-retrieval"],
+        "configs": configs,
+    }
+
+
+def _licence(task: Task) -> str:
+    return task.spec.licence or task.group.spec.licence or ""
+
+
+def _body(listed: list[CardTask]) -> Iterator[str]:
+    group = listed[0].task.group
+    yield f"# {group.name}"
+    if group.spec.description:
+        yield _plain(filled(group.spec.description, figures_of(group)))
+    yield (
+        "Each table is a config, and each task a split. `corpus` and `queries` have `_id` and `text`; `qrels` has "
+        "`query-id`, `corpus-id` and `score`; any other config holds ranked candidates: `query-id` and `corpus-ids`."
+    )
+    yield (
+        "```python\nfrom datasets import load_dataset\n\n"
+        f'corpus = load_dataset("{(group.spec.data and group.spec.data.hub) or group.name}", "corpus", '
+        f'split="{listed[0].split}")\n```'
+    )
+    yield "## Tasks"
+    yield _table(
+        ("Task", "Split", "Language", "Queries", "Documents", "Positive qrels", "Licence"), map(_task_row, listed)
+    )
+    if scores := [row for each in listed for row in _score_rows(each)]:
+        yield "## Reference scores"
+        yield _table(("Task", "Config", *METRIC_LABELS.values(), "Recall is"), scores)
+        yield "nDCG@10 has binary gain. Pooled recall is the positives found over all positives."
+    for table, depth in sorted(
+        {(own.table, own.depth) for each in listed for own in each.task.subsets.values() if own.safeguard}
+    ):
+        yield f"In `{table}`, a list with no positive has one added at rank {depth + 1}. It counts in no score."
+    if sources := list(dict.fromkeys(_source_lines(listed))):
+        yield "## Sources"
+        yield "\n".join(f"- {line}" for line in sources)
+
+
+def _task_row(each: CardTask) -> tuple[str, ...]:
+    task, counts = each.task, each.task.spec.counts
+    sizes = (f"{count:,}" for count in (counts.queries, counts.documents, counts.positive_qrels))
+    return f"`{task.name}`", f"`{each.split}`", task.language, *sizes, _plain(_licence(task)) or "not stated"
+
+
+def _score_rows(each: CardTask) -> Iterator[tuple[str, ...]]:
+    task = each.task
+    for name, subset in task.subsets.items():
+        if subset.table in each.files and (scores := task.scores(name)):
+            figures = (f"{rounded(scores[key], SCORE_DECIMALS)}" if key in scores else "" for key in METRIC_LABELS)
+            yield f"`{task.name}`", f"`{subset.table}`", *figures, task.recall.replace("_", " ")
+
+
+def _source_lines(listed: list[CardTask]) -> Iterator[str]:
+    for spec in (listed[0].task.group.spec, *(each.task.spec for each in listed)):
+        if spec.provenance and spec.provenance.texts == "model-written":
+            yield f"The texts and relevance labels of `{spec.name}` are model-written."
+        if spec.provenance and spec.provenance.credit:
+            yield _plain(spec.provenance.credit)
+        for reference in spec.references:
+            title, url = _plain(reference.title), reference.url or ""
+            yield f"[{title}]({quote(url, safe='%/:?#=&+,;@~')})" if url.startswith(("http://", "https://")) else title
+
+
+def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ("---",) * len(header), *rows))
+
+
+def _plain(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", html.escape(" ".join(text.split()), quote=False))

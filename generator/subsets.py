@@ -1,0 +1,145 @@
+"""One candidate subset of one task: how far its profile was verified, and what its lists leave a reranker."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from nanospec.core.findings import counted
+from nanospec.generator.wording import heading_of, label_of, listed, recipe_in_words
+from nanospec.prose import printing
+from nanospec.spec.figures import RECALL_CUTOFF, SCORE_DECIMALS, fits, margin_of, rounded
+from nanospec.spec.models import Profile
+from nanospec.spec.records import Record
+from nanospec.spec.tasks import Subset, Task
+
+STATUS_MEANINGS = {
+    "Rerun": "the recipe was run again from the corpus, and gave these scores.",
+    "Rescored": "the stored lists give these scores, but the recipe was not run again.",
+    "Declared": "the scores are as the spec states them, and no current record shows that they were reproduced.",
+}
+
+
+def has_single_positives(task: Task) -> bool:
+    counts, spread = task.spec.counts, task.spec.positives_per_query
+    return counts.positive_qrels == counts.queries > 0 and (spread is None or spread.max in (None, 1))
+
+
+@dataclass(frozen=True)
+class CardSubset:
+    task: Task
+    subset: Subset
+    record: Record | None
+
+    @property
+    def name(self) -> str:
+        return self.subset.name
+
+    @property
+    def label(self) -> str:
+        return label_of(self.subset)
+
+    @property
+    def heading(self) -> str:
+        return heading_of(self.subset)
+
+    @property
+    def profile(self) -> Profile:
+        return self.task.spec.profiles.get(self.name) or Profile()
+
+    @property
+    def recipe(self) -> str:
+        return recipe_in_words(self.subset.recipe)
+
+    @property
+    def config(self) -> str:
+        """The config's path from the group's folder."""
+        return f"configs/{self.task.name}.{self.name}.yaml"
+
+    @property
+    def status(self) -> str:
+        checks = self.record.checks if self.record else {}
+        if checks.get("rerun") == "match":
+            return "Rerun"
+        return "Rescored" if checks.get("rescore") == "match" else "Declared"
+
+    @property
+    def evidence(self) -> str | None:
+        """What the record holds."""
+        if not self.record:
+            return None
+        meanings = {
+            ("rescore", "match"): "the stored lists match",
+            ("rerun", "match"): "a rerun matches",
+            ("pyserini", "agrees"): "Pyserini agrees",
+        }
+        held = listed(words for (check, status), words in meanings.items() if self.record.checks.get(check) == status)
+        versions = ", ".join(f"{name} {version[:12]}" for name, version in sorted(self.record.versions.items()))
+        return (f"{held} ({versions})" if versions else held) if held else None
+
+    @property
+    def length(self) -> str:
+        """Ids in each list."""
+        most = min(self.subset.depth, self.task.spec.counts.documents)
+        longest = most + bool(self.profile.safeguard_rows)
+        if not self.subset.fills_depth or (self.task.exclude_self_matches and most == self.task.spec.counts.documents):
+            return f"up to {longest:,}"
+        return f"{most:,}" if longest == most else f"{most:,} to {longest:,}"
+
+    def coverage(self) -> list[str]:
+        """The scores as counts, where they give the counts beyond doubt."""
+        counts, notes = self.task.spec.counts, []
+        if (hits := _whole_part(self.profile.hit, counts.queries)) is not None:
+            notes.append(f"The top 10 holds a positive for {_part_of(hits, counts.queries, 'query')}.")
+        if self.task.recall == "pooled" or has_single_positives(self.task):
+            found = _whole_part(self.profile.recall, counts.positive_qrels)
+            if found is not None:
+                place = "The top 100 holds" if self.subset.depth >= RECALL_CUTOFF else "The lists hold"
+                notes.append(f"{place} {_part_of(found, counts.positive_qrels, 'positive')}.")
+        return notes
+
+    def reranking(self) -> list[str]:
+        return [note for note in (self._safeguard(), self._headroom()) if note]
+
+    def _safeguard(self) -> str | None:
+        rows, queries = self.profile.safeguard_rows, self.task.spec.counts.queries
+        if rows is None or not self.subset.safeguard:
+            return None
+        if not rows:
+            return "Every list holds a positive of its own, so there are no safeguard rows."
+        return (
+            f"For {counted(rows, 'query')} ({printing.share(printing.ratio(rows, queries))}) the list held no "
+            f"positive, and the safeguard adds one at rank {self.subset.depth + 1:,}; it counts in no score here."
+        )
+
+    def _headroom(self) -> str | None:
+        profile, queries = self.profile, self.task.spec.counts.queries
+        single, rows = has_single_positives(self.task), profile.safeguard_rows if self.subset.safeguard else None
+        what, ceiling = "these lists", profile.ceiling
+        # With one positive a query, a perfect reranker scores 1 where the list holds it, and 0 elsewhere.
+        if ceiling is None and single and rows is not None:
+            ceiling = 1 - printing.ratio(rows, queries)
+        if ceiling is None and single and profile.recall is not None:
+            what, ceiling = what if self.subset.depth <= RECALL_CUTOFF else "the top 100", profile.recall
+        unaided = ", without the safeguard," if rows else ""
+        if ceiling is None:
+            bound = printing.score(1 - printing.ratio(rows or 0, queries))
+            return (
+                f"Without the safeguard, no reranker of these lists can score above nDCG@10 {bound}." if rows else None
+            )
+        reach = f"A perfect reranker of {what}{unaided} would reach nDCG@10 {printing.score(ceiling)}"
+        if profile.ndcg is None:
+            return f"{reach}."
+        gain = rounded(ceiling, SCORE_DECIMALS) - rounded(profile.ndcg, SCORE_DECIMALS)
+        return f"{reach}, a gain of {gain}." if gain > 0 else f"{reach}: there is nothing to gain."
+
+
+def _whole_part(score: Decimal | None, whole: int) -> int | None:
+    if score is None or not whole or margin_of(score, SCORE_DECIMALS) * whole >= 0.5:
+        return None
+    part = round(score * whole)
+    return part if fits(score, part / whole, SCORE_DECIMALS) else None
+
+
+def _part_of(part: int, whole: int, noun: str) -> str:
+    return f"all {counted(whole, noun)}" if part == whole > 1 else f"{part:,} of {counted(whole, noun)}"

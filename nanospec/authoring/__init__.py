@@ -1,1 +1,0 @@
-"""Commands that write specs, data and exports."""

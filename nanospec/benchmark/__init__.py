@@ -1,0 +1,1 @@
+"""A catalogue and its loaded tasks, each read, measured and scored once, on demand."""

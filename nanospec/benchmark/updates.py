@@ -1,0 +1,107 @@
+"""Decides which figures of a task or a group must change, and how each is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from nanospec.benchmark.measuring import as_written
+from nanospec.core.findings import Finding, Location
+from nanospec.spec.figures import MEAN_DECIMALS, METRIC_LABELS, SCORE_DECIMALS, fits, rounded
+from nanospec.spec.models import Counts
+from nanospec.spec.tasks import CORE_TABLES, Group, Task, weighted_score
+from nanospec.spec.yaml.document import KeyPath
+from nanospec.spec.yaml.editing import written_values
+from nanospec.validators.groups import group_score_mismatch
+from nanospec.validators.waivers import apply_waivers
+
+_RULE_OF_SECTION = {
+    "counts": "count-mismatch",
+    "positives_per_query": "positives-mismatch",
+    "mean_chars": "length-mismatch",
+    "hashes": "hash-mismatch",
+}
+
+
+def is_skeleton(task: Task) -> bool:
+    """Whether the task's file lacks a count that every task must declare."""
+    counts = written_values(task.document).get("counts", {})
+    return any(info.is_required() and key not in counts for key, info in Counts.model_fields.items())
+
+
+def task_changes(task: Task, measured: dict[str, Any], *, complete: bool = False) -> dict[KeyPath, object]:
+    """Declared figures that do not fit, and the absent ones of a skeleton or of a subset with no profile.
+
+    `measured` comes from `measure_task`. With `complete`, every absent figure is added.
+    """
+    written = written_values(task.document)
+    declared = dict(_leaves(written))
+    complete = complete or is_skeleton(task)
+    changes: dict[KeyPath, object] = {}
+    for path, value in _leaves(measured):
+        if path in declared and not _fits(declared[path], value, path) and not _is_waived(task, *_rule_for(path)):
+            changes[path] = _written_like(declared[path], value, _floor(path))
+    for path, value in _leaves(as_written(task, measured)):
+        subset = _subset_of(path)
+        if path not in declared and (complete or (subset and not written.get("profiles", {}).get(subset))):
+            changes[path] = value
+    return changes
+
+
+def group_changes(group: Group) -> dict[KeyPath, object]:
+    """The declared totals and weighted scores that no longer fit `group.tasks`. None is added."""
+    changes: dict[KeyPath, object] = {}
+    summed = group.totals()
+    for key, total in group.spec.totals or ():
+        if total not in (None, summed[key]) and not _is_waived(group, "group-total-mismatch", None):
+            changes["totals", key] = summed[key]
+    # The rule decides, because it allows for the rounding of the tasks' scores.
+    wrong = {(problem.subset, problem.location) for problem in group_score_mismatch(group)}
+    for subset, profile in group.spec.profiles.items():
+        for metric, declared in profile.scores().items():
+            path, weighted = ("profiles", subset, metric), weighted_score(group.tasks, subset, metric)
+            is_wrong = (subset, group.document.locate(*path)) in wrong
+            if is_wrong and weighted is not None and not _is_waived(group, "group-score-mismatch", subset):
+                changes[path] = _written_like(declared, weighted, SCORE_DECIMALS)
+    return changes
+
+
+def _leaves(values: dict[str, Any], path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    for key, value in values.items():
+        yield from _leaves(value, (*path, key)) if isinstance(value, dict) else [((*path, key), value)]
+
+
+def _subset_of(path: KeyPath) -> str | None:
+    return str(path[1]) if path[0] in ("profiles", "hashes") and path[1] not in CORE_TABLES else None
+
+
+def _floor(path: KeyPath) -> int:
+    return SCORE_DECIMALS if path[-1] in METRIC_LABELS else MEAN_DECIMALS
+
+
+def _fits(declared: object, measured: Any, path: KeyPath) -> bool:
+    return fits(declared, measured, _floor(path)) if isinstance(declared, Decimal) else bool(declared == measured)
+
+
+def _written_like(declared: object, measured: Any, floor: int) -> object:
+    """With the decimals of the declared figure, and more only where they are compared and are not zeros."""
+    if not isinstance(declared, Decimal):
+        return measured
+    decimals = max(0, -int(declared.as_tuple().exponent))
+    figure = rounded(measured, max(floor, decimals))
+    return rounded(figure, max(decimals, -int(figure.normalize().as_tuple().exponent)))
+
+
+def _rule_for(path: KeyPath) -> tuple[str, str | None]:
+    subset = _subset_of(path)
+    if subset is None:
+        return _RULE_OF_SECTION[str(path[0])], None
+    if path[0] == "hashes":
+        return "list-hash-mismatch", subset
+    return "score-mismatch" if path[-1] in METRIC_LABELS else "list-count-mismatch", subset
+
+
+def _is_waived(owner: Task | Group, rule: str, subset: str | None) -> bool:
+    """A waived mismatch is a figure that its author means to keep."""
+    return bool(apply_waivers(owner, [Finding(rule, "", Location(owner.document.path), subset=subset)]).waived)

@@ -1,0 +1,83 @@
+"""`init`: a starter repository, from the installed package alone."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import resources
+from importlib.resources.abc import Traversable
+from pathlib import Path
+
+import jinja2
+
+from nanospec.commands.generate import generate
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.files import write_atomically
+from nanospec.core.staging import refuse_replacing, staging
+from nanospec.scaffold.install_source import install_source
+from nanospec.spec.loader import StrPath
+from nanospec.spec.schema import write_schemas
+
+_WORKFLOW = ".github/workflows/specs.yml"
+# Packaging skips dot-files, so their templates have other names.
+_TEMPLATES = {
+    "README.md": "README.md.jinja",
+    ".gitignore": "gitignore",
+    ".gitattributes": "gitattributes",
+    _WORKFLOW: "workflow.yml.jinja",
+}
+
+
+@dataclass(frozen=True)
+class Starter:
+    """`written` lists the files that were new or replaced. With no `install_from`, `workflow` has a setting to fill."""
+
+    written: list[Path]
+    workflow: Path
+    install_from: str | None
+
+
+def init(folder: StrPath, *, install_from: str | None = None, overwrite: bool = False) -> Starter:
+    """Write the sample group, schemas, cards, a README and a CI workflow. If a file is in the way, write nothing."""
+    folder, source = Path(folder), install_source(install_from)
+    if folder.exists() and not folder.is_dir():
+        raise NanospecError(f"{folder} is a file; name a folder")
+    with staging(folder) as stage, tempfile.TemporaryDirectory(prefix="nanospec-") as scratch:
+        built = Path(scratch, "starter")
+        _write_starter(built, folder.resolve().name, source)
+        files = {folder / path.relative_to(built): path for path in sorted(built.rglob("*")) if path.is_file()}
+        changed = _differing(files)
+        refuse_replacing([] if overwrite else changed, "Pass --overwrite, or name another folder")
+        for target in changed:
+            shutil.move(files[target], stage.path_for(target))
+    return Starter(changed, folder / _WORKFLOW, source)
+
+
+def _write_starter(folder: Path, name: str, source: str | None) -> None:
+    folder.mkdir(parents=True)
+    package = resources.files("nanospec")
+    for path, file in _files_in(package / "sample", folder / "specs" / "NanoSample"):
+        write_atomically(path, file.read_bytes())
+    templates = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
+    for target, template in _TEMPLATES.items():
+        text = (package / "scaffold" / "templates" / "starter" / template).read_text(encoding="utf-8")
+        write_atomically(folder / target, templates.from_string(text).render(name=name, source=source))
+    write_schemas(folder / "schemas")
+    if errors := generate(folder / "specs").errors:
+        raise InputError(errors)
+
+
+def _files_in(source: Traversable, target: Path) -> Iterator[tuple[Path, Traversable]]:
+    for child in source.iterdir():
+        if not child.name.startswith((".", "__")):
+            yield from _files_in(child, target / child.name) if child.is_dir() else [(target / child.name, child)]
+
+
+def _differing(files: dict[Path, Path]) -> list[Path]:
+    """Files that are already as they should be are passed over, so a second run finishes a killed one."""
+    for target in files:
+        if obstacle := target if target.is_dir() else next(filter(Path.is_file, target.parents), None):
+            raise NanospecError(f"{obstacle} is in the way, so nothing was written; move it")
+    return [target for target, new in files.items() if not target.is_file() or target.read_bytes() != new.read_bytes()]

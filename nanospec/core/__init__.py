@@ -1,0 +1,1 @@
+"""What every package uses: findings, reports, files, text, Markdown, languages and parallel work."""

@@ -1,0 +1,125 @@
+"""What `validate`, `verify` and `check` return."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal
+
+from nanospec.core.findings import Finding, Location
+
+Status = Literal["match", "agrees", "mismatch", "not_run", "waived"]
+
+
+@dataclass(frozen=True)
+class MovedQuery:
+    """A query's nDCG@10 in the stored list and in a rerun."""
+
+    query: str
+    stored: float
+    measured: float
+
+
+@dataclass(frozen=True)
+class Result:
+    """One check of one task. `reason` says why it is a `mismatch` or `not_run`; `location` is a mismatch's figure.
+
+    `fused_stored` marks a hybrid that was rerun from stored lists, which does not show that the corpus gives them.
+    """
+
+    task: str
+    subset: str | None
+    check: str
+    status: Status
+    engine: str | None = None
+    cached: bool = False
+    declared: dict[str, float] = field(default_factory=dict)
+    measured: dict[str, float] = field(default_factory=dict)
+    reason: str | None = None
+    causes: tuple[str, ...] = ()
+    moved_queries: tuple[MovedQuery, ...] = ()
+    location: Location | None = None
+    fused_stored: bool = False
+
+    @property
+    def holds(self) -> bool:
+        return self.status in ("match", "agrees")
+
+    def to_dict(self) -> dict[str, object]:
+        return {key: value for key, value in vars(self).items() if key != "location"} | {
+            "causes": list(self.causes),
+            "moved_queries": [vars(move) for move in self.moved_queries],
+            "file": self.location and self.location.file.as_posix(),
+            "line": self.location and self.location.line,
+        }
+
+
+@dataclass(frozen=True)
+class Waived:
+    """A finding that a spec accepts, and why."""
+
+    finding: Finding
+    reason: str
+
+    def to_dict(self) -> dict[str, object]:
+        return self.finding.to_dict() | {"reason": self.reason}
+
+
+@dataclass
+class Report:
+    """`strict` makes a check that was not run a failure. `problem` says why the job could not be done whole."""
+
+    findings: list[Finding] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    waived: list[Waived] = field(default_factory=list)
+    tasks: int = 0
+    strict: bool = False
+    problem: str | None = None
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    @property
+    def exit_code(self) -> int:
+        """0: all that ran holds. 1: an error finding or a mismatch. 2: the job could not be done."""
+        statuses = {result.status for result in self.results}
+        if self.errors or "mismatch" in statuses:
+            return 1
+        if self.problem:
+            return 2
+        return 1 if self.strict and "not_run" in statuses else 0
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_code == 0
+
+    def include(self, other: Report) -> None:
+        """Add another report's findings and results. A finding that both hold is kept once."""
+        if other.findings:
+            known = set(self.findings)
+            self.findings += [finding for finding in other.findings if finding not in known]
+        self.waived += [waived for waived in other.waived if waived not in self.waived]
+        self.results += other.results
+        self.problem = self.problem or other.problem
+
+    def summary(self) -> dict[str, int]:
+        statuses = Counter(result.status for result in self.results)
+        return {
+            "tasks": self.tasks,
+            "errors": len(self.errors),
+            "warnings": len(self.findings) - len(self.errors),
+            "waived": len(self.waived),
+            "passed": statuses["match"] + statuses["agrees"],
+            "mismatch": statuses["mismatch"],
+            "not_run": statuses["not_run"],
+        }
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            "findings": [finding.to_dict() for finding in self.findings],
+            "results": [result.to_dict() for result in self.results],
+            "waived": [waived.to_dict() for waived in self.waived],
+            "summary": self.summary(),
+            "problem": self.problem,
+        }

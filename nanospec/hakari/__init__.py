@@ -1,0 +1,1 @@
+"""Turns HAKARI-Bench's published metadata into specs."""

@@ -1,0 +1,1 @@
+"""Figures in words: placeholders, claims, and how numbers are printed."""

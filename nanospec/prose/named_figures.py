@@ -1,0 +1,84 @@
+"""The figures that prose can name. The names follow the spec's own keys."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import TypeAlias
+
+from nanospec.prose import printing
+from nanospec.prose.standings import score_table
+from nanospec.spec.tasks import Group, Task
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: Decimal
+    style: Callable[[Decimal], str]
+
+    def __str__(self) -> str:
+        return self.style(self.value)
+
+
+Figures: TypeAlias = dict[str, "Figure | Figures"]
+
+
+def figures_of(owner: Task | Group) -> Figures:
+    """A task's figures, with its group's under `group`; or a group's, with its tasks' under `tasks`."""
+    if isinstance(owner, Task):
+        return task_figures(owner) | {"group": _group_figures(owner.group)}
+    return _group_figures(owner) | {"tasks": {task.name: task_figures(task) for task in owner.tasks}}
+
+
+def flattened(figures: Figures, prefix: str = "") -> Iterator[tuple[str, Figure]]:
+    """Each figure under the name that a placeholder gives it."""
+    for key, item in figures.items():
+        name = f"{prefix}.{key}".removeprefix(".") if key.isidentifier() else f'{prefix}["{key}"]'
+        if isinstance(item, Figure):
+            yield name, item
+        else:
+            yield from flattened(item, name)
+
+
+def _styled(style: Callable[[Decimal], str], **values: int | Decimal | None) -> Figures:
+    return {key: Figure(Decimal(value), style) for key, value in values.items() if value is not None}
+
+
+def _scores(scores: dict[str, Decimal]) -> Figures:
+    return _styled(printing.score, **{metric.partition("@")[0]: value for metric, value in scores.items()})
+
+
+def _depths(owner: Task | Group) -> Figures:
+    return {name: _styled(printing.count, depth=subset.depth) for name, subset in owner.subsets.items()}
+
+
+def task_figures(task: Task) -> Figures:
+    spec, counts = task.spec, task.spec.counts
+    spread = dict(spec.positives_per_query or ())
+    declared_mean, multi = spread.pop("mean", None), spread.get("multi_positive_queries")
+    # A mean written as 1.72 stands for the exact ratio, which has a third decimal to print.
+    mean = printing.ratio(counts.positive_qrels, counts.queries) if counts.queries else declared_mean
+    return {
+        "counts": _styled(printing.count, **dict(counts)),
+        "positives_per_query": _styled(printing.fine_mean, mean=mean)
+        | _styled(printing.count, **spread)
+        | _styled(printing.share, multi_positive_share=multi and printing.ratio(multi, counts.queries)),
+        "mean_chars": _styled(printing.mean, **dict(spec.mean_chars or ())),
+        "subsets": _depths(task),
+        "profiles": {
+            name: _scores(profile.scores())
+            | _styled(printing.score, ceiling=profile.ceiling)
+            | _styled(printing.count, safeguard_rows=profile.safeguard_rows)
+            | _styled(printing.mean, mean_candidates=profile.mean_candidates)
+            for name, profile in spec.profiles.items()
+        },
+    }
+
+
+def _group_figures(group: Group) -> Figures:
+    return {
+        "totals": _styled(printing.count, **group.totals()),
+        "subsets": _depths(group),
+        "profiles": {name: _scores(scores) for name, scores in score_table(group).items()},
+    }

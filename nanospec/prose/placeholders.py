@@ -1,0 +1,112 @@
+"""Fills the placeholders in a spec's description and prose: `{{ profiles.bm25.ndcg }}`."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from nanospec.core.findings import Finding, Location
+from nanospec.prose.named_figures import Figure, Figures, figures_of, flattened
+from nanospec.spec.tasks import Group, Task
+from nanospec.spec.yaml.document import KeyPath
+
+if TYPE_CHECKING:
+    from jinja2.sandbox import SandboxedEnvironment
+
+# An opening that is never closed matches alone. The bound keeps the search, and the parser's recursion, short.
+PLACEHOLDER = re.compile(r"\{\{(?:(.{0,300}?)\}\})?", re.DOTALL)
+
+MOST_REPORTED = 20
+_SYNTAX_HELP = 'a placeholder only names a figure, as in {{ counts.queries }}; for the braces alone, write {{ "{{" }}'
+
+
+def passages(owner: Task | Group) -> Iterator[tuple[KeyPath, str]]:
+    """Each text that may hold placeholders, with its place in the spec."""
+    if owner.spec.description:
+        yield ("description",), owner.spec.description
+    for key, value in owner.spec.prose or ():
+        if isinstance(value, dict):
+            yield from ((("prose", key, name), text) for name, text in value.items())
+        elif value:
+            yield ("prose", key), value
+    if training := owner.spec.training:
+        if training.leakage_note:
+            yield ("training", "leakage_note"), training.leakage_note
+        yield from ((("training", "useful_data", index), text) for index, text in enumerate(training.useful_data))
+
+
+def filled(text: str, figures: Figures) -> str:
+    """A placeholder that names nothing stays as it is; `placeholder_findings` reports it."""
+    return PLACEHOLDER.sub(lambda match: _value(match[1], figures) or match[0], text)
+
+
+def placeholder_findings(owner: Task | Group) -> list[Finding]:
+    used = [(path, match) for path, text in passages(owner) for match in PLACEHOLDER.finditer(text)]
+    figures = figures_of(owner) if used else {}
+    unknown = ((path, match) for path, match in used if _value(match[1], figures) is None)
+    return [_finding(owner, path, match, figures) for path, match in islice(unknown, MOST_REPORTED)]
+
+
+def locate_in_passage(owner: Task | Group, path: KeyPath, written: str) -> Location:
+    """The place of some characters in a passage that may run over many lines; failing that, the passage's."""
+    start = owner.document.locate(*path)
+    offset = (start.column or 1) - 1
+    for number, line in islice(enumerate(owner.document.text.split("\n"), 1), (start.line or 1) - 1, None):
+        if (column := line.find(written, offset)) >= 0:
+            return Location(start.file, number, column + 1, len(written))
+        offset = 0
+    return start
+
+
+def _finding(owner: Task | Group, path: KeyPath, match: re.Match[str], figures: Figures) -> Finding:
+    name = " ".join((match[1] or "").split())
+    message = "`{{` is never closed" if match[1] is None else f"the placeholder `{{{{ {name} }}}}` names no figure"
+    close = difflib.get_close_matches(name, [known for known, _ in flattened(figures)], 1)
+    remedy = f"did you mean `{close[0]}`? A placeholder can name only what the spec declares" if close else _SYNTAX_HELP
+    place = locate_in_passage(owner, path, match[0])
+    return Finding("unknown-placeholder", message, place, remedy, task=owner.id if isinstance(owner, Task) else None)
+
+
+def _value(source: str | None, figures: Figures) -> str | None:
+    expression = _compiled(source) if source else None
+    value = expression(figures) if expression else None
+    return str(value) if isinstance(value, Figure | str) else None
+
+
+@lru_cache(maxsize=4096)
+def _compiled(source: str) -> Callable[[Figures], object] | None:
+    """Only look-ups and quoted text pass: with no call, filter, operator or loop, nothing can run long or grow."""
+    from jinja2 import TemplateSyntaxError, nodes
+
+    def allowed(node: nodes.Node) -> bool:
+        is_text = isinstance(node, nodes.Const) and isinstance(node.value, str)
+        return is_text or isinstance(node, nodes.Output | nodes.Name | nodes.Getattr | nodes.Getitem)
+
+    try:
+        if all(map(allowed, _sandbox().parse(f"{{{{ {source} }}}}").find_all(nodes.Node))):
+            return _sandbox().compile_expression(source)
+    except (TemplateSyntaxError, SyntaxError, RecursionError):
+        pass
+    return None
+
+
+@cache
+def _sandbox() -> SandboxedEnvironment:
+    from jinja2.sandbox import SandboxedEnvironment
+
+    class FiguresOnly(SandboxedEnvironment):
+        """Reaches the keys of the figures, and no attribute of any object."""
+
+        def getattr(self, obj: Any, attribute: Any) -> Any:
+            return obj.get(attribute) if isinstance(obj, dict) and isinstance(attribute, str) else None
+
+        def getitem(self, obj: Any, argument: Any) -> Any:
+            return self.getattr(obj, argument)
+
+    sandbox = FiguresOnly()
+    sandbox.globals.clear()
+    return sandbox

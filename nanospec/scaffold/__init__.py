@@ -1,0 +1,1 @@
+"""The first draft of a repository, a group or a task."""

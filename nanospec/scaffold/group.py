@@ -1,0 +1,71 @@
+"""The group that `new` writes into: one that it starts, or one that is there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from nanospec.commands.validate import usable_specs
+from nanospec.core.errors import NanospecError
+from nanospec.scaffold.subsets import default_subsets
+from nanospec.spec.base import LANGUAGE_PATTERN, NAME_PATTERN, PATTERN_MEANINGS
+from nanospec.spec.loader import GROUP_STEM, SPEC_SUFFIXES
+from nanospec.spec.models import SPEC_VERSION, DataSource, GroupSpec
+from nanospec.spec.recipes import DenseRecipe
+from nanospec.spec.tasks import Group
+from nanospec.spec.yaml.document import Document
+from nanospec.validators.settings import RESERVED_TASK_NAMES
+
+DATA_FOLDER = "data"
+_LONGEST_NAME = 100
+
+
+def check_names(group: str, language: str | None, tasks: Iterable[str]) -> None:
+    seen: set[str] = set()
+    for kind, name in (("group", group), *(("task", task) for task in tasks)):
+        if not re.fullmatch(NAME_PATTERN, name) or len(name) > _LONGEST_NAME:
+            meaning = f"{PATTERN_MEANINGS[NAME_PATTERN]}, at most {_LONGEST_NAME} long"
+            raise NanospecError(f"`{name}` cannot name a {kind}; give {meaning}")
+        if kind == "task":
+            if name.lower() in (*RESERVED_TASK_NAMES, *seen):
+                fault = "given twice" if name.lower() in seen else "reserved"
+                raise NanospecError(f"the task name `{name}` is {fault}; choose another")
+            seen.add(name.lower())
+    if language is not None and not re.fullmatch(LANGUAGE_PATTERN, language):
+        raise NanospecError(f"`{language}` is no language; give --language {PATTERN_MEANINGS[LANGUAGE_PATTERN]}")
+
+
+def existing_group(folder: Path) -> Group | None:
+    for other in folder.parent.iterdir() if folder.parent.is_dir() else ():
+        if other.name != folder.name and other.name.lower() == folder.name.lower():
+            raise NanospecError(f"{other} differs from `{folder.name}` only in case; spell it alike, or rename one")
+    if not any((folder / f"{GROUP_STEM}{suffix}").exists() for suffix in SPEC_SUFFIXES):
+        return None
+    return usable_specs(folder, skeletons=True).groups[0]
+
+
+def start_group(folder: Path, language: str | None, dense: DenseRecipe | None) -> Group:
+    if language is None:
+        raise NanospecError(f"{folder} holds no group yet; to start one, give its --language, such as th or pt-BR")
+    spec = GroupSpec(
+        spec_version=SPEC_VERSION,
+        name=folder.name,
+        language=language,
+        data=DataSource(path=DATA_FOLDER),
+        recall="pooled",
+        subsets=default_subsets(language, dense),
+    )
+    return Group(spec, Document(folder / f"{GROUP_STEM}.yaml", ""))
+
+
+def writable_root(group: Group) -> Path:
+    """A new local folder would hide the Hub's tables of the other tasks, so a Hub group must have one already."""
+    data = group.spec.data
+    root = group.folder / (data.path if data and data.path else DATA_FOLDER)
+    if data and data.hub and not (data.path and root.is_dir()):
+        raise NanospecError(
+            f"{group.document.locate('data')}: the group's tables are on the Hub, where `new` does not write. "
+            f"Copy them into {root} (`nanospec fetch` prints where they are), and name that folder under `data.path`"
+        )
+    return root

@@ -1,0 +1,1 @@
+"""From raw files to a task's tables: layouts, and the cut."""

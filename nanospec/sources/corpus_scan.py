@@ -1,0 +1,98 @@
+"""One pass over a corpus of any size, holding little more than the documents that a cut keeps."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass, field
+from heapq import nsmallest
+
+from nanospec.core import progress
+from nanospec.tables.rows import TextRow
+
+_POSITIVE, _HARD_NEGATIVE, _OTHER = range(3)
+_PROGRESS_ROWS = 1000
+
+
+def lot(seed: int, identifier: str) -> int:
+    """An id's place in a seeded order. It depends on neither the Python version nor the order of the rows."""
+    return int.from_bytes(hashlib.sha256(json.dumps([seed, identifier]).encode()).digest()[:8], "big")
+
+
+@dataclass(slots=True)
+class Held:
+    """The best claim on one text: the lowest `priority` wins. `copies` counts the other rows with that text."""
+
+    priority: tuple[int, int]
+    position: int
+    row: TextRow
+    copies: int = 0
+
+
+@dataclass
+class Scan:
+    """`kept` is by stripped text. `usable` and `empty` divide the watched ids that the corpus has.
+
+    `text_of` gives each wanted positive's stripped text. `clashes` are rows that reuse a held id for another text.
+    """
+
+    kept: dict[str, Held] = field(default_factory=dict)
+    text_of: dict[str, str] = field(default_factory=dict)
+    usable: set[str] = field(default_factory=set)
+    empty: set[str] = field(default_factory=set)
+    clashes: list[TextRow] = field(default_factory=list)
+    rows: int = 0
+    empty_rows: int = 0
+
+
+def scan_corpus(
+    documents: Iterable[TextRow],
+    positives: Set[str],
+    hard_negatives: Mapping[str, int],
+    watched: Set[str],
+    limit: int,
+    seed: int | None,
+) -> Scan:
+    """Keep all `positives`, then `hard_negatives` by their rank, then the rest, up to `limit` distinct texts."""
+    scan, room = Scan(), max(limit, len(positives))
+    first_rows: dict[str, TextRow] = {}
+    with progress.step("Reading the corpus") as advance:
+        for position, row in enumerate(documents):
+            scan.rows += 1
+            if not scan.rows % _PROGRESS_ROWS:
+                advance(_PROGRESS_ROWS)
+            text = row.text.strip()
+            if row.id in watched:
+                (scan.usable if text else scan.empty).add(row.id)
+            if not text:
+                scan.empty_rows += 1
+                continue
+            if (first := first_rows.setdefault(row.id, row)).text.strip() != text:
+                scan.clashes.append(row)
+                continue
+            if row.id in positives:
+                priority, scan.text_of[row.id] = (_POSITIVE, position), first.text.strip()
+            elif row.id in hard_negatives:
+                priority = _HARD_NEGATIVE, hard_negatives[row.id]
+            else:
+                priority = _OTHER, position if seed is None else lot(seed, row.id)
+            _claim(scan.kept, text, Held(priority, position, row))
+            if len(first_rows) > 3 * room:
+                scan.kept = _best(scan.kept, room)
+                held = positives | {each.row.id for each in scan.kept.values()}
+                first_rows = {key: each for key, each in first_rows.items() if key in held}
+                scan.clashes = [each for each in scan.clashes if each.id in held]
+    scan.kept = _best(scan.kept, max(limit, len(set(scan.text_of.values()))))
+    return scan
+
+
+def _claim(kept: dict[str, Held], text: str, new: Held) -> None:
+    earlier = kept.setdefault(text, new)
+    if earlier is not new:
+        kept[text] = new if new.priority < earlier.priority else earlier
+        kept[text].copies = earlier.copies + 1
+
+
+def _best(kept: dict[str, Held], count: int) -> dict[str, Held]:
+    return dict(nsmallest(count, kept.items(), key=lambda item: item[1].priority))

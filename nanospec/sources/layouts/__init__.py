@@ -1,0 +1,19 @@
+"""The layouts that `new` recognises. A new one is a module here and an entry in `LAYOUTS`."""
+
+from __future__ import annotations
+
+from nanospec.core.errors import NanospecError
+from nanospec.sources.layouts import beir, squad, tables, trec
+from nanospec.sources.layouts.base import Source, Wanted
+
+# The first that recognises a path reads it.
+LAYOUTS = (squad.LAYOUT, beir.LAYOUT, tables.LAYOUT, trec.LAYOUT)
+
+
+def read_source(wanted: Wanted) -> tuple[str, Source]:
+    """The name of the layout, and the source."""
+    for layout in LAYOUTS:
+        if source := layout.read(wanted):
+            return layout.name, source
+    expected = "; ".join(layout.looks_like for layout in LAYOUTS)
+    raise NanospecError(f"{wanted.path} is in no known layout. Name one of these: {expected}")

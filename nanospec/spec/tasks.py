@@ -1,0 +1,169 @@
+"""Loaded groups and tasks, with each task's inherited settings worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+
+from nanospec.core.findings import Location
+from nanospec.spec.models import GroupSpec, Recall, SubsetSpec, TaskSpec
+from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
+from nanospec.spec.yaml.document import Document
+
+DEFAULT_DEPTH = 500
+CORE_TABLES = ("corpus", "queries", "qrels")
+
+
+@dataclass(frozen=True)
+class Subset:
+    """A subset with its defaults filled in. `fills_depth`: every list holds min(depth, documents) ids."""
+
+    name: str
+    label: str | None
+    table: str
+    depth: int
+    fills_depth: bool
+    safeguard: bool
+    safeguard_seed: int
+    recipe: Recipe | None
+
+    @property
+    def sources(self) -> list[str]:
+        """The subsets that this one is fused from."""
+        return self.recipe.of if isinstance(self.recipe, RrfRecipe) else []
+
+
+def resolve_subsets(specs: Mapping[str, SubsetSpec]) -> dict[str, Subset]:
+    return {
+        name: Subset(
+            name=name,
+            label=spec.label,
+            table=spec.table or name,
+            depth=spec.depth or DEFAULT_DEPTH,
+            fills_depth=_fills_depth(name, specs, frozenset()),
+            safeguard=bool(spec.safeguard),
+            safeguard_seed=spec.safeguard_seed or 0,
+            recipe=spec.recipe,
+        )
+        for name, spec in specs.items()
+    }
+
+
+def fused_from(subsets: Mapping[str, Subset], name: str) -> set[str]:
+    """The declared subsets that one is made from, at any remove. It is among them only if it fuses itself."""
+    reached, waiting = set(), list(subsets[name].sources)
+    while waiting:
+        source = waiting.pop()
+        if source in subsets and source not in reached:
+            reached.add(source)
+            waiting += subsets[source].sources
+    return reached
+
+
+def _fills_depth(name: str, specs: Mapping[str, SubsetSpec], visited: frozenset[str]) -> bool:
+    spec = specs.get(name)
+    if spec is None or spec.depth is None or name in visited:
+        return False
+    if spec.short_lists is not None:
+        return not spec.short_lists
+    if isinstance(spec.recipe, RrfRecipe):
+        return any(
+            _fills_depth(source, specs, visited | {name}) and (specs[source].depth or 0) >= spec.depth
+            for source in spec.recipe.of
+        )
+    return spec.recipe.padded if isinstance(spec.recipe, Bm25sRecipe) else not isinstance(spec.recipe, PyseriniRecipe)
+
+
+@dataclass(eq=False)
+class Group:
+    """`tasks` holds every task that loaded, selected or not. `whole` is false if some task file did not."""
+
+    spec: GroupSpec
+    document: Document
+    tasks: list[Task] = field(default_factory=list, repr=False)
+    whole: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def folder(self) -> Path:
+        return self.document.path.parent
+
+    @cached_property
+    def subsets(self) -> dict[str, Subset]:
+        return resolve_subsets(self.spec.subsets)
+
+    def totals(self) -> dict[str, int]:
+        counts = [task.spec.counts for task in self.tasks]
+        return {
+            "tasks": len(counts),
+            "queries": sum(count.queries for count in counts),
+            "documents": sum(count.documents for count in counts),
+            "positive_qrels": sum(count.positive_qrels for count in counts),
+        }
+
+
+@dataclass(eq=False)
+class Task:
+    spec: TaskSpec
+    document: Document
+    group: Group
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def id(self) -> str:
+        return f"{self.group.name}/{self.name}"
+
+    @property
+    def language(self) -> str:
+        return self.spec.language or self.group.spec.language
+
+    @property
+    def recall(self) -> Recall:
+        return self.spec.recall or self.group.spec.recall
+
+    @property
+    def exclude_self_matches(self) -> bool:
+        own = self.spec.exclude_self_matches
+        return self.group.spec.exclude_self_matches if own is None else own
+
+    @cached_property
+    def subset_specs(self) -> dict[str, SubsetSpec]:
+        """The group's subsets with this task's overrides applied."""
+        merged = dict(self.group.spec.subsets)
+        for name, own in self.spec.subsets.items():
+            overrides = {key: value for key, value in own if value is not None}
+            merged[name] = merged[name].model_copy(update=overrides) if name in merged else own
+        return merged
+
+    @cached_property
+    def subsets(self) -> dict[str, Subset]:
+        return resolve_subsets(self.subset_specs) if self.spec.subsets else self.group.subsets
+
+    def scores(self, subset: str) -> dict[str, Decimal]:
+        """The scores declared for a subset, by metric; empty without a profile."""
+        profile = self.spec.profiles.get(subset)
+        return profile.scores() if profile else {}
+
+    def locate_setting(self, subset: str, key: str, *rest: str | int) -> Location:
+        """The place of a subset's setting: in the task's file if it overrides it, else in the group's."""
+        own = self.spec.subsets.get(subset)
+        is_own = own is not None and (getattr(own, key) is not None or subset not in self.group.spec.subsets)
+        return (self.document if is_own else self.group.document).locate("subsets", subset, key, *rest)
+
+
+def weighted_score(tasks: list[Task], subset: str, metric: str) -> Decimal | None:
+    """The mean of the tasks' declared scores, weighted by queries; None unless every task declares one."""
+    scores = [task.scores(subset).get(metric) for task in tasks]
+    queries = [task.spec.counts.queries for task in tasks]
+    if None in scores or not sum(queries):
+        return None
+    return Decimal(sum((score or 0) * count for score, count in zip(scores, queries, strict=True))) / sum(queries)

@@ -1,0 +1,118 @@
+"""Changes values in a spec, by key path. Comments, order, style, line ends and encoding stay as they are."""
+
+from __future__ import annotations
+
+import codecs
+import copy
+import difflib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.files import write_atomically
+from nanospec.spec.loader import GROUP_STEM
+from nanospec.spec.models import GroupSpec, TaskSpec
+from nanospec.spec.yaml.document import Document, KeyPath, read_text
+from nanospec.spec.yaml.parsing import dotted
+from nanospec.spec.yaml.shapes import shape_of_model
+from nanospec.spec.yaml.splicing import spliced
+
+Changes = Mapping[KeyPath, object]
+"""New values by key path, typed as the models read them: figures are Decimals. Absent keys are added."""
+
+_ENCODINGS_BY_MARK = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+    b"": "utf-8",
+}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A spec's text before and after some changes."""
+
+    path: Path
+    old: str
+    new: str
+
+    @property
+    def changed(self) -> bool:
+        return self.new != self.old
+
+    @property
+    def diff(self) -> str:
+        name = self.path.as_posix()
+        return "\n".join(
+            difflib.unified_diff(self.old.splitlines(), self.new.splitlines(), name, name, n=1, lineterm="")
+        )
+
+    def write(self) -> None:
+        """Replace the file atomically, in its own encoding."""
+        if not self.changed:
+            return
+        if read_text(self.path) != self.old:
+            raise NanospecError(f"{self.path} was changed meanwhile, so it was left alone; run the command again")
+        mark, encoding = mark_and_encoding(self.path.read_bytes())
+        write_atomically(self.path, mark + self.new.encode(encoding))
+
+
+def mark_and_encoding(head: bytes) -> tuple[bytes, str]:
+    """A file's byte order mark, if any, and the encoding of what follows it."""
+    return next(entry for entry in _ENCODINGS_BY_MARK.items() if head.startswith(entry[0]))
+
+
+def edit_spec(document: Document, changes: Changes) -> Edit:
+    """Work out the new text, which reads back as the old values with `changes` and no others. Writes nothing."""
+    actual = written_values(document)
+    wanted = copy.deepcopy(actual)
+    for path, value in changes.items():
+        _put(wanted, path, value)
+    text, tried = document.text, set()
+    # A change under an anchor reaches its aliases too. They come later in the file, so later rounds put them right.
+    while (place := next(_differences(actual, wanted, ()), None)) is not None:
+        if place in tried:
+            raise _not_editable(document, place)
+        tried.add(place)
+        text = spliced(text, place, wanted)
+        try:
+            actual = written_values(Document(document.path, text))
+        except InputError as error:
+            raise _not_editable(document, place) from error
+    return Edit(document.path, document.text, text)
+
+
+def written_values(document: Document) -> dict[str, Any]:
+    """What the file itself says, with no default filled in."""
+    values, findings = document.values(shape_of_model(GroupSpec if document.path.stem == GROUP_STEM else TaskSpec))
+    if findings:
+        raise InputError(findings)
+    return dict(values)
+
+
+def _put(values: Any, path: KeyPath, value: object) -> None:
+    for step in path[:-1]:
+        values = values[step] if isinstance(step, int) else values.setdefault(step, {})
+    values[path[-1]] = copy.deepcopy(value)
+
+
+def _differences(actual: Any, wanted: Any, path: KeyPath) -> Iterator[KeyPath]:
+    """The narrowest places to write. A collection that must lose something is written whole."""
+    if isinstance(actual, list) and isinstance(wanted, list):
+        actual, wanted = dict(enumerate(actual)), dict(enumerate(wanted))
+    if isinstance(actual, dict) and isinstance(wanted, dict) and actual.keys() <= wanted.keys():
+        for step, value in wanted.items():
+            yield from _differences(actual[step], value, (*path, step)) if step in actual else [(*path, step)]
+    elif actual != wanted:
+        yield path
+
+
+def _not_editable(document: Document, path: KeyPath) -> NanospecError:
+    return NanospecError(
+        f"{document.locate(*path)}: `{dotted(path)}` cannot be changed without disturbing the YAML around it, "
+        "so the file was left alone. Write that part as plain `key: value` lines, then run the command again"
+    )

@@ -1,0 +1,212 @@
+"""From a YAML document to a model, with a finding for each value that does not fit."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from nanospec.core.errors import InputError
+from nanospec.core.findings import Finding
+from nanospec.spec.base import PATTERN_MEANINGS
+from nanospec.spec.yaml.document import Document, KeyPath
+from nanospec.spec.yaml.shapes import Shape, shape_of_model
+
+M = TypeVar("M", bound=BaseModel)
+
+# Leaving one of these out would change what the remaining figures mean.
+_SETTINGS = frozenset({"subsets", "recall", "exclude_self_matches", "waivers", "data"})
+_EXPECTED = {
+    "int_type": "a whole number",
+    "is_instance_of": "a number",
+    "decimal_type": "a number",
+    "float_type": "a number",
+    "string_type": "text",
+    "bool_type": "true or false",
+    "list_type": "a list",
+    "dict_type": "a mapping of keys to values",
+    "model_type": "a mapping of keys to values",
+    "model_attributes_type": "a mapping of keys to values",
+}
+_NUMBER_HELP = "write it without quotes, separators, units or leading zeros, and with a decimal point: 10000, 0.5999"
+
+
+@dataclass(frozen=True)
+class Parsed(Generic[M]):
+    """With findings, `model` holds what could be kept, so that one run can check the rest too."""
+
+    model: M | None
+    findings: list[Finding]
+
+
+def parse(document: Document, model: type[M], defaults: dict[str, Any] | None = None) -> Parsed[M]:
+    """`defaults` fill in top-level keys that the document lacks, and missing keys one level below them."""
+    shape = shape_of_model(model)
+    try:
+        values, findings = document.values(shape)
+    except InputError as error:
+        return Parsed(None, list(error.findings))
+    if values is None:
+        message, remedy = "the file is empty", "begin with `spec_version: 1` and `name:`, or remove the file"
+        return Parsed(None, [Finding("missing-key", message, document.locate(), remedy)])
+    if defaults and isinstance(values, dict):
+        for key, default in defaults.items():
+            given = values.get(key, {})
+            values[key] = default | given if isinstance(given, dict) else given
+    try:
+        return Parsed(model.model_validate(values), findings)
+    except ValidationError as invalid:
+        faults = [(_path_in(values, error), error) for error in invalid.errors(include_url=False)]
+    findings += _findings_for(document, shape, faults)
+    return Parsed(_salvage(model, values, faults), findings)
+
+
+def parse_or_raise(document: Document, model: type[M]) -> M:
+    parsed = parse(document, model)
+    if parsed.model is None or parsed.findings:
+        raise InputError(parsed.findings)
+    return parsed.model
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str | None:
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    close = difflib.get_close_matches(word.lower(), by_lower_case, n=1)
+    return by_lower_case[close[0]] if close else None
+
+
+def choose_from(word: str, choices: Iterable[str]) -> str:
+    """The help for a word that is not one of `choices`."""
+    choices = list(choices)
+    close = suggestion(word, choices)
+    return f"did you mean `{close}`?" if close else f"choose from: {', '.join(choices) or '(none is declared)'}"
+
+
+def _path_in(values: Any, error: ErrorDetails) -> KeyPath:
+    """The error's path without pydantic's own steps: a union's tag and `[key]`."""
+    path: list[str | int] = []
+    tagged = None
+    for step in error["loc"]:
+        if (
+            isinstance(values, dict)
+            and values is not tagged
+            and path[-1:] == ["recipe"]
+            and step == values.get("engine")
+        ):
+            tagged = values
+        elif step != "[key]":
+            path.append(step)
+            values = _child(values, step)
+    return (*path, "engine") if error["type"].startswith("union_tag") else tuple(path)
+
+
+def _child(values: Any, step: str | int) -> Any:
+    try:
+        return values[step]
+    except (LookupError, TypeError):
+        return None
+
+
+def _findings_for(document: Document, shape: Shape, faults: list[tuple[KeyPath, ErrorDetails]]) -> list[Finding]:
+    findings = []
+    misspelt = set()
+    for path, error in faults:
+        if error["type"] == "extra_forbidden":
+            keys = list(reduce(Shape.at, path[:-1], shape).keys)
+            misspelt.add((*path[:-1], suggestion(str(path[-1]), keys)))
+            findings.append(_unknown_key(document, path, keys))
+    for path, error in faults:
+        if error["type"] in ("missing", "union_tag_not_found"):
+            if path not in misspelt:
+                findings.append(_missing_key(document, path))
+        elif error["type"] != "extra_forbidden":
+            findings.append(_invalid_value(document, path, error))
+    return findings
+
+
+def dotted(path: Iterable[str | int]) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
+
+
+def _unknown_key(document: Document, path: KeyPath, keys: list[str]) -> Finding:
+    key = str(path[-1])
+    if key in keys:
+        remedy = "it belongs to another engine; remove it, or change `engine`"
+    elif key.isdigit():
+        remedy = f"a comma has split a number; {_NUMBER_HELP}"
+    elif ":" in key:
+        remedy = "put a space after the colon"
+    else:
+        remedy = choose_from(key, keys)
+    inside = f" in `{dotted(path[:-1])}`" if path[:-1] else ""
+    return Finding("unknown-key", f"unknown key `{key}`{inside}", document.locate(*path, key=True), remedy)
+
+
+def _missing_key(document: Document, path: KeyPath) -> Finding:
+    remedy = f"add `{path[-1]}:` with a value"
+    if path[0] == "counts":
+        remedy = f"run `nanospec sync {document.path}` to measure it from the data, or {remedy}"
+    return Finding("missing-key", f"`{dotted(path)}` is required", document.locate(*path), remedy)
+
+
+def _invalid_value(document: Document, path: KeyPath, error: ErrorDetails) -> Finding:
+    kind, context, given = error["type"], error.get("ctx", {}), error["input"]
+    remedy = "correct the value; `nanospec schema` describes every key"
+    if kind == "union_tag_invalid":
+        given, expected = context["tag"], f"one of {context['expected_tags']}"
+        remedy = choose_from(given, context["expected_tags"].replace("'", "").split(", "))
+    elif kind == "string_pattern_mismatch":
+        expected = PATTERN_MEANINGS.get(context["pattern"], "text that is not blank")
+        if re.fullmatch(context["pattern"], mended := given.strip().lower().replace("_", "-")):
+            remedy = f"write `{mended}`"
+    elif kind in _EXPECTED:
+        expected = _EXPECTED[kind]
+        remedy = _NUMBER_HELP if expected.endswith("number") else remedy
+    elif kind == "less_than_equal" and path in (("spec_version",), ("config_version",)):
+        expected = f"at most {context['le']} for this release of nanospec"
+        remedy = "the file was written for a later release; upgrade nanospec"
+    elif error["msg"].startswith("Input should be "):
+        expected = error["msg"].removeprefix("Input should be ")
+    else:
+        expected = f"valid ({error['msg'][0].lower()}{error['msg'][1:]})"
+    is_key = error["loc"][-1:] == ("[key]",)
+    subject = "this key" if is_key else f"`{dotted(path)}`" if path else "the file"
+    message = f"{subject} must be {expected}, but is {_described(given)}"
+    return Finding("invalid-value", message, document.locate(*path, key=is_key), remedy)
+
+
+def _described(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "a mapping" if isinstance(value, dict) else "a list"
+    if isinstance(value, str):
+        return f"the text {value[:60]!r}"
+    return "blank" if value is None else str(value)
+
+
+def _salvage(model: type[M], values: Any, faults: list[tuple[KeyPath, ErrorDetails]]) -> M | None:
+    """The model with misspelt keys read as meant, and without its faulty values; unless a setting is among those."""
+    for path, error in sorted(faults, key=lambda fault: fault[1]["type"] != "extra_forbidden"):
+        parent = reduce(_child, path[:-1], values)
+        if error["type"] == "extra_forbidden":
+            shape, value = reduce(Shape.at, path[:-1], shape_of_model(model)), parent.pop(path[-1])
+            if (meant := suggestion(str(path[-1]), shape.keys)) not in (None, path[-1]):
+                parent.setdefault(meant, shape.at(str(meant)).retyped(value))
+        elif path == ("language",):
+            values["language"] = "en"  # no figure depends on it
+        elif error["type"] == "missing" and _child(parent, path[-1]) is not None:
+            continue
+        elif not path or path[0] in _SETTINGS:
+            return None
+        elif error["type"] == "missing" or any(isinstance(step, int) for step in path):
+            values.pop(path[0], None)
+        elif isinstance(parent, dict):
+            parent.pop(path[-1], None)
+    try:
+        return model.model_validate(values)
+    except ValidationError:
+        return None

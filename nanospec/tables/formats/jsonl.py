@@ -1,0 +1,121 @@
+"""JSON Lines, and the single JSON array of objects that is often saved in its place."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from nanospec.tables.cells import has_half_character
+from nanospec.tables.columns import TableKind
+from nanospec.tables.faults import ROW_LIMIT, ambiguous, fault, past_row_limit, shown, unreadable
+from nanospec.tables.formats.base import ColumnTypes, FileFormat, Fit, Records, Rows
+from nanospec.tables.opened import Line, OpenedFile, is_remark
+
+_OPENING = re.compile(r'\s*(\{\s*("|\}?$)|\[\s*(\{|\]?$))')
+_SPACE = re.compile(r"\s*")
+_ONE_OBJECT_A_LINE = "write one whole JSON object a line; if the file is cut off, download or export it again"
+
+
+class _RepeatedKeyError(Exception):
+    pass
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        raise _RepeatedKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return record
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
+
+
+def _is_skipped(line: str) -> bool:
+    return line[0] != "{" and (is_remark(line) or line.lstrip().startswith("//"))
+
+
+def claim(file: OpenedFile, kind: TableKind | None) -> Fit:
+    if _OPENING.match(next((line for line in file.sample_content if not _is_skipped(line)), "")):
+        return Fit.BY_CONTENT
+    return Fit.BY_EXTENSION if file.extension in FORMAT.extensions else Fit.NONE
+
+
+def read(file: OpenedFile, kind: TableKind | None) -> Records:
+    lines = file.lines()
+    first = True
+    for row, line in lines:
+        if _is_skipped(line):
+            continue
+        line = line.lstrip("\ufeff \t")  # joined files keep their byte-order marks
+        if first and line.startswith("[") and _OPENING.match(line):
+            yield from _array_items(_rest_of_file(line, lines, file.path, row), file.path, row)
+            return
+        first = False
+        record, end = _object_at(line, 0, file.path, row)
+        if line[end:].strip() not in ("", ","):
+            raise unreadable(file.path, row, f"{shown(line[end:].strip())} follows the object", _ONE_OBJECT_A_LINE)
+        yield row, record
+
+
+def _object_at(text: str, start: int, path: Path, row: int) -> tuple[dict[str, object], int]:
+    try:
+        record, end = _DECODER.raw_decode(text, start)
+        halved = has_half_character(text[start:end], record)
+    except json.JSONDecodeError as error:
+        message = (
+            f"the row is not whole, valid JSON: {error.msg.removesuffix(' at')} at character {error.pos - start + 1:,}"
+        )
+        raise unreadable(path, row, message, _ONE_OBJECT_A_LINE) from error
+    except _RepeatedKeyError as error:
+        raise ambiguous(path, row, f"the key {shown(error.args[0])} occurs twice", "keep one of them") from error
+    except (ValueError, RecursionError) as error:
+        raise unreadable(path, row, "the JSON is nested too deeply or has a huge number", "simplify the row") from error
+    if not isinstance(record, dict):
+        raise unreadable(path, row, f"the row is {shown(record)}, not a JSON object", _ONE_OBJECT_A_LINE)
+    if halved:
+        message = "the text has half of a surrogate pair (\\ud800 to \\udfff), which is no character"
+        raise unreadable(path, row, message, "remove it; it is left when a text is cut in the middle of an emoji")
+    return record, end
+
+
+def _rest_of_file(first_line: str, lines: Iterator[Line], path: Path, row: int) -> str:
+    parts, size = [first_line], len(first_line)
+    for _, line in lines:
+        size += len(line)
+        if past_row_limit(size, len(parts)):
+            message = f"the file is one JSON array, longer than {ROW_LIMIT}"
+            raise fault("row-too-long", path, row, message, "convert it to one object a line: jq -c '.[]'")
+        parts.append("\n" if _is_skipped(line) else line)
+    return "".join(parts)
+
+
+def _array_items(text: str, path: Path, row: int) -> Records:
+    def after_space(position: int) -> int:
+        space = _SPACE.match(text, position)
+        return space.end() if space else position
+
+    counted_to, position = 0, after_space(1)
+    while not text.startswith("]", position):
+        row += text.count("\n", counted_to, position)
+        counted_to = position
+        record, end = _object_at(text, position, path, row)
+        yield row, record
+        position = after_space(end)
+        if text.startswith(",", position):
+            position = after_space(position + 1)
+    if text[position + 1 :].strip():
+        raise unreadable(path, row, "more follows the JSON array", _ONE_OBJECT_A_LINE)
+
+
+def write(path: Path, columns: ColumnTypes, rows: Rows) -> None:
+    with path.open("w", encoding="utf-8", newline="") as output:
+        for row in rows:
+            output.write(json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False) + "\n")
+        if not rows:  # a file of no bytes reads as a failed export
+            output.write("\n")
+
+
+FORMAT = FileFormat((".jsonl", ".ndjson", ".json"), claim, read, write)

@@ -1,0 +1,149 @@
+"""An open data file: its first bytes, and its lines, decompressed and decoded."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import gzip
+import io
+import itertools
+import re
+import zlib
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import IO, cast
+
+from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_BLANK_CHARS, MAX_ROW_CHARS, fault, too_long, unreadable
+
+Line = tuple[int, str]
+"""A line's number, and its text with the line end."""
+
+GZIP_MAGIC = b"\x1f\x8b"
+_HEAD_BYTES = 512
+_SAMPLE_LINES = 50
+_SAMPLE_CHARS = 1_000_000
+_CODE_FENCE = re.compile(r"```\w*[ \r\n]*")
+_SAVE_AS_UTF8 = "save the file as UTF-8 (in Excel: CSV UTF-8), or convert it with iconv"
+_EXPORT = "save the table as Parquet, JSONL, TSV or CSV; only gzip is unpacked"
+_NOT_TABLES = (
+    (rb"PK\x03\x04", "a zip archive or an Excel workbook", _EXPORT),
+    (rb"\xd0\xcf\x11\xe0", "an Excel workbook", _EXPORT),
+    (rb"BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd", "compressed with bzip2, xz or zstd", _EXPORT),
+    (rb"ARROW1\0|\xff\xff\xff\xff", "an Arrow file", _EXPORT),
+    (rb"(?s).{257}ustar(  )?\0", "a tar archive", "unpack it"),
+    (rb"\x1f\x8b|PAR1\x15", "compressed twice", "unpack it once with gunzip"),
+    (rb"version https://git-lfs", "a Git LFS pointer", "run `git lfs pull`"),
+    (rb"(?i)\s*<(!doctype html|html)", "a web page", "download the raw file, not the page that shows it"),
+)
+
+
+def is_remark(line: str) -> bool:
+    """Whether a line is blank, starts as a comment does, or is a Markdown code fence."""
+    return line.isspace() or line.lstrip(" ").startswith("#") or is_code_fence(line)
+
+
+def is_code_fence(line: str) -> bool:
+    return _CODE_FENCE.fullmatch(line) is not None
+
+
+class OpenedFile:
+    """Formats look at `head` and `sample` to recognise the file; one of them then takes `lines()` or `binary`."""
+
+    def __init__(self, path: Path, binary: io.BufferedReader) -> None:
+        self.path = path
+        self.binary = binary
+        self.head = binary.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+        self.extension = Path(path.name.lower().removesuffix(".gz")).suffix
+        self._unread = self._decoded_lines()
+
+    @cached_property
+    def sample(self) -> list[Line]:
+        """The first lines. Blank lines and comments count towards its size, but not towards its number of lines."""
+        lines, rows, size = [], 0, 0
+        for line in self._unread:
+            lines.append(line)
+            rows += not is_remark(line[1])
+            size += len(line[1])
+            if rows >= _SAMPLE_LINES or size > _SAMPLE_CHARS:
+                break
+        return lines
+
+    @cached_property
+    def sample_content(self) -> list[str]:
+        """The sample without blank lines and comments."""
+        return [text for _, text in self.sample if not is_remark(text)]
+
+    def lines(self) -> Iterator[Line]:
+        # The file is read once, so that a pipe works too.
+        return itertools.chain(self.sample, self._unread)
+
+    def _decoded_lines(self) -> Iterator[Line]:
+        number = blank_chars = 0
+        try:
+            with self._as_text() as text:
+                while line := text.readline(MAX_ROW_CHARS + 1):
+                    number += 1
+                    if len(line) > MAX_ROW_CHARS:
+                        raise too_long(self.path, number)
+                    if not line.isascii():
+                        self._check_decoded(line, number, text.encoding)
+                    blank_chars = blank_chars + len(line) if line.isspace() else 0
+                    if blank_chars > MAX_BLANK_CHARS:
+                        message = f"the file has a blank stretch of over {MAX_BLANK_CHARS:,} characters"
+                        raise fault("row-too-long", self.path, number, message, "remove the blank lines")
+                    yield number, line
+        except EOFError as error:
+            raise unreadable(self.path, number + 1, "the gzip file is cut off", GET_A_WHOLE_COPY) from error
+        except (gzip.BadGzipFile, zlib.error) as error:
+            raise unreadable(self.path, number + 1, f"the gzip file is corrupt: {error}", GET_A_WHOLE_COPY) from error
+        except UnicodeError as error:
+            message = "the UTF-16 or UTF-32 text is cut off or corrupt"
+            raise unreadable(self.path, number + 1, message, GET_A_WHOLE_COPY) from error
+
+    def _as_text(self) -> io.TextIOWrapper:
+        stream, head = cast(IO[bytes], self.binary), self.head
+        if head.startswith(GZIP_MAGIC):
+            unpacked = gzip.GzipFile(fileobj=self.binary)
+            stream, head = cast(IO[bytes], unpacked), unpacked.peek(_HEAD_BYTES)
+        if not head:
+            raise unreadable(self.path, None, "the file is empty", GET_A_WHOLE_COPY)
+        for magic, kind, remedy in _NOT_TABLES:
+            if re.match(magic, head):
+                raise unreadable(self.path, None, f"the file is {kind}, not a table that can be read", remedy)
+        encoding = _encoding_of(head)
+        # Bad bytes pass the decoder as surrogates and are refused line by line, so that the error has its row.
+        errors = "surrogateescape" if encoding.startswith("utf-8") else "surrogatepass"
+        return io.TextIOWrapper(stream, encoding=encoding, errors=errors, newline="")
+
+    def _check_decoded(self, line: str, number: int, encoding: str) -> None:
+        try:
+            line.encode("utf-8")
+        except UnicodeEncodeError as error:
+            if not encoding.startswith("utf-8"):
+                raise unreadable(self.path, number, "the text has half a UTF-16 pair", GET_A_WHOLE_COPY) from error
+            byte = ord(line[error.start]) & 0xFF
+            message = f"the text is not UTF-8: byte 0x{byte:02X} at character {error.start + 1:,}"
+            raise unreadable(self.path, number, message, f"{_SAVE_AS_UTF8}; if it is cut off, get it again") from error
+
+
+def _encoding_of(head: bytes) -> str:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if re.match(rb"([^\0]\0){2}", head):
+        return "utf-16-le"
+    if re.match(rb"(\0[^\0]){2}", head):
+        return "utf-16-be"
+    return "utf-8-sig" if head.startswith(codecs.BOM_UTF8) else "utf-8"
+
+
+@contextlib.contextmanager
+def open_data(path: Path) -> Iterator[OpenedFile]:
+    try:
+        with path.open("rb") as binary:
+            yield OpenedFile(path, binary)
+    except OSError as error:
+        message = f"the file cannot be read: {error.strerror or error}"
+        raise unreadable(path, None, message, "check the path and the file's permissions") from error

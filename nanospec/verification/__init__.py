@@ -1,1 +1,0 @@
-"""Reruns baselines and compares them with the declared profiles."""

@@ -1,0 +1,151 @@
+"""The rules of the cut. The texts here are model-written."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.sources.cutting import Limits, cut, keep_all
+from nanospec.sources.layouts.base import Source
+from nanospec.tables.rows import Judgment, TextRow
+from nanospec.validators.registry import integrity_rules
+
+ROOMY = Limits(200, 10_000)
+
+
+def source(documents, queries, qrels):
+    def texts(rows, file):
+        rows = rows.items() if isinstance(rows, dict) else rows
+        return [TextRow(key, text, Path(file), row) for row, (key, text) in enumerate(rows, 1)]
+
+    return Source(
+        {table: (Path(table),) for table in ("corpus", "queries", "qrels")},
+        texts(queries, "queries"),
+        [Judgment(query, key, float(grade), Path("qrels"), row) for row, (query, key, grade) in enumerate(qrels, 1)],
+        lambda: iter(texts(documents, "corpus")),
+    )
+
+
+def numbered(prefix, count):
+    return {f"{prefix}{number}": f"{prefix} text {number}" for number in range(count)}
+
+
+def test_the_first_queries_with_a_positive_and_a_new_text_are_taken():
+    queries = {"none": "a", "q1": "b", "again": " b ", "zero": "c", "q2": "d", "late": "e"}
+    qrels = [("late", "d0", 1), ("q2", "d1", 2), ("zero", "d0", 0), ("again", "d2", 1), ("q1", "d0", 1)]
+    outcome = cut(source(numbered("d", 3), queries, qrels), Limits(2, 10))
+    assert outcome.data.judgments == {"q1": {"d0": 1}, "q2": {"d1": 2}}
+    assert outcome.dropped == {"queries_without_positive": 2, "repeated_queries": 1, "queries_over_limit": 1}
+
+
+@pytest.mark.parametrize(
+    ("limit", "kept"),
+    [(2, [98, 99]), (4, [50, 70, 98, 99]), (5, [50, 60, 70, 98, 99]), (8, [0, 1, 40, 50, 60, 70, 98, 99])],
+)
+def test_positives_then_hard_negatives_in_turn_then_the_sources_order(limit, kept):
+    qrels = [
+        ("q0", "d99", 1),
+        ("q0", "d70", 0),
+        ("q0", "d60", -1),
+        ("q0", "d40", 0),
+        ("q1", "d98", 1),
+        ("q1", "d50", 0),
+    ]
+    outcome = cut(source(numbered("d", 100), numbered("q", 2), qrels), Limits(2, limit))
+    assert list(outcome.data.corpus) == [f"d{number}" for number in kept]
+    assert outcome.dropped == {"non_positive_judgments": 4, "documents_over_limit": 100 - limit}
+
+
+def test_a_positive_wins_over_an_earlier_copy_of_its_text():
+    outcome = cut(source({"copy": "same", "blank": " ", "p": "same "}, {"q": "x"}, [("q", "p", 1)]), ROOMY)
+    assert list(outcome.data.corpus) == ["p"]
+    assert outcome.dropped == {"empty_documents": 1, "repeated_documents": 1}
+
+
+def test_positives_with_one_text_are_merged_aloud():
+    qrels = [("q0", "a", 1), ("q0", "b", 2), ("q1", "b", 1)]
+    outcome = cut(source({"a": "same", "b": "same"}, numbered("q", 2), qrels), ROOMY)
+    assert outcome.data.judgments == {"q0": {"a": 2}, "q1": {"a": 1}}
+    assert outcome.dropped["positives_merged"] == 2
+    assert "`b` became `a` (row 2)" in outcome.findings[0].message
+
+
+def test_each_lost_positive_is_named_and_the_next_query_takes_the_place():
+    queries = numbered("q", 4) | {"mute": ""}
+    qrels = [
+        ("q0", "gone", 1),
+        ("q1", "blank", 1),
+        ("q1", "d0", 1),
+        ("q2", "d29", 1),
+        ("who", "d0", 1),
+        ("mute", "d0", 1),
+    ]
+    outcome = cut(source(numbered("d", 30) | {"blank": ""}, queries, qrels), Limits(2, 2))
+    assert outcome.data.judgments == {"q1": {"d0": 1}, "q2": {"d29": 1}}
+    assert list(outcome.data.corpus) == ["d0", "d29"]
+    assert [(finding.rule, finding.location.line, finding.severity) for finding in outcome.findings] == [
+        ("dangling-id", 1, "warning"),
+        ("empty-text", 2, "warning"),
+        ("dangling-id", 5, "warning"),
+        ("empty-text", 6, "warning"),
+    ]
+
+
+def test_positives_are_never_cut_to_fit():
+    with pytest.raises(NanospecError, match="3 positive documents, more than --max-documents 2"):
+        cut(source(numbered("d", 9), {"q": "x"}, [("q", f"d{number}", 1) for number in range(3)]), Limits(1, 2))
+
+
+def test_qrels_of_another_corpus_are_an_error_that_shows_the_ids():
+    with pytest.raises(InputError, match=r"(?s)`q` with `D0`.*no query has both"):
+        cut(source(numbered("d", 2), {"q": "x"}, [("q", "D0", 1)]), ROOMY)
+
+
+def test_conflicting_grades_are_an_error():
+    with pytest.raises(InputError, match=r"qrels:2: error\[conflicting-judgment\].*grade 1 in row 1, then 0"):
+        cut(source(numbered("d", 1), {"q": "x"}, [("q", "d0", 1), ("q", "d0", 0)]), ROOMY)
+
+
+def test_one_id_with_two_texts_is_left_for_the_rules_to_refuse():
+    data = cut(source([("d", "a"), ("d", "b")], [("q", "x"), ("q", "y")], [("q", "d", 1)]), Limits(1, 1)).data
+    assert [finding.rule for finding in integrity_rules.run(None, data)] == ["duplicate-id"] * 2
+
+
+def test_a_sample_depends_on_its_seed_and_not_on_row_order():
+    documents, queries = numbered("d", 300), numbered("q", 50)
+    qrels = [(f"q{number}", f"d{number}", 1) for number in range(50)]
+    forwards = source(documents, queries, qrels)
+    backwards = source(list(documents.items())[::-1], list(queries.items())[::-1], qrels)
+    first = cut(forwards, Limits(5, 20, 1)).data.hashes
+    assert cut(backwards, Limits(5, 20, 1)).data.hashes == first
+    for other in (Limits(5, 20, 2), Limits(5, 20)):
+        assert not first.items() & cut(forwards, other).data.hashes.items()
+
+
+def test_without_a_cut_only_queries_that_cannot_be_scored_go():
+    qrels = [("q0", "a", 2), ("q0", "b", 0), ("q1", "a", 0)]
+    outcome = keep_all(source({"a": "same", "b": "same", "c": ""}, numbered("q", 2), qrels))
+    assert (list(outcome.data.corpus), outcome.data.judgments) == (["a", "b", "c"], {"q0": {"a": 2, "b": 0}})
+    assert outcome.dropped == {"queries_without_positive": 1, "non_positive_judgments": 1}
+
+
+@given(
+    texts=st.lists(st.sampled_from(["", " ", *"abcdefghijklmnopqrstuvwxyz"]), min_size=1, max_size=60),
+    grades=st.dictionaries(st.tuples(st.integers(0, 2), st.integers(0, 65)), st.integers(0, 2), max_size=4),
+    limit=st.integers(5, 12),
+    seed=st.none() | st.integers(0, 9),
+)
+def test_any_cut_is_sound_and_accounts_for_every_row(texts, grades, limit, seed):
+    documents = {f"d{number}": text for number, text in enumerate(texts)} | {"last": "the last"}
+    qrels = [(f"q{query}", f"d{key}", grade) for (query, key), grade in grades.items()] + [("q0", "last", 1)]
+    outcome = cut(source(documents, numbered("q", 3), qrels), Limits(3, limit, seed))
+    data, dropped = outcome.data, outcome.dropped
+    assert integrity_rules.run(None, data) == []
+    assert len(data.corpus) == min(limit, len({text for text in documents.values() if text.strip()}))
+    assert len(data.corpus) + sum(count for key, count in dropped.items() if "documents" in key) == len(documents)
+    assert len(data.queries) + sum(count for key, count in dropped.items() if "queries" in key) == 3
+    for query, key, grade in qrels:
+        if grade > 0 and documents.get(key, "").strip():
+            assert documents[key] in [data.corpus[positive] for positive in data.positives[query]]

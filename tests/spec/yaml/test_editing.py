@@ -1,0 +1,139 @@
+import codecs
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nanospec.core.errors import NanospecError
+from nanospec.spec.yaml.document import Document
+from nanospec.spec.yaml.editing import edit_spec, written_values
+
+HALF = Decimal("0.5000")
+HASH = "sha256:" + "a" * 64
+QUERIES = {("counts", "queries"): 7}
+HIT = {("profiles", "a", "hit@10"): HALF}
+AUDIT = {"files": [{"name": "a b.txt", "hash": HASH, "rows": 1}], "queries_found": 0, "positives_found": 2}
+
+
+def edited(text, changes):
+    return edit_spec(Document(Path("t.yaml"), text), changes).new
+
+
+@pytest.mark.parametrize(
+    ("old", "changes", "new"),
+    [
+        (
+            "counts: { queries :  12 , documents: 3 }  # 12\n",
+            QUERIES,
+            "counts: { queries :  7 , documents: 3 }  # 12\n",
+        ),
+        ("# ก😀\nfamily: 😀\ncounts:\n    queries: 1", QUERIES, "# ก😀\nfamily: 😀\ncounts:\n    queries: 7"),
+        ("{family: 😀ก, counts: {queries: 1}}", QUERIES, "{family: 😀ก, counts: {queries: 7}}"),
+        ("counts: {documents: 3,}\n", QUERIES, "counts: {documents: 3, queries: 7,}\n"),
+        ("counts: {queries: , documents: 3}\n", QUERIES, "counts: {queries: 7, documents: 3}\n"),
+        ("counts: {queries, documents: 3}\n", QUERIES, "counts: {queries: 7, documents: 3}\n"),
+        ("counts:\n  queries:  # later\n", QUERIES, "counts:\n  queries: 7  # later\n"),
+        ("counts:  # later\nfamily: x\n", QUERIES, "counts: {queries: 7}  # later\nfamily: x\n"),
+        ("counts: ~\n", QUERIES, "counts: {queries: 7}\n"),
+        ("counts:\n   documents: 3 # c\n\n# d\n", QUERIES, "counts:\n   documents: 3 # c\n   queries: 7\n\n# d\n"),
+        ("name: t\r\n# c\r\nprose: {}\r\n", QUERIES, "name: t\r\ncounts: {queries: 7}\r\n# c\r\nprose: {}\r\n"),
+        ("---\nname: t\n...\n", QUERIES, "---\nname: t\ncounts: {queries: 7}\n...\n"),
+        ("name: t", QUERIES, "name: t\ncounts: {queries: 7}"),
+        ("family: >\n  a\n  b\n\n# c\n", QUERIES, "family: >\n  a\n  b\ncounts: {queries: 7}\n\n# c\n"),
+        ("profiles: {}  # c\n", HIT, "profiles:  # c\n  a: {hit@10: 0.5000}\n"),
+        ("profiles:\n  a:\n  b:\n", HIT, "profiles:\n  a: {hit@10: 0.5000}\n  b:\n"),
+        ("counts:\n    queries: 1\n", HIT, "counts:\n    queries: 1\nprofiles:\n    a: {hit@10: 0.5000}\n"),
+        ("hashes:\n  qrels: 'x'\n", {("hashes", "qrels"): HASH}, f"hashes:\n  qrels: '{HASH}'\n"),
+        ('hashes: {qrels: "x"}\n', {("hashes", "qrels"): HASH}, f'hashes: {{qrels: "{HASH}"}}\n'),
+        ("hashes:\n  qrels: !!str x\n", {("hashes", "qrels"): HASH}, f"hashes:\n  qrels: !!str {HASH}\n"),
+        ("claims:\n  - profile: a\n", {("claims",): []}, "claims: []\n"),
+    ],
+)
+def test_only_the_value_changes(old, changes, new):
+    assert edited(old, changes) == new
+
+
+@pytest.mark.parametrize(
+    ("old", "changes", "new"),
+    [
+        ("counts: {queries: &n 2, documents: *n}", QUERIES, "counts: {queries: &n 7, documents: 2}"),
+        ("counts: {documents: &n 2, queries: *n}", QUERIES, "counts: {documents: &n 2, queries: 7}"),
+        (
+            "counts: {queries: &n 2, documents: *n}",
+            QUERIES | {("counts", "documents"): 7},
+            "counts: {queries: &n 7, documents: *n}",
+        ),
+        (
+            "profiles:\n  a: &p {hit@10: 1.0}\n  b: *p  # c\n",
+            HIT,
+            "profiles:\n  a: &p {hit@10: 0.5000}\n  b: {hit@10: 1.0}  # c\n",
+        ),
+        (
+            "profiles:\n  b: &p\n    hit@10: 1.0\n  a:\n    <<: *p\n",
+            HIT,
+            "profiles:\n  b: &p\n    hit@10: 1.0\n  a:\n    <<: *p\n    hit@10: 0.5000\n",
+        ),
+        (
+            "profiles:\n  a: &p {ndcg@10: 1}\n  b: {<<: *p}\n",
+            HIT,
+            "profiles:\n  a: &p {ndcg@10: 1, hit@10: 0.5000}\n  b: {ndcg@10: 1}\n",
+        ),
+    ],
+)
+def test_an_alias_stays_while_it_gives_the_right_value(old, changes, new):
+    assert edited(old, changes) == new
+
+
+@pytest.mark.parametrize("start", ["name: t\n", "training: {audits: []}\n", "training:\n    audits:\n# c\n"])
+def test_items_are_appended_below_those_that_are_there(start):
+    once = edited(start, {("training", "audits"): [AUDIT]})
+    twice = edited(once, {("training", "audits"): [AUDIT, AUDIT | {"queries_found": 5}]})
+    assert yaml.safe_load(twice)["training"]["audits"] == [AUDIT, AUDIT | {"queries_found": 5}]
+    assert ("# c" in twice) == ("# c" in start)
+
+
+@given(
+    flow=st.sampled_from([True, False, None]),
+    indent=st.integers(2, 6),
+    width=st.integers(20, 200),
+    line_break=st.sampled_from(["\n", "\r\n", "\r"]),
+    family=st.text(st.characters(exclude_categories=["Cs"]), min_size=1),
+)
+def test_any_style_reads_back_with_the_changes(flow, indent, width, line_break, family):
+    values = {"name": "t", "family": family, "training": {"audits": [AUDIT]}, "counts": {"queries": 1}}
+    style = {"default_flow_style": flow, "indent": indent, "width": width, "line_break": line_break}
+    old = yaml.dump(values, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False, **style)
+    new = edited(old, QUERIES | HIT | {("training", "audits"): [AUDIT, AUDIT], ("hashes", "a"): HASH})
+    assert written_values(Document(Path("t.yaml"), new)) == written_values(Document(Path("t.yaml"), old)) | {
+        "counts": {"queries": 7},
+        "profiles": {"a": {"hit@10": HALF}},
+        "training": {"audits": [AUDIT, AUDIT]},
+        "hashes": {"a": HASH},
+    }
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [(codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be")],
+)
+def test_a_file_keeps_its_encoding(tmp_path, mark, encoding):
+    path = tmp_path / "t.yaml"
+    path.write_bytes(mark + "counts: {queries: 1} # ไทย\r\n".encode(encoding))
+    edit_spec(Document(path), QUERIES).write()
+    assert path.read_bytes() == mark + "counts: {queries: 7} # ไทย\r\n".encode(encoding)
+
+
+def test_a_file_that_changed_meanwhile_is_kept(tiny):
+    edit = edit_spec(Document(tiny.task), QUERIES)
+    tiny.append(tiny.task, "# typed meanwhile\n")
+    with pytest.raises(NanospecError, match="changed meanwhile"):
+        edit.write()
+    assert tiny.task.read_text().endswith("# typed meanwhile\n")
+
+
+def test_a_change_that_would_not_read_back_is_refused():
+    with pytest.raises(NanospecError, match=r"t\.yaml:1:\d+: `counts\.queries.*` cannot be changed"):
+        edited("counts: {queries: 1}\n", {("counts", "queries"): ["a", 1.5]})
