@@ -127,8 +127,9 @@ def public_records() -> list[type]:
 
 
 def members_of(record: type) -> dict[str, str]:
-    """A record's own fields and properties, with their types."""
-    properties = {name: member for name, member in vars(record).items() if isinstance(member, property)}
+    """A record's fields and properties, with their types; but for those of the record that it extends."""
+    own = vars(record) | ({} if dataclasses.is_dataclass(record.__base__) else vars(record.__base__))
+    properties = {name: member for name, member in own.items() if isinstance(member, property)}
     members = inspect.get_annotations(record) | {
         name: member.fget.__annotations__["return"] for name, member in properties.items()
     }
@@ -146,7 +147,7 @@ def api_page() -> Iterator[str]:
     yield "## Errors\n\n" + table(["Class", "Meaning"], [[f"`{error.__name__}`", error.__doc__] for error in errors])
     rows = []
     for record in public_records():
-        base = "" if record.__base__ is object else f" (a `{record.__base__.__name__}`)"
+        base = f" (a `{record.__base__.__name__}`)" if dataclasses.is_dataclass(record.__base__) else ""
         members = ", ".join(f"`{name}: {kind}`" for name, kind in members_of(record).items())
         note = "" if record.__doc__.startswith(f"{record.__name__}(") else record.__doc__
         rows.append([f"`{record.__name__}`{base}", members, note])

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from nanospec.core.findings import counted
+from nanospec.core.languages import language_name
+from nanospec.core.wording import counted, listed
 from nanospec.generator.scoreboard import Scoreboard
 from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset, has_single_positives
-from nanospec.generator.wording import language_name, listed
 from nanospec.prose import printing
 from nanospec.prose.named_figures import Figures, figures_of
 from nanospec.prose.placeholders import filled, passages
 from nanospec.prose.standings import objection, score_table
 from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
+from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.models import MeanChars, PositivesPerQuery
 from nanospec.spec.narrative import Provenance, Training
-from nanospec.spec.records import Records
 from nanospec.spec.tasks import Group, Task
 
 
@@ -54,7 +54,7 @@ class Authored:
 
 
 class Card(Authored):
-    def __init__(self, task: Task, records: Records, shared_training: Training) -> None:
+    def __init__(self, task: Task, shared_training: Training) -> None:
         super().__init__(task)
         group = task.group.spec
         self.task, self.spec, self.group = task, task.spec, group
@@ -65,7 +65,7 @@ class Card(Authored):
         self.single_positives = has_single_positives(task)
         self.mean_positives = printing.ratio(self.counts.positive_qrels, self.counts.queries)
         self.multi_positive_share = printing.ratio(self.spread.multi_positive_queries or 0, self.counts.queries)
-        self.subsets = [CardSubset(task, subset, records.fitting(task, name)) for name, subset in task.subsets.items()]
+        self.subsets = [CardSubset(task, subset, fitting_record(task, name)) for name, subset in task.subsets.items()]
         self.profiles = [each for each in self.subsets if task.scores(each.name)]
         self.scores = Scoreboard(
             score_table(task), {each.name: each.label for each in self.subsets}, self.counts.queries

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
+from markupsafe import Markup
+
+from nanospec.core.languages import primary_language
+from nanospec.core.markdown import markdown_table, markdown_text, web_link
 from nanospec.prose.named_figures import figures_of
 from nanospec.prose.placeholders import filled
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
 from nanospec.spec.tasks import Task
-from nanospec.spec.tokenization import primary_language
 from nanospec.spec.yaml.writer import dump_yaml
 
 # The Hub refuses a card whose licence is not one of its ids. These are the usual ones for data.
 _HUB_LICENCES = re.compile(
     r"mit|apache-2\.0|bsd-[23]-clause|cc0-1\.0|cc-by(-nc)?(-sa|-nd)?-4\.0|cc-by(-sa)?-3\.0|odc-by|odbl"
 )
-_MARKDOWN = re.compile(r"[\\`*\[\]|]")
 
 
 class CardTask(NamedTuple):
@@ -62,7 +62,7 @@ def _body(listed: list[CardTask]) -> Iterator[str]:
     group = listed[0].task.group
     yield f"# {group.name}"
     if group.spec.description:
-        yield _plain(filled(group.spec.description, figures_of(group)))
+        yield markdown_text(filled(group.spec.description, figures_of(group)))
     yield (
         "Each table is a config, and each task a split. `corpus` and `queries` have `_id` and `text`; `qrels` has "
         "`query-id`, `corpus-id` and `score`; any other config holds ranked candidates: `query-id` and `corpus-ids`."
@@ -73,12 +73,11 @@ def _body(listed: list[CardTask]) -> Iterator[str]:
         f'split="{listed[0].split}")\n```'
     )
     yield "## Tasks"
-    yield _table(
-        ("Task", "Split", "Language", "Queries", "Documents", "Positive qrels", "Licence"), map(_task_row, listed)
-    )
+    header = "Task", "Split", "Language", "Queries", "Documents", "Positive qrels", "Licence"
+    yield markdown_table([header, *map(_task_row, listed)])
     if scores := [row for each in listed for row in _score_rows(each)]:
         yield "## Reference scores"
-        yield _table(("Task", "Config", *METRIC_LABELS.values(), "Recall is"), scores)
+        yield markdown_table([("Task", "Config", *METRIC_LABELS.values(), "Recall is"), *scores])
         yield "nDCG@10 has binary gain. Pooled recall is the positives found over all positives."
     for table, depth in sorted(
         {(own.table, own.depth) for each in listed for own in each.task.subsets.values() if own.safeguard}
@@ -92,7 +91,7 @@ def _body(listed: list[CardTask]) -> Iterator[str]:
 def _task_row(each: CardTask) -> tuple[str, ...]:
     task, counts = each.task, each.task.spec.counts
     sizes = (f"{count:,}" for count in (counts.queries, counts.documents, counts.positive_qrels))
-    return f"`{task.name}`", f"`{each.split}`", task.language, *sizes, _plain(_licence(task)) or "not stated"
+    return _code(task.name), _code(each.split), task.language, *sizes, _licence(task) or "not stated"
 
 
 def _score_rows(each: CardTask) -> Iterator[tuple[str, ...]]:
@@ -100,7 +99,7 @@ def _score_rows(each: CardTask) -> Iterator[tuple[str, ...]]:
     for name, subset in task.subsets.items():
         if subset.table in each.files and (scores := task.scores(name)):
             figures = (f"{rounded(scores[key], SCORE_DECIMALS)}" if key in scores else "" for key in METRIC_LABELS)
-            yield f"`{task.name}`", f"`{subset.table}`", *figures, task.recall.replace("_", " ")
+            yield _code(task.name), _code(subset.table), *figures, task.recall.replace("_", " ")
 
 
 def _source_lines(listed: list[CardTask]) -> Iterator[str]:
@@ -108,15 +107,9 @@ def _source_lines(listed: list[CardTask]) -> Iterator[str]:
         if spec.provenance and spec.provenance.texts == "model-written":
             yield f"The texts and relevance labels of `{spec.name}` are model-written."
         if spec.provenance and spec.provenance.credit:
-            yield _plain(spec.provenance.credit)
-        for reference in spec.references:
-            title, url = _plain(reference.title), reference.url or ""
-            yield f"[{title}]({quote(url, safe='%/:?#=&+,;@~')})" if url.startswith(("http://", "https://")) else title
+            yield markdown_text(spec.provenance.credit)
+        yield from (web_link(reference.title, reference.url) for reference in spec.references)
 
 
-def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ("---",) * len(header), *rows))
-
-
-def _plain(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", html.escape(" ".join(text.split()), quote=False))
+def _code(name: str) -> Markup:
+    return Markup("`{}`").format(name)

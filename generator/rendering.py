@@ -13,8 +13,9 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from nanospec.core import markdown
 from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.findings import Finding, Location, counted
-from nanospec.generator import wording
+from nanospec.core.findings import Finding, Location
+from nanospec.core.wording import counted
+from nanospec.generator.labels import readable
 from nanospec.prose import printing
 from nanospec.spec.figures import METRIC_LABELS
 
@@ -88,7 +89,7 @@ def _environment(loader: BaseLoader, escape: Callable[[object], str]) -> Immutab
         "mean": printing.mean,
         "fine_mean": printing.fine_mean,
         "share": printing.share,
-        "readable": wording.readable,
+        "readable": readable,
     }
     environment.filters |= {name: _or_absent(style) for name, style in styles.items()} | {
         "counted": counted,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from decimal import Decimal
 
-from nanospec.generator.wording import listed
+from nanospec.core.wording import listed
 from nanospec.prose.standings import ScoreTable, leaders, ranking
 from nanospec.spec.figures import METRIC_LABELS, METRICS
 

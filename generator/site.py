@@ -7,7 +7,6 @@ import io
 import logging
 import logging.handlers
 import os
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -17,9 +16,8 @@ import yaml
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.extras import import_extra, require_extra
-from nanospec.core.files import partial_beside
-from nanospec.core.findings import some_of
-from nanospec.spec.loader import StrPath
+from nanospec.core.files import StrPath, cannot_write, scratch_beside, swap_in
+from nanospec.core.wording import some_of
 
 _ASSETS = Path(__file__).with_name("assets")
 _MARKER = ".nanospec-site"
@@ -31,19 +29,13 @@ def build_site(pages: StrPath = "docs_out", *, out: StrPath | None = None) -> Pa
     site = Path(os.path.normpath(pages / os.pardir / "site") if out is None else out)
     _refuse_wrong_folders(pages, site)
     require_extra("material", "site")
-    target = site.resolve()
-    fresh, old = partial_beside(target), partial_beside(target)
     try:
-        _build(pages.resolve(), fresh)
-        (fresh / _MARKER).write_text("`nanospec site` replaces this folder, with all that is in it.\n")
-        if target.exists():
-            target.rename(old)
-        fresh.rename(target)
+        with scratch_beside(site.resolve()) as fresh:
+            _build(pages.resolve(), fresh)
+            (fresh / _MARKER).write_text("`nanospec site` replaces this folder, with all that is in it.\n")
+            swap_in(fresh, site.resolve())
     except OSError as error:
-        raise NanospecError(f"cannot write {site}: {error.strerror}; check the free space and permissions") from error
-    finally:
-        for scratch in (fresh, old):
-            shutil.rmtree(scratch, ignore_errors=True)
+        raise cannot_write(site, error) from error
     return site
 
 

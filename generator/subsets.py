@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from decimal import Decimal
 
-from nanospec.core.findings import counted
-from nanospec.generator.wording import heading_of, label_of, listed, recipe_in_words
+from nanospec.core.wording import counted, listed
+from nanospec.generator.labels import heading_of, label_of, recipe_in_words
 from nanospec.prose import printing
 from nanospec.spec.figures import RECALL_CUTOFF, SCORE_DECIMALS, fits, margin_of, rounded
 from nanospec.spec.models import Profile

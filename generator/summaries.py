@@ -7,15 +7,13 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
 
-from nanospec.core.findings import counted
+from nanospec.core.wording import counted, listed
 from nanospec.generator.cards import Authored, Card
 from nanospec.generator.scoreboard import NEAR_CEILING, NEAR_FLOOR, Scoreboard
 from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset
-from nanospec.generator.wording import listed
 from nanospec.prose import printing
 from nanospec.prose.standings import ranking, weighted_table
 from nanospec.spec.narrative import Citation
-from nanospec.spec.records import Records
 from nanospec.spec.tasks import Group
 
 _MOST_NAMED = 8
@@ -150,9 +148,9 @@ class Summary:
 class GroupPage(Authored, Summary):
     """Templates see it as `group`."""
 
-    def __init__(self, group: Group, records: Records) -> None:
+    def __init__(self, group: Group) -> None:
         Authored.__init__(self, group)
-        Summary.__init__(self, [Card(task, records, self.training) for task in group.tasks])
+        Summary.__init__(self, [Card(task, self.training) for task in group.tasks])
         self.group, self.spec = group, group.spec
 
     @property

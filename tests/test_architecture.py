@@ -1,19 +1,21 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
 
 from support import REPO
 
-# A package imports only from the layers below its own. Modules that lie directly in nanospec/ are the lowest.
+# A package imports only from the layers below its own.
 LAYERS = [
     {"cli", "__main__", "__init__"},
-    {"leakage", "exports", "systems"},
-    {"authoring", "verification"},
-    {"validators", "generator"},
-    {"baselines"},
+    {"commands"},
+    {"leakage", "exports", "systems", "hakari", "scaffold"},
+    {"benchmark", "sources"},
+    {"validators", "generator", "baselines"},
     {"scoring"},
-    {"data"},
+    {"tables", "prose"},
     {"spec"},
+    {"core"},
 ]
 HEAVY = {
     "torch",
@@ -55,9 +57,10 @@ def test_imports_run_one_way():
     upward = [
         (str(file), other)
         for file, own, other in imports
-        if depth(other) < depth(own) or 0 < depth(other) == depth(own) < len(LAYERS)
+        if depth(other) < depth(own) or 0 < depth(other) == depth(own)
     ]
-    assert (len(imports) > 200, upward) == (True, [])
+    assert len(imports) > 200
+    assert upward == []
 
 
 def test_every_package_has_a_layer_and_is_packaged():
@@ -68,7 +71,7 @@ def test_every_package_has_a_layer_and_is_packaged():
     assert [name for name in dotted if f'"nanospec.{name}",' not in settings] == []
 
 
-def test_validate_and_generate_import_no_java_torch_or_tokenizer():
+def test_validate_and_generate_import_no_baseline():
     script = (
         "import sys, nanospec, nanospec.cli\n"
         "assert nanospec.validate('specs').ok and nanospec.generate('specs', check=True).files\n"
@@ -77,4 +80,10 @@ def test_validate_and_generate_import_no_java_torch_or_tokenizer():
     modules = subprocess.run(
         [sys.executable, "-c", script], cwd=REPO, capture_output=True, text=True, check=True
     ).stdout
-    assert set(modules.split()) & (HEAVY | SEGMENTERS) == set()
+    assert set(modules.split()) & (HEAVY | SEGMENTERS | {"nanospec.baselines"}) == set()
+
+
+def test_no_two_classes_share_a_name():
+    trees = (ast.parse(file.read_text(encoding="utf-8")) for file, _ in sources())
+    names = Counter(node.name for tree in trees for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, times in names.items() if times > 1 and not name.startswith("_")] == []

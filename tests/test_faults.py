@@ -58,14 +58,19 @@ def test_generate_stopped_midway(pages, fault):
         wait_until(lambda: any((out / name).stat().st_size != len(content) for name, content in old.items()))
         process.send_signal(fault)
     assert old_or_new(out, old, new)
-    assert (cli("generate", specs).code, cli("generate", specs, "--check").code, contents(out)) == (0, 0, new)
+    assert cli("generate", specs).code == 0
+    assert cli("generate", specs, "--check").code == 0
+    assert contents(out) == new
 
 
 def test_generate_on_a_full_disk(pages):
     specs, out, old, new = pages
     ran = spawn("generate", specs, preexec_fn=full_after(3000))
-    assert (ran.code, "cannot write" in ran.err, "free space" in ran.err) == (2, True, True)
-    assert (old_or_new(out, old, new), list(out.rglob("*.partial"))) == (True, [])
+    assert ran.code == 2
+    assert "cannot write" in ran.err
+    assert "free space" in ran.err
+    assert old_or_new(out, old, new)
+    assert list(out.rglob("*.partial")) == []
 
 
 def test_two_generates_at_once(pages):
@@ -80,7 +85,9 @@ def test_sync_on_a_full_disk_leaves_the_spec_and_the_data(tiny):
     shutil.rmtree(tiny.data / "bm25")
     before = contents(tiny.specs)
     ran = spawn("sync", tiny.specs, "--build", preexec_fn=full_after(40))
-    assert (ran.code, "cannot write" in ran.err + ran.out, contents(tiny.specs)) == (2, True, before)
+    assert ran.code == 2
+    assert "cannot write" in ran.err + ran.out
+    assert contents(tiny.specs) == before
 
 
 def test_two_syncs_at_once(tiny):
@@ -89,7 +96,8 @@ def test_two_syncs_at_once(tiny):
     shutil.rmtree(tiny.data / "bm25")
     for process in [start("sync", tiny.specs, "--build") for _ in range(2)]:
         assert "unexpected" not in process.communicate()[1]
-    assert (tiny.task.read_text(), nanospec.validate(tiny.specs, require_data=True).ok) == (right, True)
+    assert tiny.task.read_text() == right
+    assert nanospec.validate(tiny.specs, require_data=True).ok
 
 
 @pytest.mark.parametrize(("fault", "jobs"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGKILL, 2)])
@@ -99,16 +107,21 @@ def test_verify_stopped_midway_goes_on_from_the_cache(cache_folder, fault, jobs)
         (os.killpg if fault == signal.SIGINT else os.kill)(process.pid, fault)
         errors = process.communicate(timeout=60)[1]  # ends only when the workers, which share the pipe, have ended too
     if fault == signal.SIGINT:
-        assert (process.returncode, "interrupted" in errors, "Traceback" in errors) == (130, True, False)
+        assert process.returncode == 130
+        assert "interrupted" in errors
+        assert "Traceback" not in errors
     ran = cli("verify", SAMPLE, "--subset", "bm25", "--strict", "--format", "json")
-    assert (ran.code, ran.err, any(result["cached"] for result in ran.json["results"])) == (0, "", True)
+    assert ran.code == 0
+    assert ran.err == ""
+    assert any(result["cached"] for result in ran.json["results"])
 
 
 def test_two_verifies_share_a_cache(tiny):
     processes = [start("verify", tiny.specs, "--strict") for _ in range(2)]
     assert [("3 passed" in process.communicate()[0], process.returncode) for process in processes] == [(True, 0)] * 2
     ran = cli("verify", tiny.specs)
-    assert (ran.out.count("(cached)"), ran.err) == (2, "")
+    assert ran.out.count("(cached)") == 2
+    assert ran.err == ""
 
 
 def test_a_read_only_cache_is_read_and_a_miss_still_runs(tiny, cache_folder):
@@ -127,12 +140,15 @@ def test_a_read_only_cache_is_read_and_a_miss_still_runs(tiny, cache_folder):
     assert verify().stdout.count("(cached)") == 2
     edit(tiny.group, "unicode}", "unicode, k1: 1.2}")
     missed = verify()
-    assert ("3 passed" in missed.stdout, missed.stderr.count("cannot write the cache")) == (True, 1)
+    assert "3 passed" in missed.stdout
+    assert missed.stderr.count("cannot write the cache") == 1
     assert contents(cache_folder) == before
 
 
 def test_a_cache_on_a_full_disk_keeps_no_part_of_an_entry(tiny, cache_folder):
     write(tiny.task, tiny.task.read_text().replace("ndcg@10: 0.8066, ", ""))  # Lucene's index needs room too
     ran = spawn("verify", tiny.specs, preexec_fn=full_after(40))
-    assert (ran.code, "2 passed" in ran.out, "cannot write the cache" in ran.err) == (0, True, True)
+    assert ran.code == 0
+    assert "2 passed" in ran.out
+    assert "cannot write the cache" in ran.err
     assert [file for file in cache_folder.rglob("*") if file.is_file()] == []

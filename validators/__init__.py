@@ -1,9 +1,9 @@
-"""The rules, and `validate`, which runs them. Importing a module here registers its rules."""
+"""The rules: pure functions, which load nothing. Importing a module here registers its rules."""
 
 from __future__ import annotations
 
 from nanospec.core.errors import NanospecError
-from nanospec.spec.yaml.parsing import choose_from
+from nanospec.core.wording import choose_from
 from nanospec.validators import (  # noqa: F401
     claims,
     declared,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nanospec.core.findings import some_of
+from nanospec.core.wording import some_of
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, margin_of, shown_like
 from nanospec.spec.tasks import Group, weighted_score
 from nanospec.validators.registry import Problem, group_rules

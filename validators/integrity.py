@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from nanospec.core.findings import Location
+from nanospec.core.wording import quoted
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.rows import Judgment, TextRow
 from nanospec.validators.registry import Problem, integrity_rules
-from nanospec.validators.repeats import collapse, place_of, quoted
+from nanospec.validators.repeats import collapse, place_of
 
 # Windows-1252 as browsers read it: its five undefined bytes pass through as control characters.
 _BYTE_OF = {bytes([byte]).decode("cp1252", "ignore") or chr(byte): byte for byte in range(0x80, 0xA0)}

@@ -7,16 +7,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from nanospec.core.findings import Location, counted, some_of
-from nanospec.scoring.comparison import Mismatch, declared_figures, differences, other_recall_that_fits
+from nanospec.core.findings import Location
+from nanospec.core.wording import counted, quoted, some_of
+from nanospec.scoring.comparison import Mismatch, declared_figures, mismatches, other_recall_that_fits
 from nanospec.scoring.metrics import MeasuredProfile, measure_profile
 from nanospec.spec.figures import METRIC_LABELS
+from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.tasks import Subset, Task
 from nanospec.tables.dataset import StoredLists, TaskData
 from nanospec.tables.rows import RankedList
-from nanospec.validators.measured import fitting_record, stale_record_problem, sync_help
-from nanospec.validators.registry import Problem, list_figure_rules, list_rules
-from nanospec.validators.repeats import collapse, place_of, quoted
+from nanospec.validators.measured import stale_record_problem
+from nanospec.validators.registry import Problem, list_figure_rules, list_hash_rules, list_rules
+from nanospec.validators.repeats import collapse, place_of
 
 
 @dataclass(eq=False)
@@ -31,17 +33,16 @@ class StoredSubset:
         return measure_profile(self.stored.lists, self.data.positives, self.subset, self.task.recall)
 
     @cached_property
-    def differences(self) -> list[Mismatch]:
-        profile = self.task.spec.profiles.get(self.subset.name)
-        return differences(declared_figures(profile), self.measured) if profile else []
+    def mismatches(self) -> list[Mismatch]:
+        return mismatches(declared_figures(self.task.spec.profiles.get(self.subset.name)), self.measured.figures)
 
     def collapse(self, faults: Iterable[tuple[RankedList, str]], subject: str, remedy: str) -> Iterator[Problem]:
         return collapse(faults, subject, len(self.stored.rows), remedy, subset=self.subset.name)
 
-    def mismatch(self, difference: Mismatch, remedy: str | None = None) -> Problem:
-        place = self.task.document.locate("profiles", self.subset.name, difference.key)
-        message = f"{self.subset.name}: {difference}, from {self.stored.name}"
-        return Problem(message, place, remedy or sync_help(self.task), self.subset.name)
+    def mismatch(self, wrong: Mismatch, remedy: str | None = None) -> Problem:
+        place = self.task.locate_figure(self.subset.name, wrong.key)
+        message = f"{self.subset.name}: {wrong}, from {self.stored.name}"
+        return Problem(message, place, remedy or self.task.mismatch_help, self.subset.name)
 
     def misses(self, row: RankedList) -> bool:
         """Whether the list has no positive above the place of a safeguard id."""
@@ -140,23 +141,23 @@ def list_safeguard(lists: StoredSubset) -> Iterator[Problem]:
 def score_mismatch(lists: StoredSubset) -> Iterator[Problem]:
     """A declared score differs from what the stored lists score, at its written precision. Too high fails as too low
     does. The safeguard id counts in no score."""
-    for difference in lists.differences:
-        if difference.key in METRIC_LABELS:
-            yield lists.mismatch(difference, other_recall_that_fits(difference, lists.measured, lists.task.recall))
+    for wrong in lists.mismatches:
+        if wrong.key in METRIC_LABELS:
+            yield lists.mismatch(wrong, other_recall_that_fits(wrong, lists.measured, lists.task.recall))
 
 
 @list_figure_rules("list-count-mismatch")
 def list_count_mismatch(lists: StoredSubset) -> Iterator[Problem]:
     """The declared safeguard rows, or mean number of candidates, differ from the stored lists."""
-    yield from (lists.mismatch(difference) for difference in lists.differences if difference.key not in METRIC_LABELS)
+    yield from (lists.mismatch(wrong) for wrong in lists.mismatches if wrong.key not in METRIC_LABELS)
 
 
-@list_figure_rules("list-hash-mismatch")
+@list_hash_rules("list-hash-mismatch")
 def list_hash_mismatch(lists: StoredSubset) -> Iterator[Problem]:
     """Stored lists differ from their pinned hash, or from those that `verify --record` rescored."""
     task, name = lists.task, lists.subset.name
     if name in task.spec.hashes and task.spec.hashes[name] != lists.stored.hash:
         message = f"{lists.stored.name} is not the pinned content: its hash is {lists.stored.hash}"
-        yield Problem(message, task.document.locate("hashes", name), sync_help(task), name)
+        yield Problem(message, task.document.locate("hashes", name), task.mismatch_help, name)
     elif (record := fitting_record(task, name)) and record.data.get(name, lists.stored.hash) != lists.stored.hash:
         yield stale_record_problem(task, name, [lists.stored.name])

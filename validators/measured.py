@@ -2,60 +2,46 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterator
-from decimal import Decimal
 
-from nanospec.core.errors import InputError
-from nanospec.spec.figures import MEAN_DECIMALS, fits, shown_like
-from nanospec.spec.records import Record, load_records
+from nanospec.core.wording import quoted
+from nanospec.scoring.comparison import declared_figures, mismatches
+from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.tasks import CORE_TABLES, Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.measure import measure_counts, measure_lengths, measure_positives
 from nanospec.validators.registry import Problem, data_rules
-from nanospec.validators.repeats import collapse, quoted
+from nanospec.validators.repeats import collapse
 
 _TABLE_OF_COUNT = {"queries": "queries", "documents": "corpus", "positive_qrels": "qrels", "judgments": "qrels"}
-
-
-def sync_help(task: Task) -> str:
-    return f"if the data is right, run `nanospec sync {task.document.path}`"
-
-
-def _mismatches(task: Task, section: str, measured: dict[str, float]) -> Iterator[tuple[str, str, str]]:
-    """The key, the declared and the measured value of each figure in a section that does not fit."""
-    for key, declared in getattr(task.spec, section) or ():
-        if isinstance(declared, Decimal) and not fits(declared, measured[key], MEAN_DECIMALS):
-            yield key, f"{declared:f}", shown_like(declared, measured[key], MEAN_DECIMALS)
-        elif isinstance(declared, int) and declared != measured[key]:
-            yield key, str(declared), str(measured[key])
 
 
 @data_rules("count-mismatch")
 def count_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
     """A declared count differs from the data. Counts are of what the scorer receives: distinct ids and pairs.
     A row with a grade of 0 or less is a judgment, but not a positive."""
-    for key, declared, measured in _mismatches(task, "counts", dict(measure_counts(data))):
-        table = data.name_of(_TABLE_OF_COUNT[key])
-        message = f"{declared} {key.replace('_', ' ')} are declared, but {table} holds {measured}"
-        yield Problem(message, task.document.locate("counts", key), sync_help(task))
+    for wrong in mismatches(declared_figures(task.spec.counts), measure_counts(data)):
+        table = data.name_of(_TABLE_OF_COUNT[wrong.key])
+        message = f"{wrong.written} {wrong.key.replace('_', ' ')} are declared, but {table} holds {wrong.shown}"
+        yield Problem(message, task.document.locate("counts", wrong.key), task.mismatch_help)
 
 
 @data_rules("positives-mismatch")
 def positives_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
     """A figure under `positives_per_query` differs from the qrels."""
-    for key, declared, measured in _mismatches(task, "positives_per_query", measure_positives(data)):
-        message = f"positives per query: `{key}` is declared {declared}, but {data.name_of('qrels')} gives {measured}"
-        yield Problem(message, task.document.locate("positives_per_query", key), sync_help(task))
+    for wrong in mismatches(declared_figures(task.spec.positives_per_query), measure_positives(data)):
+        table = data.name_of("qrels")
+        message = f"positives per query: `{wrong.key}` is declared {wrong.written}, but {table} gives {wrong.shown}"
+        yield Problem(message, task.document.locate("positives_per_query", wrong.key), task.mismatch_help)
 
 
 @data_rules("length-mismatch")
 def length_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
     """A mean length differs from the data. Length is the number of code points of the stripped text."""
-    for key, declared, measured in _mismatches(task, "mean_chars", measure_lengths(data)):
-        table = data.name_of("queries" if key == "query" else "corpus")
-        message = f"the mean {key} length is declared {declared}, but {table} gives {measured}"
-        yield Problem(message, task.document.locate("mean_chars", key), sync_help(task))
+    for wrong in mismatches(declared_figures(task.spec.mean_chars), measure_lengths(data)):
+        table = data.name_of("queries" if wrong.key == "query" else "corpus")
+        message = f"the mean {wrong.key} length is declared {wrong.written}, but {table} gives {wrong.shown}"
+        yield Problem(message, task.document.locate("mean_chars", wrong.key), task.mismatch_help)
 
 
 @data_rules("hash-mismatch")
@@ -64,13 +50,7 @@ def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
     for table, pinned in task.spec.hashes.items():
         if table in CORE_TABLES and pinned != data.hashes[table]:
             message = f"{data.name_of(table)} is not the pinned content: its hash is {data.hashes[table]}"
-            yield Problem(message, task.document.locate("hashes", table), sync_help(task))
-
-
-def fitting_record(task: Task, subset: str) -> Record | None:
-    with contextlib.suppress(InputError):  # reported once, for the group
-        return load_records(task.group).fitting(task, subset)
-    return None
+            yield Problem(message, task.document.locate("hashes", table), task.mismatch_help)
 
 
 def stale_record_problem(task: Task, subset: str, tables: list[str]) -> Problem:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 
+from nanospec.core.wording import choose_from
 from nanospec.prose.named_figures import figures_of, flattened
 from nanospec.prose.placeholders import MOST_REPORTED, PLACEHOLDER, locate_in_passage, passages, placeholder_findings
 from nanospec.spec.figures import rounded
 from nanospec.spec.tasks import Group, Task
-from nanospec.spec.yaml.parsing import choose_from
 from nanospec.validators.registry import Problem, prose_rules
 
 _NO_FIGURE = re.compile(r"https?://\S+|\b[pα] ?[<>=≤≥] ?0?\.\d+")  # addresses and significance levels

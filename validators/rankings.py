@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nanospec.baselines.engines.base import Ranking
+from nanospec.core.wording import quoted
+from nanospec.scoring.ranking import Ranking
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import Problem, RuleSet
-from nanospec.validators.repeats import collapse, quoted
+from nanospec.validators.repeats import collapse
 
 ranking_rules: RuleSet[[TaskData, str, Ranking]] = RuleSet("Baselines")
 

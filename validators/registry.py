@@ -72,10 +72,6 @@ class RuleSet(Generic[P]):
 
         return register
 
-    @property
-    def names(self) -> set[str]:
-        return {rule.name for rule, _ in self._checks}
-
     def only(self, *names: str) -> RuleSet[P]:
         chosen: RuleSet[P] = RuleSet(self.topic)
         chosen._checks = [(rule, check) for rule, check in self._checks if rule.name in names]
@@ -98,3 +94,4 @@ integrity_rules: RuleSet[[TaskData]] = RuleSet("Data")
 data_rules: RuleSet[[Task, TaskData]] = RuleSet("Data")
 list_rules: RuleSet[[StoredSubset]] = RuleSet("Stored lists")
 list_figure_rules: RuleSet[[StoredSubset]] = RuleSet("Stored lists")
+list_hash_rules: RuleSet[[StoredSubset]] = RuleSet("Stored lists")

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from nanospec.core.findings import Location, Severity, some_of
+from nanospec.core.findings import Location, Severity
+from nanospec.core.wording import some_of
 from nanospec.validators.registry import Problem
 
 
@@ -15,10 +16,6 @@ class Placed(Protocol):
     def file(self) -> Path: ...
     @property
     def row(self) -> int: ...
-
-
-def quoted(identifier: str) -> str:
-    return f"`{identifier[:80]}`" if identifier.isprintable() and identifier == identifier.strip() else repr(identifier)
 
 
 def place_of(earlier: Placed, later: Placed) -> str:

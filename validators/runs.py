@@ -9,13 +9,14 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from nanospec.core.findings import Location, counted, some_of
+from nanospec.core.findings import Location
+from nanospec.core.wording import counted, quoted, some_of
 from nanospec.scoring.ordering import ties_decide, trec_order
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.rows import RunRow
 from nanospec.tables.trec_ids import unescape_id
 from nanospec.validators.registry import Problem, RuleSet, declare
-from nanospec.validators.repeats import collapse, place_of, quoted
+from nanospec.validators.repeats import collapse, place_of
 
 SAFEGUARD_TAG = "+safeguard"
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from nanospec.baselines.engines import recipe_faults
+from nanospec.core.wording import choose_from
 from nanospec.spec.tasks import CORE_TABLES, Group, Task, fused_from
-from nanospec.spec.yaml.parsing import choose_from
+from nanospec.validators.recipes import recipe_faults
 from nanospec.validators.registry import RULES, Problem, catalogue_rules, setting_rules
 
 Owner = TypeVar("Owner", Task, Group)
@@ -92,9 +92,10 @@ def invalid_recipe(owner: Task | Group) -> Iterator[Problem]:
                 place = owner.document.locate("subsets", name, "recipe", "of")
                 yield Problem(f"`{name}` is fused from itself", place, "fuse other subsets", name)
         if subset.recipe and isinstance(owner, Task):
-            for key, message, remedy in recipe_faults(subset.recipe, owner.language):
-                if (key, message, remedy) not in recipe_faults(subset.recipe, None):
-                    yield Problem(f"{owner.name}: {message}", owner.locate_setting(name, "recipe", key), remedy, name)
+            for key, message, remedy in {*recipe_faults(subset.recipe, owner.language)} - {
+                *recipe_faults(subset.recipe, None)
+            }:
+                yield Problem(f"{owner.name}: {message}", owner.locate_setting(name, "recipe", key), remedy, name)
 
 
 @setting_rules("invalid-waiver", waivable=False)

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator
 
-from nanospec.core.findings import Finding
+from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report, Waived
 from nanospec.spec.models import Waiver
 from nanospec.spec.tasks import Group, Task
 from nanospec.validators.registry import RULES
-
-# A rule that did not run, and the subset for which it did not (None: for any).
-Skipped = Set[tuple[str, str | None]]
 
 
 def _covers(waiver: Waiver, finding: Finding) -> bool:
@@ -30,21 +27,32 @@ def apply_waivers(owner: Task | Group, findings: Iterable[Finding]) -> Report:
     return report
 
 
-def stale_waivers(owner: Task | Group, waived: list[Waived], rules: Set[str], skipped: Skipped) -> Iterator[Finding]:
-    """The owner's waivers of `rules` that covered nothing, although their rule was not skipped."""
-    for index, waiver in enumerate(owner.spec.waivers):
-        if waiver.rule not in rules or not RULES[waiver.rule].waivable:
-            continue
-        if any(
-            name == waiver.rule and (None in (subset, waiver.subset) or subset == waiver.subset)
-            for name, subset in skipped
-        ):
-            continue
-        if not any(_covers(waiver, each.finding) for each in waived):
-            yield Finding(
-                "stale-waiver",
-                f"`{waiver.rule}` finds nothing here, so its waiver no longer applies",
-                owner.document.locate("waivers", index, "rule"),
-                "remove the waiver",
-                task=owner.id if isinstance(owner, Task) else None,
-            )
+def is_waived(owner: Task | Group, rule: str, subset: str | None = None) -> bool:
+    return bool(apply_waivers(owner, [Finding(rule, "", Location(owner.document.path), subset=subset)]).waived)
+
+
+def stale_waivers(owners: Iterable[Task | Group], report: Report) -> Iterator[Finding]:
+    """The waivers that covered nothing, although the report shows that their rule ran on all that they speak of."""
+    asked = {result.check for result in report.results}
+    done = {(result.task, result.subset, result.check) for result in report.results if result.measured}
+
+    def ran(topic: str, task: Task, subset: str | None) -> bool:
+        names = [name for name in task.subsets if subset in (None, name)]
+        if topic == "Baselines":
+            return "rerun" in asked and all((task.id, name, "rerun") in done for name in names)
+        if topic == "Stored lists":
+            return ran("Data", task, None) and all((task.id, name, "lists") in done for name in names)
+        return (task.id, None, "data") in done if topic == "Data" else "data" in asked and topic != "Runs"
+
+    for owner in (owner for owner in owners if owner.spec.waivers):
+        tasks, own_id = ([owner], owner.id) if isinstance(owner, Task) else (owner.tasks, None)
+        ids = {own_id, *(task.id for task in tasks)}
+        waived = [each.finding for each in report.waived if each.finding.task in ids]
+        waived = [finding for finding in waived if finding.task or finding.location.file == owner.document.path]
+        for index, waiver in enumerate(owner.spec.waivers):
+            rule = RULES.get(waiver.rule)
+            has_run = rule and rule.waivable and all(ran(rule.topic, task, waiver.subset) for task in tasks)
+            if has_run and not any(_covers(waiver, finding) for finding in waived):
+                message = f"`{waiver.rule}` finds nothing here, so its waiver no longer applies"
+                place = owner.document.locate("waivers", index, "rule")
+                yield Finding("stale-waiver", message, place, "remove the waiver", task=own_id)

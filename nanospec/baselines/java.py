@@ -13,7 +13,7 @@ from pathlib import Path
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError, first_line
 from nanospec.core.extras import import_extra
-from nanospec.core.files import cache_home, partial_beside
+from nanospec.core.files import cache_home, scratch_beside, swap_in
 
 OLDEST_JAVA = 21
 FORBID_INSTALL = "NANOSPEC_NO_JAVA_INSTALL"
@@ -88,22 +88,14 @@ def _install(prefix: Path, home: Path) -> None:
 
     import rattler
 
-    partial = partial_beside(prefix)
+    async def solve_and_install(scratch: Path) -> None:
+        gateway, wanted = rattler.Gateway(cache_dir=scratch / "downloads"), [f"openjdk {OLDEST_JAVA}.*"]
+        machine = rattler.VirtualPackage.detect()
+        records = await rattler.solve(["conda-forge"], wanted, gateway, virtual_packages=machine)
+        await rattler.install(records, scratch / "prefix", cache_dir=scratch / "downloads", show_progress=False)
 
-    async def solve_and_install() -> None:
-        gateway = rattler.Gateway(cache_dir=partial / "downloads")
-        wanted = [f"openjdk {OLDEST_JAVA}.*"]
-        records = await rattler.solve(
-            ["conda-forge"], wanted, gateway, virtual_packages=rattler.VirtualPackage.detect()
-        )
-        await rattler.install(records, partial / "prefix", cache_dir=partial / "downloads", show_progress=False)
-
-    try:
-        partial.mkdir(parents=True)
-        with ThreadPoolExecutor(1) as thread:  # a notebook's own event loop may hold this thread
-            thread.submit(asyncio.run, solve_and_install()).result()
+    with scratch_beside(prefix) as scratch, ThreadPoolExecutor(1) as thread:
+        scratch.mkdir(parents=True)
+        thread.submit(asyncio.run, solve_and_install(scratch)).result()  # a notebook's event loop may hold this thread
         if not java_version(home):
-            shutil.rmtree(prefix, ignore_errors=True)
-            (partial / "prefix").rename(prefix)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
+            swap_in(scratch / "prefix", prefix)

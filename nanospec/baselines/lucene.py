@@ -18,19 +18,9 @@ from nanospec.core import progress
 from nanospec.core.errors import UnavailableError
 from nanospec.core.extras import import_extra
 
-# Anserini silently analyses any other language as English.
-ANALYZER_LANGUAGES = tuple("ar bn da de en es fa fi fr hi hu id it ja ko nl no pl pt ru sv te th tr uk zh".split())  # noqa: SIM905
-
 _THREADS = 2
 _BATCH_DOCUMENTS = 2000
 _MAX_QUERY_TERMS = 2**31 - 1
-
-
-def tune_for_brief_use() -> None:
-    """On few cores, Java's optimising compiler costs more than it saves until several tasks have run."""
-    settings = import_extra("jnius_config", "pyserini")
-    if not settings.vm_running:
-        settings.add_options("-XX:TieredStopAtLevel=1")
 
 
 @cache
@@ -40,6 +30,9 @@ def _java_class_loader() -> Any:
     if not settings.vm_running:
         # -Xrs leaves Ctrl-C to Python.
         settings.add_options("-Xrs", "-XX:+UseSerialGC", "-XX:-UsePerfData")
+        settings.add_options(
+            "-XX:TieredStopAtLevel=1"
+        )  # on small tasks, the optimising compiler costs more than it saves
         settings.add_options("-Dsun.misc.unsafe.memory.access=allow")  # or a new Java warns about an old Lucene
     try:
         autoclass = import_extra("pyserini.pyclass", "pyserini").autoclass

@@ -16,8 +16,8 @@ from typing import Any, Literal
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError, first_line
 from nanospec.core.extras import import_extra, require_extra
+from nanospec.core.wording import choose_from
 from nanospec.spec.config import is_folder_name
-from nanospec.spec.yaml.parsing import choose_from
 
 MODEL_PACKAGES = ("sentence-transformers", "transformers", "torch")
 

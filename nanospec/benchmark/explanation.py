@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from nanospec.baselines.engines.base import Ranking
-from nanospec.core.findings import counted
-from nanospec.core.report import MovedQuery
+from nanospec.baselines.versions import version_differences
+from nanospec.benchmark.task import LoadedTask
+from nanospec.core.errors import UnavailableError
+from nanospec.core.report import MovedQuery, Result
+from nanospec.core.wording import counted
 from nanospec.scoring.comparison import Mismatch, other_recall_that_fits
 from nanospec.scoring.metrics import Lists, MeasuredProfile
-from nanospec.spec.config import EvaluationConfig
+from nanospec.scoring.ranking import Ranking
 from nanospec.spec.figures import RECALL_CUTOFF
-from nanospec.tables.dataset import TaskData
+from nanospec.spec.tasks import fused_from
 
 _MOVED_QUERIES_SHOWN = 5
 
 
-def moved_queries(stored: MeasuredProfile, fresh: MeasuredProfile) -> tuple[MovedQuery, ...]:
+def _moved_queries(stored: MeasuredProfile, fresh: MeasuredProfile) -> tuple[MovedQuery, ...]:
     moves = [
         MovedQuery(query, stored.scored.per_query[query]["ndcg@10"], scores["ndcg@10"])
         for query, scores in fresh.scored.per_query.items()
@@ -25,26 +29,31 @@ def moved_queries(stored: MeasuredProfile, fresh: MeasuredProfile) -> tuple[Move
     return tuple(move for move in moves[:_MOVED_QUERIES_SHOWN] if move.measured != move.stored)
 
 
-def causes_in_figures(
-    config: EvaluationConfig, data: TaskData, wrong: Sequence[Mismatch], measured: MeasuredProfile
-) -> Iterator[str]:
-    for difference in wrong:
-        if sentence := other_recall_that_fits(difference, measured, config.recall):
-            yield sentence
-    if changed := changed_tables(config, data):
+def causes_in_figures(loaded: LoadedTask, wrong: Sequence[Mismatch], measured: MeasuredProfile) -> Iterator[str]:
+    yield from filter(None, (other_recall_that_fits(each, measured, loaded.task.recall) for each in wrong))
+    pinned = loaded.task.spec.hashes
+    if changed := [table for table, actual in loaded.data.hashes.items() if pinned.get(table, actual) != actual]:
         yield f"the data is not the pinned content: {', '.join(changed)}"
 
 
-def changed_tables(config: EvaluationConfig, data: TaskData) -> list[str]:
-    return [table for table, pinned in config.hashes.items() if data.hashes.get(table, pinned) != pinned]
-
-
-def causes_in_ranking(ranking: Ranking) -> Iterator[str]:
+def explained(
+    result: Result, loaded: LoadedTask, wrong: Sequence[Mismatch], ranking: Ranking, fresh: MeasuredProfile
+) -> Result:
+    """A rerun's mismatch, with what its versions, its ranking and the stored lists tell."""
+    subsets, name = loaded.task.subsets, str(result.subset)
+    recipes = [subsets[each].recipe for each in (*sorted(fused_from(subsets, name)), name)]
+    recorded = {package: version for recipe in recipes if recipe for package, version in recipe.versions.items()}
+    causes = [*result.causes, *version_differences(recorded, ranking.versions)]
     if helpless := len(ranking.without_tokens) + len(ranking.without_hits):
-        yield f"{counted(helpless, 'query')} found nothing; the tokenizer may not suit the language"
+        causes.append(f"{counted(helpless, 'query')} found nothing; the tokenizer may not suit the language")
+    with contextlib.suppress(UnavailableError):
+        stored = loaded.stored(name)
+        causes += _causes_in_stored_lists(wrong, ranking, stored.stored.lists, stored.measured)
+        result = replace(result, moved_queries=_moved_queries(stored.measured, fresh))
+    return replace(result, causes=tuple(causes))
 
 
-def causes_in_stored_lists(
+def _causes_in_stored_lists(
     wrong: Sequence[Mismatch], ranking: Ranking, lists: Lists, stored: MeasuredProfile
 ) -> Iterator[str]:
     if all(abs(stored.figures[difference.key] - difference.measured) < 1e-12 for difference in wrong):

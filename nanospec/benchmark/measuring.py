@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from nanospec.scoring.metrics import Lists, measure_profile
 from nanospec.spec.figures import MEAN_DECIMALS, METRIC_LABELS, SCORE_DECIMALS, rounded
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
-from nanospec.tables.hashes import hash_lists
 from nanospec.tables.measure import measure_counts, measure_lengths, measure_positives
+from nanospec.validators.lists import StoredSubset
 
 POSITIVES_MEAN_DECIMALS = 3
 
 
-def measure_task(task: Task, data: TaskData, lists: Mapping[str, Lists]) -> dict[str, Any]:
-    """Every figure and hash that a task's spec can declare, unrounded, under the spec's keys. `lists` are by subset."""
+def measure_task(data: TaskData, subsets: Sequence[StoredSubset]) -> dict[str, Any]:
+    """Every figure and hash that a task's spec can declare, unrounded, under the spec's keys."""
     return {
         "counts": measure_counts(data),
         "positives_per_query": measure_positives(data),
         "mean_chars": measure_lengths(data),
-        "profiles": {
-            name: measure_profile(own, data.positives, task.subsets[name], task.recall).figures
-            for name, own in lists.items()
-        },
-        "hashes": data.hashes | {name: hash_lists(own) for name, own in lists.items()},
+        "profiles": {each.subset.name: each.measured.figures for each in subsets},
+        "hashes": data.hashes | {each.subset.name: each.stored.hash for each in subsets},
     }
 
 

@@ -2,122 +2,81 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
 
-from nanospec.baselines.engines.base import Ranking
-from nanospec.baselines.runner import Runner
-from nanospec.baselines.versions import version_differences
 from nanospec.benchmark import explanation
-from nanospec.core.errors import InputError, UnavailableError
-from nanospec.core.findings import Finding, Location
+from nanospec.benchmark.task import LoadedTask
+from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Result
-from nanospec.scoring.comparison import Mismatch, declared_figures, differences
-from nanospec.scoring.metrics import Lists, MeasuredProfile, measure_profile
-from nanospec.spec.config import EvaluationConfig
-from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe
-from nanospec.spec.tasks import Subset, resolve_subsets
-from nanospec.tables.dataset import StoredLists, load_stored_lists
-from nanospec.validators.rankings import ranking_rules
+from nanospec.scoring.comparison import Declared, Mismatch, declared_figures, mismatches
+from nanospec.scoring.metrics import MeasuredProfile
+from nanospec.scoring.ranking import Ranking
+from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe
 
 
-def checks_of(recipe: Recipe | None) -> dict[str, str | None]:
-    """The checks that a profile with this recipe gets, each with its engine."""
-    checks: dict[str, str | None] = {"rescore": None, "rerun": recipe.engine if recipe else None}
-    return checks | {"pyserini": "pyserini"} if isinstance(recipe, Bm25sRecipe) else checks
-
-
-def not_run(task: str, subset: Subset, reason: str) -> list[Result]:
-    checks = checks_of(subset.recipe).items()
-    return [Result(task, subset.name, check, "not_run", engine, reason=reason) for check, engine in checks]
-
-
-@dataclass(eq=False)
 class ProfileChecks:
-    """Checks one config. `locate` gives a declared figure's place; `findings` and `versions` fill up as checks run."""
+    """`versions` fills up as checks run."""
 
-    config: EvaluationConfig
-    runner: Runner
-    locate: Callable[[str], Location]
-    findings: list[Finding] = field(default_factory=list)
-    versions: dict[str, str] = field(default_factory=dict)
+    def __init__(self, loaded: LoadedTask, name: str) -> None:
+        self.loaded, self.name = loaded, name
+        self.task, self.subset = loaded.task, loaded.task.subsets[name]
+        self.declared = declared_figures(self.task.spec.profiles.get(name))
+        self.versions: dict[str, str] = {}
+        recipe = self.subset.recipe
+        self.engines = {"rescore": None, "rerun": recipe.engine if recipe else None}
+        self.engines |= {"pyserini": "pyserini"} if isinstance(recipe, Bm25sRecipe) else {}
 
-    @cached_property
-    def subset(self) -> Subset:
-        return resolve_subsets(self.config.subsets)[self.config.subset]
-
-    @cached_property
-    def declared(self) -> dict[str, Decimal]:
-        return declared_figures(self.config.expected) if self.config.expected else {}
-
-    @cached_property
-    def stored(self) -> StoredLists:
-        return load_stored_lists(self.runner.data.root, self.subset.table, self.config.task)
-
-    @cached_property
-    def ranking(self) -> Ranking:
-        ranking = self.runner.build(self.config)
-        self.findings += ranking_rules.run(self.config.task_id, self.runner.data, self.subset.name, ranking)
-        self.versions |= ranking.versions
-        return ranking
+    def none(self, reason: str) -> list[Result]:
+        return [
+            Result(self.task.id, self.name, check, "not_run", engine, reason=reason)
+            for check, engine in self.engines.items()
+        ]
 
     def all(self) -> list[Result]:
         results = []
-        for check, engine in checks_of(self.subset.recipe).items():
+        for check in self.engines:
             try:
                 results.append(getattr(self, check)())
-            except (UnavailableError, InputError) as error:
-                reason = str(error)
-                if isinstance(error, InputError):
-                    self.findings += error.attributed(self.config.task_id, self.subset.name)
-                    reason = "stored lists cannot be read; see the findings"
-                results.append(self._result(check, engine, reason=reason))
+            except UnavailableError as error:
+                results.append(self._result(check, reason=str(error)))
         return results
 
     def rescore(self) -> Result:
-        measured = self.measure(self.stored.lists)
-        wrong = differences(self.declared, measured)
-        return self._judged("rescore", None, measured, wrong)
+        stored = self.loaded.stored(self.name)
+        return self._judged("rescore", stored.measured, stored.mismatches)
 
     def rerun(self) -> Result:
-        ranking, recipe = self.ranking, self.subset.recipe
-        assert recipe, "only a recipe gives a ranking"
-        measured = self.measure(ranking.lists)
-        wrong = differences(self.declared, measured, recipe.tolerance)
-        result = replace(self._judged("rerun", recipe.engine, measured, wrong), cached=ranking.cached)
-        result = replace(result, fused_stored=self.runner.options.fuse_stored and bool(self.subset.sources))
-        return self._explained(result, wrong, ranking, measured) if wrong else result
+        ranking, recipe = self.loaded.ranking(self.name), self.subset.recipe
+        result = self._compared("rerun", ranking, self.declared, recipe.tolerance if recipe else None)
+        return replace(result, fused_stored=self.loaded.options.fuse_stored and bool(self.subset.sources))
 
     def pyserini(self) -> Result:
         recipe = self.subset.recipe
         assert isinstance(recipe, Bm25sRecipe)
         if "ndcg@10" not in self.declared:
             raise UnavailableError("the profile declares no nDCG@10 to compare with; run `nanospec sync --complete`")
-        same = recipe.model_dump(include={"tokenizer", "stemmer", "k1", "b"})
-        lucene = self.config.subsets[self.subset.name].model_copy(
-            update={"recipe": PyseriniRecipe(engine="pyserini", **same)}
-        )
-        ranking = self.runner.build(self.config.model_copy(update={"subsets": {self.subset.name: lucene}}))
-        self.versions |= ranking.versions
-        measured = self.measure(ranking.lists)
-        wrong = differences({"ndcg@10": self.declared["ndcg@10"]}, measured, recipe.pyserini_tolerance)
-        result = replace(self._judged("pyserini", "pyserini", measured, wrong), cached=ranking.cached)
-        if not wrong:
+        lucene = PyseriniRecipe(engine="pyserini", **recipe.model_dump(include={"tokenizer", "stemmer", "k1", "b"}))
+        ranking = self.loaded.runner.build(replace(self.subset, recipe=lucene))
+        result = self._compared("pyserini", ranking, {"ndcg@10": self.declared["ndcg@10"]}, recipe.pyserini_tolerance)
+        if result.holds:
             return replace(result, status="agrees")
-        result = replace(result, reason=f"{result.reason}, beyond the tolerance of {recipe.pyserini_tolerance}")
-        return self._explained(result, wrong, ranking, measured)
+        return replace(result, reason=f"{result.reason}, beyond the tolerance of {recipe.pyserini_tolerance}")
 
-    def measure(self, lists: Lists) -> MeasuredProfile:
-        return measure_profile(lists, self.runner.data.positives, self.subset, self.config.recall)
-
-    def _result(self, check: str, engine: str | None, reason: str | None = None) -> Result:
+    def _result(self, check: str, reason: str | None = None) -> Result:
         declared = {key: float(figure) for key, figure in self.declared.items()}
-        return Result(self.config.task_id, self.subset.name, check, "not_run", engine, declared=declared, reason=reason)
+        return Result(self.task.id, self.name, check, "not_run", self.engines[check], declared=declared, reason=reason)
 
-    def _judged(self, check: str, engine: str | None, measured: MeasuredProfile, wrong: list[Mismatch]) -> Result:
-        result = replace(self._result(check, engine), measured=measured.figures)
+    def _compared(self, check: str, ranking: Ranking, declared: Declared, tolerance: Decimal | None) -> Result:
+        self.versions |= ranking.versions
+        measured = self.loaded.measure(self.name, ranking.lists)
+        queries = len(measured.scored.per_query)
+        wrong = [each for each in mismatches(declared, measured.figures) if not each.within(tolerance, queries)]
+        result = replace(self._judged(check, measured, wrong), cached=ranking.cached)
+        return explanation.explained(result, self.loaded, wrong, ranking, measured) if wrong else result
+
+    def _judged(self, check: str, measured: MeasuredProfile, wrong: list[Mismatch]) -> Result:
+        result = replace(self._result(check), measured=measured.figures)
         if not self.declared:
             return replace(result, reason="no figures are declared to compare with; run `nanospec sync`")
         if not wrong:
@@ -126,19 +85,6 @@ class ProfileChecks:
             result,
             status="mismatch",
             reason="; ".join(map(str, wrong)),
-            causes=tuple(explanation.causes_in_figures(self.config, self.runner.data, wrong, measured)),
-            location=self.locate(wrong[0].key),
+            causes=tuple(explanation.causes_in_figures(self.loaded, wrong, measured)),
+            location=self.task.locate_figure(self.name, wrong[0].key),
         )
-
-    def _explained(self, result: Result, wrong: list[Mismatch], ranking: Ranking, fresh: MeasuredProfile) -> Result:
-        recipes = [subset.recipe for subset in self.config.subsets.values() if subset.recipe]
-        recorded = {package: version for recipe in recipes for package, version in recipe.versions.items()}
-        causes = [*result.causes, *version_differences(recorded, ranking.versions)]
-        causes += explanation.causes_in_ranking(ranking)
-        try:
-            lists = self.stored.lists
-        except (UnavailableError, InputError):
-            return replace(result, causes=tuple(causes))
-        stored = self.measure(lists)
-        causes += explanation.causes_in_stored_lists(wrong, ranking, lists, stored)
-        return replace(result, causes=tuple(causes), moved_queries=explanation.moved_queries(stored, fresh))

@@ -2,33 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
 
-from nanospec.core.errors import InputError
 from nanospec.core.files import write_atomically
-from nanospec.spec.records import Record, Records, load_records, record_path
+from nanospec.spec.fingerprints import fitting_record
+from nanospec.spec.records import RECORD_FILE, Record, Records
 from nanospec.spec.tasks import CORE_TABLES, Group, Task
 
 
 def update_records(group: Group, fresh: Mapping[Task, Mapping[str, Record | None]]) -> None:
     """Records of profiles that were not checked stay while they fit. A profile that failed loses its record."""
-    try:
-        earlier = load_records(group)
-    except InputError:
-        earlier = Records()
-    tasks = {} if group.whole else dict(earlier.tasks)
+    tasks = {} if group.whole else dict(group.records)
     for task in group.tasks:
-        checked = fresh.get(task, {})
-        records = {
-            subset: _merged(earlier.fitting(task, subset), checked[subset])
-            if subset in checked
-            else earlier.fitting(task, subset)
-            for subset in task.spec.profiles
-        }
+        records = {subset: fitting_record(task, subset) for subset in task.spec.profiles}
+        records |= {subset: _merged(records[subset], record) for subset, record in fresh.get(task, {}).items()}
         tasks[task.name] = {subset: record for subset, record in records.items() if record and record.checks}
-    updated = Records(tasks={name: records for name, records in tasks.items() if records})
-    if updated != earlier or record_path(group).exists():
-        write_atomically(record_path(group), updated.to_json())
+    updated, path = (
+        Records(tasks={name: records for name, records in tasks.items() if records}),
+        group.folder / RECORD_FILE,
+    )
+    if updated.tasks or path.exists():
+        write_atomically(path, updated.to_json())
+
+
+@contextlib.contextmanager
+def records_set_aside(groups: Sequence[Group]) -> Iterator[None]:
+    """Records that are about to be written anew are not held against the data."""
+    earlier = [group.records for group in groups]
+    for group in groups:
+        group.records = {}
+    yield
+    for group, records in zip(groups, earlier, strict=True):
+        group.records = records
 
 
 def _merged(earlier: Record | None, fresh: Record | None) -> Record | None:

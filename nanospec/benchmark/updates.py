@@ -7,14 +7,14 @@ from decimal import Decimal
 from typing import Any
 
 from nanospec.benchmark.measuring import as_written
-from nanospec.core.findings import Finding, Location
-from nanospec.spec.figures import MEAN_DECIMALS, METRIC_LABELS, SCORE_DECIMALS, fits, rounded
+from nanospec.scoring.comparison import least_decimals, mismatches
+from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
 from nanospec.spec.models import Counts
 from nanospec.spec.tasks import CORE_TABLES, Group, Task, weighted_score
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.spec.yaml.editing import written_values
 from nanospec.validators.groups import group_score_mismatch
-from nanospec.validators.waivers import apply_waivers
+from nanospec.validators.waivers import is_waived
 
 _RULE_OF_SECTION = {
     "counts": "count-mismatch",
@@ -31,7 +31,7 @@ def is_skeleton(task: Task) -> bool:
 
 
 def task_changes(task: Task, measured: dict[str, Any], *, complete: bool = False) -> dict[KeyPath, object]:
-    """Declared figures that do not fit, and the absent ones of a skeleton or of a subset with no profile.
+    """Wrong figures, unless waived, and the absent ones of a skeleton or of a subset with no profile.
 
     `measured` comes from `measure_task`. With `complete`, every absent figure is added.
     """
@@ -40,8 +40,12 @@ def task_changes(task: Task, measured: dict[str, Any], *, complete: bool = False
     complete = complete or is_skeleton(task)
     changes: dict[KeyPath, object] = {}
     for path, value in _leaves(measured):
-        if path in declared and not _fits(declared[path], value, path) and not _is_waived(task, *_rule_for(path)):
-            changes[path] = _written_like(declared[path], value, _floor(path))
+        if (
+            path in declared
+            and not _fits(declared[path], value, str(path[-1]))
+            and not is_waived(task, *_rule_for(path))
+        ):
+            changes[path] = _written_like(declared[path], value, least_decimals(str(path[-1])))
     for path, value in _leaves(as_written(task, measured)):
         subset = _subset_of(path)
         if path not in declared and (complete or (subset and not written.get("profiles", {}).get(subset))):
@@ -54,7 +58,7 @@ def group_changes(group: Group) -> dict[KeyPath, object]:
     changes: dict[KeyPath, object] = {}
     summed = group.totals()
     for key, total in group.spec.totals or ():
-        if total not in (None, summed[key]) and not _is_waived(group, "group-total-mismatch", None):
+        if total not in (None, summed[key]) and not is_waived(group, "group-total-mismatch"):
             changes["totals", key] = summed[key]
     # The rule decides, because it allows for the rounding of the tasks' scores.
     wrong = {(problem.subset, problem.location) for problem in group_score_mismatch(group)}
@@ -62,7 +66,7 @@ def group_changes(group: Group) -> dict[KeyPath, object]:
         for metric, declared in profile.scores().items():
             path, weighted = ("profiles", subset, metric), weighted_score(group.tasks, subset, metric)
             is_wrong = (subset, group.document.locate(*path)) in wrong
-            if is_wrong and weighted is not None and not _is_waived(group, "group-score-mismatch", subset):
+            if is_wrong and weighted is not None and not is_waived(group, "group-score-mismatch", subset):
                 changes[path] = _written_like(declared, weighted, SCORE_DECIMALS)
     return changes
 
@@ -76,12 +80,8 @@ def _subset_of(path: KeyPath) -> str | None:
     return str(path[1]) if path[0] in ("profiles", "hashes") and path[1] not in CORE_TABLES else None
 
 
-def _floor(path: KeyPath) -> int:
-    return SCORE_DECIMALS if path[-1] in METRIC_LABELS else MEAN_DECIMALS
-
-
-def _fits(declared: object, measured: Any, path: KeyPath) -> bool:
-    return fits(declared, measured, _floor(path)) if isinstance(declared, Decimal) else bool(declared == measured)
+def _fits(declared: Any, measured: Any, key: str) -> bool:
+    return declared == measured if isinstance(declared, str) else not mismatches({key: declared}, {key: measured})
 
 
 def _written_like(declared: object, measured: Any, floor: int) -> object:
@@ -100,8 +100,3 @@ def _rule_for(path: KeyPath) -> tuple[str, str | None]:
     if path[0] == "hashes":
         return "list-hash-mismatch", subset
     return "score-mismatch" if path[-1] in METRIC_LABELS else "list-count-mismatch", subset
-
-
-def _is_waived(owner: Task | Group, rule: str, subset: str | None) -> bool:
-    """A waived mismatch is a figure that its author means to keep."""
-    return bool(apply_waivers(owner, [Finding(rule, "", Location(owner.document.path), subset=subset)]).waived)

@@ -1,90 +1,63 @@
-"""Runs the rules that need a task's data. This is the unit of work that `--jobs` spreads."""
+"""The steps of `validate`: the rules on specs, on data and on stored lists."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-
-from nanospec.core.errors import InputError, UnavailableError
-from nanospec.core.findings import Finding
-from nanospec.core.report import Result
+from nanospec.benchmark.catalogue import Catalogue
+from nanospec.benchmark.task import LoadedTask
+from nanospec.core.errors import UnavailableError
+from nanospec.core.report import Report, Result, Status
 from nanospec.scoring.comparison import declared_figures
-from nanospec.spec.tasks import Subset, Task
-from nanospec.tables.dataset import TaskData, load_stored_lists, load_task_data
 from nanospec.tables.measure import measure_counts
-from nanospec.validators.lists import StoredSubset
-from nanospec.validators.registry import data_rules, integrity_rules, list_figure_rules, list_rules
-from nanospec.validators.waivers import Skipped, apply_waivers
+from nanospec.validators.profiles import declared_profiles
+from nanospec.validators.registry import (
+    catalogue_rules,
+    group_rules,
+    profile_rules,
+    prose_rules,
+    setting_rules,
+    task_rules,
+)
+from nanospec.validators.waivers import apply_waivers
 
 
-@dataclass
-class DataOutcome:
-    """`findings` are as the rules gave them; waivers are applied later."""
-
-    findings: list[Finding] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
-    skipped: Skipped = frozenset()
-
-
-@cache
-def _rules_that_need_data() -> Skipped:
-    names = integrity_rules.names | data_rules.names | list_rules.names | list_figure_rules.names
-    return frozenset((name, None) for name in names)
+def validate_groups(catalogue: Catalogue) -> Report:
+    """All that is no one task's."""
+    report = Report(catalogue.specs.findings + catalogue_rules.run(None, catalogue.groups))
+    for group in catalogue.groups:
+        figures = group_rules.run(None, group) + prose_rules.run(None, group) if group.whole else []
+        report.include(apply_waivers(group, [*setting_rules.run(None, group), *figures, *group.record_faults]))
+    return report
 
 
-def not_checked(task: Task, reason: str, findings: list[Finding] | None = None) -> DataOutcome:
-    result = Result(task.id, None, "data", "not_run", reason=reason)
-    return DataOutcome(findings or [], [result], _rules_that_need_data())
+def unloaded_results(catalogue: Catalogue) -> list[Result]:
+    reason = "its spec, or its group's, has errors"
+    return [Result(task, None, "data", "not_run", reason=reason) for task in catalogue.specs.unloaded]
 
 
-def check_data(task: Task, root: Path) -> DataOutcome:
+def validate_task(loaded: LoadedTask) -> list[Result]:
+    task = loaded.task
+    loaded.note(setting_rules.run(task.id, task))
+    # What the data shows comes first: it says which figure is wrong, where a relation only says that some conflict.
+    results = [_checked(loaded, None)]
+    results += [_checked(loaded, name) for name in task.subsets if results[0].measured]
+    relations = [finding for profile in declared_profiles(task) for finding in profile_rules.run(task.id, profile)]
+    loaded.note(task_rules.run(task.id, task) + relations + prose_rules.run(task.id, task))
+    return results
+
+
+def _checked(loaded: LoadedTask, subset: str | None) -> Result:
+    task, check = loaded.task, "lists" if subset else "data"
     try:
-        data = load_task_data(root, task.name)
+        report = loaded.check_lists(subset) if subset else loaded.check_data()
     except UnavailableError as error:
-        return not_checked(task, str(error))
-    except InputError as error:
-        return not_checked(task, "its data cannot be read; see the findings", error.attributed(task.id))
-    findings = integrity_rules.run(task.id, data) + data_rules.run(task.id, task, data)
-    declared = task.spec.counts.model_dump(exclude_none=True)
-    measured: dict[str, float] = {key: count for key, count in measure_counts(data).items() if key in declared}
-    outcome = DataOutcome(findings, [_result(task, None, findings, declared, measured)])
-    for subset in task.subsets.values():
-        _check_lists(task, data, subset, outcome)
-    return outcome
-
-
-def _check_lists(task: Task, data: TaskData, subset: Subset, outcome: DataOutcome) -> None:
-    try:
-        lists = StoredSubset(task, data, subset, load_stored_lists(data.root, subset.table, task.name))
-        if not data.positives:
-            raise UnavailableError("no query has a positive, so the lists cannot be scored")
-    except (UnavailableError, InputError) as error:
-        reason = str(error)
-        if isinstance(error, InputError):
-            outcome.findings += error.attributed(task.id, subset.name)
-            reason = "the stored lists cannot be read; see the findings"
-        outcome.results.append(Result(task.id, subset.name, "lists", "not_run", reason=reason))
-        outcome.skipped |= {(name, subset.name) for name in list_rules.names | list_figure_rules.names}
-        return
-    findings = list_rules.run(task.id, lists) + list_figure_rules.run(task.id, lists)
-    profile = task.spec.profiles.get(subset.name)
-    declared = {key: float(figure) for key, figure in declared_figures(profile).items()} if profile else {}
-    outcome.findings += findings
-    outcome.results.append(_result(task, subset.name, findings, declared, lists.measured.figures))
-
-
-def _result(
-    task: Task, subset: str | None, findings: list[Finding], declared: dict[str, float], measured: dict[str, float]
-) -> Result:
-    errors = apply_waivers(task, [finding for finding in findings if finding.severity == "error"])
-    faults = errors.findings or [waived.finding for waived in errors.waived]
-    return Result(
-        task.id,
-        subset,
-        "lists" if subset else "data",
-        "mismatch" if errors.findings else "waived" if errors.waived else "match",
-        declared=declared,
-        measured=measured,
-        reason=f"see the findings of {', '.join(sorted({finding.rule for finding in faults}))}" if faults else None,
-    )
+        return Result(task.id, subset, check, "not_run", reason=str(error))
+    if subset:
+        declared = {key: float(figure) for key, figure in declared_figures(task.spec.profiles.get(subset)).items()}
+        measured = loaded.stored(subset).measured.figures
+    else:
+        declared = task.spec.counts.model_dump(exclude_none=True)
+        measured = {key: count for key, count in measure_counts(loaded.data).items() if key in declared}
+    faults = report.errors or [each.finding for each in report.waived if each.finding.severity == "error"]
+    status: Status = "mismatch" if report.errors else "waived" if faults else "match"
+    reason = f"see the findings of {', '.join(sorted({finding.rule for finding in faults}))}" if faults else None
+    return Result(task.id, subset, check, status, declared=declared, measured=measured, reason=reason)

@@ -9,7 +9,7 @@ import typer
 import nanospec
 from nanospec.cli import options
 from nanospec.cli.options import OutputFormat, selected
-from nanospec.cli.reports import finish
+from nanospec.cli.reports import finish_report
 
 app = typer.Typer()
 
@@ -25,13 +25,13 @@ def check(
     trust_remote_code: options.TrustRemoteCode = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Print every check, and every unchecked task.")] = False,
     output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """The main job: validate, generate --check and verify."""
     job = partial(nanospec.check, selected(paths), data=data, out=out, templates=templates, strict=strict)
-    finish(
-        partial(job, cache=not no_cache, trust_remote_code=trust_remote_code, jobs=jobs, scheduler=scheduler), output
-    )
+    job = partial(job, cache=not no_cache, trust_remote_code=trust_remote_code, jobs=jobs, scheduler=scheduler)
+    finish_report(job, output, verbose=verbose)
 
 
 @app.command()
@@ -51,7 +51,7 @@ def validate(
     Checks structure, figures against each other, and figures against the data and the stored lists.
     """
     job = partial(nanospec.validate, selected(paths), data=data, require_data=require_data, schema=schema)
-    finish(partial(job, jobs=jobs, scheduler=scheduler), output)
+    finish_report(partial(job, jobs=jobs, scheduler=scheduler), output)
 
 
 @app.command()
@@ -71,7 +71,7 @@ def verify(
     """Rerun the baselines, and compare with the profiles."""
     job = partial(nanospec.verify, selected(paths), data=data, subsets=subset or (), strict=strict, record=record)
     job = partial(job, cache=not no_cache, fuse_stored=fuse_stored, trust_remote_code=trust_remote_code)
-    finish(partial(job, jobs=jobs, scheduler=scheduler), output)
+    finish_report(partial(job, jobs=jobs, scheduler=scheduler), output)
 
 
 @app.command()
@@ -89,7 +89,7 @@ def run(
     Writes a TREC run, its qrels and its scores.
     """
     job = partial(nanospec.run, config, data=data, out=out, cache=not no_cache, fuse_stored=fuse_stored)
-    finish(
+    finish_report(
         partial(job, trust_remote_code=trust_remote_code),
         output,
         lambda report: (f"{kind}: {path}" for kind, path in report.files.items()),

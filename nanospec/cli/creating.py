@@ -10,14 +10,14 @@ import typer
 import nanospec
 from nanospec.cli import options
 from nanospec.cli.options import OutputFormat, selected
-from nanospec.cli.reports import finish
+from nanospec.cli.reports import finish_report
 from nanospec.cli.terminal import printable
 from nanospec.core.errors import NanospecError
-from nanospec.core.findings import counted
+from nanospec.core.wording import counted
 
 if TYPE_CHECKING:
     from nanospec.commands.export import ExportReport
-    from nanospec.commands.new import NewReport
+    from nanospec.scaffold.writing import NewReport
 
 app = typer.Typer()
 
@@ -77,7 +77,7 @@ def new(
             overwrite=overwrite,
         )
 
-    finish(job, output, partial(_new_lines, specs, specs / group))
+    finish_report(job, output, partial(_new_lines, specs, specs / group))
 
 
 def _sources_by_name(given: list[str]) -> dict[str, Path]:
@@ -122,7 +122,7 @@ def export(
 ) -> None:
     """Write tasks as BEIR folders, TREC files or a Hub data set."""
     job = partial(nanospec.export, selected(paths), to=to, out=out, data=data, overwrite=overwrite)
-    finish(job, output, partial(_export_lines, out))
+    finish_report(job, output, partial(_export_lines, out))
 
 
 def _export_lines(out: Path, report: "ExportReport") -> Iterator[str]:

@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-import json
 import re
-import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NoReturn
 
 import typer
+from markupsafe import Markup
 
-from nanospec.cli.terminal import print_error, print_findings, printable
-from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.findings import counted, some_of
+from nanospec.cli.terminal import aligned, finish, print_findings, printable, wrapped
+from nanospec.core.markdown import markdown_table, markdown_text
+from nanospec.core.wording import counted, some_of
 
 if TYPE_CHECKING:
     from nanospec.systems.evaluation import Evaluation, GroupMean, Interval, Table, TaskScores
 
 _SIGNIFICANCE = 0.05
-_WIDTH = 116
-# Brackets alone, as in intervals, are no markup; nor is an underscore inside a word, as in task names.
-_MARKUP = re.compile(r"[\\*|<>&~$`]|\](?=\()|(?<![^\W_])_|_(?![^\W_])")
 
 
 class ScoresFormat(StrEnum):
@@ -40,56 +36,33 @@ class Heading:
 Block = str | Heading | list[list[str]]
 
 
-def finish(job: Callable[[], Evaluation], layout: ScoresFormat, per_query: bool) -> NoReturn:
+def finish_evaluation(job: Callable[[], Evaluation], layout: ScoresFormat, per_query: bool) -> NoReturn:
     from nanospec.systems.evaluation import Evaluation
 
-    try:
-        evaluation = job()
-    except InputError as error:
-        evaluation = Evaluation(findings=list(error.findings))
-    except NanospecError as error:
-        evaluation = Evaluation(problem=str(error))
-    if layout is ScoresFormat.json:
-        typer.echo(json.dumps(evaluation.to_dict(), indent=2))
-    elif layout is ScoresFormat.markdown:
-        blocks = [*map(str, evaluation.findings), *_blocks(evaluation, per_query)]
-        typer.echo("\n\n".join(map(_as_markdown, blocks)))
-    else:
-        print_findings(evaluation.findings)
-        if evaluation.results:
-            typer.echo("\n\n".join(map(_as_text, _blocks(evaluation, per_query))))
-    if evaluation.problem:
-        print_error(evaluation.problem)
-    raise typer.Exit(evaluation.exit_code)
+    def show(evaluation: Evaluation, ended: bool) -> None:
+        if layout is ScoresFormat.markdown:
+            typer.echo(
+                "\n\n".join(map(_as_markdown, [*map(str, evaluation.findings), *_blocks(evaluation, per_query)]))
+            )
+        else:
+            print_findings(evaluation.findings)
+            typer.echo("\n\n".join(map(_as_text, _blocks(evaluation, per_query))), nl=bool(evaluation.results))
+
+    finish(job, Evaluation, layout is ScoresFormat.json, show)
 
 
 def _as_text(block: Block) -> str:
-    from rich.cells import cell_len
-
     if isinstance(block, Heading):
         return typer.style(printable(block.text), bold=True)
     if isinstance(block, str):
-        return textwrap.fill(printable(block), _WIDTH, break_long_words=False, break_on_hyphens=False)
-    rows = [[_on_one_line(cell) for cell in row] for row in block]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows)
-    return "\n".join(f"  {'  '.join(row)}".rstrip() for row in padded)
+        return wrapped(block)
+    return "\n".join(aligned(["", *(re.sub(r"[\t\n]", " ", printable(cell)) for cell in row)] for row in block))
 
 
 def _as_markdown(block: Block) -> str:
-    def escaped(text: str) -> str:
-        return _MARKUP.sub(r"\\\g<0>", _on_one_line(text).strip())
-
     if isinstance(block, Heading):
-        return f"### {escaped(block.text)}"
-    if isinstance(block, str):
-        return escaped(block)
-    header, *rows = ([escaped(cell) for cell in row] for row in block)
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
-
-
-def _on_one_line(text: str) -> str:
-    return re.sub(r"[\t\n]", " ", printable(text))
+        return f"### {markdown_text(block.text)}"
+    return markdown_text(block) if isinstance(block, str) else markdown_table(block)
 
 
 def _blocks(evaluation: Evaluation, per_query: bool) -> Iterator[Block]:
@@ -165,12 +138,12 @@ def _method_line(used: dict[str, object]) -> str:
 def _figure(value: float | None, sign: str = "") -> str:
     from nanospec.spec.figures import SCORE_DECIMALS, rounded
 
-    return "-" if value is None else f"{rounded(value, SCORE_DECIMALS) + 0:{sign}f}"  # adding 0 turns -0 into 0
+    return Markup("-" if value is None else f"{rounded(value, SCORE_DECIMALS) + 0:{sign}f}")  # -0 + 0 is 0
 
 
 def _with_interval(value: float, interval: Interval | None, sign: str = "") -> str:
     bounds = f" [{_figure(interval[0], sign)}, {_figure(interval[1], sign)}]" if interval else ""
-    return _figure(value, sign) + bounds
+    return Markup(_figure(value, sign) + bounds)
 
 
 def _score_rows(table: Table) -> list[list[str]]:

@@ -9,9 +9,9 @@ import typer
 import nanospec
 from nanospec.cli import options
 from nanospec.cli.options import OutputFormat, selected
-from nanospec.cli.reports import finish
+from nanospec.cli.reports import finish_report
 from nanospec.cli.terminal import print_error
-from nanospec.core.findings import counted
+from nanospec.core.wording import counted
 
 app = typer.Typer()
 importers = typer.Typer(help="Write specs from another project's metadata.", no_args_is_help=True)
@@ -28,7 +28,7 @@ def hakari(
     output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Write specs from HAKARI-Bench's task metadata."""
-    finish(
+    finish_report(
         partial(nanospec.import_hakari, source, specs, groups=group or (), examples=examples, overwrite=overwrite),
         output,
         lambda report: [

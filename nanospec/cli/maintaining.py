@@ -1,9 +1,7 @@
 """The commands that keep a repository of specs: init, sync and audit."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,14 +10,13 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.options import OutputFormat, selected
-from nanospec.cli.reports import finish
-from nanospec.cli.terminal import print_error, printable
-from nanospec.core.errors import NanospecError
-from nanospec.core.findings import counted
+from nanospec.cli.options import OutputFormat, PlainFormat, selected
+from nanospec.cli.reports import finish_report
+from nanospec.cli.terminal import finish, printable
+from nanospec.core.wording import counted
 
 if TYPE_CHECKING:
-    from nanospec.commands.sync import SyncReport
+    from nanospec.benchmark.syncing import SyncReport
     from nanospec.leakage.report import AuditReport, TaskAudit
     from nanospec.spec.yaml.editing import Edit
 
@@ -27,11 +24,6 @@ app = typer.Typer()
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _PAIRS_SHOWN = 10
-
-
-class AuditFormat(StrEnum):
-    text = "text"
-    json = "json"
 
 
 @app.command()
@@ -62,7 +54,7 @@ def sync(
 ) -> None:
     """Measure the data and the stored lists, and write the figures into the specs."""
     job = partial(nanospec.sync, selected(paths), data=data, build=build, complete=complete, dry_run=dry_run)
-    finish(partial(job, trust_remote_code=trust_remote_code), output, partial(_sync_lines, dry_run=dry_run))
+    finish_report(partial(job, trust_remote_code=trust_remote_code), output, partial(_sync_lines, dry_run=dry_run))
 
 
 def _sync_lines(report: "SyncReport", dry_run: bool) -> Iterator[str]:
@@ -100,23 +92,17 @@ def audit(
     ] = None,
     overwrite: options.Overwrite = False,
     record: Annotated[bool, typer.Option("--record", help="Write the outcome into the tasks' specs.")] = False,
-    output: Annotated[AuditFormat, typer.Option("--format", help="Text, or one JSON object.")] = AuditFormat.text,
+    output: Annotated[PlainFormat, typer.Option("--format", help="Text, or one JSON object.")] = PlainFormat.text,
 ) -> None:
     """Find the tasks' queries and positives in training files. Exits 1 if any is there."""
     from nanospec.leakage.report import AuditReport
 
-    try:
-        report = nanospec.audit(path, training, data=data, out=out, overwrite=overwrite, record=record)
-    except NanospecError as error:  # faulty input exits 2 here, because 1 says that the audit ran
-        report = AuditReport(problem=str(error))
-    if output is AuditFormat.json:
-        typer.echo(json.dumps(report.to_dict(), indent=2))
-    else:
+    def show(report: AuditReport, ended: bool) -> None:
         for line in _audit_lines(report):
             typer.echo(printable(line))
-    if report.problem:
-        print_error(report.problem)
-    raise typer.Exit(report.exit_code)
+
+    job = partial(nanospec.audit, path, training, data=data, out=out, overwrite=overwrite, record=record)
+    finish(job, AuditReport, output is PlainFormat.json, show)
 
 
 def _audit_lines(report: "AuditReport") -> Iterator[str]:

@@ -13,6 +13,11 @@ class OutputFormat(StrEnum):
     github = "github"
 
 
+class PlainFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
 SpecPaths = Annotated[
     list[Path] | None,
     typer.Argument(metavar="PATH", help="Specs folders, group folders or task files. Default: specs."),

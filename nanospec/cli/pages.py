@@ -10,11 +10,11 @@ import typer
 import nanospec
 from nanospec.cli import options
 from nanospec.cli.options import OutputFormat, selected
-from nanospec.cli.reports import finish
-from nanospec.core.findings import counted
+from nanospec.cli.reports import finish_report
+from nanospec.core.wording import counted
 
 if TYPE_CHECKING:
-    from nanospec.commands.generate import Generated
+    from nanospec.benchmark.publishing import Generated
 
 app = typer.Typer()
 
@@ -43,7 +43,7 @@ def generate(
         else:
             yield f"{counted(len(report.written), 'file')} written, {report.files - len(report.written):,} unchanged."
 
-    finish(partial(nanospec.generate, selected(paths), out=out, check=check, templates=templates), output, notes)
+    finish_report(partial(nanospec.generate, selected(paths), out=out, check=check, templates=templates), output, notes)
 
 
 @app.command()

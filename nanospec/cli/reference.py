@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import nanospec
+from nanospec.cli.options import PlainFormat
 
 app = typer.Typer()
 
@@ -19,19 +20,14 @@ class SchemaKind(StrEnum):
     config = "config"
 
 
-class RulesFormat(StrEnum):
-    text = "text"
-    json = "json"
-
-
 @app.command()
 def rules(
     name: Annotated[str | None, typer.Argument(metavar="NAME", help="Explain this rule.")] = None,
-    output: Annotated[RulesFormat, typer.Option("--format", help="Text, or a JSON list.")] = RulesFormat.text,
+    output: Annotated[PlainFormat, typer.Option("--format", help="Text, or a JSON list.")] = PlainFormat.text,
 ) -> None:
     """List the rules, or explain one."""
     found = nanospec.rules(name)
-    if output is RulesFormat.json:
+    if output is PlainFormat.json:
         typer.echo(json.dumps([vars(rule) for rule in found], indent=2))
     elif name:
         rule = found[0]

@@ -9,7 +9,7 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.evaluations import ScoresFormat, finish
+from nanospec.cli.evaluations import ScoresFormat, finish_evaluation
 
 app = typer.Typer()
 
@@ -46,7 +46,7 @@ def score(
     output: Output = ScoresFormat.text,
 ) -> None:
     """Score your run files beside the references."""
-    finish(partial(nanospec.score, path, runs, data=data, seed=seed, strict=strict), output, per_query)
+    finish_evaluation(partial(nanospec.score, path, runs, data=data, seed=seed, strict=strict), output, per_query)
 
 
 @app.command()
@@ -113,4 +113,4 @@ def evaluate(
         jobs=jobs,
         scheduler=scheduler,
     )
-    finish(job, output, per_query)
+    finish_evaluation(job, output, per_query)

@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import logging
 import re
 import sys
-import unicodedata
-from collections.abc import Iterable, Iterator
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NoReturn, TypeVar
 
 import typer
 
 from nanospec.core import progress
-from nanospec.core.errors import InputError
+from nanospec.core.errors import NanospecError
 from nanospec.core.findings import Finding, Location
+from nanospec.core.report import Verdict
+
+V = TypeVar("V", bound=Verdict)
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CONTEXT_CHARACTERS = 100
+_WIDTH = 116
 
 
 def printable(text: str) -> str:
@@ -29,6 +35,21 @@ def print_error(message: str) -> None:
     typer.echo(f"{typer.style('error', fg='red', bold=True)}: {printable(message)}", err=True)
 
 
+def finish(job: Callable[[], V], kind: type[V], as_json: bool, show: Callable[[V, bool], None]) -> NoReturn:
+    """Run a job, print its outcome and exit. `show` is told whether the job ran to its end."""
+    try:
+        outcome, ended = job(), True
+    except NanospecError as error:
+        outcome, ended = kind.stopped_by(error), False
+    if as_json:
+        typer.echo(json.dumps(outcome.to_dict(), indent=2))
+    else:
+        show(outcome, ended)
+    if outcome.problem:
+        print_error(outcome.problem)
+    raise typer.Exit(outcome.exit_code)
+
+
 def print_findings(findings: Iterable[Finding]) -> None:
     for finding in findings:
         title = typer.style(f"{finding.severity}[{finding.rule}]", fg=_COLOURS[finding.severity], bold=True)
@@ -38,28 +59,34 @@ def print_findings(findings: Iterable[Finding]) -> None:
 
 
 def _excerpt(place: Location) -> list[str]:
-    from nanospec.spec.yaml.document import read_text
+    from rich.cells import cell_len
 
-    if place.line is None or place.column is None:
+    if place.source_line is None or place.column is None:
         return []
-    try:
-        line = re.split(r"\r\n|[\n\r\x85\u2028\u2029]", read_text(place.file))[place.line - 1]
-    except (InputError, IndexError):
-        return []
-    line = printable(line).replace("\t", " ")
+    line = printable(place.source_line).replace("\t", " ")
     before, rest = line[: place.column - 1], line[place.column - 1 :]
     before = before if len(before) <= 2 * _CONTEXT_CHARACTERS else f"…{before[-_CONTEXT_CHARACTERS:]}"
     rest = rest if len(rest) <= _CONTEXT_CHARACTERS else f"{rest[:_CONTEXT_CHARACTERS]}…"
     gutter = " " * len(f" {place.line} ")
-    marker = " " * _cells(before) + "^" * max(1, _cells(rest[: place.width]))
+    marker = " " * cell_len(before) + "^" * max(1, cell_len(rest[: place.width]))
     return [f"{gutter}|", f" {place.line} | {before}{rest}", f"{gutter}| {marker}"]
 
 
-def _cells(text: str) -> int:
-    return sum(
-        0 if unicodedata.category(character) in ("Mn", "Cf") else 1 + (unicodedata.east_asian_width(character) in "WF")
-        for character in text
-    )
+def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
+    """A table's lines. Its cells may be styled."""
+    from rich.text import Text
+
+    sized = [[(cell, Text.from_ansi(cell).cell_len) for cell in row] for row in rows]
+    widths = [max(size for _, size in column) for column in zip(*sized, strict=True)]
+    return [
+        "  ".join(cell + " " * (width - size) for (cell, size), width in zip(row, widths, strict=True)).rstrip()
+        for row in sized
+    ]
+
+
+def wrapped(text: str, indent: str = "") -> str:
+    layout = textwrap.TextWrapper(_WIDTH, indent, indent, break_long_words=False, break_on_hyphens=False)
+    return layout.fill(printable(text))
 
 
 class _NoticeHandler(logging.Handler):

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from nanospec.commands.generate import generate
-from nanospec.commands.validate import validate
-from nanospec.commands.verify import verify
-from nanospec.core.report import Report
-from nanospec.spec.loader import Paths, StrPath, as_paths
+from functools import partial
+from itertools import chain
+
+from nanospec.benchmark.catalogue import Catalogue
+from nanospec.benchmark.publishing import publish
+from nanospec.benchmark.task import LoadedTask, RunOptions
+from nanospec.benchmark.validation import unloaded_results, validate_groups, validate_task
+from nanospec.benchmark.verification import SPECS_HAVE_ERRORS, Verified, gathered, verify_task
+from nanospec.core.files import Paths, StrPath
+from nanospec.core.report import Report, Result
 
 
 def check(
@@ -22,10 +27,26 @@ def check(
     scheduler: str | None = None,
 ) -> Report:
     """`validate`, `generate` with `check=True`, and `verify`, in one report. Writes no spec and no page."""
-    paths = as_paths(paths)
-    report = validate(paths, data=data, require_data=strict, jobs=jobs, scheduler=scheduler)
-    report.include(generate(paths, out=out, check=True, templates=templates))
+    catalogue = Catalogue(paths, data, RunOptions(cache, trust_remote_code))
+    pages = publish(catalogue.specs, out, templates, check=True)
+    report = _CheckReport(tasks=catalogue.size, strict=strict)
+    report.include(validate_groups(catalogue))
+    outcomes = catalogue.each(partial(_check_task, verifies=not catalogue.faults), report, "Checking", jobs, scheduler)
+    report.results = [*chain(*(results for results, _ in outcomes.values())), *unloaded_results(catalogue)]
+    report.include(pages)
     report.include(
-        verify(paths, data=data, cache=cache, trust_remote_code=trust_remote_code, jobs=jobs, scheduler=scheduler)
+        Report(problem=SPECS_HAVE_ERRORS) if catalogue.faults else gathered(each for _, each in outcomes.values())
     )
+    catalogue.conclude(report)
     return report
+
+
+def _check_task(loaded: LoadedTask, verifies: bool) -> tuple[list[Result], Verified]:
+    return validate_task(loaded), verify_task(loaded) if verifies else Verified()
+
+
+class _CheckReport(Report):
+    def summary(self) -> dict[str, int]:
+        """Several checks look at each profile, so one that is wrong counts once."""
+        wrong = {(result.task, result.subset) for result in self.results if result.status == "mismatch"}
+        return super().summary() | {"mismatch": len(wrong)}

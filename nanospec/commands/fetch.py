@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from nanospec.commands.validate import usable_specs
+from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
-from nanospec.spec.loader import Paths
+from nanospec.core.files import Paths
 from nanospec.tables.hub import fetch_dataset
 
 
@@ -24,7 +24,7 @@ class Fetched:
 def fetch(paths: Paths = "specs") -> list[Fetched]:
     """Download each selected group that names a Hub data set. One that fails does not stop the others."""
     outcomes = []
-    for group in usable_specs(paths, skeletons=True).groups:
+    for group in Catalogue(paths, skeletons=True).usable().groups:
         if (source := group.spec.data) and source.hub:
             try:
                 with progress.step(f"Fetching {source.hub}"):

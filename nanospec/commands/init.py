@@ -14,10 +14,9 @@ import jinja2
 
 from nanospec.commands.generate import generate
 from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.files import write_atomically
+from nanospec.core.files import StrPath, write_atomically
 from nanospec.core.staging import refuse_replacing, staging
 from nanospec.scaffold.install_source import install_source
-from nanospec.spec.loader import StrPath
 from nanospec.spec.schema import write_schemas
 
 _WORKFLOW = ".github/workflows/specs.yml"

@@ -2,56 +2,21 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nanospec.baselines.runner import RunOptions
-from nanospec.benchmark.updates import group_changes, is_skeleton
-from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.files import write_atomically
-from nanospec.core.findings import some_of
-from nanospec.core.report import Report
-from nanospec.core.staging import Stage, staging
-from nanospec.scaffold.group import DATA_FOLDER, check_names, existing_group, start_group, writable_root
-from nanospec.scaffold.spec_text import SKELETON_TASK, group_text, skeleton_text, task_text
-from nanospec.scaffold.subsets import BM25, DENSE, HYBRID, dense_recipe, task_subsets, with_versions
-from nanospec.scaffold.task import TaskBuilder
+from nanospec.benchmark.task import RunOptions
+from nanospec.core.errors import NanospecError
+from nanospec.core.files import StrPath
+from nanospec.core.staging import staging
+from nanospec.scaffold.group import check_names, existing_group, start_group
+from nanospec.scaffold.subsets import BM25, DENSE, HYBRID, dense_recipe
+from nanospec.scaffold.writing import NewReport, NewTasks
 from nanospec.sources.cutting import Limits
-from nanospec.sources.layouts.base import Source, Wanted
-from nanospec.spec.loader import SPEC_SUFFIXES, StrPath
-from nanospec.spec.models import SPEC_VERSION, Counts, TaskSpec
-from nanospec.spec.recipes import DenseRecipe
-from nanospec.spec.tasks import CORE_TABLES, Group, Task
-from nanospec.spec.yaml.document import Document
-from nanospec.spec.yaml.editing import edit_spec
-from nanospec.tables.locate import find_table
-from nanospec.tables.writer import write_judgments, write_lists, write_texts
-from nanospec.validators.registry import setting_rules
+from nanospec.sources.layouts.base import Wanted
 
 MAX_QUERIES = 200
 MAX_DOCUMENTS = 10_000
-
-
-@dataclass
-class NewReport(Report):
-    """`created` holds each new task's spec, by `<group>/<task>`; `written` lists the files."""
-
-    created: dict[str, TaskSpec] = field(default_factory=dict)
-    written: list[Path] = field(default_factory=list)
-
-    def dropped(self, task: str) -> dict[str, int]:
-        """What was left out of a task's source, by reason."""
-        provenance = self.created[task].provenance
-        return provenance.cut.dropped if provenance and provenance.cut else {}
-
-    def to_dict(self) -> dict[str, object]:
-        created = [
-            {"task": task, "counts": spec.counts.model_dump(exclude_none=True), "dropped": self.dropped(task)}
-            for task, spec in self.created.items()
-        ]
-        return super().to_dict() | {"created": created, "written": [path.as_posix() for path in self.written]}
 
 
 def new(
@@ -91,7 +56,7 @@ def new(
         raise NanospecError(f"the group {folder} exists already; add to it with --task NAME=SOURCE")
     dense = dense_recipe(model, prompts, folder) if model else None
     target = existing or start_group(folder, language, dense)
-    job = _New(target, existing is None, limits, RunOptions(trust_remote_code=trust_remote_code))
+    job = NewTasks(target, existing is None, limits, RunOptions(trust_remote_code=trust_remote_code))
     planned = [job.plan(each.task, language, dense, overwrite) for each in wanted]
     with staging(folder) as stage:
         for task, each in zip(planned, wanted, strict=True):
@@ -109,112 +74,3 @@ def _limits(cut: bool, queries: int | None, documents: int | None, seed: int | N
         if value is not None and not (lowest := int(option != "--seed")) <= value < 2**32:
             raise NanospecError(f"{option} cannot be {value}; give a number from {lowest} to {2**32 - 1}")
     return Limits(queries or MAX_QUERIES, documents or MAX_DOCUMENTS, seed) if cut else None
-
-
-@dataclass
-class _New:
-    group: Group
-    starts_group: bool
-    limits: Limits | None
-    options: RunOptions
-    report: NewReport = field(default_factory=NewReport)
-    replaced: list[Path] = field(default_factory=list)
-
-    def plan(self, name: str, language: str | None, dense: DenseRecipe | None, overwrite: bool) -> Task:
-        """The task with its settings. What can be refused is refused now, before a corpus is read."""
-        group = self.group
-        language = language or group.spec.language
-        spec = TaskSpec(
-            spec_version=SPEC_VERSION,
-            name=name,
-            language=None if language == group.spec.language else language,
-            subsets=task_subsets(group, language, dense),
-            counts=Counts(queries=0, documents=0, positive_qrels=0),
-        )
-        task = Task(spec, Document(group.folder / f"{name}.yaml", ""), group)
-        for finding in setting_rules.run(None, group) + setting_rules.run(task.id, task):
-            if finding.severity == "error":
-                raise NanospecError(f"{task.id} cannot be built: {finding.message}; {finding.help}")
-        namesakes = [other for other in group.tasks if other.name.lower() == name.lower()]
-        if in_the_way := self._files_of(task, namesakes):
-            if not overwrite:
-                raise NanospecError(
-                    f"{task.id} would replace {some_of([str(path) for path in in_the_way])}, so nothing was written. "
-                    "Choose another task name, or pass --overwrite"
-                )
-            self.replaced += in_the_way
-        group.tasks = [other for other in group.tasks if other not in namesakes]
-        return task
-
-    def _files_of(self, task: Task, namesakes: list[Task]) -> list[Path]:
-        root, files = writable_root(self.group), [other.document.path for other in namesakes]
-        files += [path for suffix in SPEC_SUFFIXES if (path := task.document.path.with_suffix(suffix)).exists()]
-        for each in (task, *namesakes):
-            for table in (*CORE_TABLES, *(subset.table for subset in each.subsets.values())):
-                files += find_table(root, table, each.name)
-        return list(dict.fromkeys(files))
-
-    def write_tables(self, task: Task, wanted: Wanted, asked_for: set[str], stage: Stage) -> None:
-        group = self.group
-        # The group's weighted scores need every task's, so those subsets cannot wait.
-        required = set(task.subsets) if self.starts_group else asked_for | group.spec.profiles.keys()
-        builder = TaskBuilder(task, required, self.options, self.report)
-        try:
-            source, data = builder.build(wanted, self.limits)
-        except InputError as error:
-            raise InputError([*self.report.findings, *error.attributed(task.id)]) from error
-        self._keep_source(source)
-
-        def path_of(table: str) -> Path:
-            return stage.path_for(writable_root(group) / table / f"{task.name}.parquet")
-
-        write_texts(path_of("corpus"), data.corpus)
-        write_texts(path_of("queries"), data.queries)
-        write_judgments(path_of("qrels"), data.judgments)
-        for name, ranking in builder.rankings.items():
-            write_lists(path_of(task.subsets[name].table), ranking.lists)
-        if self.starts_group:
-            subsets = {
-                name: with_versions(subset, subset.recipe, builder.rankings[name].versions)
-                for name, subset in group.spec.subsets.items()
-            }
-            group.spec = group.spec.model_copy(update={"subsets": subsets})
-
-    def _keep_source(self, source: Source) -> None:
-        replaced = {path.resolve() for path in self.replaced}
-        for file in (file for files in source.files.values() for file in files):
-            if file.resolve() in replaced:
-                raise NanospecError(
-                    f"{file} is the source, and would be replaced by what is cut from it. Move the source elsewhere; "
-                    f"or, to measure the tables as they are, run `nanospec sync --build {self.group.folder}`"
-                )
-
-    def write_specs(self, tasks: list[Task], stage: Stage) -> None:
-        """Specs are staged after their tables, so that none is ever there without them."""
-        group, folder = self.group, self.group.folder
-        if arrived := [path for task in tasks for path in self._files_of(task, []) if path not in self.replaced]:
-            raise NanospecError(f"{arrived[0]} was written meanwhile, so it was left alone; run the command again")
-        stage.remove(self.replaced)
-        texts = {task.document.path: task_text(task.spec, folder) for task in tasks}
-        if not tasks and not any(folder.glob("*.y*ml")):
-            texts[folder / f"{SKELETON_TASK}.yaml"] = skeleton_text(folder)
-        for path, text in texts.items():
-            write_atomically(stage.path_for(path), text)
-        if self.starts_group:
-            write_atomically(stage.path_for(group.document.path), group_text(group.spec, folder))
-        else:
-            self._update_group(tasks, stage)
-        self.report.created = {task.id: task.spec for task in tasks}
-
-    def _update_group(self, tasks: list[Task], stage: Stage) -> None:
-        group = self.group
-        measured = not any(map(is_skeleton, group.tasks))
-        group.tasks += tasks
-        changes = group_changes(group) if measured else {}
-        if not (group.spec.data and group.spec.data.path):
-            changes["data", "path"] = DATA_FOLDER
-        edit = edit_spec(group.document, changes)
-        if edit.changed:
-            # The edit is made on a copy, which keeps the file's encoding and permissions.
-            copy = shutil.copy(edit.path, stage.path_for(edit.path))
-            replace(edit, path=Path(copy)).write()

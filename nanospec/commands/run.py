@@ -4,26 +4,23 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
-from nanospec.baselines.runner import Runner, RunOptions
-from nanospec.benchmark.explanation import changed_tables
 from nanospec.benchmark.profile_checks import ProfileChecks
-from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.files import write_atomically
+from nanospec.benchmark.task import LoadedTask, RunOptions
+from nanospec.core.errors import InputError, NanospecError, UnavailableError
+from nanospec.core.files import StrPath, write_atomically
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report
+from nanospec.core.wording import choose_from
 from nanospec.scoring.metrics import cut_at
-from nanospec.spec.config import EvaluationConfig
-from nanospec.spec.loader import StrPath
+from nanospec.spec.config import ConfigTask, EvaluationConfig
 from nanospec.spec.schema import schema_findings
 from nanospec.spec.yaml.document import Document
-from nanospec.spec.yaml.parsing import choose_from, parse
-from nanospec.tables.dataset import load_task_data
-from nanospec.tables.roots import checked_data_folder, data_root
+from nanospec.spec.yaml.parsing import parse
+from nanospec.tables.roots import checked_data_folder, group_root
 from nanospec.tables.writer import write_trec_qrels, write_trec_run
-from nanospec.validators.registry import integrity_rules
+from nanospec.validators.registry import data_rules, setting_rules
 
 
 @dataclass
@@ -46,36 +43,33 @@ def run(
     trust_remote_code: bool = False,
 ) -> RunReport:
     """Run a config. Writes a TREC run, its qrels and its scores into `out`, by default runs/<group>."""
-    document, loaded = load_config(Path(config))
-    folder = document.path.parent
-    tables = load_task_data(data_root(loaded.group, loaded.data, folder, checked_data_folder(data)), loaded.task)
-    findings = integrity_rules.run(loaded.task_id, tables)
-    if not tables.positives or not tables.corpus:
-        raise InputError(findings)
-    for table in changed_tables(loaded, tables):
-        message = f"{tables.name_of(table)} is not the pinned content: its hash is {tables.hashes[table]}"
-        remedy = "get the data that the config was made for"
-        findings.append(
-            Finding("hash-mismatch", message, document.locate("hashes", table), remedy, task=loaded.task_id)
-        )
-    runner = Runner(tables, folder, RunOptions(cache, trust_remote_code, fuse_stored, brief=True))
-    checks = ProfileChecks(loaded, runner, partial(document.locate, "expected"))
-    result = checks.rerun()
+    task = load_config(Path(config))
+    root = group_root(task.group, checked_data_folder(data))
+    loaded, name = LoadedTask(task, root, RunOptions(cache, trust_remote_code, fuse_stored)), task.subset
+    try:
+        loaded.check_tables()
+        loaded.note(data_rules.only("hash-mismatch").run(task.id, task, loaded.data))
+        positives = loaded.scorable.positives
+        result = ProfileChecks(loaded, name).rerun()
+    except UnavailableError as error:
+        if loaded.report.errors:
+            raise InputError(loaded.report.findings) from error
+        raise
 
-    target = Path("runs", loaded.group) if out is None else Path(out)
-    stem = f"{loaded.task}.{loaded.subset}"
-    files = {"run": target / f"{stem}.run", "qrels": target / f"{loaded.task}.qrels", "scores": target / f"{stem}.json"}
+    target, stem = Path("runs", task.group.name) if out is None else Path(out), f"{task.name}.{name}"
+    files = {"run": target / f"{stem}.run", "qrels": target / f"{task.name}.qrels", "scores": target / f"{stem}.json"}
+    ranking = loaded.ranking(name)
     # Without safeguard ids, and with binary grades, any TREC scorer gives the same figures.
-    write_trec_run(files["run"], cut_at(checks.ranking.lists, checks.subset.depth), loaded.subset)
-    write_trec_qrels(files["qrels"], {query: dict.fromkeys(sorted(own), 1) for query, own in tables.positives.items()})
-    per_query = checks.measure(checks.ranking.lists).scored.per_query
-    scores = result.to_dict() | {"recall": loaded.recall, "versions": checks.versions, "per_query": per_query}
+    write_trec_run(files["run"], cut_at(ranking.lists, task.subsets[name].depth), name)
+    write_trec_qrels(files["qrels"], {query: dict.fromkeys(sorted(own), 1) for query, own in positives.items()})
+    per_query = loaded.measure(name, ranking.lists).scored.per_query
+    scores = result.to_dict() | {"recall": task.recall, "versions": ranking.versions, "per_query": per_query}
     write_atomically(files["scores"], json.dumps(scores, indent=2) + "\n")
-    return RunReport(findings + checks.findings, [result], tasks=1, files=files)
+    return RunReport(loaded.report.findings, [result], tasks=1, files=files)
 
 
-def load_config(path: Path) -> tuple[Document, EvaluationConfig]:
-    """Holds the file to its JSON Schema and to its model."""
+def load_config(path: Path) -> ConfigTask:
+    """Holds the file to its JSON Schema, its model, and the rules on subsets and recipes."""
     if not path.is_file():
         raise NanospecError(f"{path} is not a file; name a config from docs_out/<group>/configs/")
     document = Document(path)
@@ -89,4 +83,7 @@ def load_config(path: Path) -> tuple[Document, EvaluationConfig]:
         message = f"`{config.subset}` is not among the config's subsets"
         remedy = choose_from(config.subset, config.subsets)
         raise InputError([Finding("unknown-subset", message, document.locate("subset"), remedy)])
-    return document, config
+    task, rules = ConfigTask(config, document), setting_rules.only("unknown-subset", "invalid-recipe")
+    if findings := rules.run(None, task.group) + rules.run(task.id, task):
+        raise InputError(findings)
+    return task

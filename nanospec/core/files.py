@@ -1,14 +1,18 @@
-"""Writes that leave a file either old or new, and whole."""
+"""Paths, and writes that leave a file or a folder either old or new, and whole."""
 
 from __future__ import annotations
 
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from nanospec.core.errors import NanospecError
+
+StrPath = str | os.PathLike[str]
+
+Paths = StrPath | Iterable[StrPath]
 
 PARTIAL_SUFFIX = ".partial"
 
@@ -57,3 +61,24 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_atomically(path: Path, content: str | bytes) -> None:
     with replacing(path) as partial:
         partial.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
+
+
+@contextlib.contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """A name for a folder on the disk of `path`. Whatever has that name at the end is removed."""
+    scratch = partial_beside(path)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def swap_in(fresh: Path, folder: Path) -> None:
+    with scratch_beside(folder) as old:
+        if folder.exists():
+            folder.rename(old)
+        fresh.rename(folder)

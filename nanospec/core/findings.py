@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 Severity = Literal["error", "warning"]
 
-EXAMPLES_SHOWN = 3
 REPEATS_SHOWN = 10
 
 
 @dataclass(frozen=True)
 class Location:
-    """A place in a file. Lines, rows and columns count from 1; `width` is the length of the marked text."""
+    """A place in a file. Lines, rows and columns count from 1; `width` marks a part of `source_line`."""
 
     file: Path
     line: int | None = None
     column: int | None = None
     width: int = 1
+    source_line: str | None = field(default=None, compare=False, repr=False)
 
     def __str__(self) -> str:
         return ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)
@@ -71,16 +71,3 @@ def capped(findings: Sequence[Finding], *, by_file: bool = True) -> list[Finding
             message = f"{title}; and {rest:,} more like it{newline}{details}"
             kept[indexes[REPEATS_SHOWN - 1]] = replace(last, message=message, count=last.count + rest)
     return list(kept.values())
-
-
-def some_of(examples: Sequence[str]) -> str:
-    """List the first few examples and count the rest."""
-    rest = len(examples) - EXAMPLES_SHOWN
-    return ", ".join(examples[:EXAMPLES_SHOWN]) + (f" and {rest:,} more" if rest > 0 else "")
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """`1 query`, `1,200 queries`."""
-    if number == 1:
-        return f"1 {noun}"
-    return f"{number:,} {plural or (noun[:-1] + 'ies' if noun.endswith('ry') else noun + 's')}"

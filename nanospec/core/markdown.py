@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from markupsafe import Markup, escape
@@ -53,3 +53,9 @@ def web_link(title: object, address: str | None) -> Markup:
         return markdown_text(f"{title} ({address})")
     target = quote(address, safe="%/:=&?~#+!$,;@", errors="replace")
     return Markup("[{}]({})").format(markdown_text(title), target)
+
+
+def markdown_table(rows: Iterable[Sequence[object]]) -> str:
+    """The first row is the header."""
+    header, *body = ([str(markdown_text(cell)) for cell in row] for row in rows)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
+from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
 
 Status = Literal["match", "agrees", "mismatch", "not_run", "waived"]
@@ -65,8 +67,41 @@ class Waived:
         return self.finding.to_dict() | {"reason": self.reason}
 
 
+class Verdict(ABC):
+    """What a command returns. `problem` says why the job could not be done whole."""
+
+    problem: str | None
+
+    @property
+    def exit_code(self) -> int:
+        """0: all that ran holds. 1: something is wrong. 2: the job could not be done."""
+        return 1 if self._is_wrong() else 2 if self.problem else int(self._lacks_required())
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_code == 0
+
+    @classmethod
+    def stopped_by(cls, error: NanospecError) -> Self:
+        outcome = cls()
+        if isinstance(error, InputError) and hasattr(outcome, "findings"):
+            outcome.findings = list(error.findings)
+        else:
+            outcome.problem = str(error)
+        return outcome
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, object]: ...
+
+    @abstractmethod
+    def _is_wrong(self) -> bool: ...
+
+    def _lacks_required(self) -> bool:
+        return False
+
+
 @dataclass
-class Report:
+class Report(Verdict):
     """`strict` makes a check that was not run a failure. `problem` says why the job could not be done whole."""
 
     findings: list[Finding] = field(default_factory=list)
@@ -80,19 +115,18 @@ class Report:
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "error"]
 
-    @property
-    def exit_code(self) -> int:
-        """0: all that ran holds. 1: an error finding or a mismatch. 2: the job could not be done."""
-        statuses = {result.status for result in self.results}
-        if self.errors or "mismatch" in statuses:
-            return 1
-        if self.problem:
-            return 2
-        return 1 if self.strict and "not_run" in statuses else 0
+    def _is_wrong(self) -> bool:
+        return bool(self.errors) or any(result.status == "mismatch" for result in self.results)
 
-    @property
-    def ok(self) -> bool:
-        return self.exit_code == 0
+    def _lacks_required(self) -> bool:
+        return self.strict and any(result.status == "not_run" for result in self.results)
+
+    @staticmethod
+    def of(*parts: Report) -> Report:
+        whole = Report()
+        for part in parts:
+            whole.include(part)
+        return whole
 
     def include(self, other: Report) -> None:
         """Add another report's findings and results. A finding that both hold is kept once."""

@@ -9,16 +9,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from nanospec.core.errors import NanospecError
-from nanospec.core.files import cannot_write, partial_beside
-from nanospec.core.findings import counted, some_of
+from nanospec.core.files import cannot_write, partial_beside, scratch_beside
+from nanospec.core.wording import counted, some_of
 
 
 class Stage:
     """A folder that does not exist yet arrives by one rename. Into an existing one, files move in the order staged."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._is_new = folder, not folder.exists()
-        self.scratch = partial_beside(folder if self._is_new else folder / "new")
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self.folder, self.scratch, self._is_new = folder, scratch, scratch.parent != folder
         self._staged: dict[Path, Path] = {}
         self._obsolete: list[Path] = []
 
@@ -102,11 +101,9 @@ def refuse_replacing(targets: Iterable[Path], remedy: str) -> None:
 @contextlib.contextmanager
 def staging(folder: Path) -> Iterator[Stage]:
     """Nothing changes unless the block ends well."""
-    stage = Stage(folder)
-    try:
-        yield stage
-        stage.commit()
-    except OSError as error:
-        raise cannot_write(folder, error) from error
-    finally:
-        shutil.rmtree(stage.scratch, ignore_errors=True)
+    with scratch_beside(folder / "new" if folder.exists() else folder) as scratch:
+        try:
+            yield (stage := Stage(folder, scratch))
+            stage.commit()
+        except OSError as error:
+            raise cannot_write(folder, error) from error

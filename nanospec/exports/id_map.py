@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from nanospec.core.findings import counted
+from nanospec.core.wording import counted
 from nanospec.exports.base import Exported, Output
-from nanospec.sources.layouts.mapped_ids import ID_MAP
 from nanospec.tables.faults import shown
 from nanospec.tables.formats import jsonl
+from nanospec.tables.trec_ids import ID_MAP
 
 
 def write_id_map(exported: Exported, output: Output, spell: Callable[[str], str]) -> None:

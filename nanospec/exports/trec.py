@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from nanospec.core.files import write_atomically
-from nanospec.core.findings import counted, some_of
+from nanospec.core.wording import counted, some_of
 from nanospec.exports.base import Exported, ExportFormat, Output
 from nanospec.exports.id_map import write_id_map
 from nanospec.tables.formats import jsonl

@@ -10,12 +10,14 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from nanospec.core.errors import InputError
+from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
+from nanospec.core.report import Report
 from nanospec.spec.base import Language, Name
 from nanospec.spec.figures import MEAN_DECIMALS, SCORE_DECIMALS, margin_of
 from nanospec.spec.yaml.document import read_text
 from nanospec.spec.yaml.parsing import dotted
+from nanospec.validators.settings import RESERVED_TASK_NAMES
 
 # Published keys that no spec has a place for: the source's own bookkeeping, drafts, and figures that nothing checks.
 _LEFT_OUT = frozenset(
@@ -198,3 +200,27 @@ def _conflicts(task: SourceTask) -> Iterator[str]:
         yield f"`split_name` is {task.split_name}, but the spec looks for its tables under {task.task_name}"
     if task.learning and not task.learning.train_eval_overlap_audit.startswith("not_audited"):
         yield f"`train_eval_overlap_audit` is {task.learning.train_eval_overlap_audit}, with no files: left not audited"
+
+
+def read_folder(source: Path, report: Report) -> dict[str, dict[Path, SourceTask]]:
+    files = sorted(file for file in source.rglob("*.json") if file.is_file() and not file.name.startswith("."))
+    if not files:
+        raise NanospecError(f"{source} holds no .json files; name HAKARI-Bench's task_docs/metadata folder")
+    found: dict[str, dict[Path, SourceTask]] = {}
+    first_file: dict[str, Path] = {}
+    for file in files:
+        try:
+            task, warnings = read_source(file)
+        except InputError as error:
+            report.findings += error.findings
+            continue
+        report.findings += warnings
+        earlier = first_file.setdefault(f"{task.backing_dataset}/{task.task_name}".lower(), file)
+        if earlier != file or task.task_name.lower() in RESERVED_TASK_NAMES:
+            message = f"the task name `{task.task_name}` is " + (
+                "reserved" if earlier == file else f"taken by {earlier}"
+            )
+            report.findings.append(Finding("invalid-source", message, Location(file), "rename the task"))
+        else:
+            found.setdefault(task.backing_dataset, {})[file] = task
+    return found

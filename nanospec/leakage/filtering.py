@@ -6,10 +6,12 @@ import gzip
 import io
 import json
 from collections.abc import Container, Iterator
+from itertools import chain
 from pathlib import Path
 
+from nanospec.core.errors import NanospecError
 from nanospec.core.files import replacing
-from nanospec.spec.yaml.editing import mark_and_encoding
+from nanospec.core.text import mark_and_encoding
 from nanospec.tables.formats import format_of, jsonl, parquet
 from nanospec.tables.opened import GZIP_MAGIC, OpenedFile, open_data
 from nanospec.tables.reader import read_records
@@ -61,9 +63,8 @@ def _write_like(file: OpenedFile, target: Path, parts: Iterator[str]) -> None:
     mark, encoding = mark_and_encoding(head)
     with target.open("wb") as raw:
         output = gzip.GzipFile("", "wb", 6, raw, mtime=0) if packed else raw
-        output.write(mark)
         with io.TextIOWrapper(output, encoding, newline="") as text:
-            text.writelines(parts)
+            text.writelines(chain([mark], parts))
 
 
 def _copy_parquet(source: Path, target: Path, dropped: Container[int]) -> None:
@@ -77,3 +78,20 @@ def _copy_parquet(source: Path, target: Path, dropped: Container[int]) -> None:
         for batch in table.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False):
             writer.write_batch(batch.filter([start + offset not in dropped for offset in range(len(batch))]))
             start += len(batch)
+
+
+def copy_targets(files: list[Path], out: Path, overwrite: bool) -> dict[Path, Path]:
+    if out.exists() and not out.is_dir():
+        raise NanospecError(f"{out} is not a folder; --out names the folder that takes the copies")
+    targets: dict[Path, Path] = {}
+    inputs = {path.resolve() for path in files}
+    for path in files:
+        target = out / path.name
+        if target in targets.values():
+            raise NanospecError(f"two training files are named {path.name}; audit each with its own --out folder")
+        if target.resolve() in inputs:
+            raise NanospecError(f"the copy would replace the training file {target}; choose another --out folder")
+        if target.exists() and not overwrite:
+            raise NanospecError(f"{target} exists already; pass --overwrite, or choose another --out folder")
+        targets[path] = target
+    return targets

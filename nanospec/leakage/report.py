@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from nanospec.core.report import Verdict
 from nanospec.leakage.matching import Kind
 
 Role = Literal["query", "positive"]
@@ -72,7 +73,7 @@ class FileAudit:
 
 
 @dataclass
-class AuditReport:
+class AuditReport(Verdict):
     """`recorded` lists the specs that hold the outcome. `problem` says why the job could not be done whole."""
 
     tasks: list[TaskAudit] = field(default_factory=list)
@@ -80,14 +81,9 @@ class AuditReport:
     recorded: list[Path] = field(default_factory=list)
     problem: str | None = None
 
-    @property
-    def exit_code(self) -> int:
-        """0: every task was audited, and nothing was found. 1: something was found. 2: the job was not done whole."""
-        return 2 if self.problem else int(any(task.pairs for task in self.tasks))
-
-    @property
-    def ok(self) -> bool:
-        return self.exit_code == 0
+    def _is_wrong(self) -> bool:
+        """Status 1 says that the whole audit ran, and found something."""
+        return not self.problem and any(task.pairs for task in self.tasks)
 
     def to_dict(self) -> dict[str, object]:
         return {

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from nanospec.core.errors import NanospecError
 from nanospec.tables.reader import read_records
 
 _BATCH_CHARACTERS = 400_000
@@ -68,3 +69,16 @@ def _unpacked(text: str) -> object:
         with contextlib.suppress(ValueError, RecursionError):
             return json.loads(text)
     return None
+
+
+def training_files(paths: list[Path], *, read_twice: bool) -> list[Path]:
+    if not paths:
+        raise NanospecError("no training file was given; name one or more")
+    for path in paths:
+        if not path.exists():
+            raise NanospecError(f"the training file {path} does not exist; check the path")
+        if path.is_dir():
+            raise NanospecError(f"{path} is a folder; name the training files in it, as in {path / '*.jsonl'}")
+        if read_twice and not path.is_file():
+            raise NanospecError(f"{path} is a pipe, but --out and --record read a file twice; save it first")
+    return list({path.resolve(): path for path in paths}.values())

@@ -57,7 +57,7 @@ def locate_in_passage(owner: Task | Group, path: KeyPath, written: str) -> Locat
     offset = (start.column or 1) - 1
     for number, line in islice(enumerate(owner.document.text.split("\n"), 1), (start.line or 1) - 1, None):
         if (column := line.find(written, offset)) >= 0:
-            return Location(start.file, number, column + 1, len(written))
+            return Location(start.file, number, column + 1, len(written), line.rstrip("\r"))
         offset = 0
     return start
 

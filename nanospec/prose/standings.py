@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 
-from nanospec.core.findings import some_of
+from nanospec.core.wording import some_of
 from nanospec.spec.figures import METRIC_LABELS, METRICS, SCORE_DECIMALS, rounded
 from nanospec.spec.narrative import Claim
 from nanospec.spec.tasks import Group, Task, weighted_score

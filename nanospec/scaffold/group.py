@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from nanospec.commands.validate import usable_specs
+from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.errors import NanospecError
 from nanospec.scaffold.subsets import default_subsets
 from nanospec.spec.base import LANGUAGE_PATTERN, NAME_PATTERN, PATTERN_MEANINGS
@@ -42,7 +42,7 @@ def existing_group(folder: Path) -> Group | None:
             raise NanospecError(f"{other} differs from `{folder.name}` only in case; spell it alike, or rename one")
     if not any((folder / f"{GROUP_STEM}{suffix}").exists() for suffix in SPEC_SUFFIXES):
         return None
-    return usable_specs(folder, skeletons=True).groups[0]
+    return Catalogue(folder, skeletons=True).usable().groups[0]
 
 
 def start_group(folder: Path, language: str | None, dense: DenseRecipe | None) -> Group:

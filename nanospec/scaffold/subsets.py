@@ -8,11 +8,12 @@ from pathlib import Path
 
 from nanospec.baselines.models import find_model
 from nanospec.core.errors import NanospecError
+from nanospec.core.languages import primary_language
 from nanospec.spec.config import is_folder_name
 from nanospec.spec.models import SubsetSpec
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe, RrfRecipe
 from nanospec.spec.tasks import DEFAULT_DEPTH, Group
-from nanospec.spec.tokenization import default_tokenizer, primary_language
+from nanospec.spec.tokenization import default_tokenizer
 
 BM25, DENSE, HYBRID = "bm25", "dense", "reranking_hybrid"
 _HYBRID_DEPTH = 100

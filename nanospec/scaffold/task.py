@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from nanospec.baselines.engines.base import Ranking
-from nanospec.baselines.runner import Runner, RunOptions
 from nanospec.baselines.versions import version_differences
 from nanospec.benchmark.measuring import as_written, measure_task
+from nanospec.benchmark.task import LoadedTask, RunOptions
 from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.report import Report, Result
 from nanospec.scaffold.subsets import with_versions
+from nanospec.scoring.ranking import Ranking
 from nanospec.sources.cutting import Limits, cut, keep_all
 from nanospec.sources.layouts import read_source
 from nanospec.sources.layouts.base import Source, Wanted
-from nanospec.spec.config import config_for
 from nanospec.spec.models import SubsetSpec, TaskSpec
 from nanospec.spec.tasks import Task
 from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
-from nanospec.validators.rankings import ranking_rules
-from nanospec.validators.registry import data_rules, integrity_rules
-from nanospec.validators.waivers import apply_waivers
+from nanospec.validators.lists import StoredSubset
 
 _EXAMPLES = 3
 _EXAMPLE_CHARACTERS = 300
@@ -44,13 +43,12 @@ class TaskBuilder:
         layout, source = read_source(wanted)
         outcome = cut(source, limits) if limits else keep_all(source)
         data, task = outcome.data, self.task
-        self.report.findings += [replace(finding, task=task.id) for finding in outcome.findings]
-        checked = apply_waivers(task, integrity_rules.run(task.id, data))
-        if checked.errors:
-            raise InputError(checked.findings)
-        self.report.include(checked)
-        self._build_lists(data)
-        lists = {name: ranking.lists for name, ranking in self.rankings.items()}
+        loaded = LoadedTask(
+            task, data, self.options, Report([replace(each, task=task.id) for each in outcome.findings])
+        )
+        if loaded.check_tables().errors:
+            raise InputError(loaded.report.findings)
+        subsets = list(self._build_lists(loaded))
         limits = limits or Limits(len(source.queries), len(data.corpus))
         provenance = {
             "source": wanted.path.resolve().name,
@@ -62,26 +60,26 @@ class TaskBuilder:
         }
         task.spec = TaskSpec.model_validate(
             plain_values(task.spec)
-            | as_written(task, measure_task(task, data, lists))
+            | as_written(task, measure_task(data, subsets))
             | {"subsets": self._own_subsets(), "examples": _examples(data), "provenance": {"cut": provenance}}
             | {"training": {"evaluation_split": source.split} if source.split else None}
         )
-        self.report.include(apply_waivers(task, data_rules.run(task.id, task, data)))
+        loaded.check_data()
+        self.report.include(loaded.report)
         return source, data
 
-    def _build_lists(self, data: TaskData) -> None:
+    def _build_lists(self, loaded: LoadedTask) -> Iterator[StoredSubset]:
         task = self.task
-        runner = Runner(data, task.group.folder, self.options)
         for name in task.subsets:
             try:
-                self.rankings[name] = runner.build(config_for(task, name, runner.folder))
+                self.rankings[name] = loaded.ranking(name)
             except UnavailableError as error:
                 if name in self.required:
                     raise UnavailableError(f"`{name}` of {task.id} cannot be built: {error}") from error
                 reason = f"{error}. Then run `nanospec sync --build {task.document.path}`"
                 self.report.results.append(Result(task.id, name, "lists", "not_run", reason=reason))
             else:
-                self.report.include(apply_waivers(task, ranking_rules.run(task.id, data, name, self.rankings[name])))
+                yield loaded.adopt(name, Path(task.subsets[name].table, task.name))
 
     def _own_subsets(self) -> dict[str, SubsetSpec]:
         """The task repeats a recipe of the group only if that names other versions than made these lists."""

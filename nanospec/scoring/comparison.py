@@ -1,64 +1,67 @@
-"""Compares a declared profile with a measured one, in both directions."""
+"""The one comparison of declared figures with measured ones, at their written precision and in both directions."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
 from nanospec.scoring.metrics import MeasuredProfile
-from nanospec.spec.figures import MEAN_DECIMALS, METRIC_LABELS, SCORE_DECIMALS, margin_of, shown_like
-from nanospec.spec.models import Profile, Recall
+from nanospec.spec.base import Model
+from nanospec.spec.figures import MEAN_DECIMALS, METRIC_LABELS, SCORE_DECIMALS, fits, shown_like
+from nanospec.spec.models import Recall
+
+Declared = Mapping[str, Decimal | int]
 
 
 @dataclass(frozen=True)
 class Mismatch:
     key: str
-    declared: Decimal
+    declared: Decimal | int
     measured: float
+
+    @property
+    def written(self) -> str:
+        return f"{Decimal(self.declared):f}"
 
     @property
     def shown(self) -> str:
         """The measured value, with the digits at which it was compared."""
-        if self.key == "safeguard_rows":
+        if isinstance(self.declared, int):
             return str(int(self.measured))
-        return shown_like(self.declared, self.measured, _floor(self.key))
+        return shown_like(self.declared, self.measured, least_decimals(self.key))
+
+    def within(self, tolerance: Decimal | None, queries: int) -> bool:
+        """A tolerance is a share, so for a count of rows it is a share of the queries."""
+        scale = queries if isinstance(self.declared, int) else 1
+        return abs(float(self.declared) - self.measured) <= float(tolerance or 0) * scale + 1e-12
 
     def __str__(self) -> str:
-        label = METRIC_LABELS.get(self.key, self.key)
-        return (
-            f"{label} is declared {self.declared:f}, measured {self.shown} ({Decimal(self.shown) - self.declared:+f})"
-        )
+        label, gap = METRIC_LABELS.get(self.key, self.key), Decimal(self.shown) - self.declared
+        return f"{label} is declared {self.written}, measured {self.shown} ({gap:+f})"
 
 
-def _floor(key: str) -> int:
+def least_decimals(key: str) -> int:
     return SCORE_DECIMALS if key in METRIC_LABELS else MEAN_DECIMALS
 
 
-def declared_figures(profile: Profile) -> dict[str, Decimal]:
-    return {key: Decimal(value) for key, value in profile.model_dump(by_alias=True, exclude_none=True).items()}
+def declared_figures(section: Model | None) -> dict[str, Decimal | int]:
+    return section.model_dump(by_alias=True, exclude_none=True) if section else {}
 
 
-def differences(
-    declared: dict[str, Decimal], measured: MeasuredProfile, tolerance: Decimal | None = None
-) -> list[Mismatch]:
-    """The figures that do not fit. A tolerance is a share, so for counts of rows it is a share of the queries."""
-
-    def allowed(key: str) -> float:
-        scale = len(measured.scored.per_query) if key == "safeguard_rows" else 1
-        return max(margin_of(declared[key], _floor(key)), float(tolerance or 0) * scale + 1e-12)
-
+def mismatches(declared: Declared, measured: Mapping[str, float]) -> list[Mismatch]:
     return [
-        Mismatch(key, figure, measured.figures[key])
+        Mismatch(key, figure, measured[key])
         for key, figure in declared.items()
-        if abs(float(figure) - measured.figures[key]) > allowed(key)
+        if not (
+            figure == measured[key] if isinstance(figure, int) else fits(figure, measured[key], least_decimals(key))
+        )
     ]
 
 
-def other_recall_that_fits(difference: Mismatch, measured: MeasuredProfile, recall: Recall) -> str | None:
+def other_recall_that_fits(wrong: Mismatch, measured: MeasuredProfile, recall: Recall) -> str | None:
     """If a wrong recall is right by the other definition, a sentence that says so."""
     other: Recall = "per_query" if recall == "pooled" else "pooled"
-    value = measured.scored.scores(other)["recall@100"]
-    gap = abs(float(difference.declared) - value)
-    if difference.key != "recall@100" or gap > margin_of(difference.declared, SCORE_DECIMALS):
+    if wrong.key != "recall@100" or mismatches({wrong.key: wrong.declared}, measured.scored.scores(other)):
         return None
     return f"the other definition of recall fits the declared figure: set `recall: {other}`, not `{recall}`"

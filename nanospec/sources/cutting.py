@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
 from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.findings import Finding, Location, counted
+from nanospec.core.findings import Finding, Location
+from nanospec.core.wording import counted, quoted
 from nanospec.sources.corpus_scan import Scan, lot, scan_corpus
 from nanospec.sources.layouts.base import Source
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.rows import Judgment, TextRow
-from nanospec.validators.repeats import collapse, quoted
+from nanospec.validators.repeats import collapse
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,12 @@ from typing import Annotated, Final
 
 from pydantic import Field
 
+from nanospec.core.findings import Location
 from nanospec.spec.base import ContentHash, Language, Model, Name
-from nanospec.spec.models import DataSource, Profile, Recall, SubsetSpec
+from nanospec.spec.models import SPEC_VERSION, Counts, DataSource, GroupSpec, Profile, Recall, SubsetSpec, TaskSpec
 from nanospec.spec.recipes import DenseRecipe
-from nanospec.spec.tasks import CORE_TABLES, Task, fused_from
+from nanospec.spec.tasks import CORE_TABLES, Group, Task, fused_from
+from nanospec.spec.yaml.document import Document
 
 CONFIG_VERSION: Final = 1
 
@@ -30,10 +32,6 @@ class EvaluationConfig(Model):
     exclude_self_matches: bool = Field(default=False, description="Whether a query's own id is left out of its lists.")
     subsets: dict[Name, SubsetSpec] = Field(description="The subset, and those that it is fused from.")
     expected: Profile | None = Field(default=None, description="The declared figures.")
-
-    @property
-    def task_id(self) -> str:
-        return f"{self.group}/{self.task}"
 
 
 def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
@@ -76,3 +74,25 @@ def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
 def is_folder_name(model: str) -> bool:
     """Told by spelling alone, so that a config is the same whether or not the folder is there."""
     return model.startswith(("./", "../")) or model in (".", "..") or Path(model).is_absolute()
+
+
+class ConfigTask(Task):
+    """A config as a task with one profile. It declares no counts."""
+
+    mismatch_help = "get the data that the config was made for"
+
+    def __init__(self, config: EvaluationConfig, document: Document) -> None:
+        settings = {key: getattr(config, key) for key in ("language", "data", "recall", "exclude_self_matches")}
+        group = GroupSpec(spec_version=SPEC_VERSION, name=config.group, subsets=config.subsets, **settings)
+        spec = TaskSpec(
+            spec_version=SPEC_VERSION,
+            name=config.task,
+            counts=Counts(queries=0, documents=0, positive_qrels=0),
+            hashes={table: pinned for table, pinned in config.hashes.items() if table in CORE_TABLES},
+            profiles={config.subset: config.expected or Profile()},
+        )
+        super().__init__(spec, document, Group(group, document))
+        self.subset = config.subset
+
+    def locate_figure(self, subset: str, key: str) -> Location:
+        return self.document.locate("expected", key)

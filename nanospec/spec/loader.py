@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Literal
 
 from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.files import Paths, as_paths
 from nanospec.core.findings import Finding, Location
 from nanospec.spec.models import GroupSpec, TaskSpec
+from nanospec.spec.records import load_records
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import M, Parsed, parse
-
-StrPath = str | os.PathLike[str]
-Paths = StrPath | Iterable[StrPath]
 
 SPEC_SUFFIXES = (".yaml", ".yml")
 GROUP_STEM = "group"
@@ -40,10 +39,6 @@ class Specs:
     findings: list[Finding] = field(default_factory=list)
     unloaded: list[str] = field(default_factory=list)
     documents: list[tuple[Literal["group", "task"], Document]] = field(default_factory=list, repr=False)
-
-
-def as_paths(paths: Paths) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
 
 
 def load_specs(paths: Paths = "specs", *, skeletons: bool = False) -> Specs:
@@ -143,6 +138,10 @@ def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: 
         specs.documents += [("group", document)] if document else []
         if document and parsed.model:
             group = Group(parsed.model, document)
+            try:
+                group.records = load_records(folder)
+            except InputError as error:
+                group.record_faults = error.findings
             specs.groups.append(group)
             specs.whole_groups += [group] if chosen is None else []
 
@@ -159,8 +158,8 @@ def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: 
             specs.tasks += group.tasks[-1:] if selected else []
         elif selected:
             specs.unloaded.append(f"{group.name if group else folder.resolve().name}/{file.stem}")
-        if group and loaded.findings:
-            group.whole = False
+        if group:
+            group.faults += loaded.findings
 
 
 def _load_file(

@@ -12,10 +12,9 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from nanospec.core.errors import InputError
-from nanospec.core.files import write_atomically
+from nanospec.core.files import StrPath, write_atomically
 from nanospec.core.findings import Finding
 from nanospec.spec.config import EvaluationConfig
-from nanospec.spec.loader import StrPath
 from nanospec.spec.models import GroupSpec, TaskSpec
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import dotted

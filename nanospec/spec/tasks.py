@@ -8,9 +8,10 @@ from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 
-from nanospec.core.findings import Location
+from nanospec.core.findings import Finding, Location
 from nanospec.spec.models import GroupSpec, Recall, SubsetSpec, TaskSpec
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
+from nanospec.spec.records import Record
 from nanospec.spec.yaml.document import Document
 
 DEFAULT_DEPTH = 500
@@ -79,12 +80,21 @@ def _fills_depth(name: str, specs: Mapping[str, SubsetSpec], visited: frozenset[
 
 @dataclass(eq=False)
 class Group:
-    """`tasks` holds every task that loaded, selected or not. `whole` is false if some task file did not."""
+    """`tasks` holds every task that loaded, selected or not. `faults` are those of its task files.
+
+    `records` are those of verified.json, by task and subset, or else `record_faults` say why it cannot be read.
+    """
 
     spec: GroupSpec
     document: Document
     tasks: list[Task] = field(default_factory=list, repr=False)
-    whole: bool = True
+    faults: list[Finding] = field(default_factory=list)
+    records: dict[str, dict[str, Record]] = field(default_factory=dict)
+    record_faults: tuple[Finding, ...] = ()
+
+    @property
+    def whole(self) -> bool:
+        return not self.faults
 
     @property
     def name(self) -> str:
@@ -152,6 +162,13 @@ class Task:
         """The scores declared for a subset, by metric; empty without a profile."""
         profile = self.spec.profiles.get(subset)
         return profile.scores() if profile else {}
+
+    @property
+    def mismatch_help(self) -> str:
+        return f"if the data is right, run `nanospec sync {self.document.path}`"
+
+    def locate_figure(self, subset: str, key: str) -> Location:
+        return self.document.locate("profiles", subset, key)
 
     def locate_setting(self, subset: str, key: str, *rest: str | int) -> Location:
         """The place of a subset's setting: in the task's file if it overrides it, else in the group's."""

@@ -1,7 +1,16 @@
-"""Which tokenizer and stemmer a language gets: in the published sets, and in a new group."""
+"""The tokenizers, stemmers and analyzers that a recipe may name, and which of them a language gets."""
 
 from __future__ import annotations
 
+from nanospec.core.languages import primary_language
+
+# Each tokenizer's module in baselines/tokenizers, which has it under its name in capitals.
+TOKENIZERS = {
+    **dict.fromkeys(("english", "regex", "whitespace", "unicode", "bigrams"), "words"),
+    **dict.fromkeys(("kiwi", "newmm", "fugashi", "jieba", "pyvi"), "segmenters"),
+}
+# Anserini silently analyses any other language as English.
+ANALYZER_LANGUAGES = tuple("ar bn da de en es fa fi fr hi hu id it ja ko nl no pl pt ru sv te th tr uk zh".split())  # noqa: SIM905
 STEMMER_OF_LANGUAGE = {
     "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german", "el": "greek", "en": "english",
     "eo": "esperanto", "es": "spanish", "et": "estonian", "eu": "basque", "fa": "persian", "fi": "finnish",
@@ -12,33 +21,17 @@ STEMMER_OF_LANGUAGE = {
 }  # fmt: skip
 STEMMERS = sorted({*STEMMER_OF_LANGUAGE.values(), "porter", "dutch_porter"})
 
-# MTEB and Belebele name languages by ISO 639-3. These are the ones for which the choice of tokenizer depends on it.
-_TWO_LETTER_CODES = {
-    "ara": "ar", "arb": "ar", "ben": "bn", "bod": "bo", "cat": "ca", "ces": "cs", "cmn": "zh", "dan": "da",
-    "deu": "de", "dzo": "dz", "ell": "el", "eng": "en", "epo": "eo", "est": "et", "eus": "eu", "fas": "fa",
-    "fin": "fi", "fra": "fr", "gle": "ga", "hin": "hi", "hun": "hu", "hye": "hy", "ind": "id", "ita": "it",
-    "jpn": "ja", "khm": "km", "kor": "ko", "lao": "lo", "lit": "lt", "mya": "my", "nep": "ne", "nld": "nl",
-    "nno": "nn", "nob": "nb", "nor": "no", "pes": "fa", "pol": "pl", "por": "pt", "ron": "ro", "rus": "ru",
-    "sot": "st", "spa": "es", "srp": "sr", "swe": "sv", "tam": "ta", "tel": "te", "tha": "th", "tur": "tr",
-    "ukr": "uk", "vie": "vi", "yid": "yi", "zho": "zh",
-}  # fmt: skip
 _SEGMENTERS = {"ko": "kiwi", "th": "newmm", "ja": "fugashi", "zh": "jieba", "vi": "pyvi"}
 _PUBLISHED = _SEGMENTERS | {"en": "english", "bn": "whitespace", "te": "whitespace"}
 _PUBLISHED_WITH_STEMMER = ("ar", "de", "es", "fi", "fr", "hi", "id", "ru")
 _UNSPACED_WITHOUT_SEGMENTER = ("bo", "dz", "km", "lo", "my", "yue", "multilingual")
 
 
-def primary_language(language: str) -> str:
-    primary = language.partition("-")[0]
-    return _TWO_LETTER_CODES.get(primary, primary)
-
-
 def published_tokenizer(language: str, *, code: bool = False) -> tuple[str, str | None]:
     """The tokenizer and stemmer behind the published BM25 lists."""
     primary = "" if code else primary_language(language)
-    return _PUBLISHED.get(primary, "regex"), STEMMER_OF_LANGUAGE[
-        primary
-    ] if primary in _PUBLISHED_WITH_STEMMER else None
+    stemmer = STEMMER_OF_LANGUAGE[primary] if primary in _PUBLISHED_WITH_STEMMER else None
+    return _PUBLISHED.get(primary, "regex"), stemmer
 
 
 def default_tokenizer(language: str) -> tuple[str, str | None]:
@@ -46,3 +39,8 @@ def default_tokenizer(language: str) -> tuple[str, str | None]:
     primary = primary_language(language)
     fallback = "bigrams" if primary in _UNSPACED_WITHOUT_SEGMENTER else "unicode"
     return _SEGMENTERS.get(primary, fallback), STEMMER_OF_LANGUAGE.get(primary)
+
+
+def analyzer_for(language: str) -> str:
+    primary = primary_language(language)
+    return "no" if primary in ("nb", "nn") else primary

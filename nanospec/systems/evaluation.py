@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from nanospec.core.findings import Finding
-from nanospec.core.report import Waived
+from nanospec.core.report import Verdict, Waived
 from nanospec.spec.models import Recall
 
 Interval = tuple[float, float]
@@ -75,7 +75,7 @@ class GroupMean(Table):
 
 
 @dataclass
-class Evaluation:
+class Evaluation(Verdict):
     """`system` holds the settings of what was scored. `problem` says why the job could not be done whole."""
 
     system: dict[str, object] = field(default_factory=dict)
@@ -87,19 +87,11 @@ class Evaluation:
     strict: bool = False
     problem: str | None = None
 
-    @property
-    def exit_code(self) -> int:
-        """0: all that was scored is sound. 1: an error finding. 2: the job could not be done."""
-        counts = self.summary()
-        if counts["errors"]:
-            return 1
-        if self.problem:
-            return 2
-        return 1 if self.strict and counts["not_scored"] else 0
+    def _is_wrong(self) -> bool:
+        return self.summary()["errors"] > 0
 
-    @property
-    def ok(self) -> bool:
-        return self.exit_code == 0
+    def _lacks_required(self) -> bool:
+        return self.strict and self.summary()["not_scored"] > 0
 
     def summary(self) -> dict[str, int]:
         errors = sum(finding.severity == "error" for finding in self.findings)

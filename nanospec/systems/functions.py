@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import pickle
 import reprlib
+import sys
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Set
@@ -11,12 +13,12 @@ from numbers import Integral
 from types import MappingProxyType
 from typing import Any
 
+from nanospec.benchmark.task import LoadedTask
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
-from nanospec.spec.tasks import Task
+from nanospec.core.wording import quoted
 from nanospec.systems.task import Ranked
 from nanospec.tables.dataset import TaskData
-from nanospec.validators.repeats import quoted
 
 # From a query's text and the documents, by id, to: ids, best first; scores by id; or a score for each document.
 RankFunction = Callable[[str, Mapping[str, str]], Iterable[str] | Mapping[str, float] | Iterable[float]]
@@ -30,7 +32,8 @@ def name_of(function: RankFunction) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
 
 
-def retrieve_with(function: RankFunction, depth: int, task: Task, data: TaskData) -> Ranked:
+def retrieve_with(function: RankFunction, depth: int, loaded: LoadedTask) -> Ranked:
+    task, data = loaded.task, loaded.data
     corpus = MappingProxyType(data.corpus)
     lists = _ask_each(function, data, dict.fromkeys(data.queries, corpus), depth + 1)
     kept = {
@@ -107,3 +110,18 @@ def by_falling_score(scores: Mapping[str, Any]) -> list[str]:
         if math.isnan(numbers[document]):
             raise NanospecError(f"returned {reprlib.repr(score)} as the score of {quoted(document)}; return a number")
     return sorted(numbers, key=numbers.__getitem__, reverse=True)
+
+
+def check_function(function: RankFunction, settings: dict[str, object], *, in_other_processes: bool) -> None:
+    if type(function).__module__.startswith("sentence_transformers."):
+        raise NanospecError("`model` is a loaded model; give its name or folder, or a function that calls it")
+    if settings:
+        raise NanospecError(f"`{next(iter(settings))}` is a setting of a named model; a function applies its own")
+    if in_other_processes:
+        try:
+            pickle.dumps(function)
+            if getattr(function, "__module__", None) == "__main__" and not hasattr(sys.modules["__main__"], "__file__"):
+                raise pickle.PicklingError("a worker cannot import an interactive session")
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            remedy = "define it at the top level of a module, or use jobs=1"
+            raise NanospecError(f"{name_of(function)} cannot go to other processes; {remedy}") from error

@@ -5,25 +5,31 @@ from __future__ import annotations
 import json
 import logging
 import math
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from nanospec.baselines.cache import Cache, Codec, digest_texts
 from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, load_model, named_prompt
-from nanospec.baselines.runner import Runner, RunOptions
 from nanospec.baselines.versions import installed_versions
+from nanospec.benchmark.task import LoadedTask, RunOptions
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError, UnavailableError, first_line
 from nanospec.core.extras import import_extra
-from nanospec.spec.config import CONFIG_VERSION, EvaluationConfig
+from nanospec.core.files import StrPath
+from nanospec.spec.config import is_folder_name
 from nanospec.spec.models import SubsetSpec
 from nanospec.spec.recipes import DenseRecipe
-from nanospec.spec.tasks import Task
+from nanospec.spec.tasks import resolve_subsets
 from nanospec.systems.functions import by_falling_score
 from nanospec.systems.task import Ranked
 from nanospec.tables.dataset import TaskData
+from nanospec.validators.recipes import recipe_faults
 
+RETRIEVER_ONLY = ("document_prompt", "document_prompt_name", "similarity")
 _LOGITS: Codec[list[float]] = Codec("logits", lambda logits: json.dumps(logits).encode(), json.loads)
 _WITHOUT_SCORING_HEAD = ("Model", "ForMaskedLM", "ForPreTraining")
 
@@ -59,18 +65,10 @@ def _model_file(found: FoundModel, name: str) -> dict[str, Any]:
         return {}
 
 
-def retrieve(recipe: DenseRecipe, depth: int, options: RunOptions, task: Task, data: TaskData) -> Ranked:
-    config = EvaluationConfig(
-        config_version=CONFIG_VERSION,
-        group=task.group.name,
-        task=task.name,
-        subset="system",
-        language=task.language,
-        exclude_self_matches=task.exclude_self_matches,
-        subsets={"system": SubsetSpec(depth=depth, recipe=recipe)},
-    )
+def retrieve(recipe: DenseRecipe, depth: int, loaded: LoadedTask) -> Ranked:
+    subset = resolve_subsets({"system": SubsetSpec(depth=depth, recipe=recipe)})["system"]
     try:
-        ranking = Runner(data, Path(), options).build(config)
+        ranking = loaded.runner.build(subset, folder=Path())
     except UnavailableError as error:  # a reference may be out of reach, but the user's own model must run
         raise NanospecError(str(error)) from error
     return Ranked(ranking.lists, cached=ranking.cached, versions=ranking.versions)
@@ -113,3 +111,20 @@ def _predict(model: Any, recipe: DenseRecipe, pairs: list[tuple[str, str]]) -> l
     if not all(map(math.isfinite, logits)):
         raise NanospecError(f"{recipe.model} gives NaN scores in {recipe.precision}; use another --precision")
     return logits
+
+
+def recipe_for(model: StrPath, settings: dict[str, object], reranks: bool) -> DenseRecipe:
+    name = os.fspath(model)
+    if name and not is_folder_name(name) and (not isinstance(model, str) or Path(name).is_dir()):
+        name = f"./{name}"
+    for key in RETRIEVER_ONLY:
+        if reranks and key in settings:
+            raise NanospecError(f"`{key}` is a retriever's setting; leave it out when you rerank")
+    try:
+        recipe = DenseRecipe.model_validate({"engine": "dense", "model": name, **settings})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise NanospecError(f"`{fault['loc'][0]}` is {fault['input']!r}: {fault['msg']}") from error
+    for _, message, remedy in recipe_faults(recipe, None):
+        raise NanospecError(f"{message}; {remedy}")
+    return recipe

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from nanospec.baselines.runner import Runner, RunOptions
+from nanospec.benchmark.catalogue import Catalogue
+from nanospec.benchmark.task import LoadedTask
 from nanospec.core.errors import NanospecError, UnavailableError
+from nanospec.core.wording import quoted
 from nanospec.scoring.metrics import cut_at, without_self_matches
-from nanospec.spec.config import config_for
-from nanospec.spec.tasks import Subset, Task
-from nanospec.spec.yaml.parsing import choose_from
 from nanospec.systems.task import Offered, Ranked
-from nanospec.tables.dataset import TaskData, load_stored_lists
-from nanospec.validators.repeats import quoted
+from nanospec.tables.dataset import TaskData
 
 Reorder = Callable[[TaskData, Mapping[str, list[str]]], Ranked]
 
@@ -24,16 +22,11 @@ class Reranker:
     subset: str
     depth: int | None
     safeguard: bool
-    options: RunOptions
 
-    def check(self, tasks: list[Task]) -> None:
+    def check(self, catalogue: Catalogue) -> None:
         """Refuses a set-up that cannot be meant, before any model is loaded."""
-        subsets = [task.subsets[self.subset] for task in tasks if self.subset in task.subsets]
-        if not subsets:
-            known = dict.fromkeys(name for task in tasks for name in task.subsets)
-            remedy = choose_from(self.subset, known)
-            raise NanospecError(f"none of the selected tasks has a subset `{self.subset}`; {remedy}")
-        for subset in subsets:
+        catalogue.require_subset(self.subset)
+        for subset in (task.subsets[self.subset] for task in catalogue.tasks if self.subset in task.subsets):
             if self.safeguard and not subset.safeguard:
                 raise NanospecError(f"`{self.subset}` has no safeguard ids to offer; leave out --safeguard")
             if self.depth and self.depth > subset.depth:
@@ -44,11 +37,12 @@ class Reranker:
                     "leave out --depth or --safeguard"
                 )
 
-    def __call__(self, task: Task, data: TaskData) -> Ranked:
+    def __call__(self, loaded: LoadedTask) -> Ranked:
+        task, data = loaded.task, loaded.data
         if self.subset not in task.subsets:
             raise UnavailableError(f"the task has no subset `{self.subset}`; declare one")
         subset = task.subsets[self.subset]
-        whole = self._whole_lists(task, data, subset)
+        whole = self._whole_lists(loaded)
         lists = cut_at(whole.lists, (self.depth or subset.depth) + self.safeguard)
         lists = without_self_matches(lists) if task.exclude_self_matches else lists
         offered = {query: list(dict.fromkeys(lists[query])) for query in data.queries if lists.get(query)}
@@ -60,12 +54,13 @@ class Reranker:
                 )
         return replace(self.reorder(data, offered), candidates=replace(whole, lists=offered))
 
-    def _whole_lists(self, task: Task, data: TaskData, subset: Subset) -> Offered:
+    def _whole_lists(self, loaded: LoadedTask) -> Offered:
         try:
-            return Offered(load_stored_lists(data.root, subset.table, task.name).lists, "stored")
+            return Offered(loaded.stored(self.subset).stored.lists, "stored")
         except UnavailableError:
-            runner = Runner(data, task.group.folder, self.options)
+            if any(finding.subset == self.subset for finding in loaded.report.errors):
+                raise
         try:
-            return Offered(runner.build(config_for(task, subset.name, runner.folder)).lists, "built")
+            return Offered(loaded.ranking(self.subset).lists, "built")
         except UnavailableError as error:
-            raise UnavailableError(f"`{subset.name}` has no stored lists, and they cannot be built: {error}") from error
+            raise UnavailableError(f"`{self.subset}` has no stored lists, and they cannot be built: {error}") from error

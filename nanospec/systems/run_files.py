@@ -1,13 +1,17 @@
-"""Finds each task's run by its file name: `<task>.run`, or `<task>.<label>.run`."""
+"""Reads each task's run, which it finds by its file name: `<task>.run`, or `<task>.<label>.run`."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from nanospec.core.errors import NanospecError
-from nanospec.core.findings import some_of
+from nanospec.benchmark.task import LoadedTask
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.wording import some_of
 from nanospec.spec.tasks import Group, Task
+from nanospec.systems.task import Ranked
+from nanospec.tables.reader import read_run
+from nanospec.validators.runs import UserRun, run_rules
 
 # Not .qrels or .json: `nanospec run` writes those beside its runs.
 _EXTENSIONS = {".run", ".trec", ".txt", ".tsv", ".csv", ".jsonl", ".parquet"}
@@ -60,3 +64,12 @@ def _owners(file: Path, groups: Sequence[Group]) -> list[Task]:
         groups = [group for group in groups if group.name == folder]
     fitting = ([task for task in group.tasks if f"{file.name}.".startswith(f"{task.name}.")] for group in groups)
     return [max(tasks, key=lambda task: len(task.name)) for tasks in fitting if tasks]
+
+
+def read_task_run(files: Mapping[Task, Path], loaded: LoadedTask) -> Ranked:
+    task, data, file = loaded.task, loaded.data, files[loaded.task]
+    run = UserRun(file, list(read_run(file)), data)
+    findings = run_rules.run(task.id, run)
+    if run.rows and data.queries.keys().isdisjoint(run.tie_groups):
+        raise InputError(findings)  # another task's run has no score here, not a score of 0
+    return Ranked(run.lists, findings, file)

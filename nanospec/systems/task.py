@@ -1,4 +1,4 @@
-"""Scores one system on one task. This is the unit of work that `--jobs` and `--scheduler` spread."""
+"""Scores one system on one task."""
 
 from __future__ import annotations
 
@@ -7,13 +7,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from nanospec.benchmark.task import LoadedTask
 from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.findings import Finding, Location
+from nanospec.core.report import Report
 from nanospec.scoring.metrics import Scored, score_ceiling, score_lists, without_self_matches
-from nanospec.spec.tasks import Task
-from nanospec.tables.dataset import TaskData, load_stored_lists, load_task_data
-from nanospec.validators.lists import StoredSubset
-from nanospec.validators.registry import data_rules, integrity_rules, list_figure_rules, list_rules
 from nanospec.validators.runs import MISSING_QUERY, missing_queries
 
 
@@ -36,7 +34,7 @@ class Ranked:
 
 
 # Raises UnavailableError if the task lacks something, and any other NanospecError if the system failed.
-System = Callable[[Task, TaskData], Ranked]
+System = Callable[[LoadedTask], Ranked]
 
 
 @dataclass(frozen=True)
@@ -49,54 +47,41 @@ class Measured:
     missing: list[str]
     ceiling: float | None
     references: dict[str, Scored | str]
-    findings: list[Finding]
 
 
-@dataclass(frozen=True)
-class NotScored:
-    reason: str
-    findings: list[Finding] = field(default_factory=list)
-
-
-def score_task(task: Task, system: System, root: Path) -> Measured | NotScored:
-    findings: list[Finding] = []
+def score_task(system: System, loaded: LoadedTask) -> Measured | str:
+    """The scores, or the reason why there are none."""
+    task, own = loaded.task, []
     try:
-        data = load_task_data(root, task.name)
-        # Data that is not the declared data makes every comparison with a declared figure wrong.
-        findings += _errors(integrity_rules.run(task.id, data) + data_rules.run(task.id, task, data))
-        if not data.positives or not data.corpus:
-            return NotScored("its data holds nothing to score; see the findings", findings)
-        ranked = system(task, data)
+        loaded.check_data()  # data that is not the declared data makes every comparison with a declared figure wrong
+        data = loaded.scorable
+        ranked = system(loaded)
+        lists = without_self_matches(ranked.lists) if task.exclude_self_matches else ranked.lists
+        missing = [query for query in data.positives if not lists.get(query)]
+        problems = missing_queries(missing, len(data.positives), Location(ranked.file or task.document.path))
+        own = [*ranked.findings, *(problem.as_finding(MISSING_QUERY.name, task.id) for problem in problems)]
+        references = {name: _stored_scores(loaded, name) for name in task.subsets}
     except UnavailableError as error:
-        return NotScored(str(error), findings)
+        return str(error)
     except InputError as error:
-        return NotScored("a file cannot be used; see the findings", findings + error.attributed(task.id))
-
-    lists = without_self_matches(ranked.lists) if task.exclude_self_matches else ranked.lists
-    missing = [query for query in data.positives if not lists.get(query)]
-    problems = missing_queries(missing, len(data.positives), Location(ranked.file or task.document.path))
-    findings += [*ranked.findings, *(problem.as_finding(MISSING_QUERY.name, task.id) for problem in problems)]
-    references = {name: _stored_scores(task, data, name, findings) for name in task.subsets}
+        own = error.attributed(task.id)
+        return "a file cannot be used; see the findings"
+    finally:
+        # Warnings about a task are for its maintainer, who gets them from `validate`.
+        waived = [each for each in loaded.report.waived if each.finding.severity == "error"]
+        loaded.report = Report(loaded.report.errors, waived=waived)
+        loaded.note(own)
     ceiling = score_ceiling(ranked.candidates.lists, data.positives).mean("ndcg@10") if ranked.candidates else None
-    counts = [len(own) for own in data.positives.values()]
+    counts = [len(relevant) for relevant in data.positives.values()]
     return Measured(
-        replace(ranked, lists=lists), score_lists(lists, data.positives), counts, missing, ceiling, references, findings
+        replace(ranked, lists=lists), score_lists(lists, data.positives), counts, missing, ceiling, references
     )
 
 
-def _stored_scores(task: Task, data: TaskData, name: str, findings: list[Finding]) -> Scored | str:
-    subset = task.subsets[name]
+def _stored_scores(loaded: LoadedTask, name: str) -> Scored | str:
     try:
-        stored = StoredSubset(task, data, subset, load_stored_lists(data.root, subset.table, task.name))
+        loaded.check_lists(name)
     except UnavailableError:
-        return "no stored list at hand"
-    except InputError as error:
-        findings += error.attributed(task.id, name)
-        return "its stored list cannot be read"
-    findings += _errors(list_rules.run(task.id, stored) + list_figure_rules.run(task.id, stored))
-    return stored.measured.scored
-
-
-def _errors(findings: list[Finding]) -> list[Finding]:
-    """Warnings about a task are for its maintainer, who gets them from `validate`."""
-    return [finding for finding in findings if finding.severity == "error"]
+        unread = any(finding.subset == name for finding in loaded.report.errors)
+        return "its stored list cannot be read" if unread else "no stored list at hand"
+    return loaded.stored(name).measured.scored

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from nanospec.core.errors import NanospecError, first_line
 from nanospec.core.files import cache_home, write_atomically
-from nanospec.core.findings import some_of
+from nanospec.core.wording import some_of
 
 _DEFAULT_REVISION = "main"
 

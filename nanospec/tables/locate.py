@@ -6,16 +6,16 @@ import re
 from pathlib import Path
 
 from nanospec.core.files import PARTIAL_SUFFIX
-from nanospec.core.findings import some_of
+from nanospec.core.wording import some_of
 from nanospec.tables.faults import fault, unreadable
 from nanospec.tables.formats import FORMATS
 
 _KNOWN = "|".join(re.escape(extension) for known in FORMATS for extension in known.extensions)
 # Older releases of `datasets` put a fingerprint after the shard's number.
-_SHARD = r"(?:-(?P<index>[0-9]{5})-of-(?P<total>[0-9]{5})(?:-[0-9a-f]{16})?)?"
-_READABLE = re.compile(rf"{_SHARD}(?P<extension>(?:{_KNOWN})(?:\.gz)?)", re.IGNORECASE)
+SHARD = r"(?:-(?P<index>[0-9]{5})-of-(?P<total>[0-9]{5})(?:-[0-9a-f]{16})?)?"
+_READABLE = re.compile(rf"{SHARD}(?P<extension>(?:{_KNOWN})(?:\.gz)?)", re.IGNORECASE)
 # `a.xlsx` and `a.jsonl.zst` are meant for task `a`; `a.b.tsv` is task `a.b`.
-_UNSUPPORTED = re.compile(rf"{_SHARD}(?:{_KNOWN})?(?!(?:{_KNOWN})$)(?:\.\w+)?", re.IGNORECASE)
+_UNSUPPORTED = re.compile(rf"{SHARD}(?:{_KNOWN})?(?!(?:{_KNOWN})$)(?:\.\w+)?", re.IGNORECASE)
 
 
 def find_table(root: Path, table: str, task: str) -> tuple[Path, ...]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import gzip
 import io
@@ -14,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
 
+from nanospec.core.text import encoding_of
 from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_BLANK_CHARS, MAX_ROW_CHARS, fault, too_long, unreadable
 
 Line = tuple[int, str]
@@ -111,7 +111,7 @@ class OpenedFile:
         for magic, kind, remedy in _NOT_TABLES:
             if re.match(magic, head):
                 raise unreadable(self.path, None, f"the file is {kind}, not a table that can be read", remedy)
-        encoding = _encoding_of(head)
+        encoding = encoding_of(head)
         # Bad bytes pass the decoder as surrogates and are refused line by line, so that the error has its row.
         errors = "surrogateescape" if encoding.startswith("utf-8") else "surrogatepass"
         return io.TextIOWrapper(stream, encoding=encoding, errors=errors, newline="")
@@ -125,18 +125,6 @@ class OpenedFile:
             byte = ord(line[error.start]) & 0xFF
             message = f"the text is not UTF-8: byte 0x{byte:02X} at character {error.start + 1:,}"
             raise unreadable(self.path, number, message, f"{_SAVE_AS_UTF8}; if it is cut off, get it again") from error
-
-
-def _encoding_of(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if re.match(rb"([^\0]\0){2}", head):
-        return "utf-16-le"
-    if re.match(rb"(\0[^\0]){2}", head):
-        return "utf-16-be"
-    return "utf-8-sig" if head.startswith(codecs.BOM_UTF8) else "utf-8"
 
 
 @contextlib.contextmanager

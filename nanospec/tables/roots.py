@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from nanospec.core.errors import NanospecError, UnavailableError
-from nanospec.spec.loader import StrPath
+from nanospec.core.files import StrPath
 from nanospec.spec.models import DataSource
 from nanospec.spec.tasks import Group
 from nanospec.tables.hub import fetched_root
@@ -22,13 +22,13 @@ def checked_data_folder(data: StrPath | None) -> Path | None:
     return None if data is None else Path(data)
 
 
-def data_root(group: str, source: DataSource | None, base: Path, data: Path | None) -> Path:
-    """`data`/<group> if it exists, then the declared folder (relative to `base`), then a fetched copy."""
-    if data and (data / group).is_dir():
-        return data / group
-    root = _own_root(source, base, [f"{data / group} does not exist"] if data else [])
+def group_root(group: Group, data: Path | None) -> Path:
+    """`data`/<group> if it exists, then the declared folder, then a fetched copy."""
+    if data and (data / group.name).is_dir():
+        return data / group.name
+    root = _own_root(group.spec.data, group.folder, [f"{data / group.name} does not exist"] if data else [])
     if data:
-        _log.warning("%s does not exist, so %s is read from %s", data / group, group, root)
+        _log.warning("%s does not exist, so %s is read from %s", data / group.name, group.name, root)
     return root
 
 
@@ -48,7 +48,3 @@ def _own_root(source: DataSource | None, base: Path, missing: list[str]) -> Path
     else:
         missing.append("the group declares no `data`; add `data: {path: data}`, or pass --data DIR")
     raise UnavailableError("no data at hand: " + "; ".join(missing))
-
-
-def group_root(group: Group, data: Path | None) -> Path:
-    return data_root(group.name, group.spec.data, group.folder, data)

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from support import MINILM, SAMPLE, SHARED, needs_shared, write
 
+import nanospec
 from nanospec.baselines import java
 from nanospec.baselines.engines.rrf import fuse
-from nanospec.baselines.runner import Runner, RunOptions
+from nanospec.benchmark.task import LoadedTask, RunOptions
 from nanospec.core.errors import UnavailableError
-from nanospec.scoring.metrics import measure_profile
-from nanospec.spec.config import EvaluationConfig
-from nanospec.spec.tasks import resolve_subsets
+from nanospec.spec.config import ConfigTask, EvaluationConfig
+from nanospec.spec.yaml.document import Document
 from nanospec.tables.dataset import TaskData, load_stored_lists, load_task_data
 from nanospec.tables.rows import Judgment, TextRow
 
@@ -26,19 +26,18 @@ def data_of(corpus, queries, positives=()):
     return TaskData(Path(), {}, documents, asked, [Judgment(*pair, 1, Path(), 1) for pair in positives])
 
 
-def config_of(subsets, language="en", **settings):
+def loaded_with(data, subsets, language="en", folder=Path(), options=None, **settings):
     values = {"config_version": 1, "group": "G", "task": "t", "subset": list(subsets)[-1], "language": language}
-    return EvaluationConfig.model_validate(values | {"subsets": subsets} | settings)
+    config = EvaluationConfig.model_validate(values | {"subsets": subsets} | settings)
+    return LoadedTask(ConfigTask(config, Document(folder / "config.yaml", "")), data, options or RunOptions())
 
 
-def build(data, recipe, depth=10, folder=Path(), options=None, **settings):
-    config = config_of({"s": {"depth": depth, "recipe": recipe}}, **settings)
-    return Runner(data, folder, options or RunOptions()).build(config)
+def build(data, recipe, depth=10, **settings):
+    return loaded_with(data, {"s": {"depth": depth, "recipe": recipe}}, **settings).ranking("s")
 
 
-def figures(runner, config):
-    subset = resolve_subsets(config.subsets)[config.subset]
-    measured = measure_profile(runner.build(config).lists, runner.data.positives, subset, "pooled").figures
+def figures(loaded, name):
+    measured = loaded.measure(name, loaded.ranking(name).lists).figures
     return [round(measured[key], 4) for key in ("ndcg@10", "hit@10", "recall@100", "safeguard_rows")]
 
 
@@ -46,7 +45,8 @@ def test_bm25s_pads_in_corpus_order_and_counts_repeated_terms():
     data = data_of({"z": "other", "b": "beta", "a": "alpha"}, {"q1": "alpha beta alpha", "q2": "gamma", "q3": "?"})
     ranking = build(data, BM25S)
     assert ranking.lists == {"q1": ["a", "b", "z"], "q2": ["z", "b", "a"], "q3": ["z", "b", "a"]}
-    assert (ranking.without_hits, ranking.without_tokens) == (["q2"], ["q3"])
+    assert ranking.without_hits == ["q2"]
+    assert ranking.without_tokens == ["q3"]
 
 
 def test_by_default_the_lists_are_those_of_bm25s_itself():
@@ -63,7 +63,8 @@ def test_lucene_keeps_odd_ids_long_queries_and_empty_documents():
     long = " ".join(f"w{number}" for number in range(3000)) + " beta"
     ranking = build(data_of(corpus, {"07": "alpha", "long": long, "none": "the", "miss": "x"}), {"engine": "pyserini"})
     assert ranking.lists == {"07": ["007", "a b"], "long": ["한 글"], "none": [], "miss": []}
-    assert (ranking.without_hits, ranking.without_tokens) == (["miss"], ["none"])
+    assert ranking.without_hits == ["miss"]
+    assert ranking.without_tokens == ["none"]
 
 
 def test_lucene_indexes_tokens_that_are_spaces_or_punctuation():
@@ -71,9 +72,12 @@ def test_lucene_indexes_tokens_that_are_spaces_or_punctuation():
     assert build(data, {"engine": "pyserini", "tokenizer": "newmm"}).lists == {"q": ["b"]}
 
 
-def test_a_config_cannot_make_an_unknown_language_english():
-    with pytest.raises(UnavailableError, match="no analyzer for `vi`"):
-        build(data_of({"a": "x"}, {"q": "x"}), {"engine": "pyserini"}, language="vi")
+def test_a_config_cannot_make_an_unknown_language_english(tmp_path):
+    config = (
+        "{config_version: 1, group: G, task: t, subset: s, language: vi, subsets: {s: {recipe: {engine: pyserini}}}}"
+    )
+    with pytest.raises(nanospec.InputError, match="no analyzer for `vi`"):
+        nanospec.run(write(tmp_path / "c.yaml", config))
 
 
 def test_a_querys_own_id_is_left_out_only_by_policy():
@@ -96,9 +100,12 @@ def test_the_safeguard_is_a_seeded_positive_below_a_list_without_one():
 
     def lists(seed):
         subset = {"depth": 1, "safeguard": True, "safeguard_seed": seed, "recipe": BM25S}
-        return Runner(data).build(config_of({"s": subset})).lists
+        return loaded_with(data, {"s": subset}).ranking("s").lists
 
-    assert (lists(0)["hit"], lists(0)["miss"][0], lists(0)["miss"][1][0], lists(0)) == (["a"], "a", "p", lists(0))
+    assert lists(0)["hit"] == ["a"]
+    assert lists(0)["miss"][0] == "a"
+    assert lists(0)["miss"][1][0] == "p"
+    assert lists(0) == lists(0)
     assert len({lists(seed)["miss"][1] for seed in range(6)}) > 1
 
 
@@ -113,11 +120,11 @@ def test_the_safeguard_is_a_seeded_positive_below_a_list_without_one():
     ],
 )
 def test_lucenes_own_analyzers_give_the_reference_values(task, language, expected):
-    runner = Runner(load_task_data(SHARED / "nano" / Path(task).parent, Path(task).name))
-    config = config_of({"s": {"depth": 500, "recipe": {"engine": "pyserini"}}}, language)
-    if language == "ko" and runner.build(config).versions["pyserini"].startswith("1."):
+    data = load_task_data(SHARED / "nano" / Path(task).parent, Path(task).name)
+    loaded = loaded_with(data, {"s": {"depth": 500, "recipe": {"engine": "pyserini"}}}, language)
+    if language == "ko" and loaded.ranking("s").versions["pyserini"].startswith("1."):
         pytest.skip("only Pyserini 2 has Nori")
-    assert figures(runner, config) == expected
+    assert figures(loaded, "s") == expected
 
 
 @needs_shared
@@ -129,18 +136,18 @@ def test_lucenes_own_analyzers_give_the_reference_values(task, language, expecte
     ],
 )
 def test_dense_and_hybrid_give_the_reference_values(task, tokenizer, dense, hybrid):
-    runner = Runner(load_task_data(SHARED / "nano" / Path(task).parent, Path(task).name))
+    data = load_task_data(SHARED / "nano" / Path(task).parent, Path(task).name)
     subsets = {
         "bm25": {"depth": 500, "recipe": {"engine": "bm25s", "tokenizer": tokenizer}},
         "dense": {"depth": 500, "recipe": DENSE},
     }
-    assert figures(runner, config_of(subsets)) == dense
+    assert figures(loaded_with(data, subsets), "dense") == dense
     subsets["hybrid"] = {"depth": 100, "safeguard": True, "recipe": {"engine": "rrf", "of": ["bm25", "dense"]}}
     # The hybrid's figures depend on the order of BM25's ties. The stored lists have that of a processor with AVX-512.
-    fresh = runner.build(config_of({"bm25": subsets["bm25"]})).lists
-    if fresh != load_stored_lists(runner.data.root, "bm25", Path(task).name).lists:
+    loaded = loaded_with(data, subsets)
+    if loaded.ranking("bm25").lists != load_stored_lists(data.root, "bm25", Path(task).name).lists:
         pytest.skip("the dense figures hold, but this processor orders BM25's ties otherwise than the reference's")
-    assert figures(runner, config_of(subsets)) == hybrid
+    assert figures(loaded, "hybrid") == hybrid
 
 
 @pytest.fixture(scope="module")

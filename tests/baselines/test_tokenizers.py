@@ -2,8 +2,8 @@ import pytest
 import Stemmer
 
 from nanospec.baselines.cache import Cache
-from nanospec.baselines.tokenizers import TOKENIZERS, tokenize
-from nanospec.spec.tokenization import STEMMERS, default_tokenizer, published_tokenizer
+from nanospec.baselines.tokenizers import tokenize
+from nanospec.spec.tokenization import STEMMERS, TOKENIZERS, default_tokenizer, published_tokenizer
 
 
 def tokens(text, name, stemmer=None):
@@ -48,9 +48,12 @@ def test_the_stemmers_are_those_of_the_installed_snowball():
 
 
 def test_a_new_group_keeps_marks_where_the_published_sets_do_not():
-    assert (published_tokenizer("hi"), default_tokenizer("hi")) == (("regex", "hindi"), ("unicode", "hindi"))
-    assert (default_tokenizer("tha"), default_tokenizer("deu-Latn")) == (("newmm", None), ("unicode", "german"))
-    assert (published_tokenizer("pl"), published_tokenizer("en", code=True)) == (("regex", None), ("regex", None))
+    assert published_tokenizer("hi") == ("regex", "hindi")
+    assert default_tokenizer("hi") == ("unicode", "hindi")
+    assert default_tokenizer("tha") == ("newmm", None)
+    assert default_tokenizer("deu-Latn") == ("unicode", "german")
+    assert published_tokenizer("pl") == ("regex", None)
+    assert published_tokenizer("en", code=True) == ("regex", None)
     assert [default_tokenizer(code) for code in ("zh-Hant", "km", "sw")] == [
         ("jieba", None),
         ("bigrams", None),

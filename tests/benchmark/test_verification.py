@@ -10,8 +10,8 @@ from support import REPO, SAMPLE, SHARED, cli, edit, needs_shared, rules_of, spa
 
 import nanospec
 from nanospec.baselines import versions
+from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.loader import load_specs
-from nanospec.spec.records import load_records
 
 CORPUS = [("d1", "red apples"), ("d2", "green pears"), ("d3", "blue plums"), ("d4", "ripe quince")]
 
@@ -28,7 +28,8 @@ def test_a_group_added_by_hand_validates_gets_cards_and_verifies(tiny):
     assert cli("generate", tiny.specs).code == 0
     assert (tiny.specs.parent / "docs_out/G/t.md").is_file()
     ran = spawn("check", tiny.specs, "--strict", "--format", "json")
-    assert (ran.code, ran.json["findings"]) == (0, [])
+    assert ran.code == 0
+    assert ran.json["findings"] == []
     assert [(result["check"], result["status"], result["engine"]) for result in ran.json["results"][-3:]] == [
         ("rescore", "match", None),
         ("rerun", "match", "bm25s"),
@@ -43,7 +44,8 @@ def test_the_repository_checks_and_names_what_it_could_not(monkeypatch):
     sample = [
         (result["engine"], result["status"], result["cached"]) for result in reruns if "NanoSample" in result["task"]
     ]
-    assert (ran.code, ran.json["findings"]) == (0, [])
+    assert ran.code == 0
+    assert ran.json["findings"] == []
     assert sample == [("pyserini", "match", False), ("dense", "match", False), ("rrf", "match", False)] * 3
     assert len({result["task"] for result in reruns if "nanospec fetch" in (result["reason"] or "")}) == 27
 
@@ -52,7 +54,7 @@ def test_the_sample_is_neither_trivial_nor_without_safeguard_rows():
     tasks = load_specs(SAMPLE).tasks
     assert all(0.3 < task.scores("bm25")["ndcg@10"] != task.scores("dense")["ndcg@10"] < 0.9 for task in tasks)
     assert any(task.spec.profiles["reranking_hybrid"].safeguard_rows for task in tasks)
-    assert all(load_records(task.group).fitting(task, subset) for task in tasks for subset in task.subsets)
+    assert all(fitting_record(task, subset) for task in tasks for subset in task.subsets)
 
 
 @needs_shared
@@ -67,20 +69,20 @@ def test_the_published_bm25_figures_are_reproduced_to_ten_decimals(catalogue):
     reruns = [result for result in ran if result.check == "rerun"]
     assert all(abs(each.measured[key] - value) < 5e-11 for each in reruns for key, value in each.declared.items())
     lucene = [round(result.measured["ndcg@10"], 4) for result in ran if result.check == "pyserini"]
-    assert (lucene, report.exit_code) == ([0.1857, 0.9618, 0.9835, 0.7064], 0)
+    assert lucene == [0.1857, 0.9618, 0.9835, 0.7064]
+    assert report.exit_code == 0
 
 
 @pytest.mark.parametrize(("figure", "gap"), [("0.8068", "-0.0002"), ("0.8064", "+0.0002")])
 def test_too_high_fails_as_too_low_does(tiny, figure, gap):
     edit(tiny.task, "0.8066", figure)
     report = nanospec.verify(tiny.specs)
-    assert (statuses(report), report.exit_code) == (
-        {"rescore": "mismatch", "rerun": "mismatch", "pyserini": "agrees"},
-        1,
-    )
+    assert statuses(report) == {"rescore": "mismatch", "rerun": "mismatch", "pyserini": "agrees"}
+    assert report.exit_code == 1
     rerun = by_check(report)["rerun"]
     assert rerun.reason == f"nDCG@10 is declared {figure}, measured 0.8066 ({gap})"
-    assert (rerun.location.line, "the declared figure" in rerun.causes[0]) == (7, True)
+    assert rerun.location.line == 7
+    assert "the declared figure" in rerun.causes[0]
 
 
 def test_a_tolerance_loosens_the_rerun_alone(tiny):
@@ -112,7 +114,9 @@ def test_a_mismatch_says_when_only_ties_differ(tiny):
 def test_a_tokenizer_unfit_for_the_language_gives_a_finding(sample):
     edit(sample / "group.yaml", "{engine: pyserini, k1: 0.9, b: 0.4}", "{engine: bm25s, tokenizer: whitespace}")
     finding = nanospec.verify(sample / "th_everyday.yaml", subsets="bm25").findings[0]
-    assert (finding.rule, finding.severity, finding.count > 15) == ("query-without-hits", "warning", True)
+    assert finding.rule == "query-without-hits"
+    assert finding.severity == "warning"
+    assert finding.count > 15
 
 
 def test_a_model_that_cannot_be_loaded_is_not_run_and_the_other_checks_go_on(sample):
@@ -120,7 +124,8 @@ def test_a_model_that_cannot_be_loaded_is_not_run_and_the_other_checks_go_on(sam
     offline = os.environ | {"HF_HUB_OFFLINE": "1"}
     ran = spawn("verify", sample / "en_science.yaml", "--format", "json", env=offline)
     reruns = {result["subset"]: result for result in ran.json["results"] if result["check"] == "rerun"}
-    assert (ran.code, [result["status"] for result in reruns.values()]) == (0, ["match", "not_run", "not_run"])
+    assert ran.code == 0
+    assert [result["status"] for result in reruns.values()] == ["match", "not_run", "not_run"]
     assert all("no-such-model cannot be loaded" in reruns[name]["reason"] for name in ("dense", "reranking_hybrid"))
     assert spawn("verify", sample / "en_science.yaml", "--subset", "dense", "--strict", env=offline).code == 1
     fused = nanospec.verify(sample, subsets="reranking_hybrid", fuse_stored=True)
@@ -132,19 +137,23 @@ def test_a_verify_that_could_run_nothing_exits_2(tiny):
     assert cli("verify", tiny.specs, "--subset", "bm52").err.endswith("did you mean `bm25`?\n")
     shutil.rmtree(tiny.data)
     ran = cli("verify", tiny.specs, "--format", "json")
-    assert (ran.code, [result["status"] for result in ran.json["results"]]) == (2, ["not_run"] * 3)
+    assert ran.code == 2
+    assert [result["status"] for result in ran.json["results"]] == (["not_run"] * 3)
 
 
 def test_faulty_data_does_not_verify_in_silence(tiny):
     tiny.texts("corpus", *CORPUS, ("d4", "again"))
     report = nanospec.verify(tiny.specs)
-    assert (rules_of(report), report.exit_code) == (["duplicate-id"], 1)
+    assert rules_of(report) == ["duplicate-id"]
+    assert report.exit_code == 1
 
 
 def test_scores_that_hold_on_other_data_are_not_recorded(tiny):
     tiny.texts("corpus", *CORPUS, ("d5", "one more"))
     report = nanospec.verify(tiny.specs, record=True)
-    assert (rules_of(report), statuses(report)["rerun"], recorded(tiny)) == (["count-mismatch"], "match", None)
+    assert rules_of(report) == ["count-mismatch", "length-mismatch"]
+    assert statuses(report)["rerun"] == "match"
+    assert recorded(tiny) is None
 
 
 def rerun_of(tiny, **options):
@@ -152,7 +161,8 @@ def rerun_of(tiny, **options):
 
 
 def test_results_say_when_they_came_from_the_cache(tiny, cache_folder):
-    assert (rerun_of(tiny, cache=False).cached, list(cache_folder.iterdir())) == (False, [])
+    assert not rerun_of(tiny, cache=False).cached
+    assert list(cache_folder.iterdir()) == []
     assert [rerun_of(tiny).cached, rerun_of(tiny).cached, rerun_of(tiny, cache=False).cached] == [False, True, False]
     assert "(cached)" in cli("verify", tiny.specs).out
 
@@ -170,7 +180,8 @@ def test_a_change_never_gets_a_stale_result(tiny, monkeypatch, change):
         "version": lambda: monkeypatch.setattr(versions, "installed_version", lambda name: f"{real(name)}.1"),
     }[change]()
     after = rerun_of(tiny)
-    assert (after.cached, after.measured) == (False, rerun_of(tiny, cache=False).measured)
+    assert not after.cached
+    assert after.measured == rerun_of(tiny, cache=False).measured
 
 
 @pytest.mark.parametrize("damage", [lambda raw: b"", lambda raw: raw[:-5], lambda raw: raw.replace(b'"d1"', b'"d3"')])
@@ -186,7 +197,7 @@ def test_a_damaged_cache_entry_is_rebuilt(tiny, cache_folder, damage):
 
 def recorded(tiny):
     (task,) = load_specs(tiny.specs).tasks
-    record = load_records(task.group).fitting(task, "bm25")
+    record = fitting_record(task, "bm25")
     return record and record.checks
 
 
@@ -223,7 +234,9 @@ def test_run_writes_what_the_ir_measures_command_scores_the_same(tmp_path, monke
     arguments = [sys.executable, "-m", "ir_measures", files["qrels"], files["run"], "nDCG@10", "--places", "10"]
     scored = subprocess.run(arguments, capture_output=True, text=True, check=True).stdout.split()
     scores = json.loads((tmp_path / files["scores"]).read_text())
-    assert (ran.code, scores["status"], len(scores["per_query"])) == (0, "match", 25)
+    assert ran.code == 0
+    assert scores["status"] == "match"
+    assert len(scores["per_query"]) == 25
     assert float(scored[1]) == pytest.approx(scores["measured"]["ndcg@10"], abs=1e-10)
 
 
@@ -236,7 +249,8 @@ def test_run_copes_with_ids_that_hold_spaces_and_with_a_config_that_was_moved(ti
     shutil.rmtree(tiny.specs)
     assert cli("run", config, "--out", tmp_path / "out").code == 2
     report = nanospec.run(config, data=tmp_path, out=tmp_path / "out")
-    assert (report.ok, report.files["run"].read_text().split()[:3]) == (True, ["q1", "Q0", "d%201"])
+    assert report.ok
+    assert report.files["run"].read_text().split()[:3] == ["q1", "Q0", "d%201"]
 
 
 def test_run_holds_a_config_to_its_schema_and_its_figures(tiny, tmp_path):
@@ -245,5 +259,6 @@ def test_run_holds_a_config_to_its_schema_and_its_figures(tiny, tmp_path):
     assert cli("run", config, "--out", tmp_path / "out").code == 1
     edit(config, "depth: 3", "depth: deep")
     ran = cli("run", config, "--format", "json")
-    assert (ran.code, [found["rule"] for found in ran.json["findings"]]) == (1, ["invalid-value", "schema-violation"])
+    assert ran.code == 1
+    assert [found["rule"] for found in ran.json["findings"]] == ["invalid-value", "schema-violation"]
     assert "is a spec, not a config" in cli("run", tiny.task).err

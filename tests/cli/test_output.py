@@ -36,17 +36,22 @@ def test_github_annotations_are_relative_and_escaped(tiny, monkeypatch):
 @pytest.mark.parametrize("name", ["validate", "verify", "check"])
 def test_json_is_one_object_even_when_the_job_cannot_be_done(tiny, name):
     ran = cli(name, tiny.specs / "absent", "--format", "json")
-    assert (ran.code, ran.json["results"], "does not exist" in ran.json["problem"]) == (2, [], True)
+    assert ran.code == 2
+    assert ran.json["results"] == []
+    assert "does not exist" in ran.json["problem"]
     edit(tiny.group, "language: en", "language: [")
     ran = cli(name, tiny.specs, "--format", "json")
-    assert (ran.code, [found["rule"] for found in ran.json["findings"]]) == (1, ["yaml-syntax"])
+    assert ran.code == 1
+    assert [found["rule"] for found in ran.json["findings"]] == ["yaml-syntax"]
 
 
 def test_a_locale_that_is_not_utf8_changes_nothing(tiny):
     tiny.append(tiny.task, "ไทย: 1\n")
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     ran = spawn("validate", tiny.specs, REPO / "specs/NanoSample", env=plain)
-    assert (ran.code, ran.err, "4 tasks: 1 error, 0 warnings" in ran.out) == (1, "", True)
+    assert ran.code == 1
+    assert ran.err == ""
+    assert "4 tasks: 1 error, 0 warnings" in ran.out
 
 
 def test_every_rule_is_listed_and_explained():
@@ -73,10 +78,14 @@ def test_long_work_shows_progress_on_a_terminal_alone(tiny):
                 shown += chunk
         except OSError:  # how Linux ends a terminal
             pass
-    assert (process.wait(), b"Verifying" in shown) == (0, True)
+    assert process.wait() == 0
+    assert b"Verifying" in shown
     assert "Verifying" not in spawn("verify", tiny.specs).err
 
 
 def test_a_run_with_a_model_and_java_prints_no_noise():
     ran = spawn("verify", REPO / "specs/NanoSample/en_science.yaml", "--strict")
-    assert (ran.code, "nanobind" in ran.err, "Lucene" in ran.err, ran.out.count("\n")) == (0, False, False, 7)
+    assert ran.code == 0
+    assert "nanobind" not in ran.err
+    assert "Lucene" not in ran.err
+    assert ran.out.count("\n") == 7

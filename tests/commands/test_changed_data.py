@@ -43,10 +43,8 @@ def test_training_notes_and_hub_cards_take_their_figures_from_the_spec(tiny, tmp
     tiny.append(tiny.group, "description: Only {{ totals.queries }} questions.\n")
     tiny.append(tiny.task, "training: {useful_data: ['More than {{ counts.documents }} fruits']}\n")
     nanospec.export(tiny.specs, to="hub", out=tmp_path / "hub")
-    assert (
-        "More than 4 fruits" in card_of(tiny),
-        "Only 2 questions" in (tmp_path / "hub/G/README.md").read_text(),
-    ) == (True, True)
+    assert "More than 4 fruits" in card_of(tiny)
+    assert "Only 2 questions" in (tmp_path / "hub/G/README.md").read_text()
     edit(tiny.task, "fruits'", "fruits; BM25 scores 0.1234'")
     assert rules_of(nanospec.validate(tiny.specs)) == ["unmatched-figure"]
 

@@ -14,7 +14,9 @@ def test_fetched_data_is_found_at_the_specs_revision_without_the_network(tiny, t
         shutil.rmtree(tiny.data)
         assert "run `nanospec fetch`" in cli("validate", tiny.task).out
         ran = spawn("fetch", tiny.specs, env=hub.environment(tmp_path / "home"))
-    assert (ran.code, ran.out.startswith("G: "), "H: cannot fetch owner/absent" in ran.err) == (2, True, True)
+    assert ran.code == 2
+    assert ran.out.startswith("G: ")
+    assert "H: cannot fetch owner/absent" in ran.err
     assert cli("validate", tiny.task, "--require-data").code == 0
     edit(tiny.group, "v1", "v2")
     assert cli("validate", tiny.task, "--require-data").code == 1
@@ -22,4 +24,5 @@ def test_fetched_data_is_found_at_the_specs_revision_without_the_network(tiny, t
 
 def test_fetch_with_no_hub_data_set_is_wrong_usage(tiny):
     ran = cli("fetch", tiny.specs)
-    assert (ran.code, "names a Hub data set" in ran.err) == (2, True)
+    assert ran.code == 2
+    assert "names a Hub data set" in ran.err

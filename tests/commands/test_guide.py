@@ -30,7 +30,7 @@ def run(command, folder):
 def test_adding_a_group(tmp_path):
     printed = run(["bash", "-ec", blocks("adding-a-group.md", "sh")], tmp_path)
     assert blocks("adding-a-group.md", "text") in printed
-    assert printed.count("pyserini: agrees") == 2
+    assert printed.count("passed  5 of 5 checks hold") == 2
     card = (tmp_path / "bench" / "docs_out" / "NanoBienen" / "faq.md").read_text(encoding="utf-8")
     assert "BM25 scores 0.8770 nDCG@10 on these 3 questions" in card
     specs = tmp_path / "bench" / "specs"

@@ -45,7 +45,8 @@ def test_with_no_known_source_ci_stops_and_says_what_to_set(tmp_path):
 @pytest.mark.parametrize("source", ["nanospec", "https://example.org/a", 'git+https://a/"$b"', "git+https://u:p@a/b"])
 def test_a_source_that_is_no_plain_url_is_refused(tmp_path, source):
     ran = cli("init", tmp_path / "demo", "--install-from", source)
-    assert (ran.code, contents(tmp_path)) == (2, {})
+    assert ran.code == 2
+    assert contents(tmp_path) == {}
     assert "--install-from" in ran.err
 
 
@@ -68,7 +69,8 @@ def test_nothing_is_overwritten_unasked(tmp_path):
     write(tmp_path / "notes.txt", "Mine too.\n")
     before = contents(tmp_path)
     ran = cli("init", tmp_path)
-    assert (ran.code, contents(tmp_path)) == (2, before)
+    assert ran.code == 2
+    assert contents(tmp_path) == before
     assert "README.md. Pass --overwrite" in ran.err
     assert tmp_path / "README.md" in nanospec.init(tmp_path, overwrite=True).written
     assert (tmp_path / "notes.txt").read_text() == "Mine too.\n"
@@ -80,7 +82,8 @@ def test_a_failure_midway_leaves_the_folder_as_it_was(tmp_path):
     (tmp_path / "specs").symlink_to("nowhere")  # the last folder to be made
     before = contents(tmp_path)
     ran = cli("init", tmp_path, "--overwrite")
-    assert (ran.code, contents(tmp_path)) == (2, before)
+    assert ran.code == 2
+    assert contents(tmp_path) == before
     assert "it is unchanged" in ran.err
 
 

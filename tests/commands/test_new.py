@@ -73,9 +73,12 @@ def test_xquad(specs, language):
 def test_scifact_is_cut_as_published(specs):
     nanospec.new("G", "en", {"x": SHARED / "native" / "beir-scifact"}, specs=specs)
     spec = only_task(specs).spec
-    assert (spec.counts.queries, spec.counts.documents, spec.counts.positive_qrels) == (200, 5183, 226)
+    assert spec.counts.queries == 200
+    assert spec.counts.documents == 5183
+    assert spec.counts.positive_qrels == 226
     published = load_task_data(SHARED / "nano" / "NanoMedical", "NanoSciFact").hashes
-    assert (spec.hashes["queries"], spec.hashes["qrels"]) == (published["queries"], published["qrels"])
+    assert spec.hashes["queries"] == published["queries"]
+    assert spec.hashes["qrels"] == published["qrels"]
     assert nanospec.validate(specs, require_data=True).ok
 
 
@@ -92,7 +95,8 @@ def test_scifact_is_cut_as_published(specs):
 def test_the_tokenizer_suits_the_language(tmp_path, specs, language, stemmer, texts):
     assert nanospec.new("G", language, {"t": pairs(tmp_path / "source", texts)}, specs=specs).findings == []
     task = only_task(specs)
-    assert (task.language, task.subsets["bm25"].recipe.stemmer) == (language, stemmer)
+    assert task.language == language
+    assert task.subsets["bm25"].recipe.stemmer == stemmer
     assert task.scores("bm25")["ndcg@10"] == 1
     checked(specs)
 
@@ -113,8 +117,14 @@ def test_the_spec_records_how_it_was_made_and_needs_no_sync(specs, source):
     }
     task = only_task(specs / "G" / "b.yaml")
     cut = task.spec.provenance.cut
-    assert (cut.source, cut.format, cut.max_queries, cut.max_documents, cut.seed) == ("source", "beir", 2, 10_000, 0)
-    assert (task.spec.subsets, task.spec.training.evaluation_split, len(task.spec.examples)) == ({}, "test", 2)
+    assert cut.source == "source"
+    assert cut.format == "beir"
+    assert cut.max_queries == 2
+    assert cut.max_documents == 10_000
+    assert cut.seed == 0
+    assert task.spec.subsets == {}
+    assert task.spec.training.evaluation_split == "test"
+    assert len(task.spec.examples) == 2
     assert task.subsets["bm25"].recipe.versions.keys() == {"bm25s", "regex", "pystemmer"}
     assert nanospec.sync(specs, complete=True).edits == []
 
@@ -124,7 +134,9 @@ def test_a_model_adds_dense_and_hybrid(specs, source):
     task = only_task(specs)
     recipe = task.subsets["dense"].recipe
     assert list(task.spec.profiles) == ["bm25", "dense", "reranking_hybrid"]
-    assert (len(recipe.revision), recipe.query_prompt, "torch" in recipe.versions) == (40, "query: ", True)
+    assert len(recipe.revision) == 40
+    assert recipe.query_prompt == "query: "
+    assert "torch" in recipe.versions
     checked(specs)
     with pytest.raises(NanospecError, match="another model or prompt"):
         nanospec.new("G", tasks={"u": source}, specs=specs, model=MINILM, query_prompt="ask: ")
@@ -158,7 +170,9 @@ def test_a_task_in_another_language_gets_its_own_tokenizer(tiny):
     nanospec.new("G", "th", {"th_everyday": SAMPLE}, specs=tiny.specs)
     task = only_task(tiny.specs / "G" / "th_everyday.yaml")
     subset = task.subsets["bm25"]
-    assert (task.language, subset.depth, subset.recipe.tokenizer) == ("th", 3, "newmm")
+    assert task.language == "th"
+    assert subset.depth == 3
+    assert subset.recipe.tokenizer == "newmm"
     assert "pythainlp" in subset.recipe.versions
 
 
@@ -187,7 +201,8 @@ def test_overwrite_replaces_the_named_task_and_its_old_tables(tiny, source):
     group = tiny.group.read_bytes()
     nanospec.new("G", tasks={"t": source}, specs=tiny.specs, overwrite=True)
     assert {path.name for path in snapshot(tiny.specs)} == {"group.yaml", "t.yaml", "t.parquet"}
-    assert (tiny.group.read_bytes(), only_task(tiny.specs).spec.counts.queries) == (group, 3)
+    assert tiny.group.read_bytes() == group
+    assert only_task(tiny.specs).spec.counts.queries == 3
     assert nanospec.validate(tiny.specs, require_data=True).ok
 
 
@@ -219,7 +234,8 @@ def test_a_refusal_names_the_remedy_and_changes_nothing(tmp_path, tiny, source, 
     ran = cli(
         "new", *(word.format(source=source, specs=tiny.specs) for word in arguments.split()), "--specs", tiny.specs
     )
-    assert (ran.code, snapshot(tmp_path)) == (2, before)
+    assert ran.code == 2
+    assert snapshot(tmp_path) == before
     assert message in ran.err
 
 
@@ -232,7 +248,8 @@ def test_a_group_on_the_hub_is_not_shadowed(tiny, source):
 def test_faults_of_an_uncut_source_are_errors_at_its_rows(specs, source):
     write(source / "qrels" / "test.tsv", "q0\td0\t1\nq1\tgone\t1\n")
     ran = cli("new", "G", "--language", "en", "--task", f"t={source}", "--specs", specs, "--no-cut")
-    assert (ran.code, specs.exists()) == (1, False)
+    assert ran.code == 1
+    assert not specs.exists()
     assert "error[dangling-id]" in ran.out
     assert "test.tsv:2" in ran.out
 
@@ -265,7 +282,8 @@ def test_a_full_disk_leaves_no_half_group(tiny, source, group):
         group, tiny.specs, f"a={source}", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (900, 900))
     )
     assert b"Check the free space" in process.communicate()[1]
-    assert (process.returncode, snapshot(tiny.specs)) == (2, before)
+    assert process.returncode == 2
+    assert snapshot(tiny.specs) == before
 
 
 def test_a_failure_among_the_renames_undoes_the_earlier_ones(tmp_path):

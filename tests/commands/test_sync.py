@@ -26,7 +26,8 @@ def lengthen_a_document(tiny):
 def test_a_right_spec_changes_by_no_byte(tiny, sample):
     before = files_in(tiny.specs)
     ran = cli("sync", tiny.specs, "--build")
-    assert (ran.code, files_in(tiny.specs)) == (0, before)
+    assert ran.code == 0
+    assert files_in(tiny.specs) == before
     assert "Measured 4 of 4 tasks; changed 0 specs." in ran.out
 
 
@@ -34,7 +35,9 @@ def test_a_right_spec_changes_by_no_byte(tiny, sample):
 def test_the_published_figures_are_left_alone(catalogue, tmp_path):
     names = [folder.name for folder in (SHARED / "nano").iterdir()]
     report = nanospec.sync([shutil.copytree(catalogue / name, tmp_path / name) for name in names], data=SHARED / "nano")
-    assert (len(report.synced), report.edits, report.exit_code) == (4, [], 0)
+    assert len(report.synced) == 4
+    assert report.edits == []
+    assert report.exit_code == 0
 
 
 def test_only_the_figures_that_moved_change(tiny):
@@ -111,7 +114,9 @@ def test_a_subset_that_cannot_be_built_fails_the_job_but_not_the_task(tiny):
     tiny.append(tiny.group, "  dense: {recipe: {engine: dense, model: ./absent}}\n")
     lengthen_a_document(tiny)
     report = nanospec.sync(tiny.specs, build=True)
-    assert (report.exit_code, report.synced, report.not_synced[0].subset) == (2, ["G/t"], "dense")
+    assert report.exit_code == 2
+    assert report.synced == ["G/t"]
+    assert report.not_synced[0].subset == "dense"
     assert "10.75" in tiny.task.read_text()
 
 
@@ -124,7 +129,8 @@ def test_nothing_is_built_into_a_fetched_copy(tiny, tmp_path):
         subprocess.run(command, env=hub.environment(tmp_path / "hf"), check=True, capture_output=True)
     before = files_in(tmp_path)
     ran = cli("sync", tiny.specs, "--build")
-    assert (ran.code, files_in(tmp_path)) == (2, before)
+    assert ran.code == 2
+    assert files_in(tmp_path) == before
     assert "pass --data DIR" in ran.err
 
 
@@ -138,7 +144,8 @@ def test_group_figures_wait_for_every_tasks_counts(tiny):
     tiny.append(tiny.group, "totals: {queries: 5}\n")
     write(tiny.task.with_name("u.yaml"), "spec_version: 1\nname: u\n")
     report = nanospec.sync(tiny.specs)
-    assert (report.exit_code, report.edits) == (0, [])
+    assert report.exit_code == 0
+    assert report.edits == []
     assert [left.name for left in report.not_synced] == ["G/u", "G"]
 
 
@@ -155,7 +162,9 @@ def test_unsound_data_is_refused_while_other_tasks_go_on(tiny, sample, spoil, ru
     before = tiny.task.read_bytes()
     edit(sample / "en_science.yaml", "queries: 24", "queries: 42")
     report = nanospec.sync(tiny.specs)
-    assert (report.exit_code, rules_of(report), tiny.task.read_bytes()) == (1, [rule], before)
+    assert report.exit_code == 1
+    assert rules_of(report) == [rule]
+    assert tiny.task.read_bytes() == before
     assert "queries: 24" in (sample / "en_science.yaml").read_text()
 
 

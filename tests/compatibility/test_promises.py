@@ -1,4 +1,4 @@
-"""Programs and files written for a release keep working. See "After a change" in docs/architecture.md."""
+"""Programs and files written for a release keep working. See "After a change" in docs/contributing.md."""
 
 import ast
 import hashlib
@@ -13,8 +13,8 @@ from support import MINILM, REPO, Tiny, cli, edit, write
 
 import nanospec
 from nanospec.commands.run import load_config
+from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.loader import load_specs
-from nanospec.spec.records import load_records
 
 HERE = Path(__file__).parent
 TEMPLATE_USES = {
@@ -146,15 +146,17 @@ def test_the_fixture_is_as_it_was_released():
 
 def test_released_specs_data_and_records_open_whole(released):
     report = nanospec.validate(released / "specs", require_data=True, schema=True)
-    assert (report.findings, report.summary()["passed"], len(report.waived)) == ([], 7, 1)
+    assert report.findings == []
+    assert report.summary()["passed"] == 7
+    assert len(report.waived) == 1
     task = load_specs(released / "specs/Every/full.yaml").tasks[0]
-    assert load_records(task.group).fitting(task, "bm25").checks["rerun"] == "match"
+    assert fitting_record(task, "bm25").checks["rerun"] == "match"
     assert nanospec.generate(released / "specs", out=released / "pages").ok
 
 
 def test_released_configs_open_and_give_their_figures(released):
     configs = sorted((released / "docs_out/Every/configs").iterdir())
-    assert [load_config(config)[1].subset for config in configs] == ["bm25", "dense", "hybrid", "lucene", "bm25"]
+    assert [load_config(config).subset for config in configs] == ["bm25", "dense", "hybrid", "lucene", "bm25"]
     for config in (each for each in configs if "dense" not in each.name):
         report = nanospec.run(config, out=released / "runs", fuse_stored=True)
         assert [result.status for result in report.results] == ["match"]

@@ -48,8 +48,11 @@ def cluster(folder):
 def test_a_task_that_fails_or_kills_its_worker_does_not_lose_the_others():
     expressions = ["1", "1 / 0", "__import__('os')._exit(9)", "4", "5"]
     first, crashed, died, *rest = run_all([partial(eval, text) for text in expressions], "Testing", jobs=2)
-    assert ([first, *rest], type(crashed), type(died)) == ([1, 4, 5], Failure, Failure)
-    assert ("ZeroDivisionError" in crashed.reason, "worker process died" in died.reason) == (True, True)
+    assert [first, *rest] == [1, 4, 5]
+    assert isinstance(crashed, Failure)
+    assert isinstance(died, Failure)
+    assert "ZeroDivisionError" in crashed.reason
+    assert "worker process died" in died.reason
 
 
 def test_the_output_is_the_same_every_way(several, tmp_path, monkeypatch):
@@ -58,13 +61,12 @@ def test_the_output_is_the_same_every_way(several, tmp_path, monkeypatch):
     with cluster(tmp_path / "workers") as client:
         for job in (["validate"], ["verify", "--no-cache"]):
             serial = cli(*job, "--format", "json")
-            assert (serial.code, {result["status"] for result in serial.json["results"]} >= {"match", "not_run"}) == (
-                1,
-                True,
-            )
+            assert serial.code == 1
+            assert {result["status"] for result in serial.json["results"]} >= {"match", "not_run"}
             for way in (["--jobs", 2], ["--scheduler", client.scheduler.address]):
                 spread = spawn(*job, "--format", "json", *way)
-                assert (spread.code, spread.out) == (serial.code, serial.out)
+                assert spread.code == serial.code
+                assert spread.out == serial.out
 
 
 @needs_shared
@@ -80,10 +82,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_results_of_a_serial_run(catalog
             os.kill(next(iter(pids.values())), 9)
             spread = json.load(process.stdout)
         assert len(client.nthreads()) == 1
-    assert (process.returncode, spread["summary"]["passed"]) == (0, 12)
+    assert process.returncode == 0
+    assert spread["summary"]["passed"] == 12
     assert spread == cli(*job).json
 
 
 def test_an_address_that_is_no_scheduler_is_a_clear_error(tiny):
     ran = cli("validate", tiny.specs, "--scheduler", "no-port")
-    assert (ran.code, "no Dask scheduler answers" in ran.err) == (2, True)
+    assert ran.code == 2
+    assert "no Dask scheduler answers" in ran.err

@@ -89,12 +89,14 @@ def test_datasets_loads_every_table_of_every_task(tmp_path):
     for task in load_specs(SAMPLE).tasks:
         tables = {table: load_dataset(folder, table, task.name) for table in (*CORE_TABLES, "reranking_hybrid")}
         counts = task.spec.counts
-        assert (len(tables["corpus"]), len(tables["queries"])) == (counts.documents, counts.queries)
+        assert len(tables["corpus"]) == counts.documents
+        assert len(tables["queries"]) == counts.queries
         assert sum(grade > 0 for grade in tables["qrels"]["score"]) == counts.positive_qrels
         safeguarded = sum(len(ids) == 21 for ids in tables["reranking_hybrid"]["corpus-ids"])
         assert safeguarded == task.spec.profiles["reranking_hybrid"].safeguard_rows
     card = DatasetCard.load(folder / "README.md")
-    assert (card.data.language, card.data.license) == (["en", "th"], ["mit"])
+    assert card.data.language == ["en", "th"]
+    assert card.data.license == ["mit"]
     assert "model-written" in card.text
     assert f"| `{task.name}` | `bm25` | {task.scores('bm25')['ndcg@10']} |" in card.text
     assert nanospec.validate(SAMPLE, data=tmp_path, require_data=True).ok
@@ -108,7 +110,8 @@ def test_splits_get_allowed_names_and_one_type_of_grade(tmp_path):
     assert [load_dataset(tmp_path / "out" / "G", "qrels", split)["score"][0] for split in ("a_b_", "a_b")] == [1, 0.5]
     for to in ("beir", "trec"):
         ran = cli("export", group, "--to", to, "--out", tmp_path / to)
-        assert (ran.code, list((tmp_path / to).rglob("*"))) == (2, [])
+        assert ran.code == 2
+        assert list((tmp_path / to).rglob("*")) == []
         assert "a_b.parquet:1: the grade 0.5 is not whole" in ran.err
 
 
@@ -120,7 +123,8 @@ def test_beir_gives_the_same_counts_and_scores(tmp_path):
         folder, counts = tmp_path / "NanoSample" / task.name, task.spec.counts
         corpus, queries, qrels = load_beir(folder)
         binary = {query: {key: 1 for key, grade in own.items() if grade > 0} for query, own in qrels.items()}
-        assert (len(corpus), len(queries)) == (counts.documents, counts.queries)
+        assert len(corpus) == counts.documents
+        assert len(queries) == counts.queries
         assert sum(map(len, binary.values())) == counts.positive_qrels
         graded = any(note.startswith(task.id) for note in report.notes)
         for subset in task.subsets:
@@ -197,7 +201,8 @@ def test_a_published_task_with_spaces_in_its_ids(tmp_path):
 def test_overwrite_is_asked_for_and_spares_other_files(tmp_path, tiny, awkward_out):
     mine = write(awkward_out / "G" / "t" / "runs" / "mine.run", "kept")
     ran = cli("export", tiny.specs, "--to", "trec", "--out", awkward_out)
-    assert (ran.code, "--overwrite" in ran.err) == (2, True)
+    assert ran.code == 2
+    assert "--overwrite" in ran.err
     assert nanospec.export(tiny.specs, to="trec", out=awkward_out, overwrite=True).ok
     left = {path.relative_to(mine.parent.parent).as_posix() for path in awkward_out.rglob("*") if path.is_file()}
     assert left == {
@@ -219,13 +224,16 @@ def awkward_out(tmp_path):
 def test_an_export_never_replaces_the_data_that_it_reads(tmp_path, tiny):
     nanospec.export(tiny.specs, to="hub", out=tmp_path / "out")
     ran = cli("export", tiny.specs, "--to", "hub", "--out", tmp_path / "out", "--data", tmp_path / "out", "--overwrite")
-    assert (ran.code, "own tables" in ran.err) == (2, True)
+    assert ran.code == 2
+    assert "own tables" in ran.err
 
 
 def test_wrong_figures_are_not_exported(tmp_path, tiny):
     edit(tiny.task, "documents: 4", "documents: 5")
     ran = cli("export", tiny.specs, "--to", "hub", "--out", tmp_path / "out")
-    assert (ran.code, "count-mismatch" in ran.out, (tmp_path / "out").exists()) == (1, True, False)
+    assert ran.code == 1
+    assert "count-mismatch" in ran.out
+    assert not (tmp_path / "out").exists()
 
 
 def test_what_is_not_at_hand_is_said(tmp_path, tiny):
@@ -234,10 +242,13 @@ def test_what_is_not_at_hand_is_said(tmp_path, tiny):
     )
     (tiny.data / "bm25" / "t.jsonl").unlink()
     ran = cli("export", tiny.specs, "--to", "beir", "--out", tmp_path / "out", "--format", "json")
-    assert (ran.code, ran.json["exported"], "G/u" in ran.json["problem"]) == (2, ["G/t"], True)
+    assert ran.code == 2
+    assert ran.json["exported"] == ["G/t"]
+    assert "G/u" in ran.json["problem"]
     assert [(result["task"], result["subset"]) for result in ran.json["results"]] == [("G/t", "bm25"), ("G/u", None)]
 
 
 def test_an_unknown_format(tmp_path, tiny):
     ran = cli("export", tiny.specs, "--to", "bier", "--out", tmp_path)
-    assert (ran.code, "did you mean `beir`" in ran.err) == (2, True)
+    assert ran.code == 2
+    assert "did you mean `beir`" in ran.err

@@ -27,7 +27,8 @@ def test_any_text_comes_back_from_a_paragraph_a_list_and_a_cell(parsed, text):
     safe = markdown_text(text)
     page = parsed(f"{safe}\n\n- {safe}\n\nand\n\n| a | b |\n|---|---|\n| {safe} | z |\n")
     for element in (page.find("p"), page.find("ul/li"), page.find("table/tbody/tr/td")):
-        assert (element.text, len(element)) == (one_line(text), 0)
+        assert element.text == one_line(text)
+        assert len(element) == 0
 
 
 def test_no_field_adds_markup_to_a_page(awkward, parsed):

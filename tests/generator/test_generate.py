@@ -76,7 +76,9 @@ def test_files_of_the_users_are_never_removed(project):
     write(project.pages / "G" / "notes.md", "mine")
     shutil.copy(project.pages / "G/configs/t.bm25.yaml", project.pages / "G/configs/mine.yaml")
     report = project.generate()
-    assert (report.ok, report.removed, rules_of(report)) == (True, [], ["orphaned-page"] * 2)
+    assert report.ok
+    assert report.removed == []
+    assert rules_of(report) == (["orphaned-page"] * 2)
     assert not project.generate(check=True).ok
 
 
@@ -87,7 +89,9 @@ def test_a_mistyped_out_loses_nothing(project, tmp_path):
     assert project.files() == before
     mine = write(tmp_path / "docs" / "index.md", "mine")
     ran = cli("generate", project.specs, "--out", mine.parent)
-    assert (ran.code, mine.read_text(), list(mine.parent.iterdir())) == (2, "mine", [mine])
+    assert ran.code == 2
+    assert mine.read_text() == "mine"
+    assert list(mine.parent.iterdir()) == [mine]
     assert "is a file" in cli("generate", project.specs, "--out", mine).err
 
 
@@ -116,7 +120,8 @@ def test_a_fault_in_an_unselected_group_leaves_the_index_unchecked_and_says_so(p
     index = project.page("index.md")
     project.spec("H/u", counts="many")
     report = nanospec.generate(project.specs / "G")
-    assert (report.ok, [result.status for result in report.results]) == (True, ["not_run"])
+    assert report.ok
+    assert [result.status for result in report.results] == ["not_run"]
     assert (project.pages / "index.md").read_text() == index
 
 
@@ -180,7 +185,9 @@ def test_a_template_can_extend_the_built_in_one_and_its_values_are_escaped(proje
 def test_a_faulty_template_is_a_finding_at_its_line(project, tmp_path, fault):
     template = write(tmp_path / "mine" / "task.md.j2", f"# Title\n{fault}\n")
     (finding,) = project.generate(templates=template.parent).findings
-    assert (finding.rule, finding.location.file, finding.location.line) == ("invalid-template", template, 2)
+    assert finding.rule == "invalid-template"
+    assert finding.location.file == template
+    assert finding.location.line == 2
 
 
 def test_a_folder_without_templates_is_refused(project, tmp_path):

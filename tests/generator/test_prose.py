@@ -56,9 +56,12 @@ def test_findings_point_into_a_long_passage_and_suggest_a_name(project):
     lines = len(task.read_text().splitlines())
     write(task, task.read_text() + "prose:\n  overview: >-\n    Fine.\n    A {{ counts.querys }}\n    and 0.6125.\n")
     unknown, typed = nanospec.validate(project.specs).findings
-    assert (unknown.location.line, unknown.location.column) == (lines + 4, 7)
+    assert unknown.location.line == (lines + 4)
+    assert unknown.location.column == 7
     assert "`counts.queries`" in unknown.help
-    assert (typed.rule, typed.location.line, typed.location.column) == ("unmatched-figure", lines + 5, 9)
+    assert typed.rule == "unmatched-figure"
+    assert typed.location.line == (lines + 5)
+    assert typed.location.column == 9
     assert "profiles.bm25.ndcg" in typed.help
 
 
@@ -84,7 +87,8 @@ def test_a_figure_from_elsewhere_can_be_waived(project):
 
 def test_prose_for_an_absent_profile_is_a_finding(project):
     (finding,) = findings(project, prose={"profiles": {"dens": "Words."}})
-    assert (finding.rule, finding.help) == ("unused-prose", "did you mean `dense`?")
+    assert finding.rule == "unused-prose"
+    assert finding.help == "did you mean `dense`?"
 
 
 @pytest.mark.parametrize(

@@ -139,7 +139,8 @@ def test_only_a_site_of_nanospecs_is_replaced(project, tmp_path):
 @needs_shared
 def test_the_whole_catalogue_builds_with_no_broken_link(catalogue, tmp_path):
     report = nanospec.generate(catalogue, out=tmp_path / "pages")
-    assert (report.findings, report.tasks) == ([], 487)
+    assert report.findings == []
+    assert report.tasks == 487
     built = nanospec.build_site(tmp_path / "pages")
     pages = [path for path in built.rglob("*.html") if path.name != "404.html"]
     targets = {

@@ -35,12 +35,10 @@ def test_groups_follow_the_backing_dataset_and_examples_come_only_when_asked(sou
     for flags, examples in (([], 0), (["--examples", "--overwrite"], 1)):
         assert cli("import", "hakari", source, "--specs", tmp_path / "specs", *flags).code == 0
         (task,) = load_specs(tmp_path / "specs").tasks
-        assert (task.id, task.group.spec.collection, task.language, len(task.spec.examples)) == (
-            "G/t",
-            "All",
-            "no",
-            examples,
-        )
+        assert task.id == "G/t"
+        assert task.group.spec.collection == "All"
+        assert task.language == "no"
+        assert len(task.spec.examples) == examples
 
 
 def test_a_spec_is_never_overwritten_unasked(source, tmp_path):
@@ -49,14 +47,17 @@ def test_a_spec_is_never_overwritten_unasked(source, tmp_path):
     mine = edit(tmp_path / "specs/G/t.yaml", "name: t", "name: t  # mine")
     write(source / "u.json", json.dumps(metadata(task_name="u")))
     ran = cli("import", "hakari", source, "--specs", tmp_path / "specs")
-    assert (ran.code, "--overwrite" in ran.err, "# mine" in mine.read_text()) == (2, True, True)
+    assert ran.code == 2
+    assert "--overwrite" in ran.err
+    assert "# mine" in mine.read_text()
     assert not mine.with_name("u.yaml").exists()
 
 
 def test_unknown_keys_and_conflicting_figures_are_warnings(source, tmp_path):
     write(source / "t.json", json.dumps(metadata(novel=1, bm25={"ndcg_at_10": 0.51, "mrr": 1})))
     report = nanospec.import_hakari(source, tmp_path / "specs")
-    assert (report.ok, rules_of(report)) == (True, ["source-conflict", "unknown-source-key"])
+    assert report.ok
+    assert rules_of(report) == ["source-conflict", "unknown-source-key"]
     assert "`bm25.ndcg_at_10` is 0.51" in report.findings[0].message
     assert "`novel`, `bm25.mrr`" in report.findings[1].message
 
@@ -75,7 +76,8 @@ def test_unknown_keys_and_conflicting_figures_are_warnings(source, tmp_path):
 def test_a_bad_source_file_is_an_error_and_the_others_are_imported(source, tmp_path, text):
     write(source / "u.json", text)
     report = nanospec.import_hakari(source, tmp_path / "specs")
-    assert (rules_of(report), report.findings[0].location.file.name) == (["invalid-source"], "u.json")
+    assert rules_of(report) == ["invalid-source"]
+    assert report.findings[0].location.file.name == "u.json"
     assert sorted(file.name for file in tmp_path.rglob("*.yaml")) == ["group.yaml", "t.yaml"]
 
 
@@ -83,7 +85,9 @@ def test_a_bad_source_file_is_an_error_and_the_others_are_imported(source, tmp_p
 def test_the_catalogue_imports_whole_with_the_published_recipes(catalogue):
     specs = load_specs(catalogue)
     tasks = {task.id: task for task in specs.tasks}
-    assert (len(tasks), len(specs.groups), specs.findings) == (487, 43, [])
+    assert len(tasks) == 487
+    assert len(specs.groups) == 43
+    assert specs.findings == []
     recipes = [tasks[name].subsets["bm25"].recipe for name in ("NanoMIRACL/hi", "NanoMTEB-Thai/mkqa_th", "NanoMLDR/en")]
     assert [(each.tokenizer, each.stemmer) for each in recipes] == [
         ("regex", "hindi"),
@@ -103,11 +107,13 @@ def test_the_shipped_groups_hold_the_published_figures_and_recipes(catalogue):
         assert [each.recipe for each in task.subsets.values()] == [
             each.recipe for each in published[task.id].subsets.values()
         ]
-        assert (task.spec.examples, task.spec.hashes) == ([], {})
+        assert task.spec.examples == []
+        assert task.spec.hashes == {}
 
 
 @needs_shared
 def test_published_examples_are_positive_pairs_of_the_real_data(tmp_path):
     nanospec.import_hakari(SHARED / "catalogue", tmp_path, groups=["NanoMTEB-Thai", "NanoMedical"], examples=True)
     report = nanospec.validate(tmp_path, data=SHARED / "nano")
-    assert (report.errors, report.summary()["passed"]) == ([], 4)
+    assert report.errors == []
+    assert report.summary()["passed"] == 4

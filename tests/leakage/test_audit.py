@@ -29,7 +29,10 @@ def training(tmp_path):
 def test_pairs_name_the_row_and_the_field(tiny, training):
     ran = cli("audit", tiny.specs, training, "--format", "json")
     [task] = ran.json["tasks"]
-    assert (ran.code, task["status"], task["queries_found"], task["positives_found"]) == (1, "found", 1, 1)
+    assert ran.code == 1
+    assert task["status"] == "found"
+    assert task["queries_found"] == 1
+    assert task["positives_found"] == 1
     assert [(pair["id"], pair["kind"], pair["row"], pair["field"]) for pair in task["pairs"]] == [
         ("d2", "normalised", 2, "passages[1].text"),
         ("q1", "exact", 3, "query"),
@@ -62,7 +65,8 @@ def test_parquet_and_json_arrays_are_copied_as_they_were(tiny, tmp_path):
     files = [tmp_path / "a.parquet", write(tmp_path / "a.json", json.dumps(ROWS))]
     nanospec.audit(tiny.specs, files, out=tmp_path / "clean")
     copy = pq.read_table(tmp_path / "clean" / "a.parquet")
-    assert (copy.to_pylist(), copy.schema.metadata) == (ROWS[::3] * 700, {b"note": b"kept"})
+    assert copy.to_pylist() == (ROWS[::3] * 700)
+    assert copy.schema.metadata == {b"note": b"kept"}
     assert json.loads((tmp_path / "clean" / "a.json").read_text()) == ROWS[::3]
 
 
@@ -70,7 +74,8 @@ def test_no_file_is_replaced_unasked_and_a_training_file_never(tiny, training, t
     before, there = training.read_bytes(), write(tmp_path / "clean" / training.name, "mine")
     assert "would replace the training" in cli("audit", tiny.specs, training, "--out", tmp_path, "--overwrite").err
     assert "pass --overwrite" in cli("audit", tiny.specs, training, "--out", there.parent).err
-    assert (training.read_bytes(), there.read_text()) == (before, "mine")
+    assert training.read_bytes() == before
+    assert there.read_text() == "mine"
     assert cli("audit", tiny.specs, training, "--out", there.parent, "--overwrite").code == 1
     assert there.read_text().count("\n") == 2
 
@@ -84,7 +89,8 @@ def test_the_record_names_what_was_audited(tiny, training, tmp_path):
     files = [{"name": "train.jsonl", "hash": digest, "rows": 4}]
     assert list(first.pop("hashes")) == ["corpus", "queries", "qrels"]
     assert first == {"files": files, "queries_found": 1, "positives_found": 1}
-    assert (second["files"][0]["name"], second["queries_found"]) == ("other.txt", 0)
+    assert second["files"][0]["name"] == "other.txt"
+    assert second["queries_found"] == 0
     assert tiny.task.read_text().startswith(before)
     assert nanospec.validate(tiny.specs).ok
 
@@ -96,7 +102,9 @@ def test_the_record_names_what_was_audited(tiny, training, tmp_path):
 def test_a_file_that_cannot_be_audited_never_reads_as_clean(tiny, training, tmp_path, content, said):
     before, bad = tiny.task.read_bytes(), write(tmp_path / "bad.jsonl", content)
     ran = cli("audit", tiny.specs, training, bad, "--record", "--out", tmp_path / "clean", "--format", "json")
-    assert (ran.code, ran.json["tasks"], tiny.task.read_bytes()) == (2, [], before)
+    assert ran.code == 2
+    assert ran.json["tasks"] == []
+    assert tiny.task.read_bytes() == before
     assert said in ran.json["problem"]
     assert not (tmp_path / "clean").exists()
 

@@ -127,7 +127,8 @@ def test_a_sample_depends_on_its_seed_and_not_on_row_order():
 def test_without_a_cut_only_queries_that_cannot_be_scored_go():
     qrels = [("q0", "a", 2), ("q0", "b", 0), ("q1", "a", 0)]
     outcome = keep_all(source({"a": "same", "b": "same", "c": ""}, numbered("q", 2), qrels))
-    assert (list(outcome.data.corpus), outcome.data.judgments) == (["a", "b", "c"], {"q0": {"a": 2, "b": 0}})
+    assert list(outcome.data.corpus) == ["a", "b", "c"]
+    assert outcome.data.judgments == {"q0": {"a": 2, "b": 0}}
     assert outcome.dropped == {"queries_without_positive": 1, "non_positive_judgments": 1}
 
 

@@ -52,7 +52,9 @@ def beir(folder, *splits):
 )
 def test_beir_split(tmp_path, present, asked, taken):
     layout, source = read(beir(tmp_path, *present.split()), asked)
-    assert (layout, source.split, source.judgments[0].query_id) == ("beir", taken, taken)
+    assert layout == "beir"
+    assert source.split == taken
+    assert source.judgments[0].query_id == taken
     assert texts(source.documents()) == {"d": "Bees\n\nThey dance."}
 
 
@@ -70,7 +72,8 @@ def test_squad_2_leaves_out_unanswerable_questions_and_keeps_their_paragraphs(tm
     file.write_bytes(gzip.compress(f"{json.dumps(SQUAD_2, indent=1)}\n// a remark".encode("utf-16")))
     layout, source = read(file)
     documents = texts(source.documents())
-    assert (layout, list(texts(source.queries))) == ("squad", ["007", "9"])
+    assert layout == "squad"
+    assert list(texts(source.queries)) == ["007", "9"]
     assert list(documents.values()) == ["Bees dance to point at flowers.", "Honey keeps for years."]
     assert {documents[row.document_id] for row in source.judgments} == {"Bees dance to point at flowers."}
     assert source.dropped == {"unanswerable_questions": 1, "repeated_documents": 1}
@@ -100,7 +103,8 @@ def test_trec_sgml_in_nested_folders(tmp_path):
     write_jsonl(tmp_path / "docs" / "two.jsonl", [{"id": "a%20b", "contents": "Wasps sting."}])
     write(tmp_path / "docs" / "README", "Not a document.")
     layout, source = read(tmp_path)
-    assert (layout, texts(source.queries)) == ("trec", {"301": "bee dances"})
+    assert layout == "trec"
+    assert texts(source.queries) == {"301": "bee dances"}
     assert texts(source.documents()) == {"A-1": "Bees dance.", "a%20b": "Wasps sting."}
 
 

@@ -17,15 +17,18 @@ def test_the_smallest_group_and_task_are_valid(tmp_path):
     write(tmp_path / "G/group.yaml", "{spec_version: 1, name: G, language: th}")
     write(tmp_path / "G/t.yaml", "{spec_version: 1, name: t, counts: {queries: 1, documents: 1, positive_qrels: 1}}")
     report = nanospec.validate(tmp_path)
-    assert (report.findings, [result.status for result in report.results]) == ([], ["not_run"])
+    assert report.findings == []
+    assert [result.status for result in report.results] == ["not_run"]
 
 
 def test_scalars_are_typed_by_their_key_and_keep_their_digits(tiny):
     edit(tiny.group, "language: en", "language: no")
     edit(tiny.task, "name: t", "name: 010\nexamples: [{query_id: 007, document_id: 1e5}]")
     (task,) = load_specs(tiny.specs).tasks
-    assert (task.language, task.name) == ("no", "010")
-    assert (task.spec.examples[0].query_id, task.spec.examples[0].document_id) == ("007", "1e5")
+    assert task.language == "no"
+    assert task.name == "010"
+    assert task.spec.examples[0].query_id == "007"
+    assert task.spec.examples[0].document_id == "1e5"
     assert str(task.scores("bm25")["hit@10"]) == "1.0000"
     assert task.document.locate("profiles", "bm25", "hit@10").column == 35
 
@@ -58,10 +61,8 @@ def test_a_misspelt_key_gets_a_suggestion_and_is_not_also_missing(tiny):
     edit(tiny.group, "language: en", "language: EN")
     edit(tiny.task, "qeuries: 2", "qeuries: 3")
     report = nanospec.validate(tiny.specs)
-    assert (rules_of(report)[:3], report.findings[0].help) == (
-        ["invalid-value", "unknown-key", "count-mismatch"],
-        "write `en`",
-    )
+    assert rules_of(report)[:3] == ["invalid-value", "unknown-key", "count-mismatch"]
+    assert report.findings[0].help == "write `en`"
 
 
 def test_a_repeated_key_names_both_lines(tiny):
@@ -110,7 +111,9 @@ def test_a_faulty_task_gets_a_place_and_a_remedy(tiny, old, new, rule, words):
     edit(tiny.task, old, new)
     found = next(finding for finding in nanospec.validate(tiny.specs).findings if finding.rule == rule)
     assert words in str(found)
-    assert (found.location.file, bool(found.location.line), bool(found.help)) == (tiny.task, True, True)
+    assert found.location.file == tiny.task
+    assert bool(found.location.line)
+    assert bool(found.help)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +138,8 @@ def test_a_language_without_an_analyzer_is_never_english(tiny):
     edit(tiny.group, "{engine: bm25s, ties: corpus, variant: lucene, tokenizer: unicode}", "{engine: pyserini}")
     tiny.append(tiny.task, "language: vi\n")
     ran = cli("verify", tiny.specs)
-    assert (ran.code, "Lucene has no analyzer for `vi`" in ran.out) == (1, True)
+    assert ran.code == 1
+    assert "Lucene has no analyzer for `vi`" in ran.out
 
 
 @pytest.mark.parametrize(
@@ -181,14 +185,17 @@ def test_anchors_and_merges_work_and_keep_their_places(tiny):
     edit(tiny.group, "  bm25:\n", "  bm25: &first\n")
     tiny.append(tiny.group, "  short: {<<: *first, depth: 2}\n")
     (group,) = load_specs(tiny.specs).groups
-    assert (group.subsets["short"].depth, group.subsets["short"].recipe.tokenizer) == (2, "unicode")
+    assert group.subsets["short"].depth == 2
+    assert group.subsets["short"].recipe.tokenizer == "unicode"
     assert group.document.locate("subsets", "short", "recipe", "tokenizer").line == 8
 
 
 def test_a_task_overrides_only_the_settings_that_it_gives(tiny):
     tiny.append(tiny.task, "subsets: {bm25: {recipe: {engine: pyserini}}}\n")
     subset = load_specs(tiny.specs).tasks[0].subsets["bm25"]
-    assert (subset.depth, subset.recipe.engine, subset.fills_depth) == (3, "pyserini", False)
+    assert subset.depth == 3
+    assert subset.recipe.engine == "pyserini"
+    assert not subset.fills_depth
 
 
 def test_paths_select_folders_groups_and_tasks_once(tiny):

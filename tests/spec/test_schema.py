@@ -117,7 +117,8 @@ groups = st.fixed_dictionaries(
 def test_specs_survive_a_round_trip_with_their_digits(spec):
     text = dump_yaml(plain_values(spec))
     parsed = parse(Document(Path("spec.yaml"), text), type(spec))
-    assert (parsed.findings, parsed.model) == ([], spec)
+    assert parsed.findings == []
+    assert parsed.model == spec
     assert dump_yaml(plain_values(parsed.model)) == text
 
 

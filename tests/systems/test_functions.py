@@ -54,7 +54,8 @@ def test_every_form_of_answer_gives_the_same_result(function, rerank):
 )
 def test_a_wrong_answer_is_refused(tiny, answer, words):
     evaluation = nanospec.evaluate(tiny.task, model=lambda query, documents: answer)
-    assert (evaluation.results[0].status, evaluation.exit_code) == ("not_scored", 2)
+    assert evaluation.results[0].status == "not_scored"
+    assert evaluation.exit_code == 2
     assert "`q1`" in evaluation.problem
     assert words in evaluation.problem
 
@@ -66,7 +67,8 @@ def test_positions_are_not_taken_for_scores():
 
 def test_an_empty_answer_is_a_missing_query(tiny):
     evaluation = nanospec.evaluate(tiny.task, model=lambda query, documents: ["d1"] if query == "apples" else [])
-    assert (evaluation.results[0].scores["ndcg@10"], rules_of(evaluation)) == (0.5, ["run-missing-query"])
+    assert evaluation.results[0].scores["ndcg@10"] == 0.5
+    assert rules_of(evaluation) == ["run-missing-query"]
 
 
 @pytest.mark.parametrize(("safeguard", "offered", "ceiling"), [(False, "d1 d2 d3", 0.5), (True, "d1 d2 d3 d4", 1)])
@@ -100,7 +102,8 @@ def test_candidates_that_miss_a_positive_lower_the_ceiling_and_not_the_ideal(tin
 def test_candidates_that_are_not_stored_are_built_from_the_recipe(tiny):
     shutil.rmtree(tiny.data / "bm25")
     (result,) = nanospec.evaluate(tiny.task, model=overlap, rerank="bm25").results
-    assert (result.candidates, result.scores["hit@10"]) == ("built", 1)
+    assert result.candidates == "built"
+    assert result.scores["hit@10"] == 1
 
 
 @pytest.mark.parametrize(
@@ -128,12 +131,16 @@ def test_a_set_up_that_cannot_be_meant_is_refused(tiny, settings, words):
 def test_saved_runs_score_the_same(tmp_path):
     evaluation = nanospec.evaluate(SAMPLE, model=overlap, out=tmp_path)
     rescored = nanospec.score(SAMPLE, tmp_path)
-    assert (rescored.results, rescored.means, rescored.findings) == (evaluation.results, evaluation.means, [])
+    assert rescored.results == evaluation.results
+    assert rescored.means == evaluation.means
+    assert rescored.findings == []
 
 
 def test_a_run_that_cannot_be_saved_keeps_its_scores(tiny):
     evaluation = nanospec.evaluate(tiny.task, model=overlap, out=tiny.task)
-    assert (evaluation.results[0].status, evaluation.results[0].run, evaluation.exit_code) == ("scored", None, 2)
+    assert evaluation.results[0].status == "scored"
+    assert evaluation.results[0].run is None
+    assert evaluation.exit_code == 2
     assert "cannot write" in evaluation.problem
 
 

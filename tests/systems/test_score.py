@@ -4,8 +4,8 @@ import pytest
 from support import SAMPLE, cli, edit, rules_of, write
 
 import nanospec
-from nanospec.commands.validate import usable_specs
 from nanospec.spec.config import config_for
+from nanospec.spec.loader import load_specs
 from nanospec.tables.dataset import load_stored_lists
 from nanospec.tables.writer import write_trec_run
 
@@ -31,7 +31,9 @@ def test_a_run_stands_beside_the_stored_reference(tiny):
     assert reference.tested
     assert reference.scores["recall@100"] == pytest.approx(2 / 3)
     assert reference.differences["recall@100"].value == pytest.approx(1 / 3)
-    assert (evaluation.findings, evaluation.means, evaluation.exit_code) == ([], [], 0)
+    assert evaluation.findings == []
+    assert evaluation.means == []
+    assert evaluation.exit_code == 0
 
 
 def test_a_missing_query_scores_zero_and_is_named(tiny):
@@ -48,7 +50,7 @@ def test_recall_follows_the_tasks_definition(tiny):
     evaluation = score(tiny, "q1 Q0 d1 1 3 x\n")
     assert evaluation.results[0].scores["recall@100"] == 0.5
     assert evaluation.results[0].references[0].scores["recall@100"] == 0.75
-    assert "set `recall: pooled`" in evaluation.findings[-1].help
+    assert "set `recall: pooled`" in evaluation.findings[0].help
     assert evaluation.exit_code == 1
 
 
@@ -64,7 +66,9 @@ def test_recall_follows_the_tasks_definition(tiny):
 def test_a_faulty_row_is_reported_with_its_place(tiny, line, rule, code, first_query):
     evaluation = score(tiny, f"{PERFECT}{line}\n")
     (finding,) = evaluation.findings
-    assert (finding.rule, finding.location.file.name, finding.location.line) == (rule, "mine.run", 4)
+    assert finding.rule == rule
+    assert finding.location.file.name == "mine.run"
+    assert finding.location.line == 4
     assert evaluation.exit_code == code
     assert evaluation.results[0].per_query["q1"]["ndcg@10"] == pytest.approx(first_query, abs=1e-4)
 
@@ -79,7 +83,8 @@ def test_a_tie_goes_to_the_greater_id_whatever_the_rank_column_says(tiny, other,
 @pytest.mark.parametrize("text", ["x1 Q0 d1 1 1 x\n", "q1 Q0 d1 1 nan x\n", "q1 Q0 d1 1 high x\n", "q1 0 d1 1\n", ""])
 def test_a_file_that_is_no_run_of_the_task_gets_no_score(tiny, text):
     evaluation = score(tiny, text)
-    assert (evaluation.results[0].status, evaluation.results[0].scores) == ("not_scored", {})
+    assert evaluation.results[0].status == "not_scored"
+    assert evaluation.results[0].scores == {}
     assert evaluation.exit_code == 1
 
 
@@ -94,7 +99,8 @@ def test_odd_ids_survive_a_run_file(tiny, tmp_path):
     write(tmp_path / "t.txt", "%231 Q0 a%20b 1 2 x\n%231 Q0 x%20y 2 1 x\nq%202 Q0 a%2520b 1 2 x\nq%202 Q0 007 2 1 x\n")
     for name in ("t.run", "t.tsv", "t.txt"):
         evaluation = nanospec.score(tiny.task, tmp_path / name)
-        assert (evaluation.findings, evaluation.results[0].scores["ndcg@10"]) == ([], 1)
+        assert evaluation.findings == []
+        assert evaluation.results[0].scores["ndcg@10"] == 1
 
 
 @pytest.mark.parametrize(("exclude", "expected"), [("false", 0.6309), ("true", 1)])
@@ -112,7 +118,9 @@ def test_a_query_that_finds_itself_follows_the_declared_policy(tiny, exclude, ex
 def test_a_reference_with_no_list_is_declared_and_not_tested(tiny, tmp_path):
     shutil.rmtree(tiny.data / "bm25")
     (reference,) = score(tiny, PERFECT).results[0].references
-    assert (reference.tested, reference.differences, reference.scores["ndcg@10"]) == (False, {}, 0.8066)
+    assert not reference.tested
+    assert reference.differences == {}
+    assert reference.scores["ndcg@10"] == 0.8066
     assert "declared, not tested" in cli("score", tiny.task, tmp_path / "mine.run").out
 
 
@@ -128,7 +136,9 @@ def test_a_group_has_both_means_and_a_run_does_not_differ_from_itself(tmp_path):
     total = sum(value * count for value, count in zip(values, queries, strict=True))
     assert weighted.scores["ndcg@10"] == pytest.approx(total / sum(queries))
     assert plain.scores["ndcg@10"] == pytest.approx(sum(values) / 3)
-    assert (weighted.weighting, plain.weighting, plain.left_out) == ("queries", "plain", [])
+    assert weighted.weighting == "queries"
+    assert plain.weighting == "plain"
+    assert plain.left_out == []
     for table in (*evaluation.results, *evaluation.means):
         assert {(test.value, test.interval, test.p) for test in table.references[1].differences.values()} == {
             (0, (0, 0), 1)
@@ -167,7 +177,7 @@ def test_with_no_data_nothing_is_scored(tiny):
 
 
 def test_the_folder_that_run_writes_scores_the_same(tiny, tmp_path):
-    (task,) = usable_specs(tiny.task).tasks
+    (task,) = load_specs(tiny.task).tasks
     config = config_for(task, "bm25", tmp_path).model_copy(update={"expected": None})
     ran = nanospec.run(
         write(tmp_path / "c.yaml", config.model_dump_json(exclude_none=True).replace('"0.03"', "0.03")),
@@ -208,7 +218,7 @@ def test_each_format_holds_the_scores_and_the_method(tiny, tmp_path):
     text, markdown = cli(*command).out, cli(*command, "--format", "markdown").out
     report = cli(*command, "--format", "json").json
     assert "| q2 | 0.0000 | 0.0000 | 0.0000 | 0.6131 | missing |" in markdown
-    assert r"a\|b.run" in markdown
+    assert "a&#124;b.run" in markdown
     for shown in (text, markdown):
         assert all(words in shown for words in ("0.5000 [0.0000, 1.0000]", "run-missing-query", "Holm", "seed 5"))
     assert list(report) == ["system", "statistics", "findings", "results", "means", "waived", "summary", "problem"]

@@ -218,7 +218,7 @@ def test_a_document_of_ten_million_characters_is_read(read, template):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdin")
 def test_a_pipe_is_decoded_as_utf8_in_any_locale():
     script = (
-        "import pathlib, nanospec.data.reader as r; print(ascii(next(r.read_texts(pathlib.Path('/dev/stdin')))[1]))"
+        "import pathlib, nanospec.tables.reader as r; print(ascii(next(r.read_texts(pathlib.Path('/dev/stdin')))[1]))"
     )
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     printed = subprocess.check_output([sys.executable, "-c", script], input="d1\tแมว\n".encode(), env=environment)

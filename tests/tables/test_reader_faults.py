@@ -73,7 +73,8 @@ def finding_of(reader, path, content=None):
 )
 def test_an_unreadable_file(tmp_path, reader, content, row, cause):
     finding = finding_of(reader, tmp_path / "t.txt", content)
-    assert (finding.rule, finding.location.line) == ("unreadable-file", row)
+    assert finding.rule == "unreadable-file"
+    assert finding.location.line == row
     assert cause in finding.message
 
 
@@ -96,7 +97,8 @@ def test_an_unreadable_file(tmp_path, reader, content, row, cause):
 )
 def test_an_ambiguous_file(tmp_path, reader, content, row, cause):
     finding = finding_of(reader, tmp_path / "t.tsv", content)
-    assert (finding.rule, finding.location.line) == ("ambiguous-file", row)
+    assert finding.rule == "ambiguous-file"
+    assert finding.location.line == row
     assert cause in finding.message
 
 
@@ -113,7 +115,8 @@ def test_an_ambiguous_file(tmp_path, reader, content, row, cause):
 )
 def test_a_missing_column(tmp_path, reader, content, row, cause):
     finding = finding_of(reader, tmp_path / "t.tsv", content)
-    assert (finding.rule, finding.location.line) == ("missing-column", row)
+    assert finding.rule == "missing-column"
+    assert finding.location.line == row
     assert cause in finding.message
 
 

@@ -18,14 +18,16 @@ def only(tiny, rule):
 
 def test_right_data_passes(tiny):
     report = nanospec.validate(tiny.specs, require_data=True)
-    assert (report.findings, report.exit_code) == ([], 0)
+    assert report.findings == []
+    assert report.exit_code == 0
     assert [(result.check, result.status) for result in report.results] == [("data", "match"), ("lists", "match")]
 
 
 def test_absent_data_is_not_checked_and_fails_only_when_required(tiny):
     shutil.rmtree(tiny.data)
     (result,) = nanospec.validate(tiny.specs).results
-    assert (result.status, "--data" in result.reason) == ("not_run", True)
+    assert result.status == "not_run"
+    assert "--data" in result.reason
     assert [cli("validate", tiny.specs, *flags).code for flags in ([], ["--require-data"])] == [0, 1]
 
 
@@ -39,7 +41,8 @@ def test_the_data_option_comes_before_the_specs_own_data(tiny, tmp_path):
 def test_part_of_the_tables_is_an_error_but_absent_lists_are_not_run(tiny):
     shutil.rmtree(tiny.data / "bm25")
     report = nanospec.validate(tiny.specs)
-    assert (report.ok, [result.status for result in report.results]) == (True, ["match", "not_run"])
+    assert report.ok
+    assert [result.status for result in report.results] == ["match", "not_run"]
     shutil.rmtree(tiny.data / "qrels")
     assert "no qrels" in only(tiny, "incomplete-data").message
 
@@ -65,7 +68,10 @@ def test_an_empty_table_is_an_error(tiny):
 def test_dangling_ids_give_one_finding_with_count_share_and_examples(tiny):
     file = tiny.qrels(*QRELS, *[("q1", f"x{number}", 1) for number in range(5)])
     found = only(tiny, "dangling-id")
-    assert (found.location.file, found.location.line, found.count, found.task) == (file, 4, 5, "G/t")
+    assert found.location.file == file
+    assert found.location.line == 4
+    assert found.count == 5
+    assert found.task == "G/t"
     assert "5 of 8 rows (62.5%): `x0` (row 4), `x1` (row 5), `x2` (row 6) and 2 more" in found.message
 
 
@@ -81,7 +87,8 @@ def test_repeats_never_collapse_across_tasks(tiny):
 def test_many_repeats_in_a_spec_are_counted(tiny):
     tiny.append(tiny.task, "".join(f"extra{number}: 1\n" for number in range(25)))
     findings = nanospec.validate(tiny.specs).findings
-    assert (len(findings), sum(finding.count for finding in findings)) == (10, 25)
+    assert len(findings) == 10
+    assert sum(finding.count for finding in findings) == 25
 
 
 def test_a_repeated_id_names_both_rows(tiny):
@@ -93,7 +100,8 @@ def test_a_repeated_id_names_both_rows(tiny):
 def test_a_repeated_judgment_is_an_error_when_it_conflicts(tiny, grade, rule, ok):
     tiny.qrels(*QRELS, ("q1", "d1", grade))
     report = nanospec.validate(tiny.specs)
-    assert (rules_of(report), report.ok) == ([rule], ok)
+    assert rules_of(report) == [rule]
+    assert report.ok == ok
     assert all(row in report.findings[0].message for row in ("row 1", "row 4"))
 
 
@@ -115,12 +123,14 @@ def test_empty_text_is_an_error_for_a_query_or_a_positive(tiny, table, row, seve
     rows = list(CORPUS) if table == "corpus" else [("q1", "apples"), ("q2", "a pears")]
     rows[row] = (rows[row][0], " ")
     tiny.texts(table, *rows)
-    assert (only(tiny, "empty-text").severity, only(tiny, "empty-text").location.line) == (severity, row + 1)
+    assert only(tiny, "empty-text").severity == severity
+    assert only(tiny, "empty-text").location.line == (row + 1)
 
 
 def test_an_unjudged_twin_is_a_warning_and_a_judged_one_is_not(tiny):
     tiny.texts("corpus", *CORPUS[:2], ("d3", "red apples"), CORPUS[3])
-    assert (only(tiny, "unjudged-twin").severity, only(tiny, "unjudged-twin").location.line) == ("warning", 3)
+    assert only(tiny, "unjudged-twin").severity == "warning"
+    assert only(tiny, "unjudged-twin").location.line == 3
     tiny.qrels(*QRELS, ("q1", "d3", 0))
     assert nanospec.validate(tiny.specs).findings == []
 
@@ -133,7 +143,8 @@ def test_a_query_that_is_a_document_is_a_warning_by_text_and_not_by_id(tiny):
     tiny.append(tiny.group, "exclude_self_matches: true\n")
     tiny.lists("bm25", ("q1", ["q1", "d1", "d2"]), ("q2", ["d2", "d1", "d3"]))
     found = rules_of(nanospec.validate(tiny.specs))
-    assert ("query-is-document" in found, "list-self-match" in found) == (False, True)
+    assert "query-is-document" not in found
+    assert "list-self-match" in found
 
 
 @pytest.mark.parametrize(
@@ -227,7 +238,9 @@ def test_a_moved_figure_of_a_published_task_fails_with_its_place(tmp_path, old, 
     line = next(number for number, text in enumerate(task.read_text().splitlines(), 1) if old in text)
     edit(task, old, new)
     ran = cli("validate", task, "--data", SHARED / "nano")
-    assert (ran.code, words in ran.out, f"{task}:{line}:" in ran.out) == (1, True, True)
+    assert ran.code == 1
+    assert words in ran.out
+    assert f"{task}:{line}:" in ran.out
 
 
 @needs_shared
@@ -244,7 +257,8 @@ def test_the_real_tasks_pass_in_every_format(tmp_path, suffix):
         writer.write_lists(target / f"bm25/{name}{suffix}", load_stored_lists(source, "bm25", name).lists)
         assert load_task_data(target, name).hashes == data.hashes
     report = nanospec.validate(tmp_path / "specs", data=tmp_path / "data")
-    assert (report.errors, report.summary()["passed"]) == ([], 8)
+    assert report.errors == []
+    assert report.summary()["passed"] == 8
 
 
 @pytest.mark.parametrize("cells", [("True", "False"), ("1,0", "0,0"), ("", "0")])
@@ -256,7 +270,8 @@ def test_grades_under_an_unknown_name_never_all_become_positives(tiny, cells):
 
 def test_a_data_folder_without_the_group_is_passed_over_with_a_note(tiny):
     ran = cli("validate", tiny.specs, "--data", tiny.data)
-    assert (ran.code, ran.err) == (0, f"note: {tiny.data / 'G'} does not exist, so G is read from {tiny.data}\n")
+    assert ran.code == 0
+    assert ran.err == f"note: {tiny.data / 'G'} does not exist, so G is read from {tiny.data}\n"
 
 
 def test_required_data_with_no_task_is_no_pass(tiny):

@@ -12,7 +12,8 @@ import nanospec
 def test_measured_figures_raise_no_relation(tmp_path, task):
     task.write_specs(tmp_path, task.figures())
     report = nanospec.validate(tmp_path)
-    assert (report.findings, report.results[0].status) == ([], "not_run")
+    assert report.findings == []
+    assert report.results[0].status == "not_run"
 
 
 @settings(max_examples=300)
@@ -31,7 +32,8 @@ def test_data_passes_with_its_own_figures(tmp_path, task):
     task.write_specs(tmp_path, task.figures())
     task.write_data(tmp_path)
     report = nanospec.validate(tmp_path, require_data=True)
-    assert (report.findings, [result.status for result in report.results]) == ([], ["match", "match"])
+    assert report.findings == []
+    assert [result.status for result in report.results] == ["match", "match"]
 
 
 @settings(max_examples=15)

@@ -113,4 +113,5 @@ def test_the_catalogue_fails_in_exactly_the_nfcorpus_tasks_of_mnanobeir(catalogu
     assert {finding.task for finding in report.findings} == {
         f"NanoBEIR-{code}/NanoNFCorpus" for code in languages.split()
     }
-    assert (set(rules_of(report)), report.tasks) == ({"recall-not-whole"}, 487)
+    assert set(rules_of(report)) == {"recall-not-whole"}
+    assert report.tasks == 487

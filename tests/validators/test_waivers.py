@@ -15,7 +15,8 @@ def test_a_waived_finding_passes_and_is_still_shown(tiny, owner):
     edit(tiny.task, "document: 10.5", "document: 11")
     waive(tiny, getattr(tiny, owner), "length-mismatch")
     ran = cli("validate", tiny.specs, "--format", "json")
-    assert (ran.code, ran.json["findings"]) == (0, [])
+    assert ran.code == 0
+    assert ran.json["findings"] == []
     assert [(each["rule"], each["reason"]) for each in ran.json["waived"]] == [("length-mismatch", "as published")]
     assert "waived[length-mismatch]" in cli("validate", tiny.specs).out
 
@@ -24,7 +25,8 @@ def test_a_waived_finding_passes_and_is_still_shown(tiny, owner):
 def test_a_waiver_that_no_longer_applies_fails(tiny, owner):
     waive(tiny, getattr(tiny, owner), "length-mismatch")
     report = nanospec.validate(tiny.specs)
-    assert (rules_of(report), report.findings[0].location.file) == (["stale-waiver"], getattr(tiny, owner))
+    assert rules_of(report) == ["stale-waiver"]
+    assert report.findings[0].location.file == getattr(tiny, owner)
 
 
 @pytest.mark.parametrize(("rule", "absent"), [("length-mismatch", ""), ("list-depth", "bm25")])
@@ -50,17 +52,17 @@ def test_a_check_that_fails_under_a_waiver_is_not_shown_as_passed(tiny):
     edit(tiny.task, "0.8066", "0.8000")
     waive(tiny, tiny.task, "score-mismatch")
     report = nanospec.validate(tiny.specs, require_data=True)
-    assert (report.ok, [each.status for each in report.results], report.summary()["passed"]) == (
-        True,
-        ["match", "waived"],
-        1,
-    )
+    assert report.ok
+    assert [each.status for each in report.results] == ["match", "waived"]
+    assert report.summary()["passed"] == 1
 
 
 @pytest.mark.parametrize("owner", ["task", "group"])
 def test_verify_finds_the_stale_waivers_of_its_own_rules(tiny, owner):
     waive(tiny, getattr(tiny, owner), "query-without-hits")
-    assert (nanospec.validate(tiny.specs).findings, rules_of(nanospec.verify(tiny.specs))) == ([], ["stale-waiver"])
-    tiny.texts("queries", ("q1", "cherries"), ("q2", "a pears"))
+    assert nanospec.validate(tiny.specs).findings == []
+    assert rules_of(nanospec.verify(tiny.specs)) == ["stale-waiver"]
+    tiny.texts("queries", ("q1", "cherry"), ("q2", "a pears"))
     report = nanospec.verify(tiny.specs)
-    assert (report.findings, len(report.waived)) == ([], 1)
+    assert report.findings == []
+    assert len(report.waived) == 1

@@ -1,21 +1,5 @@
-"""The engines that a recipe may name."""
+"""A module for each `engine` of a recipe, with two functions of the recipe and a Search.
 
-from __future__ import annotations
-
-from typing import Any
-
-from nanospec.baselines.engines import bm25s, dense, pyserini, rrf
-from nanospec.baselines.engines.base import Engine, RecipeFault
-from nanospec.spec.recipes import Recipe
-
-ENGINES: dict[str, Engine[Any]] = {
-    "bm25s": bm25s.ENGINE,
-    "pyserini": pyserini.ENGINE,
-    "dense": dense.ENGINE,
-    "rrf": rrf.ENGINE,
-}
-
-
-def recipe_faults(recipe: Recipe, language: str | None) -> list[RecipeFault]:
-    """What keeps a recipe from running anywhere. Imports nothing heavy."""
-    return list(ENGINES[recipe.engine].faults(recipe, language))
+`rank` gives the Ranking. `versions` gives all that it depends on besides data and recipe, or raises UnavailableError;
+an engine without it is not cached.
+"""

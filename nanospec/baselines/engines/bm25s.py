@@ -6,15 +6,16 @@ from collections import defaultdict
 from itertools import count
 from typing import Any
 
-from nanospec.baselines.engines.base import Engine, Ranking, Search, best_first, tokenizer_faults
+from nanospec.baselines.engines.base import Search, best_first
 from nanospec.baselines.tokenizers import tokenizer_versions
 from nanospec.baselines.versions import installed_versions
 from nanospec.core import progress
 from nanospec.core.extras import import_extra, require_extra
+from nanospec.scoring.ranking import Ranking
 from nanospec.spec.recipes import Bm25sRecipe
 
 
-def _versions(recipe: Bm25sRecipe, search: Search) -> dict[str, str]:
+def versions(recipe: Bm25sRecipe, search: Search) -> dict[str, str]:
     require_extra("bm25s", "bm25s")
     packages = ["bm25s", "numpy"] if recipe.ties == "bm25s" else ["bm25s"]
     return installed_versions(packages) | tokenizer_versions(recipe.tokenizer, recipe.stemmer)
@@ -27,7 +28,7 @@ def _best_first_as_published(scores: Any, depth: int) -> Any:
     return topk(scores, depth, backend="numpy", sorted=True)[1].tolist()
 
 
-def _rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
+def rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
     import numpy as np
 
     documents, queries = search.tokens(recipe.tokenizer, recipe.stemmer)
@@ -53,6 +54,3 @@ def _rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
             ranking.lists[query] = [ids[at] for at in best]
             ranking.ties[query] = (np.flatnonzero(np.diff(scores[best]) == 0) + 1).tolist()
     return ranking
-
-
-ENGINE = Engine[Bm25sRecipe](_rank, _versions, lambda recipe, _: tokenizer_faults(recipe.tokenizer, recipe.stemmer))

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from nanospec.baselines.cache import Codec, digest_texts
-from nanospec.baselines.engines.base import Engine, Ranking, RecipeFault, Search, best_first
+from nanospec.baselines.engines.base import Search, best_first
 from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError, first_line
+from nanospec.scoring.ranking import Ranking
 from nanospec.spec.recipes import DenseRecipe
 
 if TYPE_CHECKING:
@@ -42,15 +42,7 @@ def _from_bytes(payload: bytes) -> Any:
 _EMBEDDINGS: Codec[Embeddings] = Codec("embeddings", _to_bytes, _from_bytes)
 
 
-def _faults(recipe: DenseRecipe, language: str | None) -> Iterator[RecipeFault]:
-    for side in ("query", "document"):
-        if getattr(recipe, f"{side}_prompt") is not None and getattr(recipe, f"{side}_prompt_name"):
-            yield RecipeFault(
-                f"{side}_prompt", f"`{side}_prompt` and `{side}_prompt_name` exclude each other", "keep one"
-            )
-
-
-def _versions(recipe: DenseRecipe, search: Search) -> dict[str, str]:
+def versions(recipe: DenseRecipe, search: Search) -> dict[str, str]:
     found = find_model(recipe.model, recipe.revision, search.folder)
     return installed_versions(MODEL_PACKAGES) | {"model": found.identity}
 
@@ -84,11 +76,11 @@ def _embed(recipe: DenseRecipe, search: Search, side: Side) -> Embeddings:
             )
         return embeddings
 
-    key = [_versions(recipe, search), side, prompt, prompt_name, settings, digest_texts(texts)]
+    key = [versions(recipe, search), side, prompt, prompt_name, settings, digest_texts(texts)]
     return search.cache.get(_EMBEDDINGS, key, compute)[0]
 
 
-def _rank(recipe: DenseRecipe, search: Search) -> Ranking:
+def rank(recipe: DenseRecipe, search: Search) -> Ranking:
     import numpy as np
 
     queries, documents = _embed(recipe, search, "query"), _embed(recipe, search, "document")
@@ -102,6 +94,3 @@ def _rank(recipe: DenseRecipe, search: Search) -> Ranking:
         scores = queries[start : start + _QUERIES_AT_ONCE] @ documents.T - offset
         lists += [[ids[at] for at in best_first(own, search.depth)] for own in scores]
     return Ranking(dict(zip(search.queries, lists, strict=True)))
-
-
-ENGINE = Engine[DenseRecipe](_rank, _versions, _faults)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from nanospec.baselines.engines.base import Engine, Ranking, RecipeFault, Search
+from nanospec.baselines.engines.base import Search
+from nanospec.scoring.ranking import Ranking
 from nanospec.spec.recipes import RrfRecipe
 
 
@@ -22,19 +23,11 @@ def fuse(lists: Sequence[Sequence[str]], k: int) -> list[str]:
     return sorted(ranks, key=order)
 
 
-def _rank(recipe: RrfRecipe, search: Search) -> Ranking:
-    sources = [search.source(name) for name in recipe.of]
+def rank(recipe: RrfRecipe, search: Search) -> Ranking:
+    sources = search.sources
     lists = {
         query: fuse([source.lists.get(query, []) for source in sources], recipe.k)[: search.depth]
         for query in search.queries
     }
     versions = {package: version for source in sources for package, version in source.versions.items()}
     return Ranking(lists, versions=versions, cached=any(source.cached for source in sources))
-
-
-def _faults(recipe: RrfRecipe, language: str | None) -> Iterator[RecipeFault]:
-    if len(set(recipe.of)) < len(recipe.of):
-        yield RecipeFault("of", "a subset is named twice", "name each once")
-
-
-ENGINE = Engine[RrfRecipe](_rank, None, _faults)

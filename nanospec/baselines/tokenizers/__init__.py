@@ -1,38 +1,31 @@
-"""The tokenizers that a recipe may name, and cached tokenization."""
+"""Cached tokenization, with the tokenizer and the stemmer that a recipe names."""
 
 from __future__ import annotations
 
 import json
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from nanospec.baselines.cache import Cache, Codec, digest_texts
-from nanospec.baselines.tokenizers import segmenters, words
 from nanospec.baselines.tokenizers.base import Tokenizer, Tokens
 from nanospec.baselines.versions import installed_versions
 from nanospec.core import progress
 from nanospec.core.extras import import_extra, require_extra
-
-TOKENIZERS: dict[str, Tokenizer] = {
-    "english": words.ENGLISH,
-    "regex": words.REGEX,
-    "whitespace": words.WHITESPACE,
-    "unicode": words.UNICODE,
-    "bigrams": words.BIGRAMS,
-    "kiwi": segmenters.KIWI,
-    "newmm": segmenters.NEWMM,
-    "fugashi": segmenters.FUGASHI,
-    "jieba": segmenters.JIEBA,
-    "pyvi": segmenters.PYVI,
-}
+from nanospec.spec.tokenization import TOKENIZERS
 
 _BATCH_TEXTS = 2000
 _TOKENS: Codec[Tokens] = Codec("tokens", lambda tokens: json.dumps(tokens, separators=(",", ":")).encode(), json.loads)
 
 
+def _named(name: str) -> Tokenizer:
+    tokenizer: Tokenizer = getattr(import_module(f"{__name__}.{TOKENIZERS[name]}"), name.upper())
+    return tokenizer
+
+
 def tokenizer_versions(name: str, stemmer: str | None) -> dict[str, str]:
     """The versions that decide the tokens. Raises UnavailableError if a package is missing."""
-    tokenizer = TOKENIZERS[name]
+    tokenizer = _named(name)
     if tokenizer.module:
         require_extra(tokenizer.module, tokenizer.extra)
     if stemmer:
@@ -42,7 +35,7 @@ def tokenizer_versions(name: str, stemmer: str | None) -> dict[str, str]:
 
 def tokenize(texts: Sequence[str], name: str, stemmer: str | None, cache: Cache) -> Tokens:
     def compute() -> Tokens:
-        split = TOKENIZERS[name].split
+        split = _named(name).split
         stem = import_extra("Stemmer", "bm25s").Stemmer(stemmer, 100_000).stemWords if stemmer else iter
         tokens: Tokens = []
         with progress.step(f"Tokenizing with {name}", len(texts)) as advance:

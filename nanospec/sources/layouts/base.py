@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import PARTIAL_SUFFIX
-from nanospec.spec.yaml.parsing import choose_from
+from nanospec.core.wording import choose_from
 from nanospec.tables.reader import read_judgments, read_texts
 from nanospec.tables.rows import Judgment, TextRow
 

@@ -10,8 +10,7 @@ from nanospec.sources.layouts.base import Source
 from nanospec.tables.cells import as_id
 from nanospec.tables.reader import read_records
 from nanospec.tables.rows import TextRow
-
-ID_MAP = "id-map.jsonl"
+from nanospec.tables.trec_ids import ID_MAP
 
 
 def _read_id_map(folder: Path) -> dict[str, str]:

@@ -5,9 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +15,7 @@ from nanospec.sources.layouts.base import Source, SourceLayout, Wanted
 from nanospec.spec.yaml.parsing import dotted
 from nanospec.tables.cells import as_id, has_half_character
 from nanospec.tables.faults import GET_A_WHOLE_COPY, ambiguous, missing_column, shown, unreadable
+from nanospec.tables.formats.jsonl import RepeatedKeyError, without_repeats
 from nanospec.tables.opened import is_remark, open_data
 from nanospec.tables.rows import Judgment, TextRow
 
@@ -81,7 +80,10 @@ def _is_comment(line: str) -> bool:
 
 def _parse(text: str, path: Path) -> _Squad:
     try:
-        values = json.loads(text, strict=False, object_pairs_hook=partial(_without_repeats, path))
+        values = json.loads(text, strict=False, object_pairs_hook=without_repeats)
+    except RepeatedKeyError as error:
+        message = f"the key {shown(error.args[0])} occurs twice in one object"
+        raise ambiguous(path, None, message, "keep one of them") from error
     except json.JSONDecodeError as error:
         message = f"the file is not one whole JSON object: {error.msg.removesuffix(' at')} at column {error.colno:,}"
         raise unreadable(path, error.lineno, message, f"if it is cut off, {GET_A_WHOLE_COPY}. {_SHAPE}") from error
@@ -98,14 +100,6 @@ def _parse(text: str, path: Path) -> _Squad:
         if first["type"] == "missing":
             raise missing_column(path, None, f"{place} is missing", _SHAPE) from invalid
         raise unreadable(path, None, f"{place} cannot be {shown(first['input'])}", _SHAPE) from invalid
-
-
-def _without_repeats(path: Path, pairs: list[tuple[str, object]]) -> dict[str, object]:
-    record = dict(pairs)
-    if len(record) < len(pairs):
-        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise ambiguous(path, None, f"the key {shown(key)} occurs twice in one object", "keep one of them")
-    return record
 
 
 def _lines_of(key: str, text: str) -> Iterator[int]:

@@ -16,9 +16,7 @@ from nanospec.sources.layouts.base import (
 )
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.tables.faults import fault
-from nanospec.tables.locate import find_table
-
-_SHARD = re.compile(r"-[0-9]{5}-of-[0-9]{5}(-[0-9a-f]{16})?$")
+from nanospec.tables.locate import SHARD, find_table
 
 
 def read(wanted: Wanted) -> Source | None:
@@ -27,7 +25,7 @@ def read(wanted: Wanted) -> Source | None:
             break
     else:
         return None
-    tasks = list(dict.fromkeys(_SHARD.sub("", stem_of(path)) for path in entries(root / "qrels")))
+    tasks = list(dict.fromkeys(re.sub(f"{SHARD}$", "", stem_of(path)) for path in entries(root / "qrels")))
     task = choose_split(root / "qrels", tasks, wanted.split, (wanted.task, *EVALUATION_SPLITS))
     files = {table: find_table(root, table, task) for table in CORE_TABLES}
     for table, found in files.items():

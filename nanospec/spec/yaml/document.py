@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import operator
 import re
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding, Location
+from nanospec.core.text import encoding_of
 from nanospec.spec.yaml.shapes import UNEXPECTED, Shape, typed
 
 MAX_BYTES = 1_000_000
@@ -29,12 +29,6 @@ _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _TOO_DEEP = f"values are nested more than {MAX_NESTING} deep"
 _MERGE_KEY = "<<"
 _TEXT_TAG = "tag:yaml.org,2002:str"
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _BaseLoader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -48,7 +42,6 @@ class _Composer(_BaseLoader):  # type: ignore[misc]
 
 
 def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
-    """Decode a spec as UTF-8, or by its byte order mark."""
     try:
         with path.open("rb", buffering=_USUAL_BYTES) as file:
             raw = file.read(_USUAL_BYTES)  # asking for the limit at once would allocate it for every file
@@ -58,7 +51,7 @@ def read_text(path: Path, max_bytes: int = MAX_BYTES) -> str:
         raise InputError([Finding("unreadable-file", message, Location(path), "check its permissions")]) from error
     if len(raw) > max_bytes:
         raise _over_limit(Location(path), f"the file is larger than {max_bytes:,} bytes")
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if raw.startswith(mark)), "utf-8-sig")
+    encoding = encoding_of(raw)
     try:
         return raw.decode(encoding)
     except UnicodeDecodeError as error:
@@ -91,7 +84,7 @@ class Document:
         """The place of the value at `path` (or of its key). For an absent one, the key of its nearest parent."""
         node, key_node = self._root, None
         if node is None:
-            return Location(self.path, 1, 1)
+            return self.place(1, 1)
         for step in path:
             found = next((child for child in _children(node) if child[0] == step), None)
             if found is None:
@@ -102,7 +95,10 @@ class Document:
     def place_of(self, node: Node) -> Location:
         start, end = node.start_mark, node.end_mark
         width = end.column - start.column if end.line == start.line else 1
-        return Location(self.path, start.line + 1, start.column + 1, max(1, width))
+        return self.place(start.line + 1, start.column + 1, max(1, width))
+
+    def place(self, line: int, column: int, width: int = 1) -> Location:
+        return Location(self.path, line, column, width, "".join(self.text.splitlines()[line - 1 : line]))
 
     @cached_property
     def _root(self) -> Node | None:
@@ -142,15 +138,15 @@ class Document:
         message = f"not valid YAML: {error.problem}"
         if error.context and opened and opened.line != mark.line:
             message += f" ({error.context} from line {opened.line + 1})"
-        line = "".join(self.text.splitlines()[mark.line : mark.line + 1])
-        if "\t" in line:
+        place = self.place(mark.line + 1, mark.column + 1)
+        if "\t" in str(place.source_line):
             remedy = "indent with spaces, not tabs"
         elif odd := re.search(r":[\xa0\u202f\u3000]|^ *[\xa0\u202f\u3000]", self.text, re.MULTILINE):
             number = self.text.count("\n", 0, odd.start()) + 1
             remedy = f"line {number} has a no-break or wide space; type an ordinary one"
         else:
             remedy = "check the brackets and the indentation; quote text that holds `: ` or starts with `{`, `[` or `*`"
-        return Finding("yaml-syntax", message, Location(self.path, mark.line + 1, mark.column + 1), remedy)
+        return Finding("yaml-syntax", message, place, remedy)
 
 
 def _children(node: Node | None) -> Iterator[tuple[str | int, Node | None, Node]]:

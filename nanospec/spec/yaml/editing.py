@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import copy
 import difflib
 from collections.abc import Iterator, Mapping
@@ -12,6 +11,7 @@ from typing import Any
 
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import write_atomically
+from nanospec.core.text import mark_and_encoding
 from nanospec.spec.loader import GROUP_STEM
 from nanospec.spec.models import GroupSpec, TaskSpec
 from nanospec.spec.yaml.document import Document, KeyPath, read_text
@@ -21,15 +21,6 @@ from nanospec.spec.yaml.splicing import spliced
 
 Changes = Mapping[KeyPath, object]
 """New values by key path, typed as the models read them: figures are Decimals. Absent keys are added."""
-
-_ENCODINGS_BY_MARK = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-    b"": "utf-8",
-}
 
 
 @dataclass(frozen=True)
@@ -58,12 +49,7 @@ class Edit:
         if read_text(self.path) != self.old:
             raise NanospecError(f"{self.path} was changed meanwhile, so it was left alone; run the command again")
         mark, encoding = mark_and_encoding(self.path.read_bytes())
-        write_atomically(self.path, mark + self.new.encode(encoding))
-
-
-def mark_and_encoding(head: bytes) -> tuple[bytes, str]:
-    """A file's byte order mark, if any, and the encoding of what follows it."""
-    return next(entry for entry in _ENCODINGS_BY_MARK.items() if head.startswith(entry[0]))
+        write_atomically(self.path, (mark + self.new).encode(encoding))
 
 
 def edit_spec(document: Document, changes: Changes) -> Edit:

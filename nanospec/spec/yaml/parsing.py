@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from pydantic_core import ErrorDetails
 
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
+from nanospec.core.wording import choose_from, suggestion
 from nanospec.spec.base import PATTERN_MEANINGS
 from nanospec.spec.yaml.document import Document, KeyPath
 from nanospec.spec.yaml.shapes import Shape, shape_of_model
@@ -72,19 +72,6 @@ def parse_or_raise(document: Document, model: type[M]) -> M:
     if parsed.model is None or parsed.findings:
         raise InputError(parsed.findings)
     return parsed.model
-
-
-def suggestion(word: str, choices: Iterable[str]) -> str | None:
-    by_lower_case = {choice.lower(): choice for choice in choices}
-    close = difflib.get_close_matches(word.lower(), by_lower_case, n=1)
-    return by_lower_case[close[0]] if close else None
-
-
-def choose_from(word: str, choices: Iterable[str]) -> str:
-    """The help for a word that is not one of `choices`."""
-    choices = list(choices)
-    close = suggestion(word, choices)
-    return f"did you mean `{close}`?" if close else f"choose from: {', '.join(choices) or '(none is declared)'}"
 
 
 def _path_in(values: Any, error: ErrorDetails) -> KeyPath:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from nanospec.core.errors import InputError
-from nanospec.core.findings import counted
+from nanospec.core.wording import counted
 from nanospec.tables.columns import TableKind
 from nanospec.tables.faults import unreadable
 from nanospec.tables.formats.base import ColumnTypes, FileFormat, Fit, Records, Rows

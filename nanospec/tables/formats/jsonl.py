@@ -19,18 +19,18 @@ _SPACE = re.compile(r"\s*")
 _ONE_OBJECT_A_LINE = "write one whole JSON object a line; if the file is cut off, download or export it again"
 
 
-class _RepeatedKeyError(Exception):
+class RepeatedKeyError(Exception):
     pass
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     record = dict(pairs)
     if len(record) < len(pairs):
-        raise _RepeatedKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+        raise RepeatedKeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
     return record
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, strict=False)
+_DECODER = json.JSONDecoder(object_pairs_hook=without_repeats, strict=False)
 
 
 def _is_skipped(line: str) -> bool:
@@ -69,7 +69,7 @@ def _object_at(text: str, start: int, path: Path, row: int) -> tuple[dict[str, o
             f"the row is not whole, valid JSON: {error.msg.removesuffix(' at')} at character {error.pos - start + 1:,}"
         )
         raise unreadable(path, row, message, _ONE_OBJECT_A_LINE) from error
-    except _RepeatedKeyError as error:
+    except RepeatedKeyError as error:
         raise ambiguous(path, row, f"the key {shown(error.args[0])} occurs twice", "keep one of them") from error
     except (ValueError, RecursionError) as error:
         raise unreadable(path, row, "the JSON is nested too deeply or has a huge number", "simplify the row") from error

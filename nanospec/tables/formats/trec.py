@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from nanospec.core.findings import counted
+from nanospec.core.wording import counted
 from nanospec.tables.columns import JUDGMENTS, RANKINGS, TableKind, is_known_name
 from nanospec.tables.faults import ambiguous, shown, unreadable
 from nanospec.tables.formats.base import FileFormat, Fit, Records

@@ -7,45 +7,46 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from nanospec.benchmark.jobs import run_on_data
+from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.errors import NanospecError
+from nanospec.core.report import Report
 from nanospec.spec.tasks import Group, Task
 from nanospec.systems.evaluation import Evaluation, GroupMean, TaskScores, Weighting
 from nanospec.systems.scoreboards import build_table, statistics_used
-from nanospec.systems.task import Measured, NotScored, System, score_task
+from nanospec.systems.task import Measured, System, score_task
 from nanospec.tables.writer import write_trec_run
 from nanospec.validators.runs import SAFEGUARD_TAG
-from nanospec.validators.waivers import apply_waivers
 
+NOTHING_SCORED = "nothing was scored, because the specs have errors"
 _WEIGHTINGS: tuple[Weighting, ...] = ("queries", "plain")
 
 
-def compare(
-    systems: Mapping[Task, System | NotScored],
+def evaluate_system(
+    catalogue: Catalogue,
+    system: System,
     description: dict[str, object],
     *,
-    data: Path | None,
     seed: int,
     strict: bool,
+    left_out: Mapping[Task, str] | None = None,
     out: Path | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Evaluation:
+    """`left_out` has the reason for each task that the system has no answer to."""
     if not isinstance(seed, int) or seed < 0:
         raise NanospecError(f"the seed is {seed!r}; give a whole number, 0 or more")
-    evaluation = Evaluation(description, statistics_used(seed), strict=strict)
-    groups: dict[Group, dict[Task, Measured | NotScored]] = {}
-    work = {task: partial(score_task, task, system) for task, system in systems.items() if callable(system)}
-    done, evaluation.problem = run_on_data(
-        work, lambda _, reason: NotScored(reason), "Scoring", data=data, jobs=jobs, scheduler=scheduler
+    report, left_out = Report(), left_out or {}
+    tasks = [task for task in catalogue.tasks if task not in left_out]
+    done = {**left_out, **catalogue.each(partial(score_task, system), report, "Scoring", jobs, scheduler, tasks)}
+    evaluation = Evaluation(
+        description, statistics_used(seed), [], [], report.findings, report.waived, strict, report.problem
     )
-    for task, system in systems.items():
-        outcome = system if isinstance(system, NotScored) else done[task]
+    groups: dict[Group, dict[Task, Measured | str]] = {}
+    for task in catalogue.tasks:
+        outcome = done[task]
         if isinstance(outcome, Measured) and out:
             outcome = _saved(task, outcome, out, evaluation)
-        checked = apply_waivers(task, outcome.findings)
-        evaluation.findings += checked.findings
-        evaluation.waived += checked.waived
         evaluation.results.append(_task_scores(task, outcome, seed))
         groups.setdefault(task.group, {})[task] = outcome
     for group, outcomes in groups.items():
@@ -70,9 +71,9 @@ def _saved(task: Task, measured: Measured, out: Path, evaluation: Evaluation) ->
     return replace(measured, ranked=replace(measured.ranked, file=file))
 
 
-def _task_scores(task: Task, outcome: Measured | NotScored, seed: int) -> TaskScores:
-    if isinstance(outcome, NotScored):
-        return TaskScores(task=task.id, status="not_scored", recall=task.recall, reason=outcome.reason)
+def _task_scores(task: Task, outcome: Measured | str, seed: int) -> TaskScores:
+    if isinstance(outcome, str):
+        return TaskScores(task=task.id, status="not_scored", recall=task.recall, reason=outcome)
     ranked = outcome.ranked
     return TaskScores(
         task=task.id,

@@ -1,36 +1,18 @@
-"""Readable names for what specs write tersely: subsets, languages, recipes and training values."""
+"""Readable names for what specs write tersely: subsets, recipes and training values."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
+from nanospec.core.wording import listed
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe, RrfRecipe
 from nanospec.spec.tasks import Subset
 
 _LABELS = {"bm25": "BM25", "dense": "Dense", "reranking_hybrid": "Hybrid"}
-# Kept here, not in a locale library, so that a page's bytes do not move with a release of CLDR.
-_LANGUAGES = dict(
-    re.findall(
-        r"(\w+):(\w+)",
-        """am:Amharic ar:Arabic as:Assamese bg:Bulgarian bn:Bengali ca:Catalan cs:Czech da:Danish de:German el:Greek
-        en:English es:Spanish et:Estonian fa:Persian fi:Finnish fr:French gu:Gujarati he:Hebrew hi:Hindi hr:Croatian
-        hu:Hungarian id:Indonesian it:Italian ja:Japanese km:Khmer kn:Kannada ko:Korean lt:Lithuanian lv:Latvian
-        ml:Malayalam mr:Marathi ms:Malay nl:Dutch no:Norwegian or:Odia pa:Punjabi pl:Polish pt:Portuguese ro:Romanian
-        ru:Russian sk:Slovak sl:Slovenian sr:Serbian sv:Swedish sw:Swahili ta:Tamil te:Telugu th:Thai tr:Turkish
-        uk:Ukrainian ur:Urdu vi:Vietnamese yo:Yoruba zh:Chinese""",
-    )
-)
 _TRAINING_VALUES = {
     "single_positive_question_document_focus": "Single positives: train on question–document pairs",
     "multi_positive_objective": "Use an objective that takes several positives for a query",
 }
-
-
-def listed(names: Iterable[str]) -> str:
-    """`a`, `a and b`, `a, b and c`."""
-    *rest, last = [*names] or [""]
-    return f"{', '.join(rest)} and {last}" if rest else last
 
 
 def label_of(subset: Subset) -> str:
@@ -39,12 +21,6 @@ def label_of(subset: Subset) -> str:
 
 def heading_of(subset: Subset) -> str:
     return "Reranking Hybrid" if subset.name == "reranking_hybrid" and not subset.label else label_of(subset)
-
-
-def language_name(tag: str) -> str:
-    """`Korean (ko)`; a tag with no name here stays as it is."""
-    name = _LANGUAGES.get(tag.partition("-")[0])
-    return f"{name} ({tag})" if name else "Multilingual" if tag == "multilingual" else tag
 
 
 def readable(value: str) -> str:

@@ -1,0 +1,95 @@
+"""The specs that a command selects, loaded once, and the way to their tasks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Self, TypeVar
+
+from nanospec.benchmark.task import LoadedTask, RunOptions
+from nanospec.core.errors import InputError, NanospecError, UnavailableError
+from nanospec.core.files import Paths, StrPath
+from nanospec.core.findings import Finding, capped
+from nanospec.core.parallel import Failure, run_all
+from nanospec.core.report import Report
+from nanospec.core.wording import choose_from
+from nanospec.spec.loader import load_specs
+from nanospec.spec.tasks import Group, Task
+from nanospec.tables.roots import checked_data_folder, group_root
+from nanospec.validators.registry import catalogue_rules, setting_rules
+from nanospec.validators.waivers import stale_waivers
+
+Outcome = TypeVar("Outcome")
+
+
+class Catalogue:
+    """With `skeletons`, a task may still lack its counts."""
+
+    def __init__(
+        self, paths: Paths, data: StrPath | None = None, options: RunOptions | None = None, *, skeletons: bool = False
+    ) -> None:
+        self.data_folder, self.options = checked_data_folder(data), options or RunOptions()
+        self.specs = load_specs(paths, skeletons=skeletons)
+        self.groups, self.tasks = self.specs.groups, self.specs.tasks
+        self.size = len(self.tasks) + len(self.specs.unloaded)
+        self._roots: dict[Group, Path | str] = {}
+
+    @cached_property
+    def faults(self) -> list[Finding]:
+        """Errors of structure, which leave nothing to rely on. A wrong figure is none."""
+        findings = self.specs.findings + catalogue_rules.run(None, self.groups)
+        findings += [finding for group in self.groups for finding in setting_rules.run(None, group)]
+        findings += [finding for task in self.tasks for finding in setting_rules.run(task.id, task)]
+        return capped([finding for finding in findings if finding.severity == "error"])
+
+    def usable(self) -> Self:
+        if self.faults:
+            raise InputError(self.faults)
+        return self
+
+    def require_subset(self, name: str) -> None:
+        if name not in (known := dict.fromkeys(name for task in self.tasks for name in task.subsets)):
+            raise NanospecError(f"none of the selected tasks has a subset `{name}`; {choose_from(name, known)}")
+
+    def load(self, task: Task) -> LoadedTask:
+        """The catalogue keeps no task's data, so memory holds one task at a time."""
+        if task.group not in self._roots:
+            try:
+                self._roots[task.group] = group_root(task.group, self.data_folder)
+            except UnavailableError as error:
+                self._roots[task.group] = str(error)
+        return LoadedTask(task, self._roots[task.group], self.options)
+
+    def each(
+        self,
+        job: Callable[[LoadedTask], Outcome],
+        report: Report,
+        description: str,
+        jobs: int = 1,
+        scheduler: str | None = None,
+        only: Iterable[Task] | None = None,
+    ) -> dict[Task, Outcome]:
+        """Each task's outcome; its findings go to `report`. A job that crashed is run again as one without data."""
+        fresh = {task: self.load(task) for task in (self.tasks if only is None else only)}
+        calls = {task: partial(_run, job, each) for task, each in fresh.items() if isinstance(each.origin, Path)}
+        done = dict(zip(calls, run_all(list(calls.values()), description, jobs=jobs, scheduler=scheduler), strict=True))
+        outcomes = {}
+        for task, loaded in fresh.items():
+            ran = done[task] if task in done else _run(job, loaded)
+            if isinstance(ran, Failure):
+                report.problem = report.problem or f"{task.id} could not be finished: {ran.reason}"
+                ran = _run(job, LoadedTask(task, ran.reason))
+            outcomes[task] = ran[0]
+            report.include(ran[1])
+        return outcomes
+
+    def conclude(self, report: Report) -> None:
+        """What can be said only when every check has run."""
+        whole = [group for group in self.specs.whole_groups if group.whole]
+        report.findings = capped([*report.findings, *stale_waivers([*self.tasks, *whole], report)])
+
+
+def _run(job: Callable[[LoadedTask], Outcome], unread: LoadedTask) -> tuple[Outcome, Report]:
+    loaded = LoadedTask(unread.task, unread.origin, unread.options)  # its tables are freed when the job ends
+    return job(loaded), loaded.report

@@ -1,0 +1,116 @@
+"""The steps of `generate`: which pages the specs give, and where they go."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.files import StrPath
+from nanospec.core.findings import Finding
+from nanospec.core.report import Report, Result
+from nanospec.generator.folder import PagesFolder
+from nanospec.generator.pages import catalogue_pages, collisions, group_pages
+from nanospec.generator.rendering import Renderer
+from nanospec.generator.summaries import GroupPage, Shelf
+from nanospec.prose.placeholders import placeholder_findings
+from nanospec.spec.loader import GROUP_STEM, SPEC_SUFFIXES, Specs, load_specs
+from nanospec.spec.tasks import Group
+from nanospec.validators.registry import prose_rules, setting_rules
+
+PAGES_FOLDER = "docs_out"
+
+
+@dataclass
+class Generated(Report):
+    """`files` counts all that the specs give; `written` holds those that had to change."""
+
+    files: int = 0
+    written: list[Path] = field(default_factory=list)
+    removed: list[Path] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, object]:
+        changes = {"written": self.written, "removed": self.removed}
+        return super().to_dict() | {key: [path.as_posix() for path in paths] for key, paths in changes.items()}
+
+
+def publish(specs: Specs, out: StrPath | None, templates: StrPath | None, *, check: bool) -> Generated:
+    tasks = sum(len(group.tasks) for group in specs.groups) + len(specs.unloaded)
+    report = Generated(_unprintable(specs), tasks=tasks)
+    renderer = Renderer(None if templates is None else Path(templates))
+    if report.errors:
+        return report
+    homes: dict[Path, dict[Path, bool]] = {}
+    for root, whole in specs.roots.items():
+        home = Path(os.path.normpath(root / os.pardir / PAGES_FOLDER) if out is None else out)
+        homes.setdefault(home, {})[root] = whole
+    try:
+        folders = [_plan(specs, roots, home, renderer, report) for home, roots in homes.items()]
+    except InputError as error:
+        report.findings += error.findings
+        return report
+    for folder in folders:
+        report.files += len(folder.expected)
+        if check:
+            report.findings += folder.differences()
+        else:
+            written, removed, warnings = folder.update(guarded=out is not None)
+            report.written += written
+            report.removed += removed
+            report.findings += warnings
+    return report
+
+
+def _unprintable(specs: Specs) -> list[Finding]:
+    """The faults that would put a wrong word on a page, in the selected groups and in all their tasks."""
+    findings, rules = (
+        list(specs.findings),
+        (setting_rules.only("unknown-subset"), prose_rules.only("unknown-placeholder")),
+    )
+    for group in specs.groups:
+        findings += [*group.faults, *group.record_faults]
+        findings += placeholder_findings(group) if group.whole else []
+        findings += [finding for task in group.tasks for each in rules for finding in each.run(task.id, task)]
+    return list(dict.fromkeys(findings))
+
+
+def _plan(specs: Specs, roots: dict[Path, bool], out: Path, renderer: Renderer, report: Report) -> PagesFolder:
+    if out.exists() and not out.is_dir():
+        raise NanospecError(f"{out} is a file; give --out a folder")
+    places = {root.resolve() for root in roots}
+    groups = [group for group in specs.groups if Path(os.path.normpath(group.folder / os.pardir)).resolve() in places]
+    chosen = [GroupPage(group) for group in groups]
+    pages = [page for group in chosen for page in group_pages(group, renderer, out)]
+    try:
+        others = _other_groups([root for root, whole in roots.items() if not whole], groups, out)
+        pages = [*catalogue_pages(Shelf("", chosen + others), renderer), *pages]
+    except _UnselectedFaultError as error:
+        reason = f"the index and the collections' pages need every group, and {error} has errors; validate it"
+        report.results.append(Result("index", None, "pages", "not_run", reason=reason))
+    if found := collisions(pages, out):
+        raise InputError(found)
+    scope = None if all(roots.values()) else {group.name for group in groups}
+    return PagesFolder(out, {page.path: page.content for page in pages}, scope)
+
+
+class _UnselectedFaultError(Exception):
+    """A group that was not selected cannot be read, so the index cannot be made without losing it."""
+
+
+def _other_groups(roots: list[Path], selected: list[Group], out: Path) -> list[GroupPage]:
+    """The groups that were not selected, but have pages in `out` for the index to link to."""
+    folders, names = {group.folder.resolve() for group in selected}, {group.name for group in selected}
+    files = [file for root in roots for suffix in SPEC_SUFFIXES for file in root.glob(f"*/{GROUP_STEM}{suffix}")]
+    others = []
+    for folder in sorted({file.parent for file in files if not file.parent.name.startswith(".")}):
+        if folder.resolve() in folders:
+            continue
+        specs = load_specs(folder)
+        name = specs.groups[0].name if specs.groups else folder.name
+        if name in names or not (out / name / "index.md").is_file():
+            continue
+        if _unprintable(specs):
+            raise _UnselectedFaultError(folder)
+        others.append(GroupPage(specs.groups[0]))
+    return others

@@ -1,0 +1,175 @@
+"""The steps of `sync`: measure a task, build the lists that it lacks, and write the figures into its spec."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+from nanospec.benchmark.measuring import measure_task
+from nanospec.benchmark.task import LoadedTask
+from nanospec.benchmark.updates import group_changes, is_skeleton, task_changes
+from nanospec.core.errors import NanospecError, UnavailableError
+from nanospec.core.findings import Finding
+from nanospec.core.report import Report
+from nanospec.core.wording import some_of
+from nanospec.spec.models import TaskSpec
+from nanospec.spec.tasks import Group, Subset, Task
+from nanospec.spec.yaml.document import Document, KeyPath
+from nanospec.spec.yaml.editing import Edit, edit_spec
+from nanospec.spec.yaml.parsing import parse_or_raise
+from nanospec.tables.dataset import StoredLists
+from nanospec.tables.hub import fetched_root
+from nanospec.tables.writer import write_lists
+from nanospec.validators.lists import StoredSubset
+from nanospec.validators.registry import list_rules
+
+
+@dataclass(frozen=True)
+class NotSynced:
+    """A task (`<group>/<task>`), one of its subsets, or a group, whose figures were left unchecked."""
+
+    name: str
+    subset: str | None
+    reason: str
+
+
+@dataclass
+class SyncReport(Report):
+    """`synced` names the tasks that were measured. In a dry run, `edits` and `built` are not written."""
+
+    synced: list[str] = field(default_factory=list)
+    not_synced: list[NotSynced] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
+    built: list[Path] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, object]:
+        return super().to_dict() | {
+            "synced": self.synced,
+            "not_synced": [vars(each) for each in self.not_synced],
+            "edits": [{"file": edit.path.as_posix(), "diff": edit.diff} for edit in self.edits],
+            "built": [path.as_posix() for path in self.built],
+        }
+
+
+@dataclass
+class Syncing:
+    build: bool
+    complete: bool
+    dry_run: bool
+    report: SyncReport
+
+    def sync_task(self, loaded: LoadedTask) -> None:
+        """Afterwards the task is as the new text reads, so that its group sums the new figures."""
+        task = loaded.task
+        try:
+            loaded.check_tables()
+            _refuse_errors(loaded)
+            subsets, built = self._lists_of(loaded)
+            changes = task_changes(task, measure_task(loaded.scorable, subsets), complete=self.complete)
+            loaded.note(_older_lists(task, changes, [each.subset.name for each in subsets if each.stored not in built]))
+            edit = edit_spec(task.document, changes)
+            document = Document(edit.path, edit.new)
+            spec = parse_or_raise(document, TaskSpec)
+            self._save(edit, built)
+        except UnavailableError as error:
+            self._leave(task.id, None, str(error))
+        except NanospecError as error:
+            self._fail(task.id, None, error)
+        else:
+            task.spec, task.document = spec, document
+            self.report.synced.append(task.id)
+        self.report.include(loaded.report)
+
+    def sync_group(self, group: Group) -> None:
+        if not (group.spec.totals or group.spec.profiles):
+            return
+        if not group.whole:
+            self._leave(group.name, None, "a task file of the group has errors; `nanospec validate` shows them")
+        elif skeletons := [task.name for task in group.tasks if is_skeleton(task)]:
+            self._leave(group.name, None, f"the group's figures need the counts of {some_of(skeletons)}")
+        else:
+            try:
+                self._save(edit_spec(group.document, group_changes(group)), [])
+            except NanospecError as error:
+                self._fail(group.name, None, error)
+
+    def _lists_of(self, loaded: LoadedTask) -> tuple[list[StoredSubset], list[StoredLists]]:
+        """The subsets with sound lists, and the lists that were built now."""
+        task, missing, built = loaded.task, {}, {}
+        for name in TopologicalSorter({name: each.sources for name, each in task.subsets.items()}).static_order():
+            try:
+                loaded.check_lists(name, list_rules)
+            except UnavailableError as error:
+                missing[name] = str(error)
+        _refuse_errors(loaded)
+        for name, subset in [(name, task.subsets[name]) for name in missing]:
+            if subset.recipe is None:
+                self._leave(task.id, name, "it has no stored lists and no recipe; add one or the other")
+            elif not self.build:
+                self._leave(task.id, name, missing[name])
+            else:
+                try:
+                    if subset.table not in built:
+                        built[subset.table] = loaded.adopt(name, _file_for(loaded, subset)).stored
+                except NanospecError as error:
+                    self._fail(task.id, name, error)
+                    continue
+                loaded.check_lists(name, list_rules)
+                _refuse_errors(loaded)
+                del missing[name]
+        return [loaded.stored(name) for name in task.subsets if name not in missing], list(built.values())
+
+    def _save(self, edit: Edit, built: list[StoredLists]) -> None:
+        # Lists go first: if the run ends between the two, the next one measures them.
+        for stored in built:
+            if not self.dry_run:
+                write_lists(stored.files[0], stored.lists)
+            self.report.built.append(stored.files[0])
+        if edit.changed:
+            if not self.dry_run:
+                edit.write()
+            self.report.edits.append(edit)
+
+    def _leave(self, name: str, subset: str | None, reason: str) -> None:
+        self.report.not_synced.append(NotSynced(name, subset, reason))
+
+    def _fail(self, name: str, subset: str | None, error: NanospecError) -> None:
+        self._leave(name, subset, str(error))
+        subject = f"`{subset}` of {name} could not be built" if subset else f"{name} could not be synced"
+        self.report.problem = self.report.problem or f"{subject}: {error}"
+
+
+def _older_lists(task: Task, changes: Collection[KeyPath], kept: list[str]) -> list[Finding]:
+    """Lists that stayed while declared figures of the texts moved. Their scores say nothing of the new texts."""
+    spec = task.spec
+    moved: list[str] = [
+        table for table in ("corpus", "queries") if table in spec.hashes and ("hashes", table) in changes
+    ]
+    moved += [key for key, length in spec.mean_chars or () if length is not None and ("mean_chars", key) in changes]
+    older = [name for name in kept if name in spec.profiles and task.subsets[name].recipe]
+    older = [name for name in older if not (name in spec.hashes and ("hashes", name) in changes)]
+    if not (moved and older):
+        return []
+    message = f"the texts have changed, but the stored lists of {', '.join(older)} may be those of the earlier texts"
+    remedy = "`nanospec verify` tells; to rebuild them, delete their files and run `nanospec sync --build`"
+    return [Finding("lists-older-than-texts", message, task.document.locate("profiles"), remedy, "warning", task.id)]
+
+
+def _refuse_errors(loaded: LoadedTask) -> None:
+    if loaded.report.errors:
+        raise UnavailableError("its data or lists have errors; mend them, or waive those that are known")
+
+
+def _file_for(loaded: LoadedTask, subset: Subset) -> Path:
+    data, group = loaded.data, loaded.task.group
+    source = group.spec.data
+    fetched = fetched_root(source.hub, source.revision) if source and source.hub else None
+    if fetched and fetched.resolve() == data.root.resolve():
+        raise UnavailableError(
+            f"the data is the Hub's fetched copy, which is never written to; "
+            f"copy it with `cp -RL {fetched} DIR/{group.name}`, and pass --data DIR"
+        )
+    extension = ".jsonl" if data.files["corpus"][0].suffix == ".jsonl" else ".parquet"
+    return data.root / subset.table / f"{loaded.task.name}{extension}"

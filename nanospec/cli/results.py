@@ -1,0 +1,101 @@
+"""The results of checks as lines of text: every one, or an overview."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import typer
+
+from nanospec.cli.terminal import aligned, printable, wrapped
+from nanospec.core.report import Result
+from nanospec.core.wording import counted
+
+_COLOURS = {"match": "green", "agrees": "green", "passed": "green", "mismatch": "red", "failed": "red"}
+
+
+def every_result(results: list[Result]) -> Iterator[str]:
+    ran = [result for result in results if result.measured or result.status != "not_run"]
+    rows = [(each.task, each.subset or "-", f"{each.check}:", _coloured(each.status), _notes(each)) for each in ran]
+    for result, line in zip(ran, aligned(rows), strict=True):
+        yield line
+        yield from _explanation(result)
+    yield from _not_run_lines(results)
+
+
+def overview(results: list[Result]) -> Iterator[str]:
+    """What failed or was left out, then a line for each task that was checked, and for each group that was not."""
+    by_task: dict[str, list[Result]] = {}
+    for result in results:
+        by_task.setdefault(result.task, []).append(result)
+    unchecked: dict[tuple[str, str], list[str]] = {}
+    for task, own in list(by_task.items()):
+        if own[0].check == "data" and all(result.status == "not_run" for result in own):
+            unchecked.setdefault((task.partition("/")[0], str(by_task.pop(task)[0].reason)), []).append(task)
+    shown = [result for own in by_task.values() for result in own]
+    for result in (result for result in shown if result.status == "mismatch" and result.location):
+        yield f"{result.task} {check_name(result)}: {_coloured(result.status)}"
+        yield from _explanation(result)
+    yield from _not_run_lines(shown)
+    rows = [(task, *_task_cells(own)) for task, own in by_task.items() if own[0].check == "data"]
+    for (group, reason), tasks in unchecked.items():
+        name, extent = (group, counted(len(tasks), "task")) if len(tasks) > 1 else (tasks[0], "")
+        rows.append((name, _coloured("not checked"), extent, printable(reason.removeprefix("no data at hand: "))))
+    yield from aligned(rows)
+
+
+def _task_cells(results: list[Result]) -> tuple[str, str, str]:
+    from nanospec.spec.figures import SCORE_DECIMALS, rounded
+
+    statuses = {result.status for result in results}
+    verdict = "failed" if "mismatch" in statuses else "partly checked" if "not_run" in statuses else "passed"
+    held = f"{sum(result.holds for result in results)} of {counted(len(results), 'check')} hold"
+    scores: dict[str | None, float] = {}
+    for result in (result for result in results if "ndcg@10" in result.measured):
+        scores.setdefault(result.subset, result.measured["ndcg@10"])
+    listing = ", ".join(f"{subset} {rounded(score, SCORE_DECIMALS)}" for subset, score in scores.items())
+    return _coloured(verdict), held + ", some waived" * ("waived" in statuses), listing and f"nDCG@10 {listing}"
+
+
+def _coloured(status: str) -> str:
+    return typer.style(status, fg=_COLOURS.get(status, "yellow"))
+
+
+def _notes(result: Result) -> str:
+    return _figures(result) + " (cached)" * result.cached + " (fused from stored lists)" * result.fused_stored
+
+
+def _figures(result: Result) -> str:
+    from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
+
+    if "queries" in result.measured:
+        counts = {"query": "queries", "document": "documents", "positive": "positive_qrels"}
+        return ", ".join(counted(int(result.measured[key]), noun) for noun, key in counts.items())
+    return "  ".join(
+        f"{METRIC_LABELS[key].removeprefix('nDCG@10 ')} {rounded(value, SCORE_DECIMALS)}"
+        for key, value in result.measured.items()
+        if key in METRIC_LABELS
+    )
+
+
+def _explanation(result: Result) -> Iterator[str]:
+    if result.status == "mismatch" and result.reason:
+        yield f"    {printable(result.reason)}" + (f" ({result.location})" if result.location else "")
+    yield from (f"    likely cause: {printable(cause)}" for cause in result.causes)
+    for move in result.moved_queries:
+        yield f"    moved: query {printable(move.query)}, nDCG@10 {move.stored:.4f} stored, {move.measured:.4f} now"
+
+
+def _not_run_lines(results: list[Result]) -> Iterator[str]:
+    """One entry for each reason, naming every task that it holds for."""
+    by_reason: dict[str, dict[str, list[str]]] = {}
+    partly_run = {result.task for result in results if result.status != "not_run"}
+    for result in (result for result in results if result.status == "not_run"):
+        by_reason.setdefault(result.reason or "", {}).setdefault(result.task, []).append(check_name(result))
+    for reason, tasks in by_reason.items():
+        yield f"{_coloured('not checked')} ({counted(sum(map(len, tasks.values())), 'check')}): {printable(reason)}"
+        names = (f"{task} ({', '.join(checks)})" if task in partly_run else task for task, checks in tasks.items())
+        yield wrapped(", ".join(names), "  ")
+
+
+def check_name(result: Result) -> str:
+    return f"{result.subset} {result.check}" if result.subset else result.check

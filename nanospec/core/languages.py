@@ -1,0 +1,26 @@
+"""Language tags and names. MTEB and Belebele write tags by ISO 639-3, others by ISO 639-1."""
+
+# Kept here, not in a locale library, so that a page's bytes do not move with a release of CLDR.
+_TABLE = """Amharic am amh, Arabic ar ara arb, Armenian hy hye, Assamese as asm, Azerbaijani az aze azj, Basque eu eus,
+    Bengali bn ben, Bulgarian bg bul, Burmese my mya, Catalan ca cat, Chinese zh zho cmn, Croatian hr hrv, Czech cs ces,
+    Danish da dan, Dutch nl nld, Dzongkha dz dzo, English en eng, Esperanto eo epo, Estonian et est, Finnish fi fin,
+    French fr fra, German de deu, Greek el ell, Gujarati gu guj, Hebrew he heb, Hindi hi hin, Hungarian hu hun,
+    Indonesian id ind, Irish ga gle, Italian it ita, Japanese ja jpn, Kannada kn kan, Khmer km khm, Korean ko kor,
+    Lao lo lao, Latvian lv lav, Lithuanian lt lit, Malay ms msa, Malayalam ml mal, Marathi mr mar, Nepali ne nep,
+    Norwegian no nor, Norwegian nb nob, Norwegian nn nno, Odia or ori, Persian fa fas pes, Polish pl pol,
+    Portuguese pt por, Punjabi pa pan, Romanian ro ron, Russian ru rus, Serbian sr srp, Sesotho st sot, Slovak sk slk,
+    Slovenian sl slv, Spanish es spa, Swahili sw swa, Swedish sv swe, Tamil ta tam, Telugu te tel, Thai th tha,
+    Tibetan bo bod, Turkish tr tur, Ukrainian uk ukr, Urdu ur urd, Vietnamese vi vie, Yiddish yi yid, Yoruba yo yor"""
+_LANGUAGES = {code: (name, codes[0]) for name, *codes in map(str.split, _TABLE.split(",")) for code in codes}
+
+
+def primary_language(tag: str) -> str:
+    """`pt` for `pt-BR`, and `th` for `tha`."""
+    code = tag.partition("-")[0]
+    return _LANGUAGES[code][1] if code in _LANGUAGES else code
+
+
+def language_name(tag: str) -> str:
+    """`Korean (ko)`; a tag with no name here stays as it is."""
+    known = _LANGUAGES.get(primary_language(tag))
+    return f"{known[0]} ({tag})" if known else "Multilingual" if tag == "multilingual" else tag

@@ -1,0 +1,159 @@
+"""The steps of `new`: what is refused, what is staged, and in which order."""
+
+from __future__ import annotations
+
+import shutil
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from nanospec.benchmark.task import RunOptions
+from nanospec.benchmark.updates import group_changes, is_skeleton
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.files import write_atomically
+from nanospec.core.report import Report
+from nanospec.core.staging import Stage
+from nanospec.core.wording import some_of
+from nanospec.scaffold.group import DATA_FOLDER, writable_root
+from nanospec.scaffold.spec_text import SKELETON_TASK, group_text, skeleton_text, task_text
+from nanospec.scaffold.subsets import task_subsets, with_versions
+from nanospec.scaffold.task import TaskBuilder
+from nanospec.sources.cutting import Limits
+from nanospec.sources.layouts.base import Source, Wanted
+from nanospec.spec.loader import SPEC_SUFFIXES
+from nanospec.spec.models import SPEC_VERSION, Counts, TaskSpec
+from nanospec.spec.recipes import DenseRecipe
+from nanospec.spec.tasks import CORE_TABLES, Group, Task
+from nanospec.spec.yaml.document import Document
+from nanospec.spec.yaml.editing import edit_spec
+from nanospec.tables.locate import find_table
+from nanospec.tables.writer import write_judgments, write_lists, write_texts
+from nanospec.validators.registry import setting_rules
+
+
+@dataclass
+class NewReport(Report):
+    """`created` holds each new task's spec, by `<group>/<task>`; `written` lists the files."""
+
+    created: dict[str, TaskSpec] = field(default_factory=dict)
+    written: list[Path] = field(default_factory=list)
+
+    def dropped(self, task: str) -> dict[str, int]:
+        """What was left out of a task's source, by reason."""
+        provenance = self.created[task].provenance
+        return provenance.cut.dropped if provenance and provenance.cut else {}
+
+    def to_dict(self) -> dict[str, object]:
+        created = [
+            {"task": task, "counts": spec.counts.model_dump(exclude_none=True), "dropped": self.dropped(task)}
+            for task, spec in self.created.items()
+        ]
+        return super().to_dict() | {"created": created, "written": [path.as_posix() for path in self.written]}
+
+
+@dataclass
+class NewTasks:
+    group: Group
+    starts_group: bool
+    limits: Limits | None
+    options: RunOptions
+    report: NewReport = field(default_factory=NewReport)
+    replaced: list[Path] = field(default_factory=list)
+
+    def plan(self, name: str, language: str | None, dense: DenseRecipe | None, overwrite: bool) -> Task:
+        """The task with its settings. What can be refused is refused now, before a corpus is read."""
+        group = self.group
+        language = language or group.spec.language
+        spec = TaskSpec(
+            spec_version=SPEC_VERSION,
+            name=name,
+            language=None if language == group.spec.language else language,
+            subsets=task_subsets(group, language, dense),
+            counts=Counts(queries=0, documents=0, positive_qrels=0),
+        )
+        task = Task(spec, Document(group.folder / f"{name}.yaml", ""), group)
+        for finding in setting_rules.run(None, group) + setting_rules.run(task.id, task):
+            if finding.severity == "error":
+                raise NanospecError(f"{task.id} cannot be built: {finding.message}; {finding.help}")
+        namesakes = [other for other in group.tasks if other.name.lower() == name.lower()]
+        if in_the_way := self._files_of(task, namesakes):
+            if not overwrite:
+                raise NanospecError(
+                    f"{task.id} would replace {some_of([str(path) for path in in_the_way])}, so nothing was written. "
+                    "Choose another task name, or pass --overwrite"
+                )
+            self.replaced += in_the_way
+        group.tasks = [other for other in group.tasks if other not in namesakes]
+        return task
+
+    def _files_of(self, task: Task, namesakes: list[Task]) -> list[Path]:
+        root, files = writable_root(self.group), [other.document.path for other in namesakes]
+        files += [path for suffix in SPEC_SUFFIXES if (path := task.document.path.with_suffix(suffix)).exists()]
+        for each in (task, *namesakes):
+            for table in (*CORE_TABLES, *(subset.table for subset in each.subsets.values())):
+                files += find_table(root, table, each.name)
+        return list(dict.fromkeys(files))
+
+    def write_tables(self, task: Task, wanted: Wanted, asked_for: set[str], stage: Stage) -> None:
+        group = self.group
+        # The group's weighted scores need every task's, so those subsets cannot wait.
+        required = set(task.subsets) if self.starts_group else asked_for | group.spec.profiles.keys()
+        builder = TaskBuilder(task, required, self.options, self.report)
+        try:
+            source, data = builder.build(wanted, self.limits)
+        except InputError as error:
+            raise InputError([*self.report.findings, *error.attributed(task.id)]) from error
+        self._keep_source(source)
+
+        def path_of(table: str) -> Path:
+            return stage.path_for(writable_root(group) / table / f"{task.name}.parquet")
+
+        write_texts(path_of("corpus"), data.corpus)
+        write_texts(path_of("queries"), data.queries)
+        write_judgments(path_of("qrels"), data.judgments)
+        for name, ranking in builder.rankings.items():
+            write_lists(path_of(task.subsets[name].table), ranking.lists)
+        if self.starts_group:
+            subsets = {
+                name: with_versions(subset, subset.recipe, builder.rankings[name].versions)
+                for name, subset in group.spec.subsets.items()
+            }
+            group.spec = group.spec.model_copy(update={"subsets": subsets})
+
+    def _keep_source(self, source: Source) -> None:
+        replaced = {path.resolve() for path in self.replaced}
+        for file in (file for files in source.files.values() for file in files):
+            if file.resolve() in replaced:
+                raise NanospecError(
+                    f"{file} is the source, and would be replaced by what is cut from it. Move the source elsewhere; "
+                    f"or, to measure the tables as they are, run `nanospec sync --build {self.group.folder}`"
+                )
+
+    def write_specs(self, tasks: list[Task], stage: Stage) -> None:
+        """Specs are staged after their tables, so that none is ever there without them."""
+        group, folder = self.group, self.group.folder
+        if arrived := [path for task in tasks for path in self._files_of(task, []) if path not in self.replaced]:
+            raise NanospecError(f"{arrived[0]} was written meanwhile, so it was left alone; run the command again")
+        stage.remove(self.replaced)
+        texts = {task.document.path: task_text(task.spec, folder) for task in tasks}
+        if not tasks and not any(folder.glob("*.y*ml")):
+            texts[folder / f"{SKELETON_TASK}.yaml"] = skeleton_text(folder)
+        for path, text in texts.items():
+            write_atomically(stage.path_for(path), text)
+        if self.starts_group:
+            write_atomically(stage.path_for(group.document.path), group_text(group.spec, folder))
+        else:
+            self._update_group(tasks, stage)
+        self.report.created = {task.id: task.spec for task in tasks}
+
+    def _update_group(self, tasks: list[Task], stage: Stage) -> None:
+        group = self.group
+        measured = not any(map(is_skeleton, group.tasks))
+        group.tasks += tasks
+        changes = group_changes(group) if measured else {}
+        if not (group.spec.data and group.spec.data.path):
+            changes["data", "path"] = DATA_FOLDER
+        edit = edit_spec(group.document, changes)
+        if edit.changed:
+            # The edit is made on a copy, which keeps the file's encoding and permissions.
+            copy = shutil.copy(edit.path, stage.path_for(edit.path))
+            replace(edit, path=Path(copy)).write()

@@ -1,0 +1,43 @@
+"""What keeps a recipe from running anywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nanospec.core.wording import choose_from
+from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe, RrfRecipe
+from nanospec.spec.tokenization import ANALYZER_LANGUAGES, STEMMERS, TOKENIZERS, analyzer_for
+
+
+class RecipeFault(NamedTuple):
+    key: str
+    message: str
+    remedy: str
+
+
+def recipe_faults(recipe: Recipe, language: str | None) -> Iterator[RecipeFault]:
+    """`language` is the task's, where that is known."""
+    if isinstance(recipe, Bm25sRecipe | PyseriniRecipe):
+        for key, name, known in (("tokenizer", recipe.tokenizer, TOKENIZERS), ("stemmer", recipe.stemmer, STEMMERS)):
+            if name is not None and name not in known:
+                yield RecipeFault(key, f"no {key} is named `{name}`", choose_from(name, known))
+    match recipe:
+        case PyseriniRecipe(tokenizer=str(), analyzer=str()):
+            yield RecipeFault("analyzer", "`analyzer` and `tokenizer` exclude each other", "keep one")
+        case PyseriniRecipe(tokenizer=None):
+            yield from _analyzer_faults(recipe, recipe.analyzer or language)
+        case DenseRecipe():
+            for key in ("query_prompt", "document_prompt"):
+                if getattr(recipe, key) is not None and getattr(recipe, f"{key}_name"):
+                    yield RecipeFault(key, f"`{key}` and `{key}_name` exclude each other", "keep one")
+        case RrfRecipe() if len(set(recipe.of)) < len(recipe.of):
+            yield RecipeFault("of", "a subset is named twice", "name each once")
+
+
+def _analyzer_faults(recipe: PyseriniRecipe, language: str | None) -> Iterator[RecipeFault]:
+    if recipe.stemmer:
+        yield RecipeFault("stemmer", "Lucene's analyzers do their own stemming", "remove it, or name a `tokenizer`")
+    if language and analyzer_for(language) not in ANALYZER_LANGUAGES:
+        remedy = f"set `tokenizer: unicode` instead, or `analyzer` to one of {' '.join(ANALYZER_LANGUAGES)}"
+        yield RecipeFault("analyzer", f"Lucene has no analyzer for `{language}`", remedy)
