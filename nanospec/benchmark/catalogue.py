@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
-from nanospec.benchmark.task import LoadedTask, RunOptions
+from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.findings import Finding, capped
@@ -18,7 +18,7 @@ from nanospec.spec.loader import load_specs
 from nanospec.spec.tasks import Group, Task
 from nanospec.tables.roots import checked_data_folder, group_root
 from nanospec.validators.registry import catalogue_rules, setting_rules
-from nanospec.validators.waivers import stale_waivers
+from nanospec.validators.waivers import apply_waivers, stale_waivers
 
 Outcome = TypeVar("Outcome")
 
@@ -36,12 +36,16 @@ class Catalogue:
         self._roots: dict[Group, Path | str] = {}
 
     @cached_property
+    def settings(self) -> Report:
+        """What loading the specs found, and the rules on their names, subsets, recipes and waivers."""
+        own = [apply_waivers(group, setting_rules.run(None, group)) for group in self.groups]
+        own += [apply_waivers(task, found) for task in self.tasks if (found := setting_rules.run(task.id, task))]
+        return Report.of(Report(self.specs.findings + catalogue_rules.run(None, self.groups)), *own)
+
+    @property
     def faults(self) -> list[Finding]:
         """Errors of structure, which leave nothing to rely on. A wrong figure is none."""
-        findings = self.specs.findings + catalogue_rules.run(None, self.groups)
-        findings += [finding for group in self.groups for finding in setting_rules.run(None, group)]
-        findings += [finding for task in self.tasks for finding in setting_rules.run(task.id, task)]
-        return capped([finding for finding in findings if finding.severity == "error"])
+        return capped(self.settings.errors)
 
     def usable(self) -> Self:
         if self.faults:
@@ -54,12 +58,15 @@ class Catalogue:
 
     def load(self, task: Task) -> LoadedTask:
         """The catalogue keeps no task's data, so memory holds one task at a time."""
-        if task.group not in self._roots:
+        return LoadedTask(task, self._origin(task.group), self.options)
+
+    def _origin(self, group: Group) -> Path | str:
+        if group not in self._roots:
             try:
-                self._roots[task.group] = group_root(task.group, self.data_folder)
+                self._roots[group] = group_root(group, self.data_folder)
             except UnavailableError as error:
-                self._roots[task.group] = str(error)
-        return LoadedTask(task, self._roots[task.group], self.options)
+                self._roots[group] = str(error)
+        return self._roots[group]
 
     def each(
         self,
@@ -71,15 +78,16 @@ class Catalogue:
         only: Iterable[Task] | None = None,
     ) -> dict[Task, Outcome]:
         """Each task's outcome; its findings go to `report`. A job that crashed is run again as one without data."""
-        fresh = {task: self.load(task) for task in (self.tasks if only is None else only)}
-        calls = {task: partial(_run, job, each) for task, each in fresh.items() if isinstance(each.origin, Path)}
-        done = dict(zip(calls, run_all(list(calls.values()), description, jobs=jobs, scheduler=scheduler), strict=True))
+        tasks = self.tasks if only is None else only
+        calls = {task: partial(_run, job, task, self._origin(task.group), self.options) for task in tasks}
+        heavy = {task: call for task, call in calls.items() if isinstance(self._roots[task.group], Path)}
+        done = dict(zip(heavy, run_all(list(heavy.values()), description, jobs=jobs, scheduler=scheduler), strict=True))
         outcomes = {}
-        for task, loaded in fresh.items():
-            ran = done[task] if task in done else _run(job, loaded)
+        for task, call in calls.items():
+            ran = done[task] if task in done else call()
             if isinstance(ran, Failure):
                 report.problem = report.problem or f"{task.id} could not be finished: {ran.reason}"
-                ran = _run(job, LoadedTask(task, ran.reason))
+                ran = _run(job, task, ran.reason, self.options)
             outcomes[task] = ran[0]
             report.include(ran[1])
         return outcomes
@@ -90,6 +98,8 @@ class Catalogue:
         report.findings = capped([*report.findings, *stale_waivers([*self.tasks, *whole], report)])
 
 
-def _run(job: Callable[[LoadedTask], Outcome], unread: LoadedTask) -> tuple[Outcome, Report]:
-    loaded = LoadedTask(unread.task, unread.origin, unread.options)  # its tables are freed when the job ends
+def _run(
+    job: Callable[[LoadedTask], Outcome], task: Task, origin: Path | str, options: RunOptions
+) -> tuple[Outcome, Report]:
+    loaded = LoadedTask(task, origin, options)
     return job(loaded), loaded.report

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nanospec.baselines.versions import version_differences
-from nanospec.benchmark.task import LoadedTask
+from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import MovedQuery, Result
 from nanospec.core.wording import counted

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from nanospec.benchmark import explanation
-from nanospec.benchmark.task import LoadedTask
+from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Result
 from nanospec.scoring.comparison import Declared, Mismatch, declared_figures, mismatches

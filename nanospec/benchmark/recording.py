@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 
 from nanospec.core.files import write_atomically
@@ -17,6 +18,8 @@ def update_records(group: Group, fresh: Mapping[Task, Mapping[str, Record | None
     for task in group.tasks:
         records = {subset: fitting_record(task, subset) for subset in task.spec.profiles}
         records |= {subset: _merged(records[subset], record) for subset, record in fresh.get(task, {}).items()}
+        for subset in (subset for subset, record in records.items() if not record and fitting_record(task, subset)):
+            logging.getLogger("nanospec").warning("%s: `%s` does not hold, so its record is removed", task.id, subset)
         tasks[task.name] = {subset: record for subset, record in records.items() if record and record.checks}
     updated, path = (
         Records(tasks={name: records for name, records in tasks.items() if records}),

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-from nanospec.benchmark.measuring import measure_task
-from nanospec.benchmark.task import LoadedTask
+from nanospec.benchmark.loaded_task import LoadedTask
+from nanospec.benchmark.spec_values import measure_task
 from nanospec.benchmark.updates import group_changes, is_skeleton, task_changes
 from nanospec.core.errors import NanospecError, UnavailableError
 from nanospec.core.findings import Finding

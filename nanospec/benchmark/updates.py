@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from nanospec.benchmark.measuring import as_written
+from nanospec.benchmark.spec_values import as_written
 from nanospec.scoring.comparison import least_decimals, mismatches
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
 from nanospec.spec.models import Counts

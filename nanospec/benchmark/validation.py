@@ -3,29 +3,27 @@
 from __future__ import annotations
 
 from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.task import LoadedTask
+from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result, Status
 from nanospec.scoring.comparison import declared_figures
 from nanospec.tables.measure import measure_counts
 from nanospec.validators.profiles import declared_profiles
 from nanospec.validators.registry import (
-    catalogue_rules,
     group_rules,
     profile_rules,
     prose_rules,
-    setting_rules,
     task_rules,
 )
 from nanospec.validators.waivers import apply_waivers
 
 
 def validate_groups(catalogue: Catalogue) -> Report:
-    """All that is no one task's."""
-    report = Report(catalogue.specs.findings + catalogue_rules.run(None, catalogue.groups))
+    """The settings, and the groups' own figures."""
+    report = Report.of(catalogue.settings)
     for group in catalogue.groups:
         figures = group_rules.run(None, group) + prose_rules.run(None, group) if group.whole else []
-        report.include(apply_waivers(group, [*setting_rules.run(None, group), *figures, *group.record_faults]))
+        report.include(apply_waivers(group, [*figures, *group.record_faults]))
     return report
 
 
@@ -36,7 +34,6 @@ def unloaded_results(catalogue: Catalogue) -> list[Result]:
 
 def validate_task(loaded: LoadedTask) -> list[Result]:
     task = loaded.task
-    loaded.note(setting_rules.run(task.id, task))
     # What the data shows comes first: it says which figure is wrong, where a relation only says that some conflict.
     results = [_checked(loaded, None)]
     results += [_checked(loaded, name) for name in task.subsets if results[0].measured]

@@ -6,8 +6,8 @@ import contextlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.benchmark.profile_checks import ProfileChecks
-from nanospec.benchmark.task import LoadedTask
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result
 from nanospec.spec.fingerprints import fingerprint
@@ -15,6 +15,8 @@ from nanospec.spec.records import Record
 from nanospec.validators.registry import list_hash_rules, list_rules
 
 SPECS_HAVE_ERRORS = "nothing was verified, because the specs have errors"
+# Scores that hold on other data than the declared verify nothing.
+_OTHER_DATA = "count-mismatch", "hash-mismatch"
 
 
 @dataclass
@@ -31,7 +33,7 @@ def verify_task(loaded: LoadedTask, subsets: Sequence[str] = ()) -> Verified:
     for name in (name for name in task.subsets if not subsets or name in subsets):
         checks = ProfileChecks(loaded, name)
         try:
-            sound = loaded.check_data().ok
+            wrong = {finding.rule for finding in loaded.check_data().errors}
             if loaded.scorable and name not in task.spec.profiles:
                 raise UnavailableError(f"the task declares no profile for it; run `nanospec sync {task.document.path}`")
         except UnavailableError as error:
@@ -42,6 +44,7 @@ def verify_task(loaded: LoadedTask, subsets: Sequence[str] = ()) -> Verified:
             loaded.check_lists(name, list_rules, list_hash_rules)
         verified.results += results
         own = Report([finding for finding in loaded.report.findings if finding.subset == name], results)
+        sound = loaded.check_tables().ok and wrong.isdisjoint(_OTHER_DATA)
         if any(result.status != "not_run" for result in results):
             verified.records[name] = _record_of(checks, results) if sound and own.ok else None
     if not verified.results:

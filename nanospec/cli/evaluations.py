@@ -9,10 +9,8 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NoReturn
 
 import typer
-from markupsafe import Markup
 
 from nanospec.cli.terminal import aligned, finish, print_findings, printable, wrapped
-from nanospec.core.markdown import markdown_table, markdown_text
 from nanospec.core.wording import counted, some_of
 
 if TYPE_CHECKING:
@@ -60,6 +58,8 @@ def _as_text(block: Block) -> str:
 
 
 def _as_markdown(block: Block) -> str:
+    from nanospec.core.markdown import markdown_table, markdown_text
+
     if isinstance(block, Heading):
         return f"### {markdown_text(block.text)}"
     return markdown_text(block) if isinstance(block, str) else markdown_table(block)
@@ -136,14 +136,17 @@ def _method_line(used: dict[str, object]) -> str:
 
 
 def _figure(value: float | None, sign: str = "") -> str:
+    from markupsafe import Markup
+
     from nanospec.spec.figures import SCORE_DECIMALS, rounded
 
     return Markup("-" if value is None else f"{rounded(value, SCORE_DECIMALS) + 0:{sign}f}")  # -0 + 0 is 0
 
 
 def _with_interval(value: float, interval: Interval | None, sign: str = "") -> str:
+    """Figures are markup, so Markdown gets their signs and brackets as they are."""
     bounds = f" [{_figure(interval[0], sign)}, {_figure(interval[1], sign)}]" if interval else ""
-    return Markup(_figure(value, sign) + bounds)
+    return _figure(value, sign) + bounds
 
 
 def _score_rows(table: Table) -> list[list[str]]:

@@ -9,7 +9,7 @@ from typing import NoReturn
 import typer
 
 from nanospec.cli.options import OutputFormat
-from nanospec.cli.results import check_name, every_result, overview
+from nanospec.cli.results import alike_mismatches, check_name, every_result, overview
 from nanospec.cli.terminal import finish, print_findings, wrapped
 from nanospec.core.findings import Location
 from nanospec.core.report import Report
@@ -30,7 +30,7 @@ def finish_report(
             _print_annotations(report)
         else:
             print_findings(report.findings)
-        results = every_result(report.results) if verbose else overview(report.results)
+        results = every_result(report.results) if verbose else overview(report)
         for line in (*_waived_lines(report), *results, *((*notes(report), _summary(report)) if ended else ())):
             typer.echo(line)
 
@@ -50,7 +50,9 @@ def _summary(report: Report) -> str:
     parts += [f"{counts['waived']:,} waived"] if report.waived else []
     line = f"{counted(report.tasks, 'task')}: {', '.join(parts)}."
     if report.results:
-        line += f" Checks: {counts['passed']:,} passed, {counts['mismatch']:,} failed, {counts['not_run']:,} not run."
+        failed = sum(result.status == "mismatch" for result in report.results)
+        causes = f" on {counted(counts['mismatch'], 'mismatch', 'mismatches')}" if failed != counts["mismatch"] else ""
+        line += f" Checks: {counts['passed']:,} passed, {failed:,} failed{causes}, {counts['not_run']:,} not run."
     if report.strict and counts["not_run"]:
         line += " Every check was required to run."
     return typer.style(line, fg="green" if report.ok else "red", bold=True)
@@ -60,12 +62,11 @@ def _print_annotations(report: Report) -> None:
     for finding in report.findings:
         message = finding.message + (f"\nhelp: {finding.help}" if finding.help else "")
         _annotate(finding.severity, finding.rule, message, finding.location)
-    for result in report.results:
-        title = f"{result.task} {check_name(result)}"
-        if result.status == "mismatch" and result.location:
-            _annotate("error", title, "\n".join([result.reason or "", *result.causes]), result.location)
-        elif result.status == "not_run" and report.strict:
-            _annotate("error", title, f"not run: {result.reason}", None)
+    for alike in alike_mismatches(report.results):
+        lines = dict.fromkeys(line for result in alike for line in (result.reason or "", *result.causes))
+        _annotate("error", f"{alike[0].task} {check_name(alike[0])}", "\n".join(lines), alike[0].location)
+    for result in (result for result in report.results if result.status == "not_run" and report.strict):
+        _annotate("error", f"{result.task} {check_name(result)}", f"not run: {result.reason}", None)
 
 
 def _annotate(level: str, title: str, message: str, place: Location | None) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import typer
 
 from nanospec.cli.terminal import aligned, printable, wrapped
-from nanospec.core.report import Result
-from nanospec.core.wording import counted
+from nanospec.core.report import Report, Result
+from nanospec.core.wording import counted, listed
 
 _COLOURS = {"match": "green", "agrees": "green", "passed": "green", "mismatch": "red", "failed": "red"}
 
@@ -22,32 +22,42 @@ def every_result(results: list[Result]) -> Iterator[str]:
     yield from _not_run_lines(results)
 
 
-def overview(results: list[Result]) -> Iterator[str]:
+def overview(report: Report) -> Iterator[str]:
     """What failed or was left out, then a line for each task that was checked, and for each group that was not."""
+    faulty = {finding.task for finding in report.errors}
     by_task: dict[str, list[Result]] = {}
-    for result in results:
+    for result in report.results:
         by_task.setdefault(result.task, []).append(result)
     unchecked: dict[tuple[str, str], list[str]] = {}
     for task, own in list(by_task.items()):
-        if own[0].check == "data" and all(result.status == "not_run" for result in own):
+        if own[0].check == "data" and task not in faulty and all(result.status == "not_run" for result in own):
             unchecked.setdefault((task.partition("/")[0], str(by_task.pop(task)[0].reason)), []).append(task)
     shown = [result for own in by_task.values() for result in own]
-    for result in (result for result in shown if result.status == "mismatch" and result.location):
-        yield f"{result.task} {check_name(result)}: {_coloured(result.status)}"
-        yield from _explanation(result)
+    for alike in alike_mismatches(shown):
+        yield f"{alike[0].task} {alike[0].subset}: {_coloured('mismatch')} in {listed(each.check for each in alike)}"
+        yield from dict.fromkeys(line for result in alike for line in _explanation(result))
     yield from _not_run_lines(shown)
-    rows = [(task, *_task_cells(own)) for task, own in by_task.items() if own[0].check == "data"]
+    rows = [(task, *_task_cells(own, task in faulty)) for task, own in by_task.items() if own[0].check == "data"]
     for (group, reason), tasks in unchecked.items():
         name, extent = (group, counted(len(tasks), "task")) if len(tasks) > 1 else (tasks[0], "")
         rows.append((name, _coloured("not checked"), extent, printable(reason.removeprefix("no data at hand: "))))
     yield from aligned(rows)
 
 
-def _task_cells(results: list[Result]) -> tuple[str, str, str]:
+def alike_mismatches(results: list[Result]) -> list[list[Result]]:
+    """The checks that a profile's figures fail, by profile."""
+    profiles: dict[tuple[str, str | None], list[Result]] = {}
+    for result in (result for result in results if result.status == "mismatch" and result.location):
+        profiles.setdefault((result.task, result.subset), []).append(result)
+    return list(profiles.values())
+
+
+def _task_cells(results: list[Result], has_errors: bool) -> tuple[str, str, str]:
     from nanospec.spec.figures import SCORE_DECIMALS, rounded
 
     statuses = {result.status for result in results}
-    verdict = "failed" if "mismatch" in statuses else "partly checked" if "not_run" in statuses else "passed"
+    whole = "not_run" not in statuses and any(result.check == "rerun" for result in results)
+    verdict = "failed" if has_errors or "mismatch" in statuses else "passed" if whole else "partly checked"
     held = f"{sum(result.holds for result in results)} of {counted(len(results), 'check')} hold"
     scores: dict[str | None, float] = {}
     for result in (result for result in results if "ndcg@10" in result.measured):

@@ -59,8 +59,6 @@ def print_findings(findings: Iterable[Finding]) -> None:
 
 
 def _excerpt(place: Location) -> list[str]:
-    from rich.cells import cell_len
-
     if place.source_line is None or place.column is None:
         return []
     line = printable(place.source_line).replace("\t", " ")
@@ -68,15 +66,19 @@ def _excerpt(place: Location) -> list[str]:
     before = before if len(before) <= 2 * _CONTEXT_CHARACTERS else f"…{before[-_CONTEXT_CHARACTERS:]}"
     rest = rest if len(rest) <= _CONTEXT_CHARACTERS else f"{rest[:_CONTEXT_CHARACTERS]}…"
     gutter = " " * len(f" {place.line} ")
-    marker = " " * cell_len(before) + "^" * max(1, cell_len(rest[: place.width]))
+    marker = " " * _width(before) + "^" * max(1, _width(rest[: place.width]))
     return [f"{gutter}|", f" {place.line} | {before}{rest}", f"{gutter}| {marker}"]
+
+
+def _width(text: str) -> int:
+    from rich.text import Text
+
+    return Text.from_ansi(text).cell_len
 
 
 def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
     """A table's lines. Its cells may be styled."""
-    from rich.text import Text
-
-    sized = [[(cell, Text.from_ansi(cell).cell_len) for cell in row] for row in rows]
+    sized = [[(cell, _width(cell)) for cell in row] for row in rows]
     widths = [max(size for _, size in column) for column in zip(*sized, strict=True)]
     return [
         "  ".join(cell + " " * (width - size) for (cell, size), width in zip(row, widths, strict=True)).rstrip()

@@ -6,11 +6,12 @@ from functools import partial
 from itertools import chain
 
 from nanospec.benchmark.catalogue import Catalogue
+from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.benchmark.publishing import publish
-from nanospec.benchmark.task import LoadedTask, RunOptions
 from nanospec.benchmark.validation import unloaded_results, validate_groups, validate_task
 from nanospec.benchmark.verification import SPECS_HAVE_ERRORS, Verified, gathered, verify_task
 from nanospec.core.files import Paths, StrPath
+from nanospec.core.parallel import Failure, guarded
 from nanospec.core.report import Report, Result
 
 
@@ -42,7 +43,13 @@ def check(
 
 
 def _check_task(loaded: LoadedTask, verifies: bool) -> tuple[list[Result], Verified]:
-    return validate_task(loaded), verify_task(loaded) if verifies else Verified()
+    """A baseline that crashes does not cost what the rules found."""
+    results = validate_task(loaded)
+    verified = guarded(partial(verify_task, loaded)) if verifies else Verified()
+    if isinstance(verified, Failure):
+        loaded.report.problem = f"{loaded.task.id} could not be finished: {verified.reason}"
+        verified = verify_task(LoadedTask(loaded.task, verified.reason))
+    return results, verified
 
 
 class _CheckReport(Report):

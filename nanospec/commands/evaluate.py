@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Literal
 
 from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.task import RunOptions
+from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, StrPath
 from nanospec.spec.figures import RECALL_CUTOFF
 from nanospec.systems import functions, models
-from nanospec.systems.evaluating import NOTHING_SCORED, evaluate_system
+from nanospec.systems.all_tasks import NOTHING_SCORED, evaluate_system
 from nanospec.systems.evaluation import Evaluation
 from nanospec.systems.functions import RankFunction
+from nanospec.systems.one_task import System
 from nanospec.systems.reranking import Reorder, Reranker
-from nanospec.systems.task import System
 
 _GREATEST_DEPTH = 1_000_000
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.task import LoadedTask
+from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.benchmark.validation import validate_groups, validate_task
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, StrPath

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from nanospec.benchmark.task import RunOptions
+from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import StrPath
 from nanospec.core.staging import staging

@@ -6,8 +6,8 @@ import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.benchmark.profile_checks import ProfileChecks
-from nanospec.benchmark.task import LoadedTask, RunOptions
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.files import StrPath, write_atomically
 from nanospec.core.findings import Finding

@@ -6,7 +6,7 @@ from functools import partial
 
 from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.files import Paths, StrPath, as_paths
-from nanospec.systems.evaluating import NOTHING_SCORED, evaluate_system
+from nanospec.systems.all_tasks import NOTHING_SCORED, evaluate_system
 from nanospec.systems.evaluation import Evaluation
 from nanospec.systems.run_files import find_runs, read_task_run
 

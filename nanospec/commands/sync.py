@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from nanospec.benchmark.catalogue import Catalogue
+from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.benchmark.syncing import Syncing, SyncReport
-from nanospec.benchmark.task import RunOptions
 from nanospec.core import progress
 from nanospec.core.files import Paths, StrPath
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from nanospec.benchmark.catalogue import Catalogue
+from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.benchmark.recording import records_set_aside, update_records
-from nanospec.benchmark.task import RunOptions
 from nanospec.benchmark.verification import SPECS_HAVE_ERRORS, gathered, verify_task
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.report import Report
@@ -34,6 +34,7 @@ def verify(
     for name in wanted:
         catalogue.require_subset(name)
     report, recorded = Report(tasks=catalogue.size, strict=strict), catalogue.groups if record else []
+    report.include(catalogue.settings)
     with records_set_aside(recorded):
         outcomes = catalogue.each(partial(verify_task, subsets=wanted), report, "Verifying", jobs, scheduler)
     report.include(gathered(outcomes.values()))

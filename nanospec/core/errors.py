@@ -16,6 +16,10 @@ class UnavailableError(NanospecError):
     """Something that a check needs is not at hand: data, an extra, Java or a model. The check is `not_run`."""
 
 
+class UnreadableError(UnavailableError):
+    """A table is there, but cannot be read. Its findings have been reported."""
+
+
 class InputError(NanospecError):
     """A spec or data file has error findings that stop the job. The CLI prints them and exits 1."""
 

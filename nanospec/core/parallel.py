@@ -46,7 +46,7 @@ def run_all(
     elif workers > 1:
         finished = _on_local_cores(calls, workers)
     else:
-        finished = ((index, _guarded(call)) for index, call in enumerate(calls))
+        finished = ((index, guarded(call)) for index, call in enumerate(calls))
     outcomes: dict[int, Outcome | Failure] = {}
     with progress.step(description, len(calls)) as advance, contextlib.closing(finished):
         for index, outcome in finished:
@@ -59,7 +59,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _guarded(call: Callable[[], Outcome]) -> Outcome | Failure:
+def guarded(call: Callable[[], Outcome]) -> Outcome | Failure:
     try:
         return call()
     except NanospecError as error:
@@ -84,7 +84,7 @@ def _on_local_cores(calls: Sequence[Callable[[], Outcome]], workers: int) -> Gen
 
     def give_work(pool: ProcessPoolExecutor) -> None:
         if (index := next(waiting, None)) is not None:
-            running[pool.submit(_guarded, calls[index])] = index, pool
+            running[pool.submit(guarded, calls[index])] = index, pool
 
     pools: list[ProcessPoolExecutor] = []
     running: dict[Future[Any], tuple[int, ProcessPoolExecutor]] = {}
@@ -168,7 +168,7 @@ def _guarded_in(folder: Path, call: Callable[[], Outcome]) -> Outcome | Failure:
     if not folder.is_dir():
         return Failure(f"the Dask worker has no folder {folder}; workers need the specs and data at the same paths")
     with _one_task_at_a_time, contextlib.chdir(folder):
-        return _guarded(call)
+        return guarded(call)
 
 
 def _cluster_outcome(future: Any) -> Any:

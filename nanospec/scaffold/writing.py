@@ -6,7 +6,7 @@ import shutil
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nanospec.benchmark.task import RunOptions
+from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.benchmark.updates import group_changes, is_skeleton
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import write_atomically
@@ -16,7 +16,7 @@ from nanospec.core.wording import some_of
 from nanospec.scaffold.group import DATA_FOLDER, writable_root
 from nanospec.scaffold.spec_text import SKELETON_TASK, group_text, skeleton_text, task_text
 from nanospec.scaffold.subsets import task_subsets, with_versions
-from nanospec.scaffold.task import TaskBuilder
+from nanospec.scaffold.task_builder import TaskBuilder
 from nanospec.sources.cutting import Limits
 from nanospec.sources.layouts.base import Source, Wanted
 from nanospec.spec.loader import SPEC_SUFFIXES

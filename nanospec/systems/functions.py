@@ -13,11 +13,11 @@ from numbers import Integral
 from types import MappingProxyType
 from typing import Any
 
-from nanospec.benchmark.task import LoadedTask
+from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.wording import quoted
-from nanospec.systems.task import Ranked
+from nanospec.systems.one_task import Ranked
 from nanospec.tables.dataset import TaskData
 
 # From a query's text and the documents, by id, to: ids, best first; scores by id; or a score for each document.

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from nanospec.baselines.cache import Cache, Codec, digest_texts
 from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
-from nanospec.benchmark.task import LoadedTask, RunOptions
+from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError, UnavailableError, first_line
 from nanospec.core.extras import import_extra
@@ -25,7 +25,7 @@ from nanospec.spec.models import SubsetSpec
 from nanospec.spec.recipes import DenseRecipe
 from nanospec.spec.tasks import resolve_subsets
 from nanospec.systems.functions import by_falling_score
-from nanospec.systems.task import Ranked
+from nanospec.systems.one_task import Ranked
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.recipes import recipe_faults
 

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.task import LoadedTask
-from nanospec.core.errors import NanospecError, UnavailableError
+from nanospec.benchmark.loaded_task import LoadedTask
+from nanospec.core.errors import NanospecError, UnavailableError, UnreadableError
 from nanospec.core.wording import quoted
 from nanospec.scoring.metrics import cut_at, without_self_matches
-from nanospec.systems.task import Offered, Ranked
+from nanospec.systems.one_task import Offered, Ranked
 from nanospec.tables.dataset import TaskData
 
 Reorder = Callable[[TaskData, Mapping[str, list[str]]], Ranked]
@@ -57,8 +57,8 @@ class Reranker:
     def _whole_lists(self, loaded: LoadedTask) -> Offered:
         try:
             return Offered(loaded.stored(self.subset).stored.lists, "stored")
-        except UnavailableError:
-            if any(finding.subset == self.subset for finding in loaded.report.errors):
+        except UnavailableError as error:
+            if isinstance(error, UnreadableError):
                 raise
         try:
             return Offered(loaded.ranking(self.subset).lists, "built")

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from nanospec.benchmark.task import LoadedTask
+from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.wording import some_of
 from nanospec.spec.tasks import Group, Task
-from nanospec.systems.task import Ranked
+from nanospec.systems.one_task import Ranked
 from nanospec.tables.reader import read_run
 from nanospec.validators.runs import UserRun, run_rules
 

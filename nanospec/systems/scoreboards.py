@@ -13,7 +13,7 @@ from nanospec.scoring.statistics import CONFIDENCE, RESAMPLES, Floats, Ratios, h
 from nanospec.spec.figures import METRICS
 from nanospec.spec.tasks import Task
 from nanospec.systems.evaluation import Difference, Reference, Table, Weighting
-from nanospec.systems.task import Measured
+from nanospec.systems.one_task import Measured
 
 
 def statistics_used(seed: int) -> dict[str, object]:

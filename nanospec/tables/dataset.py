@@ -118,7 +118,7 @@ def load_task_data(root: Path, task: str) -> TaskData:
     rows = read("corpus", read_texts), read("queries", read_texts), read("qrels", read_judgments)
     absent = [table for table in CORE_TABLES if files.get(table) == ()]
     if len(absent) == len(CORE_TABLES):
-        raise UnavailableError(f"no data at hand: {root} has no tables for the task; add them, or pass --data DIR")
+        raise UnavailableError(f"no data at hand: {root} has no tables for the task; add its corpus, queries and qrels")
     if absent:
         message = f"{task} has some of its tables, but no {' and no '.join(absent)}"
         remedy = "add " + " and ".join(f"{root / table / task}.parquet" for table in absent) + ", in any format"

@@ -26,13 +26,14 @@ def group_root(group: Group, data: Path | None) -> Path:
     """`data`/<group> if it exists, then the declared folder, then a fetched copy."""
     if data and (data / group.name).is_dir():
         return data / group.name
-    root = _own_root(group.spec.data, group.folder, [f"{data / group.name} does not exist"] if data else [])
+    root = _own_root(group.spec.data, group.folder, f"add {data / group.name}" if data else "pass --data DIR")
     if data:
         _log.warning("%s does not exist, so %s is read from %s", data / group.name, group.name, root)
     return root
 
 
-def _own_root(source: DataSource | None, base: Path, missing: list[str]) -> Path:
+def _own_root(source: DataSource | None, base: Path, otherwise: str) -> Path:
+    missing = []
     if source and source.path:
         folder = base / source.path
         if folder.is_dir():
@@ -42,9 +43,9 @@ def _own_root(source: DataSource | None, base: Path, missing: list[str]) -> Path
     if source and source.hub:
         if fetched := fetched_root(source.hub, source.revision):
             return fetched
-        missing.append(f"{source.hub} is not fetched; run `nanospec fetch`, or pass --data DIR")
+        missing.append(f"{source.hub} is not fetched; run `nanospec fetch`, or {otherwise}")
     elif source and source.path:
-        missing.append("correct `data.path`, or pass --data DIR")
+        missing.append(f"correct `data.path`, or {otherwise}")
     else:
-        missing.append("the group declares no `data`; add `data: {path: data}`, or pass --data DIR")
+        missing.append(f"the group declares no `data`; add `data: {{path: data}}`, or {otherwise}")
     raise UnavailableError("no data at hand: " + "; ".join(missing))

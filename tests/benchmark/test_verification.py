@@ -262,3 +262,9 @@ def test_run_holds_a_config_to_its_schema_and_its_figures(tiny, tmp_path):
     assert ran.code == 1
     assert [found["rule"] for found in ran.json["findings"]] == ["invalid-value", "schema-violation"]
     assert "is a spec, not a config" in cli("run", tiny.task).err
+
+
+def test_a_wrong_figure_that_no_score_rests_on_does_not_cost_the_record(tiny):
+    edit(tiny.task, "query: 6.5", "query: 6.6")
+    assert rules_of(nanospec.verify(tiny.specs, record=True)) == ["length-mismatch"]
+    assert recorded(tiny)["rerun"] == "match"

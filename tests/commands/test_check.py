@@ -82,3 +82,21 @@ def test_a_task_with_a_check_left_out_is_not_shown_as_passed(tiny):
     out = cli("check", tiny.specs).out
     assert "G/t  partly checked  3 of 5 checks hold" in out
     assert "`nanospec sync --build` makes them" in out
+
+
+def test_a_task_with_an_error_is_never_shown_as_passed(tiny):
+    nanospec.generate(tiny.specs)
+    tiny.append(tiny.task, "waivers: [{rule: empty-text, reason: stale}]\n")
+    assert "G/t  failed  5 of 5 checks hold" in cli("check", tiny.specs).out
+    shutil.rmtree(tiny.data)
+    edit(tiny.task, "hit@10: 1.0000", "hit@10: 0.9000")
+    assert "G/t  failed  0 of 4 checks hold" in cli("check", tiny.specs).out
+
+
+def test_a_baseline_that_crashes_does_not_cost_the_findings(tiny, monkeypatch):
+    edit(tiny.task, "documents: 4", "documents: 5")
+    nanospec.generate(tiny.specs)
+    monkeypatch.setattr("bm25s.BM25.index", lambda *_, **__: 1 / 0)
+    report = nanospec.check(tiny.specs)
+    assert rules_of(report) == ["count-mismatch"]
+    assert "ZeroDivisionError" in report.problem

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from nanospec.benchmark.task import LoadedTask
-from nanospec.core.errors import InputError, UnavailableError
+from nanospec.benchmark.loaded_task import LoadedTask
+from nanospec.core.errors import InputError, UnavailableError, UnreadableError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report
 from nanospec.scoring.metrics import Scored, score_ceiling, score_lists, without_self_matches
@@ -81,7 +81,6 @@ def score_task(system: System, loaded: LoadedTask) -> Measured | str:
 def _stored_scores(loaded: LoadedTask, name: str) -> Scored | str:
     try:
         loaded.check_lists(name)
-    except UnavailableError:
-        unread = any(finding.subset == name for finding in loaded.report.errors)
-        return "its stored list cannot be read" if unread else "no stored list at hand"
+    except UnavailableError as error:
+        return "its stored list cannot be read" if isinstance(error, UnreadableError) else "no stored list at hand"
     return loaded.stored(name).measured.scored

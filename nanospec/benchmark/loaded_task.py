@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from nanospec.core.errors import InputError, UnavailableError
+from nanospec.core.errors import InputError, UnavailableError, UnreadableError
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report
 from nanospec.scoring.metrics import Lists, MeasuredProfile, cut_at, measure_profile
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_OR_STORED = "(or, with --fuse-stored, its stored lists)"
+_OR_STORED = "(or, under `verify --fuse-stored`, its stored lists)"
 _ALL_LIST_RULES = list_rules, list_figure_rules, list_hash_rules
 
 
@@ -144,7 +144,7 @@ class LoadedTask:
             except InputError as error:
                 self.note(error.attributed(self.task.id, subset))
                 unread = "the stored lists" if subset else "its data"
-                self._known[key] = UnavailableError(f"{unread} cannot be read; see the findings")
+                self._known[key] = UnreadableError(f"{unread} cannot be read; see the findings")
             except UnavailableError as error:
                 self._known[key] = error
         if isinstance(self._known[key], UnavailableError):

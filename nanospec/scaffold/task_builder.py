@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from nanospec.baselines.versions import version_differences
-from nanospec.benchmark.measuring import as_written, measure_task
-from nanospec.benchmark.task import LoadedTask, RunOptions
+from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
+from nanospec.benchmark.spec_values import as_written, measure_task
 from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.report import Report, Result
 from nanospec.scaffold.subsets import with_versions

@@ -12,8 +12,8 @@ from nanospec.core.errors import NanospecError
 from nanospec.core.report import Report
 from nanospec.spec.tasks import Group, Task
 from nanospec.systems.evaluation import Evaluation, GroupMean, TaskScores, Weighting
+from nanospec.systems.one_task import Measured, System, score_task
 from nanospec.systems.scoreboards import build_table, statistics_used
-from nanospec.systems.task import Measured, System, score_task
 from nanospec.tables.writer import write_trec_run
 from nanospec.validators.runs import SAFEGUARD_TAG
 
