@@ -16,7 +16,7 @@ from nanospec.validators.repeats import collapse, place_of
 _BYTE_OF = {bytes([byte]).decode("cp1252", "ignore") or chr(byte): byte for byte in range(0x80, 0xA0)}
 _TO_LATIN_1 = str.maketrans(_BYTE_OF)
 _CONTINUATION = f"[\x80-\xbf{''.join(_BYTE_OF)}]"
-_LOOKS_DOUBLE_ENCODED = re.compile(f"[Â-Û]{_CONTINUATION}|[à-ð]{_CONTINUATION}{{2}}")
+_LOOKS_DOUBLE_ENCODED = f"[Â-Û]{_CONTINUATION}|[à-ð]{_CONTINUATION}{{2}}"
 
 
 def _text_tables(data: TaskData) -> list[tuple[str, list[TextRow]]]:
@@ -147,7 +147,7 @@ def double_encoded_text(data: TaskData) -> Iterator[Problem]:
 
 
 def _is_double_encoded(text: str) -> bool:
-    if text.isascii() or not _LOOKS_DOUBLE_ENCODED.search(text):
+    if text.isascii() or not re.search(_LOOKS_DOUBLE_ENCODED, text):
         return False
     try:
         text.translate(_TO_LATIN_1).encode("latin-1").decode("utf-8")

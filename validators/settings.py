@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from nanospec.core.wording import choose_from
+from nanospec.spec.recipes import PyseriniRecipe
 from nanospec.spec.tasks import CORE_TABLES, Group, Task, fused_from
 from nanospec.validators.recipes import recipe_faults
 from nanospec.validators.registry import RULES, Problem, catalogue_rules, setting_rules
@@ -91,7 +92,7 @@ def invalid_recipe(owner: Task | Group) -> Iterator[Problem]:
             if name in fused_from(owner.subsets, name):
                 place = owner.document.locate("subsets", name, "recipe", "of")
                 yield Problem(f"`{name}` is fused from itself", place, "fuse other subsets", name)
-        if subset.recipe and isinstance(owner, Task):
+        if isinstance(subset.recipe, PyseriniRecipe) and isinstance(owner, Task):
             for key, message, remedy in {*recipe_faults(subset.recipe, owner.language)} - {
                 *recipe_faults(subset.recipe, None)
             }:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import hashlib
 import json
 
-from nanospec.spec.config import config_for
 from nanospec.spec.records import Record
 from nanospec.spec.tasks import Task
-from nanospec.spec.yaml.writer import plain_values
 
 
 def fingerprint(task: Task, subset: str) -> str:
     """Covers a profile's figures and recipe, and all that the spec says about the data."""
+    from nanospec.spec.config import config_for
+    from nanospec.spec.yaml.writer import plain_values
+
     described = plain_values(task.spec)
     content = {key: described.get(key) for key in ("counts", "positives_per_query", "mean_chars")}
     content["lists"] = task.spec.hashes.get(subset)

@@ -13,15 +13,15 @@ _WHITESPACE = "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f
 )
 _CODES = "|".join(quote(character)[1:] for character in _WHITESPACE + "#%")
 # A percent sign is escaped only where it would read as one of these codes, so URL-like ids mostly stay as they are.
-_UNSAFE = re.compile(rf"[{_WHITESPACE}]|^#|%(?={_CODES})")
-_ESCAPED = re.compile(rf"%(?:{_CODES})")
+_UNSAFE = rf"[{_WHITESPACE}]|^#|%(?={_CODES})"
+_ESCAPED = rf"%(?:{_CODES})"
 
 
 @lru_cache(maxsize=16_384)  # a run names each document many times
 def escape_id(identifier: str) -> str:
     """Percent-encode whitespace and a leading `#`: `a b` becomes `a%20b`."""
-    return _UNSAFE.sub(lambda match: quote(match[0]), identifier)
+    return re.sub(_UNSAFE, lambda match: quote(match[0]), identifier)
 
 
 def unescape_id(identifier: str) -> str:
-    return _ESCAPED.sub(lambda match: unquote(match[0]), identifier)
+    return re.sub(_ESCAPED, lambda match: unquote(match[0]), identifier)
