@@ -86,6 +86,10 @@ class Card(Authored):
         return next(each.status for each in self.subsets if each.name == profile)
 
     @property
+    def bases(self) -> dict[str, str]:
+        return {each.name: each.basis for each in self.profiles if each.basis}
+
+    @property
     def statuses(self) -> dict[str, str]:
         """The meaning of each status that the card shows."""
         shown = {each.status for each in self.profiles}

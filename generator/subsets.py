@@ -8,13 +8,14 @@ from decimal import Decimal
 from nanospec.core.wording import counted, listed
 from nanospec.generator.labels import heading_of, label_of, recipe_in_words
 from nanospec.prose import printing
-from nanospec.spec.figures import RECALL_CUTOFF, SCORE_DECIMALS, fits, margin_of, rounded
+from nanospec.spec.figures import METRIC_LABELS, METRICS, RECALL_CUTOFF, SCORE_DECIMALS, fits, margin_of, rounded
 from nanospec.spec.models import Profile
-from nanospec.spec.records import Record
+from nanospec.spec.records import WIDE_RANGE, Record
 from nanospec.spec.tasks import Subset, Task
 
 STATUS_MEANINGS = {
-    "Rerun": "the recipe was run again from the corpus, and gave these scores.",
+    "Rerun": "the recipe was run again from the corpus, and the scores held on the basis that the task's card gives.",
+    "Consistent with a rerun": "the scores lie within what a rerun gives, but ties leave too wide a range to be sure.",
     "Rescored": "the stored lists give these scores, but the recipe was not run again.",
     "Declared": "the scores are as the spec states them, and no current record shows that they were reproduced.",
 }
@@ -59,21 +60,56 @@ class CardSubset:
     @property
     def status(self) -> str:
         checks = self.record.checks if self.record else {}
-        if checks.get("rerun") == "match":
-            return "Rerun"
-        return "Rescored" if checks.get("rescore") == "match" else "Declared"
+        if "rerun" not in checks:
+            return "Rescored" if "rescore" in checks else "Declared"
+        least, greatest = self._span("rerun") if self.basis_of("rerun") == "ties" else (0, 0)
+        settled = checks.get("rescore") == "match" or self.subset.sources
+        return "Rerun" if settled or greatest - least <= WIDE_RANGE else "Consistent with a rerun"
+
+    @property
+    def basis(self) -> str | None:
+        """What the status rests on."""
+        check = next((name for name in ("rerun", "rescore") if self.record and name in self.record.checks), None)
+        return check and (self._qualifier(check) or "exact").lstrip()
+
+    def basis_of(self, check: str) -> str | None:
+        """A record that names none allowed the recipe's tolerance to a rerun, and one to Pyserini."""
+        if not self.record or check not in self.record.checks:
+            return None
+        return self.record.basis.get(check) or ("tolerance" if self._tolerance(check) else "exact")
+
+    def _tolerance(self, check: str) -> float | None:
+        allowed = getattr(
+            self.subset.recipe, {"rerun": "tolerance", "pyserini": "pyserini_tolerance"}.get(check, ""), None
+        )
+        return (self.record.tolerance.get(check) if self.record else None) or (allowed and float(allowed))
+
+    def _span(self, check: str) -> list[float]:
+        return (self.record.range if self.record else {}).get(check, {}).get("ndcg@10", [0, 1])
+
+    def _qualifier(self, check: str) -> str:
+        if self.basis_of(check) == "ties" and self.subset.sources:
+            return " with the stored order of ties"
+        if self.basis_of(check) == "ties":
+            return " by ties, which leave nDCG@10 from {:.4f} to {:.4f}".format(*self._span(check))
+        if self.record and self.basis_of(check) == "tolerance":
+            measured = self.record.measured.get(check, {})
+            figures = listed(
+                f"{METRIC_LABELS[key]} {printing.score(Decimal(measured[key]))}" for key in METRICS if key in measured
+            )
+            return f" within a tolerance of {self._tolerance(check) or 0:g}" + (
+                f", having measured {figures}" if figures else ""
+            )
+        return ""
 
     @property
     def evidence(self) -> str | None:
         """What the record holds."""
         if not self.record:
             return None
-        meanings = {
-            ("rescore", "match"): "the stored lists match",
-            ("rerun", "match"): "a rerun matches",
-            ("pyserini", "agrees"): "Pyserini agrees",
-        }
-        held = listed(words for (check, status), words in meanings.items() if self.record.checks.get(check) == status)
+        meanings = {"rescore": "the stored lists match", "rerun": "a rerun matches", "pyserini": "Pyserini agrees"}
+        parts = [words + self._qualifier(check) for check, words in meanings.items() if check in self.record.checks]
+        held = "; ".join(parts) if any(map(self._qualifier, meanings)) else listed(parts)
         versions = ", ".join(f"{name} {version[:12]}" for name, version in sorted(self.record.versions.items()))
         return (f"{held} ({versions})" if versions else held) if held else None
 

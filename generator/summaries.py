@@ -44,9 +44,11 @@ class Summary:
         """`Rerun`, or `2 rerun, 3 declared`; for one profile or for all."""
         chosen = [self.profiles[profile]] if profile else self.profiles.values()
         tally = Counter(each.status for profiles in chosen for each in profiles)
-        if len(tally) == 1:
-            return next(iter(tally))
-        return ", ".join(f"{tally[status]:,} {status.lower()}" for status in STATUS_MEANINGS if status in tally)
+        loose = sum(each.basis_of("rerun") == "tolerance" for profiles in chosen for each in profiles)
+        counts = ", ".join(f"{tally[status]:,} {status.lower()}" for status in STATUS_MEANINGS if status in tally)
+        return (next(iter(tally)) if len(tally) == 1 else counts) + (
+            f" ({loose:,} within a tolerance)" if loose else ""
+        )
 
     @property
     def statuses(self) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import TypeVar
 
 from nanospec.core.wording import choose_from
@@ -14,6 +15,7 @@ from nanospec.validators.registry import RULES, Problem, catalogue_rules, settin
 Owner = TypeVar("Owner", Task, Group)
 
 RESERVED_TASK_NAMES = ("group", "index")
+WIDEST_TOLERANCE = Decimal("0.05")
 
 
 def _repeats(owners: Iterable[Owner]) -> Iterator[Problem]:
@@ -97,6 +99,18 @@ def invalid_recipe(owner: Task | Group) -> Iterator[Problem]:
                 *recipe_faults(subset.recipe, None)
             }:
                 yield Problem(f"{owner.name}: {message}", owner.locate_setting(name, "recipe", key), remedy, name)
+
+
+@setting_rules("wide-tolerance", "warning")
+def wide_tolerance(owner: Task | Group) -> Iterator[Problem]:
+    """A recipe's `tolerance` or `pyserini_tolerance` is above 0.05. Good systems differ by less, so a rerun that lies
+    within it shows little."""
+    for name, subset in owner.spec.subsets.items():
+        for key in ("tolerance", "pyserini_tolerance"):
+            if (tolerance := getattr(subset.recipe, key, None) or 0) > WIDEST_TOLERANCE:
+                place = owner.document.locate("subsets", name, "recipe", key)
+                message = f"{name}: a `{key}` of {tolerance:f} lets wrong scores pass"
+                yield Problem(message, place, f"lower it to {WIDEST_TOLERANCE} or less", name)
 
 
 @setting_rules("invalid-waiver", waivable=False)

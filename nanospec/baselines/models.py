@@ -13,6 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
+from nanospec.baselines.prepacking import gains_from_prepacking, prepack
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError, first_line
 from nanospec.core.extras import import_extra, require_extra
@@ -115,6 +116,8 @@ def load_model(
             raise UnavailableError(f"the model {found.name} cannot be loaded: {cause}") from error
     if max_length:
         model.max_seq_length = max_length
+    if gains_from_prepacking(model):
+        prepack(model)
     return model
 
 

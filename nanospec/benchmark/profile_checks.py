@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
-from nanospec.benchmark import explanation
+from nanospec.baselines.engines.witness import IDF_OF_VARIANT
+from nanospec.benchmark import explanation, open_orders
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Result
-from nanospec.scoring.comparison import Declared, Mismatch, declared_figures, mismatches
+from nanospec.core.wording import counted, quoted, some_of
+from nanospec.scoring.comparison import declared_figures, mismatches, outside, range_of
 from nanospec.scoring.metrics import MeasuredProfile
 from nanospec.scoring.ranking import Ranking
-from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe
+from nanospec.spec.figures import METRIC_LABELS
+from nanospec.spec.recipes import Bm25sRecipe
+from nanospec.spec.tasks import fused_from
+from nanospec.validators.rankings import range_rules
 
 
 class ProfileChecks:
@@ -43,48 +50,139 @@ class ProfileChecks:
         return results
 
     def rescore(self) -> Result:
-        stored = self.loaded.stored(self.name)
-        return self._judged("rescore", stored.measured, stored.mismatches)
+        return self._judged("rescore", self.loaded.stored(self.name).measured)
 
     def rerun(self) -> Result:
-        ranking, recipe = self.loaded.ranking(self.name), self.subset.recipe
-        result = self._compared("rerun", ranking, self.declared, recipe.tolerance if recipe else None)
-        return replace(result, fused_stored=self.loaded.options.fuse_stored and bool(self.subset.sources))
+        loaded, ranking = self.loaded, self.loaded.ranking(self.name)
+        measured, tolerance = self._measured(ranking), self._tolerance()
+        if self.subset.sources and not loaded.options.fuse_stored:
+            result = self._fused(measured, tolerance)
+        elif open_orders.leaves_ties_open(self.subset):
+            result = self._with_open_ties(ranking, measured, tolerance)
+        else:
+            result = self._judged("rerun", measured, tolerance=tolerance)
+        result = replace(result, fused_stored=loaded.options.fuse_stored and bool(self.subset.sources))
+        return self._explained(result, ranking, measured)
 
     def pyserini(self) -> Result:
         recipe = self.subset.recipe
         assert isinstance(recipe, Bm25sRecipe)
-        if "ndcg@10" not in self.declared:
-            raise UnavailableError("the profile declares no nDCG@10 to compare with; run `nanospec sync --complete`")
-        lucene = PyseriniRecipe(engine="pyserini", **recipe.model_dump(include={"tokenizer", "stemmer", "k1", "b"}))
-        ranking = self.loaded.runner.build(replace(self.subset, recipe=lucene))
-        result = self._compared("pyserini", ranking, {"ndcg@10": self.declared["ndcg@10"]}, recipe.pyserini_tolerance)
-        if result.holds:
-            return replace(result, status="agrees")
-        return replace(result, reason=f"{result.reason}, beyond the tolerance of {recipe.pyserini_tolerance}")
+        ranking = self.loaded.runner.build(self.subset, engine="witness")
+        measured, expressible = self._measured(ranking), recipe.variant in IDF_OF_VARIANT
+        extremes = partial(open_orders.extremes, self.loaded, self.name, ranking) if expressible else None
+        loose = "pyserini_tolerance" in recipe.model_fields_set or not expressible
+        result = self._judged("pyserini", measured, extremes, None if loose else recipe.tolerance)
+        if loose and result.status == "mismatch":
+            if "ndcg@10" not in self.declared:
+                raise UnavailableError(
+                    "the profile declares no nDCG@10 to compare with; run `nanospec sync --complete`"
+                )
+            result = self._judged("pyserini", measured, extremes, recipe.pyserini_tolerance, only="ndcg@10")
+        if not expressible:
+            note = f"Lucene cannot compute `{recipe.variant}`, so its own BM25 stands in"
+            result = replace(result, reason="; ".join(filter(None, (result.reason, note))))
+        return self._explained(replace(result, status="agrees") if result.holds else result, ranking, measured)
+
+    def _with_open_ties(self, ranking: Ranking, measured: MeasuredProfile, tolerance: Decimal | None) -> Result:
+        result = self._judged(
+            "rerun", measured, partial(open_orders.extremes, self.loaded, self.name, ranking), tolerance
+        )
+        departures = open_orders.departures(self.loaded, self.name)
+        if departures and result.holds and not tolerance:
+            return self._refused(result, _no_valid_order(self.name, departures))
+        if result.basis == "ties" and departures != []:
+            self.loaded.note(range_rules.run(self.task.id, self.task, result))
+        return result
+
+    def _fused(self, measured: MeasuredProfile, tolerance: Decimal | None) -> Result:
+        """The order of BM25's ties moves a hybrid, so the stored order settles it, once that is shown to be valid."""
+        fresh = self._judged("rerun", measured, tolerance=tolerance)
+        if fresh.basis == "exact" or not self.declared:
+            return fresh
+        departures = {
+            name: open_orders.departures(self.loaded, name) for name in open_orders.open_sources(self.loaded, self.name)
+        }
+        if departures and all(queries == [] for queries in departures.values()):
+            settled = self.loaded.measure(
+                self.name, open_orders.fused_with_stored(self.loaded, self.name, departures).lists
+            )
+            result = self._judged("rerun", settled, tolerance=tolerance)
+            if result.basis == "exact":
+                return replace(result, status="agrees", basis="ties", range=_of_metrics(range_of([measured, settled])))
+            return fresh if fresh.holds and not result.holds else result
+        for name, queries in departures.items() if not fresh.holds else ():
+            if queries:
+                return replace(fresh, causes=(_no_valid_order(name, queries), *fresh.causes))
+            if queries is None:
+                reason = (
+                    f"it cannot be decided: a hybrid moves with the order of ties in `{name}`, which varies with the "
+                    f"processor, and it has no stored lists to settle that; add those that gave the figures"
+                )
+                return replace(self._result("rerun", reason), measured=measured.figures)
+        return fresh
+
+    def _tolerance(self) -> Decimal | None:
+        """A hybrid of fresh lists that declares none has the widest of its sources'."""
+        subsets, own = self.task.subsets, self.subset.recipe.tolerance if self.subset.recipe else None
+        if own is not None or self.loaded.options.fuse_stored:
+            return own
+        recipes = (subsets[name].recipe for name in fused_from(subsets, self.name))
+        return max((recipe.tolerance for recipe in recipes if recipe and recipe.tolerance), default=None)
+
+    def _measured(self, ranking: Ranking) -> MeasuredProfile:
+        self.versions |= ranking.versions
+        return self.loaded.measure(self.name, ranking.lists)
 
     def _result(self, check: str, reason: str | None = None) -> Result:
         declared = {key: float(figure) for key, figure in self.declared.items()}
         return Result(self.task.id, self.name, check, "not_run", self.engines[check], declared=declared, reason=reason)
 
-    def _compared(self, check: str, ranking: Ranking, declared: Declared, tolerance: Decimal | None) -> Result:
-        self.versions |= ranking.versions
-        measured = self.loaded.measure(self.name, ranking.lists)
-        queries = len(measured.scored.per_query)
-        wrong = [each for each in mismatches(declared, measured.figures) if not each.within(tolerance, queries)]
-        result = replace(self._judged(check, measured, wrong), cached=ranking.cached)
-        return explanation.explained(result, self.loaded, wrong, ranking, measured) if wrong else result
-
-    def _judged(self, check: str, measured: MeasuredProfile, wrong: list[Mismatch]) -> Result:
+    def _judged(
+        self,
+        check: str,
+        measured: MeasuredProfile,
+        extremes: Callable[[], list[MeasuredProfile]] | None = None,
+        tolerance: Decimal | None = None,
+        only: str | None = None,
+    ) -> Result:
+        """On the firmest basis that holds: the written precision, the orders of ties, the tolerance."""
         result = replace(self._result(check), measured=measured.figures)
-        if not self.declared:
+        declared = {key: figure for key, figure in self.declared.items() if only in (None, key)}
+        if not declared:
             return replace(result, reason="no figures are declared to compare with; run `nanospec sync`")
+        if not (only or mismatches(declared, measured.figures)):
+            return replace(result, status="match", basis="exact")
+        span = range_of([measured, *(extremes() if extremes else ())])
+        result = replace(result, range=_of_metrics(span) if extremes else None)
+        if not (wrong := outside(declared, span)) and not only:
+            return replace(result, status="agrees", basis="ties")
+        wrong = [each for each in wrong if not each.within(tolerance, len(measured.scored.per_query))]
+        result = replace(result, tolerance=float(tolerance) if tolerance else None)
         if not wrong:
-            return replace(result, status="match")
-        return replace(
-            result,
-            status="mismatch",
-            reason="; ".join(map(str, wrong)),
-            causes=tuple(explanation.causes_in_figures(self.loaded, wrong, measured)),
-            location=self.task.locate_figure(self.name, wrong[0].key),
-        )
+            return replace(result, status="match", basis="tolerance")
+        wrong = [replace(each, measured=measured.figures[each.key]) for each in wrong]
+        reason = "; ".join(f"{each}{_ties_allow(*span[each.key])}" for each in wrong)
+        causes = tuple(explanation.causes_in_figures(self.loaded, wrong, measured))
+        reason += f", beyond the tolerance of {tolerance}" if tolerance else ""
+        return replace(self._refused(result, reason, wrong[0].key), causes=causes)
+
+    def _refused(self, result: Result, reason: str, key: str | None = None) -> Result:
+        place = self.task.locate_figure(self.name, key or next(iter(self.declared)))
+        return replace(result, status="mismatch", basis=None, reason=reason, location=place)
+
+    def _explained(self, result: Result, ranking: Ranking, measured: MeasuredProfile) -> Result:
+        result = replace(result, cached=ranking.cached)
+        return explanation.explained(result, self.loaded, ranking, measured) if result.status == "mismatch" else result
+
+
+def _of_metrics(span: dict[str, list[float]]) -> dict[str, list[float]]:
+    return {key: ends for key, ends in span.items() if key in METRIC_LABELS}
+
+
+def _ties_allow(least: float, greatest: float) -> str:
+    return f", and the orders of ties give {least:.4f} to {greatest:.4f}" if least < greatest else ""
+
+
+def _no_valid_order(subset: str, queries: list[str]) -> str:
+    extent = f"{counted(len(queries), 'query')}: {some_of([quoted(query) for query in queries])}"
+    return f"the stored lists of `{subset}` are no order of its recipe's scores for {extent}"

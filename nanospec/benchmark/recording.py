@@ -7,7 +7,9 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 
 from nanospec.core.files import write_atomically
-from nanospec.spec.fingerprints import fitting_record
+from nanospec.core.report import Result
+from nanospec.spec.figures import MAX_DECIMALS, METRICS
+from nanospec.spec.fingerprints import fingerprint, fitting_record
 from nanospec.spec.records import RECORD_FILE, Record, Records
 from nanospec.spec.tasks import CORE_TABLES, Group, Task
 
@@ -40,9 +42,34 @@ def records_set_aside(groups: Sequence[Group]) -> Iterator[None]:
         group.records = records
 
 
+def record_of(task: Task, subset: str, results: list[Result], data: dict[str, str], versions: dict[str, str]) -> Record:
+    held = [result for result in results if result.holds and not result.fused_stored]
+    inexact = [result for result in held if result.basis != "exact"]
+    return Record(
+        fingerprint=fingerprint(task, subset),
+        checks={result.check: result.status for result in held},
+        data=data,
+        versions=versions,
+        basis={result.check: result.basis for result in held if result.basis},
+        measured={
+            each.check: {metric: round(each.measured[metric], MAX_DECIMALS) for metric in METRICS} for each in inexact
+        },
+        range={
+            each.check: {metric: [round(end, MAX_DECIMALS) for end in each.range[metric]] for metric in METRICS}
+            for each in inexact
+            if each.range
+        },
+        tolerance={result.check: result.tolerance for result in inexact if result.tolerance},
+    )
+
+
 def _merged(earlier: Record | None, fresh: Record | None) -> Record | None:
     """A check that could not run this time keeps its earlier result, if that was on the same data."""
     if not (earlier and fresh) or any(earlier.data.get(table) != fresh.data[table] for table in CORE_TABLES):
         return fresh
-    update = {key: getattr(earlier, key) | getattr(fresh, key) for key in ("checks", "data", "versions")}
-    return fresh.model_copy(update=update)
+    kept = {
+        key: {name: each for name, each in value.items() if key in ("data", "versions") or name not in fresh.checks}
+        for key, value in earlier
+        if isinstance(value, dict)
+    }
+    return fresh.model_copy(update={key: value | getattr(fresh, key) for key, value in kept.items()})

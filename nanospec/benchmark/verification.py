@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.benchmark.profile_checks import ProfileChecks
+from nanospec.benchmark.recording import record_of
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result
-from nanospec.spec.fingerprints import fingerprint
 from nanospec.spec.records import Record
 from nanospec.validators.registry import list_hash_rules, list_rules
 
@@ -46,7 +46,10 @@ def verify_task(loaded: LoadedTask, subsets: Sequence[str] = ()) -> Verified:
         own = Report([finding for finding in loaded.report.findings if finding.subset == name], results)
         sound = loaded.check_tables().ok and wrong.isdisjoint(_OTHER_DATA)
         if any(result.status != "not_run" for result in results):
-            verified.records[name] = _record_of(checks, results) if sound and own.ok else None
+            hashes = loaded.data.hashes | ({name: loaded.stored(name).stored.hash} if results[0].holds else {})
+            verified.records[name] = (
+                record_of(task, name, results, hashes, checks.versions) if sound and own.ok else None
+            )
     if not verified.results:
         reason = f"the task has no subset{' named ' + ' or '.join(subsets) if subsets else 's'}; declare one"
         verified.results.append(Result(task.id, None, "rerun", "not_run", reason=reason))
@@ -59,10 +62,3 @@ def gathered(outcomes: Iterable[Verified]) -> Report:
     return Report(
         [], results, problem="no baseline check could run; each result gives its reason" if nothing_ran else None
     )
-
-
-def _record_of(checks: ProfileChecks, results: list[Result]) -> Record:
-    loaded, name = checks.loaded, checks.name
-    held: dict[str, str] = {each.check: each.status for each in results if each.holds and not each.fused_stored}
-    hashes = loaded.data.hashes | ({name: loaded.stored(name).stored.hash} if "rescore" in held else {})
-    return Record(fingerprint=fingerprint(loaded.task, name), checks=held, data=hashes, versions=checks.versions)

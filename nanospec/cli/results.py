@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 import typer
@@ -36,6 +37,8 @@ def overview(report: Report) -> Iterator[str]:
     for alike in alike_mismatches(shown):
         yield f"{alike[0].task} {alike[0].subset}: {_coloured('mismatch')} in {listed(each.check for each in alike)}"
         yield from dict.fromkeys(line for result in alike for line in _explanation(result))
+    for result in (result for result in shown if result.basis == "tolerance"):
+        yield f"{result.task} {check_name(result)}: {_basis(result)}"
     yield from _not_run_lines(shown)
     rows = [(task, *_task_cells(own, task in faulty)) for task, own in by_task.items() if own[0].check == "data"]
     for (group, reason), tasks in unchecked.items():
@@ -63,6 +66,8 @@ def _task_cells(results: list[Result], has_errors: bool) -> tuple[str, str, str]
     for result in (result for result in results if "ndcg@10" in result.measured):
         scores.setdefault(result.subset, result.measured["ndcg@10"])
     listing = ", ".join(f"{subset} {rounded(score, SCORE_DECIMALS)}" for subset, score in scores.items())
+    bases = Counter(result.basis for result in results)
+    held += "".join(f", {bases[basis]} by {basis}" for basis in ("ties", "tolerance") if bases[basis])
     return _coloured(verdict), held + ", some waived" * ("waived" in statuses), listing and f"nDCG@10 {listing}"
 
 
@@ -87,9 +92,24 @@ def _figures(result: Result) -> str:
     )
 
 
+def _basis(result: Result) -> str:
+    """The figures that do not hold as written, and what they hold on."""
+    from nanospec.spec.figures import METRIC_LABELS
+
+    parts = []
+    for key, label in METRIC_LABELS.items():
+        if key in result.declared and f"{result.declared[key]:.4f}" != f"{result.measured[key]:.4f}":
+            span = " in {:.4f} to {:.4f}".format(*result.range[key]) if result.range and result.basis == "ties" else ""
+            parts.append(f"{label} declared {result.declared[key]:.4f}, measured {result.measured[key]:.4f}{span}")
+    basis = "by the order of ties" if result.basis == "ties" else f"within the tolerance of {result.tolerance or 0:g}"
+    return f"only {basis}: {'; '.join(parts) or 'the scores are the same to four decimals'}"
+
+
 def _explanation(result: Result) -> Iterator[str]:
     if result.status == "mismatch" and result.reason:
         yield f"    {printable(result.reason)}" + (f" ({result.location})" if result.location else "")
+    if result.holds and result.basis not in (None, "exact"):
+        yield f"    {_basis(result)}" + (f"; {result.reason}" if result.reason else "")
     yield from (f"    likely cause: {printable(cause)}" for cause in result.causes)
     for move in result.moved_queries:
         yield f"    moved: query {printable(move.query)}, nDCG@10 {move.stored:.4f} stored, {move.measured:.4f} now"

@@ -11,6 +11,7 @@ from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
 
 Status = Literal["match", "agrees", "mismatch", "not_run", "waived"]
+Basis = Literal["exact", "ties", "tolerance"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Result:
     """One check of one task. `reason` says why it is a `mismatch` or `not_run`; `location` is a mismatch's figure.
 
     `fused_stored` marks a hybrid that was rerun from stored lists, which does not show that the corpus gives them.
+    `basis` is what a check of `verify` held on: the written precision, the `range` that the orders of equal scores
+    give each metric, or a `tolerance`.
     """
 
     task: str
@@ -42,6 +45,9 @@ class Result:
     moved_queries: tuple[MovedQuery, ...] = ()
     location: Location | None = None
     fused_stored: bool = False
+    basis: Basis | None = None
+    range: dict[str, list[float]] | None = None
+    tolerance: float | None = None
 
     @property
     def holds(self) -> bool:

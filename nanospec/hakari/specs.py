@@ -29,8 +29,9 @@ _RECIPE_OF_TABLE: dict[str, dict[str, Any]] = {
     "reranking_hybrid": {"engine": "rrf", "of": ["bm25", "dense"], "k": 100},
 }
 
-# Later releases of Kiwi give other tokens, and other scores.
-_VERSIONS_THAT_REPRODUCE = {"kiwi": {"kiwipiepy": "0.23.1"}}
+# Later releases give other tokens, and other scores.
+_VERSIONS_OF_TOKENIZER = {"kiwi": {"kiwipiepy": "0.23.1"}, "newmm": {"pythainlp": "5.3.4"}}
+_VERSIONS_OF_STEMMERS = {"pystemmer": "3.0.0"}
 
 
 def render_group(tasks: dict[Path, SourceTask], examples: bool, report: Report) -> dict[str, str]:
@@ -77,7 +78,8 @@ def _group_values(tasks: list[SourceTask]) -> dict[str, Any]:
 def _subset_values(task: SourceTask, language: str, code: bool) -> dict[str, dict[str, Any]]:
     tokenizer, stemmer = published_tokenizer(language, code=code)
     bm25 = {"engine": "bm25s", "variant": "robertson", "k1": 1.5, "b": 0.75, "tokenizer": tokenizer, "stemmer": stemmer}
-    recipes = _RECIPE_OF_TABLE | {"bm25": bm25 | {"versions": _VERSIONS_THAT_REPRODUCE.get(tokenizer, {})}}
+    versions = _VERSIONS_OF_STEMMERS if stemmer else _VERSIONS_OF_TOKENIZER.get(tokenizer, {})
+    recipes = _RECIPE_OF_TABLE | {"bm25": bm25 | {"versions": versions}}
     if not {"bm25", "dense"} <= task.candidate_subsets.keys():
         del recipes["reranking_hybrid"]
     return {

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from nanospec.baselines.models import find_model
+from nanospec.baselines.tokenizers import has_stemmer
+from nanospec.baselines.versions import installed_version
 from nanospec.core.errors import NanospecError
 from nanospec.core.languages import primary_language
 from nanospec.spec.config import is_folder_name
@@ -17,6 +20,7 @@ from nanospec.spec.tokenization import default_tokenizer
 
 BM25, DENSE, HYBRID = "bm25", "dense", "reranking_hybrid"
 _HYBRID_DEPTH = 100
+_log = logging.getLogger("nanospec")
 
 
 def dense_recipe(model: str, prompts: Mapping[str, str | None], folder: Path) -> DenseRecipe:
@@ -29,8 +33,17 @@ def dense_recipe(model: str, prompts: Mapping[str, str | None], folder: Path) ->
     return DenseRecipe.model_validate({"engine": "dense", "model": model, "revision": revision, **prompts})
 
 
-def default_subsets(language: str, dense: DenseRecipe | None) -> dict[str, SubsetSpec]:
+def _tokenizer_for(language: str) -> tuple[str, str | None]:
+    """The publisher's PyStemmer lacks a few stemmers of later releases."""
     tokenizer, stemmer = default_tokenizer(language)
+    if stemmer and installed_version("pystemmer") and not has_stemmer(stemmer):
+        _log.warning("PyStemmer %s has no %s stemmer, so none is used", installed_version("pystemmer"), stemmer)
+        return tokenizer, None
+    return tokenizer, stemmer
+
+
+def default_subsets(language: str, dense: DenseRecipe | None) -> dict[str, SubsetSpec]:
+    tokenizer, stemmer = _tokenizer_for(language)
     # Robertson's IDF is zero for a term in half the documents, which small corpora have many of. Lucene's never is.
     # Padding would hand positives to queries that match nothing, since a cut corpus often has them first.
     bm25 = Bm25sRecipe(
@@ -77,7 +90,7 @@ def _refuse_other_model(group: Group, asked: DenseRecipe) -> None:
 
 def _for_language(recipe: Recipe, language: str) -> Recipe:
     if isinstance(recipe, Bm25sRecipe | PyseriniRecipe) and recipe.tokenizer:
-        tokenizer, stemmer = default_tokenizer(language)
+        tokenizer, stemmer = _tokenizer_for(language)
         if (tokenizer, stemmer) != (recipe.tokenizer, recipe.stemmer):
             return recipe.model_copy(update={"tokenizer": tokenizer, "stemmer": stemmer, "versions": {}})
     elif isinstance(recipe, PyseriniRecipe):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -65,3 +65,12 @@ def other_recall_that_fits(wrong: Mismatch, measured: MeasuredProfile, recall: R
     if wrong.key != "recall@100" or mismatches({wrong.key: wrong.declared}, measured.scored.scores(other)):
         return None
     return f"the other definition of recall fits the declared figure: set `recall: {other}`, not `{recall}`"
+
+
+def range_of(profiles: Sequence[MeasuredProfile]) -> dict[str, list[float]]:
+    return {key: [end(each.figures[key] for each in profiles) for end in (min, max)] for key in profiles[0].figures}
+
+
+def outside(declared: Declared, span: Mapping[str, Sequence[float]]) -> list[Mismatch]:
+    """The figures that lie outside their range, each held against the nearer end."""
+    return mismatches(declared, {key: min(max(float(declared[key]), span[key][0]), span[key][1]) for key in declared})

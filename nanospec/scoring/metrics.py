@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -90,3 +92,20 @@ def measure_profile(lists: Lists, positives: Positives, subset: Subset, recall: 
     figures["safeguard_rows"] = sum(len(documents) > subset.depth for documents in lists.values()) * subset.safeguard
     figures["mean_candidates"] = sum(map(len, lists.values())) / max(1, len(lists))
     return MeasuredProfile(figures, scored)
+
+
+def with_safeguard(lists: dict[str, list[str]], positives: Positives, subset: Subset) -> dict[str, list[str]]:
+    """Append a positive to each full list that has none. In a shorter list it would land where it is scored."""
+
+    def draw(query: str) -> str:
+        def lot(document: str) -> bytes:
+            return hashlib.sha256(json.dumps([subset.safeguard_seed, query, document]).encode()).digest()
+
+        return min(positives[query], key=lot)
+
+    return {
+        query: [*documents, draw(query)]
+        if len(documents) == subset.depth and positives.get(query) and set(documents).isdisjoint(positives[query])
+        else documents
+        for query, documents in lists.items()
+    }

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from nanospec.scoring.ties import Ties
+
 
 @dataclass(frozen=True)
 class Ranking:
     """Each query's ids, best first, with the queries that BM25 could do nothing for.
 
-    `ties` holds, where an engine knows them, the positions in each list that score the same as the one before.
+    `ties` holds the equal scores of each query, where an engine knows them.
     """
 
     lists: dict[str, list[str]]
-    ties: dict[str, list[int]] = field(default_factory=dict)
+    ties: dict[str, Ties] = field(default_factory=dict)
     without_tokens: list[str] = field(default_factory=list)
     without_hits: list[str] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)

@@ -43,7 +43,8 @@ class Bm25sRecipe(BaseRecipe):
     )
     pyserini_tolerance: Score = Field(
         default=Decimal("0.03"),
-        description="How far Lucene's nDCG@10 on the same tokens may lie from the declared one.",
+        description="How far Lucene's nDCG@10 on the same tokens may lie from the declared one. "
+        "The default holds only for `bm25l` and `bm25+`; the other variants get none.",
     )
 
 

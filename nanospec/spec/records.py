@@ -10,22 +10,33 @@ from pydantic import Field, ValidationError
 
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding, Location
+from nanospec.core.report import Basis
 from nanospec.spec.base import ContentHash, Model
 from nanospec.spec.yaml.document import read_text
 
 RECORD_FILE: Final = "verified.json"
 RECORD_VERSION: Final = 1
 
+# Beyond this range of nDCG@10, figures made with another tokenizer may lie within it too.
+WIDE_RANGE: Final = 0.01
+
 _MAX_BYTES = 50_000_000
 
 
 class Record(Model):
-    """`checks` holds the status of each check that held; `data` the content hashes of the tables they read."""
+    """`checks` holds the status of each check that held; `data` the content hashes of the tables they read.
+
+    By check, `basis` says what it held on; where that is not `exact`, `measured` and `range` or `tolerance` say more.
+    """
 
     fingerprint: ContentHash
     checks: dict[str, str]
     data: dict[str, ContentHash]
     versions: dict[str, str] = Field(default={})
+    basis: dict[str, Basis] = Field(default={})
+    measured: dict[str, dict[str, float]] = Field(default={})
+    range: dict[str, dict[str, Annotated[list[float], Field(min_length=2, max_length=2)]]] = Field(default={})
+    tolerance: dict[str, float] = Field(default={})
 
 
 class Records(Model):
@@ -35,7 +46,14 @@ class Records(Model):
     tasks: dict[str, dict[str, Record]] = Field(default={})
 
     def to_json(self) -> str:
-        return json.dumps(self.model_dump(), indent=2, sort_keys=True) + "\n"
+        return (
+            json.dumps(
+                {"record_version": RECORD_VERSION, "tasks": {}} | self.model_dump(exclude_defaults=True),
+                indent=2,
+                sort_keys=True,
+            )
+            + "\n"
+        )
 
 
 def load_records(folder: Path) -> dict[str, dict[str, Record]]:

@@ -6,7 +6,7 @@ from nanospec.core.languages import primary_language
 
 # Each tokenizer's module in baselines/tokenizers, which has it under its name in capitals.
 TOKENIZERS = {
-    **dict.fromkeys(("english", "regex", "whitespace", "unicode", "bigrams"), "words"),
+    **dict.fromkeys(("english", "regex", "whitespace", "unicode", "turkic", "bigrams"), "words"),
     **dict.fromkeys(("kiwi", "newmm", "fugashi", "jieba", "pyvi"), "segmenters"),
 }
 # Anserini silently analyses any other language as English.
@@ -38,7 +38,7 @@ def default_tokenizer(language: str) -> tuple[str, str | None]:
     """For a new group: a segmenter where one is needed, combining marks kept, and a stemmer where there is one."""
     primary = primary_language(language)
     fallback = "bigrams" if primary in _UNSPACED_WITHOUT_SEGMENTER else "unicode"
-    return _SEGMENTERS.get(primary, fallback), STEMMER_OF_LANGUAGE.get(primary)
+    return (_SEGMENTERS | {"tr": "turkic", "az": "turkic"}).get(primary, fallback), STEMMER_OF_LANGUAGE.get(primary)
 
 
 def analyzer_for(language: str) -> str:

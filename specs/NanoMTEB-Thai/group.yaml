@@ -10,7 +10,7 @@ recall: pooled
 subsets:
   bm25:
     depth: 500
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: newmm}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: newmm, versions: {pythainlp: 5.3.4}}
   dense:
     table: harrier_oss_v1_270m
     depth: 500

@@ -1,13 +1,13 @@
 import pytest
 import Stemmer
 
-from nanospec.baselines.cache import Cache
-from nanospec.baselines.tokenizers import tokenize
+from nanospec.baselines.tokenizers import tokenize, tokenizer_versions
+from nanospec.core.errors import UnavailableError
 from nanospec.spec.tokenization import STEMMERS, TOKENIZERS, default_tokenizer, published_tokenizer
 
 
 def tokens(text, name, stemmer=None):
-    return tokenize([text], name, stemmer, Cache(on_disk=False))[0]
+    return next(tokenize([text], name, stemmer))
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,8 @@ def tokens(text, name, stemmer=None):
         ("regex", "german", "Die Häuser, 2", ["die", "haus", "2"]),
         ("regex", None, "हिन्दी", ["ह", "न", "द"]),
         ("unicode", None, "हिन्दी भाषा, İzmir Cafe\u0301", ["हिन्दी", "भाषा", "izmir", "café"]),
+        ("turkic", None, "IŞIK İzmir I\u0307l ılık", ["ışık", "izmir", "il", "ılık"]),
+        ("unicode", None, "IŞIK", ["işik"]),
         ("whitespace", None, "A b,  C", ["a", "b,", "c"]),
         ("bigrams", None, "東京都 in ລາວ 山x", ["東京", "京都", "in", "ລາ", "າວ", "山", "x"]),
         ("kiwi", None, "Seoul 학교에!", ["Seoul", "학교", "에", "!"]),
@@ -32,7 +34,7 @@ def test_tokens(name, stemmer, text, expected):
 
 @pytest.mark.parametrize("name", list(TOKENIZERS))
 def test_an_empty_text_has_no_tokens_and_keeps_its_place(name):
-    assert [bool(own) for own in tokenize(["word", "", "word"], name, None, Cache(on_disk=False))] == [
+    assert [bool(own) for own in tokenize(["word", "", "word"], name, None)] == [
         True,
         False,
         True,
@@ -43,8 +45,13 @@ def test_a_segmenter_gets_pieces_of_4000_characters():
     assert tokens("x" * 3998 + "abcd", "jieba") == ["x" * 3998 + "ab", "cd"]
 
 
-def test_the_stemmers_are_those_of_the_installed_snowball():
-    assert sorted(Stemmer.algorithms()) == STEMMERS
+def test_the_stemmers_are_snowballs_and_a_later_one_names_its_release():
+    later = set(STEMMERS) - set(Stemmer.algorithms())
+    assert set(Stemmer.algorithms()) <= set(STEMMERS)
+    assert later <= {"czech", "persian", "polish", "sesotho"}
+    for stemmer in later:
+        with pytest.raises(UnavailableError, match=r"pip install pystemmer==3\.1\.0"):
+            tokenizer_versions("unicode", stemmer)
 
 
 def test_a_new_group_keeps_marks_where_the_published_sets_do_not():

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from decimal import Decimal
 from importlib.metadata import version
 
 import pytest
@@ -58,26 +59,30 @@ def test_the_sample_is_neither_trivial_nor_without_safeguard_rows():
 
 
 @needs_shared
-def test_the_published_bm25_figures_are_reproduced_to_ten_decimals(catalogue):
-    report = nanospec.verify(catalogue, data=SHARED / "nano", subsets="bm25", cache=False)
+def test_the_published_bm25_figures_are_reproduced_to_ten_decimals(catalogue, tmp_path):
+    report = nanospec.verify(catalogue, data=SHARED / "nano", subsets="bm25")
     ran = [result for result in report.results if result.status != "not_run"]
     assert [(result.check, result.status) for result in ran] == [
         ("rescore", "match"),
         ("rerun", "match"),
         ("pyserini", "agrees"),
     ] * 4
-    reruns = [result for result in ran if result.check == "rerun"]
-    assert all(abs(each.measured[key] - value) < 5e-11 for each in reruns for key, value in each.declared.items())
-    lucene = [round(result.measured["ndcg@10"], 4) for result in ran if result.check == "pyserini"]
-    assert lucene == [0.1857, 0.9618, 0.9835, 0.7064]
+    assert all(abs(each.measured[key] - value) < 5e-11 for each in ran for key, value in each.declared.items())
+    assert {result.basis for result in ran} == {"exact"}
     assert report.exit_code == 0
+    for result in (result for result in ran if result.check == "pyserini"):
+        group, name = result.task.split("/")
+        moved = shutil.copytree(catalogue / group, tmp_path / group) / f"{name}.yaml"
+        figure = load_specs(moved).tasks[0].scores("bm25")["ndcg@10"]
+        edit(moved, f"{figure}", f"{figure + Decimal('0.0002'):.4f}")
+        assert statuses(nanospec.verify(moved, data=SHARED / "nano", subsets="bm25"))["pyserini"] == "mismatch"
 
 
 @pytest.mark.parametrize(("figure", "gap"), [("0.8068", "-0.0002"), ("0.8064", "+0.0002")])
 def test_too_high_fails_as_too_low_does(tiny, figure, gap):
     edit(tiny.task, "0.8066", figure)
     report = nanospec.verify(tiny.specs)
-    assert statuses(report) == {"rescore": "mismatch", "rerun": "mismatch", "pyserini": "agrees"}
+    assert statuses(report) == {"rescore": "mismatch", "rerun": "mismatch", "pyserini": "mismatch"}
     assert report.exit_code == 1
     rerun = by_check(report)["rerun"]
     assert rerun.reason == f"nDCG@10 is declared {figure}, measured 0.8066 ({gap})"
@@ -95,7 +100,8 @@ def test_a_mismatch_names_the_queries_that_moved_and_the_versions_that_differ(ti
     edit(tiny.group, "unicode}", "unicode, versions: {bm25s: 0.1.0, regex: " + version("regex") + "}}")
     tiny.texts("corpus", ("d1", "red apples"), ("d2", "green pears"), ("d3", "apples"), CORPUS[3])
     rerun = by_check(nanospec.verify(tiny.specs))["rerun"]
-    assert rerun.causes == (f"the figures were made with bm25s 0.1.0, but this run has {version('bm25s')}",)
+    (cause,) = rerun.causes
+    assert cause.startswith(f"the figures were made with bm25s 0.1.0, but this run has {version('bm25s')}")
     assert [(move.query, move.stored, round(move.measured, 4)) for move in rerun.moved_queries] == [("q1", 1, 0.6309)]
     assert "moved: query q1, nDCG@10 1.0000 stored, 0.6309 now" in cli("verify", tiny.specs).out
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nanospec.baselines.cache import Cache
-from nanospec.baselines.tokenizers import tokenize
-from nanospec.baselines.tokenizers.base import Tokens
+from nanospec.baselines.tokenizers import Numbered, numbered_tokens
 from nanospec.scoring.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -30,9 +29,9 @@ class Search:
     trust_remote_code: bool
     sources: Sequence[Ranking]
 
-    def tokens(self, tokenizer: str, stemmer: str | None) -> tuple[Tokens, Tokens]:
+    def tokens(self, tokenizer: str, stemmer: str | None) -> tuple[Numbered, Numbered]:
         """The tokens of the documents, and of the queries."""
-        tokens = tokenize([*self.corpus.values(), *self.queries.values()], tokenizer, stemmer, self.cache)
+        tokens = numbered_tokens([*self.corpus.values(), *self.queries.values()], tokenizer, stemmer, self.cache)
         return tokens[: len(self.corpus)], tokens[len(self.corpus) :]
 
 
@@ -44,3 +43,13 @@ def best_first(scores: NDArray[np.floating], depth: int) -> list[int]:
         return np.argsort(-scores, kind="stable").tolist()  # type: ignore[no-any-return]
     contenders = np.flatnonzero(scores >= np.partition(scores, -depth)[-depth])
     return contenders[np.argsort(-scores[contenders], kind="stable")[:depth]].tolist()  # type: ignore[no-any-return]
+
+
+def vocabulary_size(documents: Numbered) -> int:
+    """Documents are numbered first, so a query's token with this number or a higher one is in none of them."""
+    return max((max(tokens) for tokens in documents if tokens), default=-1) + 1
+
+
+def spelled(tokens: Iterable[int]) -> str:
+    """For Lucene's whitespace analyzer. A real token may be a space or punctuation."""
+    return " ".join(map(str, tokens))

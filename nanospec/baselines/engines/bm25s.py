@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from itertools import count
 from typing import Any
 
-from nanospec.baselines.engines.base import Search, best_first
+from nanospec.baselines.engines.base import Search, best_first, vocabulary_size
 from nanospec.baselines.tokenizers import tokenizer_versions
 from nanospec.baselines.versions import installed_versions
 from nanospec.core import progress
 from nanospec.core.extras import import_extra, require_extra
 from nanospec.scoring.ranking import Ranking
+from nanospec.scoring.ties import EQUAL_WITHIN, Ties, tied_positions
 from nanospec.spec.recipes import Bm25sRecipe
 
 
@@ -32,25 +31,29 @@ def rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
     import numpy as np
 
     documents, queries = search.tokens(recipe.tokenizer, recipe.stemmer)
-    ids = list(search.corpus)
-    numbering: dict[str, int] = defaultdict(count().__next__)
-    numbered = [list(map(numbering.__getitem__, tokens)) for tokens in documents]
-    vocabulary = dict(numbering)
+    ids, known = list(search.corpus), vocabulary_size(documents)
     ranking = Ranking({})
     select = best_first if recipe.ties == "corpus" else _best_first_as_published
     with progress.step("Ranking with bm25s"):
-        index = import_extra("bm25s", "bm25s").BM25(method=recipe.variant, k1=recipe.k1, b=recipe.b)
-        if vocabulary:
-            index.index((numbered, vocabulary), create_empty_token=False, show_progress=False)
+        index = import_extra("bm25s", "bm25s").BM25(
+            method=recipe.variant, k1=recipe.k1, b=recipe.b, csc_backend="scipy"
+        )
+        if known:
+            index.index(
+                (documents, {token: token for token in range(known)}), create_empty_token=False, show_progress=False
+            )
         for query, tokens in zip(search.queries, queries, strict=True):
             # A repeated query term counts each time.
-            if terms := [vocabulary[token] for token in tokens if token in vocabulary]:
+            if terms := [token for token in tokens if token < known]:
                 scores = index.get_scores(terms)
             else:
                 scores = np.zeros(len(ids), np.float32)
                 (ranking.without_hits if tokens else ranking.without_tokens).append(query)
             best = select(scores, min(search.depth, len(ids)))
-            best = best if recipe.padded else best[: np.count_nonzero(scores > 0)]
-            ranking.lists[query] = [ids[at] for at in best]
-            ranking.ties[query] = (np.flatnonzero(np.diff(scores[best]) == 0) + 1).tolist()
+            lowest, last = float(scores.min()), float(scores[best[-1]])
+            above = np.flatnonzero((scores >= last * (1 - EQUAL_WITHIN)) & (scores > lowest * (1 + EQUAL_WITHIN)))
+            above = above[np.argsort(-scores[above], kind="stable")]
+            same = tied_positions(scores[above].tolist())
+            ranking.ties[query] = Ties([ids[at] for at in above.tolist()], same, recipe.padded or lowest > 0)
+            ranking.lists[query] = [ids[at] for at in (best if recipe.padded else best[: np.count_nonzero(scores > 0)])]
     return ranking

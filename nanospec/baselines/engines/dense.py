@@ -6,10 +6,10 @@ import io
 from typing import TYPE_CHECKING, Any, Literal
 
 from nanospec.baselines.cache import Codec, digest_texts
+from nanospec.baselines.encoding import BUDGET_VARIABLE, encode
 from nanospec.baselines.engines.base import Search, best_first
 from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
-from nanospec.core import progress
 from nanospec.core.errors import UnavailableError, first_line
 from nanospec.scoring.ranking import Ranking
 from nanospec.spec.recipes import DenseRecipe
@@ -58,18 +58,13 @@ def _embed(recipe: DenseRecipe, search: Search, side: Side) -> Embeddings:
         model = load_model(find_model(recipe.model, recipe.revision, search.folder), "SentenceTransformer", *settings)
         # The recipe alone decides the prompt: '' keeps a model's default one out.
         text = named_prompt(model, recipe.model, prompt_name) if prompt_name else prompt or ""
-        with progress.step(f"Embedding {side} texts", len(texts)) as advance:
-            hook = model[-1].register_forward_hook(lambda _, __, batch: advance(len(batch["sentence_embedding"])))
-            try:
-                encode = model.encode_query if side == "query" else model.encode_document
-                embeddings = np.asarray(encode(texts, prompt=text, show_progress_bar=False), dtype=np.float32)
-            except (RuntimeError, IndexError) as error:
-                cause = first_line(error)
-                raise UnavailableError(
-                    f"{recipe.model} failed on the {side} texts ({cause}); lower `max_length`"
-                ) from error
-            finally:
-                hook.remove()
+        try:
+            embeddings = encode(model, side, texts, text)
+        except (RuntimeError, IndexError) as error:
+            remedy = f"lower `max_length`, or if memory ran out, {BUDGET_VARIABLE}"
+            raise UnavailableError(
+                f"{recipe.model} failed on the {side} texts ({first_line(error)}); {remedy}"
+            ) from error
         if not np.isfinite(embeddings).all():
             raise UnavailableError(
                 f"{recipe.model} gives NaN embeddings in {recipe.precision}; use another `precision`"

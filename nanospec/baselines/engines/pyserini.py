@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from itertools import count
-
 from nanospec.baselines import lucene
-from nanospec.baselines.engines.base import Search
+from nanospec.baselines.engines.base import Search, spelled
 from nanospec.baselines.java import java_home, java_version
 from nanospec.baselines.tokenizers import tokenizer_versions
 from nanospec.baselines.versions import installed_versions
@@ -25,10 +22,8 @@ def versions(recipe: PyseriniRecipe, search: Search) -> dict[str, str]:
 def rank(recipe: PyseriniRecipe, search: Search) -> Ranking:
     corpus, queries, language = search.corpus, search.queries, None
     if recipe.tokenizer:
-        # A token may be a space or punctuation, so each gets a plain stand-in.
-        stand_in: dict[str, str] = defaultdict(map("t{}".format, count()).__next__)
         corpus, queries = (
-            {key: " ".join(map(stand_in.__getitem__, own)) for key, own in zip(texts, tokens, strict=True)}
+            dict(zip(texts, map(spelled, tokens), strict=True))
             for texts, tokens in zip((corpus, queries), search.tokens(recipe.tokenizer, recipe.stemmer), strict=True)
         )
     else:

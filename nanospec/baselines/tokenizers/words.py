@@ -59,6 +59,11 @@ def _words_with_marks(texts: Sequence[str]) -> Tokens:
     return [word.findall(_folded(text).replace("\u200d", "")) for text in texts]
 
 
+def _turkic(texts: Sequence[str]) -> Tokens:
+    """In Turkish and Azerbaijani, I is the capital of ı, and İ that of i."""
+    return _words_with_marks([unicodedata.normalize("NFKC", text).replace("I", "ı") for text in texts])
+
+
 def _bigrams(texts: Sequence[str]) -> Tokens:
     import regex
 
@@ -80,3 +85,4 @@ REGEX = Tokenizer(lambda texts: [_WORD.findall(text.lower()) for text in texts])
 WHITESPACE = Tokenizer(lambda texts: [text.lower().split() for text in texts])
 UNICODE = Tokenizer(_words_with_marks, ("regex",))
 BIGRAMS = Tokenizer(_bigrams, ("regex",))
+TURKIC = Tokenizer(_turkic, ("regex",))

@@ -1,0 +1,41 @@
+"""Runs a model's linear layers through oneDNN, on weights that are laid out for it once.
+
+PyTorch's default float32 kernel, MKL's, is slow on AMD's processors. The embeddings are the same to within 1e-6.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from nanospec.core.extras import import_extra
+
+# Encoders and decoders on which the two routes were compared. Others may use a layer's weights in ways of their own.
+TRIED_ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "mpnet", "distilbert", "gemma3_text", "qwen3")
+
+_MOST_PARAMETERS = 1_000_000_000  # the weights are held twice
+
+
+def gains_from_prepacking(model: Any) -> bool:
+    torch = import_extra("torch", "dense")
+    settings = getattr(model.transformers_model, "config", None)
+    processor = torch.cpu.get_capabilities().get("cpu_name", "") if hasattr(torch.cpu, "get_capabilities") else ""
+    return (
+        "AMD" in processor
+        and hasattr(torch.ops.mkldnn, "_linear_pointwise")  # no public call keeps the weights laid out
+        and getattr(settings, "model_type", None) in TRIED_ARCHITECTURES
+        and all(each.dtype == torch.float32 and each.device.type == "cpu" for each in model.parameters())
+        and sum(each.numel() for each in model.parameters()) <= _MOST_PARAMETERS
+    )
+
+
+def prepack(model: Any) -> None:
+    torch = import_extra("torch", "dense")
+    for layer in model.modules():
+        if type(layer) is torch.nn.Linear:
+            weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach())
+            layer.forward = partial(_linear, torch.ops.mkldnn._linear_pointwise, weight, layer.bias)
+
+
+def _linear(kernel: Any, weight: Any, bias: Any, inputs: Any) -> Any:
+    return kernel(inputs, weight, bias, "none", [], "")
