@@ -1,4 +1,4 @@
-"""`verify --subset bm25` on 2,000 queries and 100,000 documents; and its exact Lucene beside Anserini's own searcher."""
+"""`verify --subset bm25` on a large task; and its exact Lucene beside Anserini's own indexer and searcher."""
 
 import json
 import shutil

@@ -5,6 +5,7 @@ The readers are imported on first use, since `validate` often has no data to rea
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -135,4 +136,6 @@ def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:
     files = find_table(root, table, task)
     if not files:
         raise UnavailableError(f"{root} has no stored lists for it; `nanospec sync --build` makes them")
-    return StoredLists(files, [row for file in files for row in read_lists(file)])
+    rows = (row for file in files for row in read_lists(file))
+    # Each id is kept once, however many lists hold it.
+    return StoredLists(files, [row._replace(document_ids=list(map(sys.intern, row.document_ids))) for row in rows])

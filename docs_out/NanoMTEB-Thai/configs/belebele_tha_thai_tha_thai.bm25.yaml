@@ -20,4 +20,5 @@ subsets:
       padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
+      versions: {pythainlp: '5.3.4'}
 expected: {ndcg@10: 0.9297297726, hit@10: 0.985, recall@100: 0.995}

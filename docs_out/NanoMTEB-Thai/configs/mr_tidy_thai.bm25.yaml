@@ -20,4 +20,5 @@ subsets:
       padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
+      versions: {pythainlp: '5.3.4'}
 expected: {ndcg@10: 0.8502370143, hit@10: 0.925, recall@100: 0.9658119658}

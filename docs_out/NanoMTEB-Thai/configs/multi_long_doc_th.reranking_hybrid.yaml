@@ -20,6 +20,7 @@ subsets:
       padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
+      versions: {pythainlp: '5.3.4'}
   dense:
     table: harrier_oss_v1_270m
     depth: 500

@@ -20,4 +20,5 @@ subsets:
       padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
+      versions: {pythainlp: '5.3.4'}
 expected: {ndcg@10: 0.7606934302, hit@10: 0.85, recall@100: 0.935}

@@ -20,4 +20,5 @@ subsets:
       padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
+      versions: {pythainlp: '5.3.4'}
 expected: {ndcg@10: 0.9835412707, hit@10: 1.0, recall@100: 1.0}
