@@ -10,7 +10,8 @@ from nanospec.generator.labels import heading_of, label_of, recipe_in_words
 from nanospec.prose import printing
 from nanospec.spec.figures import METRIC_LABELS, METRICS, RECALL_CUTOFF, SCORE_DECIMALS, fits, margin_of, rounded
 from nanospec.spec.models import Profile
-from nanospec.spec.records import WIDE_RANGE, Record
+from nanospec.spec.recipes import Bm25sRecipe
+from nanospec.spec.records import Record
 from nanospec.spec.tasks import Subset, Task
 
 STATUS_MEANINGS = {
@@ -62,9 +63,7 @@ class CardSubset:
         checks = self.record.checks if self.record else {}
         if "rerun" not in checks:
             return "Rescored" if "rescore" in checks else "Declared"
-        least, greatest = self._span("rerun") if self.basis_of("rerun") == "ties" else (0, 0)
-        settled = checks.get("rescore") == "match" or self.subset.sources
-        return "Rerun" if settled or greatest - least <= WIDE_RANGE else "Consistent with a rerun"
+        return "Consistent with a rerun" if self.record and self.record.wide_range else "Rerun"
 
     @property
     def basis(self) -> str | None:
@@ -84,23 +83,22 @@ class CardSubset:
         )
         return (self.record.tolerance.get(check) if self.record else None) or (allowed and float(allowed))
 
-    def _span(self, check: str) -> list[float]:
-        return (self.record.range if self.record else {}).get(check, {}).get("ndcg@10", [0, 1])
-
     def _qualifier(self, check: str) -> str:
-        if self.basis_of(check) == "ties" and self.subset.sources:
-            return " with the stored order of ties"
-        if self.basis_of(check) == "ties":
-            return " by ties, which leave nDCG@10 from {:.4f} to {:.4f}".format(*self._span(check))
-        if self.record and self.basis_of(check) == "tolerance":
-            measured = self.record.measured.get(check, {})
-            figures = listed(
-                f"{METRIC_LABELS[key]} {printing.score(Decimal(measured[key]))}" for key in METRICS if key in measured
-            )
-            return f" within a tolerance of {self._tolerance(check) or 0:g}" + (
-                f", having measured {figures}" if figures else ""
-            )
-        return ""
+        record, basis, recipe = self.record, self.basis_of(check), self.subset.recipe
+        if not (record and basis):
+            return ""
+        span = record.range.get(check, {}).get("ndcg@10")
+        ties = "ties, which leave nDCG@10 from {:.4f} to {:.4f}".format(*span) if span else "ties"
+        words = ""
+        if basis == "ties":
+            words = " with the stored order of ties" if self.subset.sources else f" by {ties}"
+        elif basis == "tolerance":
+            measured = record.measured.get(check, {})
+            figures = listed(f"{METRIC_LABELS[key]} {measured[key]:.4f}" for key in METRICS if key in measured)
+            words = f" within a tolerance of {self._tolerance(check) or 0:g}" + (f" around {ties}" if span else "")
+            words += f", having measured {figures}" if figures else ""
+        stands_in = check == "pyserini" and isinstance(recipe, Bm25sRecipe) and recipe.has_floor
+        return words + ", with Lucene's own BM25 in place of the recipe's variant" * stands_in
 
     @property
     def evidence(self) -> str | None:

@@ -18,7 +18,11 @@ def leaves_ties_open(subset: Subset) -> bool:
 
 
 def orders_of(loaded: LoadedTask, name: str, ranking: Ranking) -> OpenOrders:
-    return OpenOrders(ranking.ties, loaded.data.corpus, loaded.task.subsets[name], loaded.task.exclude_self_matches)
+    task, declared = loaded.task, loaded.task.subset_specs[name]
+    short_lists = declared.depth is None or bool(declared.short_lists)
+    return OpenOrders(
+        ranking.ties, loaded.data.corpus, task.subsets[name].depth, short_lists, task.exclude_self_matches
+    )
 
 
 def extremes(loaded: LoadedTask, name: str, ranking: Ranking) -> list[MeasuredProfile]:

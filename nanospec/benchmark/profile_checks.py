@@ -7,7 +7,6 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import partial
 
-from nanospec.baselines.engines.witness import IDF_OF_VARIANT
 from nanospec.benchmark import explanation, open_orders
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
@@ -23,13 +22,14 @@ from nanospec.validators.rankings import range_rules
 
 
 class ProfileChecks:
-    """`versions` fills up as checks run."""
+    """`versions` fills up as checks run. `settled` are a hybrid's lists, where the stored order of ties gave them."""
 
     def __init__(self, loaded: LoadedTask, name: str) -> None:
         self.loaded, self.name = loaded, name
         self.task, self.subset = loaded.task, loaded.task.subsets[name]
         self.declared = declared_figures(self.task.spec.profiles.get(name))
         self.versions: dict[str, str] = {}
+        self.settled: Ranking | None = None
         recipe = self.subset.recipe
         self.engines = {"rescore": None, "rerun": recipe.engine if recipe else None}
         self.engines |= {"pyserini": "pyserini"} if isinstance(recipe, Bm25sRecipe) else {}
@@ -68,29 +68,32 @@ class ProfileChecks:
         recipe = self.subset.recipe
         assert isinstance(recipe, Bm25sRecipe)
         ranking = self.loaded.runner.build(self.subset, engine="witness")
-        measured, expressible = self._measured(ranking), recipe.variant in IDF_OF_VARIANT
-        extremes = partial(open_orders.extremes, self.loaded, self.name, ranking) if expressible else None
-        loose = "pyserini_tolerance" in recipe.model_fields_set or not expressible
-        result = self._judged("pyserini", measured, extremes, None if loose else recipe.tolerance)
-        if loose and result.status == "mismatch":
+        measured, extremes = self._measured(ranking), partial(open_orders.extremes, self.loaded, self.name, ranking)
+        has_own = "pyserini_tolerance" in recipe.model_fields_set
+        result = self._judged(
+            "pyserini", measured, None if recipe.has_floor else extremes, None if has_own else recipe.tolerance
+        )
+        if result.status == "mismatch" and (has_own or recipe.has_floor):
             if "ndcg@10" not in self.declared:
                 raise UnavailableError(
                     "the profile declares no nDCG@10 to compare with; run `nanospec sync --complete`"
                 )
             result = self._judged("pyserini", measured, extremes, recipe.pyserini_tolerance, only="ndcg@10")
-        if not expressible:
+        if recipe.has_floor:
             note = f"Lucene cannot compute `{recipe.variant}`, so its own BM25 stands in"
             result = replace(result, reason="; ".join(filter(None, (result.reason, note))))
         return self._explained(replace(result, status="agrees") if result.holds else result, ranking, measured)
 
     def _with_open_ties(self, ranking: Ranking, measured: MeasuredProfile, tolerance: Decimal | None) -> Result:
+        departures = open_orders.departures(self.loaded, self.name)
+        if departures and tolerance and (result := self._judged("rerun", measured, tolerance=tolerance)).holds:
+            return result
         result = self._judged(
             "rerun", measured, partial(open_orders.extremes, self.loaded, self.name, ranking), tolerance
         )
-        departures = open_orders.departures(self.loaded, self.name)
-        if departures and result.holds and not tolerance:
+        if departures and result.holds:
             return self._refused(result, _no_valid_order(self.name, departures))
-        if result.basis == "ties" and departures != []:
+        if result.holds and result.range and departures is None:
             self.loaded.note(range_rules.run(self.task.id, self.task, result))
         return result
 
@@ -103,13 +106,17 @@ class ProfileChecks:
             name: open_orders.departures(self.loaded, name) for name in open_orders.open_sources(self.loaded, self.name)
         }
         if departures and all(queries == [] for queries in departures.values()):
-            settled = self.loaded.measure(
-                self.name, open_orders.fused_with_stored(self.loaded, self.name, departures).lists
-            )
+            ranking = open_orders.fused_with_stored(self.loaded, self.name, departures)
+            settled = self.loaded.measure(self.name, ranking.lists)
             result = self._judged("rerun", settled, tolerance=tolerance)
+            if fresh.holds and not result.holds:
+                return fresh
+            self.settled, reason = ranking, "fused with the stored order of ties, which is a valid one"
             if result.basis == "exact":
-                return replace(result, status="agrees", basis="ties", range=_of_metrics(range_of([measured, settled])))
-            return fresh if fresh.holds and not result.holds else result
+                result = replace(
+                    result, status="agrees", basis="ties", range=_of_metrics(range_of([measured, settled]))
+                )
+            return replace(result, reason=result.reason or reason)
         for name, queries in departures.items() if not fresh.holds else ():
             if queries:
                 return replace(fresh, causes=(_no_valid_order(name, queries), *fresh.causes))
@@ -146,20 +153,25 @@ class ProfileChecks:
         only: str | None = None,
     ) -> Result:
         """On the firmest basis that holds: the written precision, the orders of ties, the tolerance."""
-        result = replace(self._result(check), measured=measured.figures)
         declared = {key: figure for key, figure in self.declared.items() if only in (None, key)}
+        compared = {key: float(figure) for key, figure in declared.items()}
+        result = replace(self._result(check), declared=compared, measured=measured.figures)
         if not declared:
             return replace(result, reason="no figures are declared to compare with; run `nanospec sync`")
         if not (only or mismatches(declared, measured.figures)):
             return replace(result, status="match", basis="exact")
         span = range_of([measured, *(extremes() if extremes else ())])
-        result = replace(result, range=_of_metrics(span) if extremes else None)
-        if not (wrong := outside(declared, span)) and not only:
-            return replace(result, status="agrees", basis="ties")
-        wrong = [each for each in wrong if not each.within(tolerance, len(measured.scored.per_query))]
+        ranged = _of_metrics(span) if extremes else None
+        if not (only or outside(declared, span)):
+            return replace(result, status="agrees", basis="ties", range=ranged)
         result = replace(result, tolerance=float(tolerance) if tolerance else None)
-        if not wrong:
-            return replace(result, status="match", basis="tolerance")
+        for around, shown in ((range_of([measured]), None), (span, ranged)):
+            result = replace(result, range=shown)
+            wrong = [
+                each for each in outside(declared, around) if not each.within(tolerance, len(measured.scored.per_query))
+            ]
+            if not wrong:
+                return replace(result, status="match", basis="tolerance")
         wrong = [replace(each, measured=measured.figures[each.key]) for each in wrong]
         reason = "; ".join(f"{each}{_ties_allow(*span[each.key])}" for each in wrong)
         causes = tuple(explanation.causes_in_figures(self.loaded, wrong, measured))

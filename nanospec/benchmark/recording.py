@@ -7,7 +7,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 
 from nanospec.core.files import write_atomically
-from nanospec.core.report import Result
+from nanospec.core.report import Report
 from nanospec.spec.figures import MAX_DECIMALS, METRICS
 from nanospec.spec.fingerprints import fingerprint, fitting_record
 from nanospec.spec.records import RECORD_FILE, Record, Records
@@ -42,17 +42,21 @@ def records_set_aside(groups: Sequence[Group]) -> Iterator[None]:
         group.records = records
 
 
-def record_of(task: Task, subset: str, results: list[Result], data: dict[str, str], versions: dict[str, str]) -> Record:
-    held = [result for result in results if result.holds and not result.fused_stored]
+def record_of(task: Task, subset: str, report: Report, data: dict[str, str], versions: dict[str, str]) -> Record:
+    held = [result for result in report.results if result.holds and not result.fused_stored]
     inexact = [result for result in held if result.basis != "exact"]
     return Record(
         fingerprint=fingerprint(task, subset),
         checks={result.check: result.status for result in held},
         data=data,
         versions=versions,
+        wide_range=any(finding.rule == "wide-tie-range" for finding in report.findings),
         basis={result.check: result.basis for result in held if result.basis},
         measured={
-            each.check: {metric: round(each.measured[metric], MAX_DECIMALS) for metric in METRICS} for each in inexact
+            each.check: {
+                metric: round(each.measured[metric], MAX_DECIMALS) for metric in METRICS if metric in each.declared
+            }
+            for each in inexact
         },
         range={
             each.check: {metric: [round(end, MAX_DECIMALS) for end in each.range[metric]] for metric in METRICS}
@@ -72,4 +76,7 @@ def _merged(earlier: Record | None, fresh: Record | None) -> Record | None:
         for key, value in earlier
         if isinstance(value, dict)
     }
-    return fresh.model_copy(update={key: value | getattr(fresh, key) for key, value in kept.items()})
+    wide_range = (fresh if "rerun" in fresh.checks else earlier).wide_range
+    return fresh.model_copy(
+        update={key: value | getattr(fresh, key) for key, value in kept.items()} | {"wide_range": wide_range}
+    )

@@ -47,9 +47,7 @@ def verify_task(loaded: LoadedTask, subsets: Sequence[str] = ()) -> Verified:
         sound = loaded.check_tables().ok and wrong.isdisjoint(_OTHER_DATA)
         if any(result.status != "not_run" for result in results):
             hashes = loaded.data.hashes | ({name: loaded.stored(name).stored.hash} if results[0].holds else {})
-            verified.records[name] = (
-                record_of(task, name, results, hashes, checks.versions) if sound and own.ok else None
-            )
+            verified.records[name] = record_of(task, name, own, hashes, checks.versions) if sound and own.ok else None
     if not verified.results:
         reason = f"the task has no subset{' named ' + ' or '.join(subsets) if subsets else 's'}; declare one"
         verified.results.append(Result(task.id, None, "rerun", "not_run", reason=reason))

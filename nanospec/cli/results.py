@@ -99,17 +99,19 @@ def _basis(result: Result) -> str:
     parts = []
     for key, label in METRIC_LABELS.items():
         if key in result.declared and f"{result.declared[key]:.4f}" != f"{result.measured[key]:.4f}":
-            span = " in {:.4f} to {:.4f}".format(*result.range[key]) if result.range and result.basis == "ties" else ""
+            span = " in a range of {:.4f} to {:.4f}".format(*result.range[key]) if result.range else ""
             parts.append(f"{label} declared {result.declared[key]:.4f}, measured {result.measured[key]:.4f}{span}")
     basis = "by the order of ties" if result.basis == "ties" else f"within the tolerance of {result.tolerance or 0:g}"
-    return f"only {basis}: {'; '.join(parts) or 'the scores are the same to four decimals'}"
+    return f"only {basis}" + (f": {'; '.join(parts)}" if parts else "")
 
 
 def _explanation(result: Result) -> Iterator[str]:
     if result.status == "mismatch" and result.reason:
         yield f"    {printable(result.reason)}" + (f" ({result.location})" if result.location else "")
     if result.holds and result.basis not in (None, "exact"):
-        yield f"    {_basis(result)}" + (f"; {result.reason}" if result.reason else "")
+        yield f"    {_basis(result)}"
+    if result.holds and result.reason:
+        yield f"    {printable(result.reason)}"
     yield from (f"    likely cause: {printable(cause)}" for cause in result.causes)
     for move in result.moved_queries:
         yield f"    moved: query {printable(move.query)}, nDCG@10 {move.stored:.4f} stored, {move.measured:.4f} now"

@@ -50,7 +50,7 @@ def run(
         loaded.check_tables()
         loaded.note(data_rules.only("hash-mismatch").run(task.id, task, loaded.data))
         positives = loaded.scorable.positives
-        result = ProfileChecks(loaded, name).rerun()
+        result = (checks := ProfileChecks(loaded, name)).rerun()
     except UnavailableError as error:
         if loaded.report.errors:
             raise InputError(loaded.report.findings) from error
@@ -58,14 +58,15 @@ def run(
 
     target, stem = Path("runs", task.group.name) if out is None else Path(out), f"{task.name}.{name}"
     files = {"run": target / f"{stem}.run", "qrels": target / f"{task.name}.qrels", "scores": target / f"{stem}.json"}
-    ranking = loaded.ranking(name)
+    ranking = checks.settled or loaded.ranking(name)
     # Without safeguard ids, and with binary grades, any TREC scorer gives the same figures.
     write_trec_run(files["run"], cut_at(ranking.lists, task.subsets[name].depth), name)
     write_trec_qrels(files["qrels"], {query: dict.fromkeys(sorted(own), 1) for query, own in positives.items()})
     per_query = loaded.measure(name, ranking.lists).scored.per_query
-    scores = result.to_dict() | {"recall": task.recall, "versions": ranking.versions, "per_query": per_query}
+    scores = result.to_dict() | {"recall": task.recall, "versions": checks.versions, "per_query": per_query}
     write_atomically(files["scores"], json.dumps(scores, indent=2) + "\n")
-    return RunReport(loaded.report.findings, [result], tasks=1, files=files)
+    undecided = result.reason if checks.declared and result.status == "not_run" else None
+    return RunReport(loaded.report.findings, [result], tasks=1, problem=undecided, files=files)
 
 
 def load_config(path: Path) -> ConfigTask:

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from nanospec.scoring.metrics import Lists, Positives
-from nanospec.spec.tasks import Subset
 
 EQUAL_WITHIN = 1e-6
 
@@ -32,20 +31,21 @@ def tied_positions(falling: Sequence[float]) -> list[int]:
 class OpenOrders:
     ties: Mapping[str, Ties]
     corpus: Collection[str]
-    subset: Subset
+    depth: int
+    short_lists: bool
     exclude_self_matches: bool
 
     @property
     def differ(self) -> bool:
         """Whether there is more than one order."""
         return any(
-            same or (rest and len(ids) < min(self.subset.depth, len(self.corpus) - 1))
+            same or (rest and len(ids) < min(self.depth, len(self.corpus) - 1))
             for ids, same, rest in self.ties.values()
         )
 
     def extreme(self, positives: Positives, *, best: bool) -> dict[str, list[str]]:
         """With the positives first, or last, in every tie. That is each metric's extreme at once."""
-        lists, depth = {}, self.subset.depth
+        lists, depth = {}, self.depth
         for query, (ids, _, rest) in self.ties.items():
             relevant, levels = positives.get(query, ()), self._levels(query)
             if rest and len(ids) <= depth:
@@ -59,16 +59,16 @@ class OpenOrders:
         return lists
 
     def departures(self, lists: Lists) -> list[str]:
-        """The queries whose list is none of the orders. Where lists may be short, the start of an order is one."""
-        return [query for query in self.ties if not self._allows(query, lists.get(query, ())[: self.subset.depth])]
+        """The queries whose list is none of the orders. With `short_lists`, the start of an order is one."""
+        return [query for query in self.ties if not self._allows(query, lists.get(query, ())[: self.depth])]
 
     def _allows(self, query: str, listed: Sequence[str]) -> bool:
         levels = self._levels(query)
         level_of = {document: number for number, level in enumerate(levels) for document in level}
         excluded = {query} if self.exclude_self_matches and query in self.corpus else set()
         others = len(self.corpus) - len(level_of) - len(excluded)
-        expected = [*level_of.values(), *[len(levels)] * min(others, self.subset.depth) * self.ties[query].rest]
-        length = self.subset.depth if self.subset.fills_depth else len(listed)
+        expected = [*level_of.values(), *[len(levels)] * min(others, self.depth) * self.ties[query].rest]
+        length = len(listed) if self.short_lists else self.depth
         distinct = len({document for document in listed if document in self.corpus} - excluded) == len(listed)
         return distinct and [level_of.get(document, len(levels)) for document in listed] == expected[:length]
 

@@ -47,6 +47,11 @@ class Bm25sRecipe(BaseRecipe):
         "The default holds only for `bm25l` and `bm25+`; the other variants get none.",
     )
 
+    @property
+    def has_floor(self) -> bool:
+        """Whether a term's score has a lower bound, which Lucene cannot add."""
+        return self.variant in ("bm25l", "bm25+")
+
 
 class PyseriniRecipe(BaseRecipe):
     """Lucene's BM25 through Pyserini. Lists hold only documents that match."""

@@ -17,8 +17,6 @@ from nanospec.spec.yaml.document import read_text
 RECORD_FILE: Final = "verified.json"
 RECORD_VERSION: Final = 1
 
-# Beyond this range of nDCG@10, figures made with another tokenizer may lie within it too.
-WIDE_RANGE: Final = 0.01
 
 _MAX_BYTES = 50_000_000
 
@@ -27,6 +25,7 @@ class Record(Model):
     """`checks` holds the status of each check that held; `data` the content hashes of the tables they read.
 
     By check, `basis` says what it held on; where that is not `exact`, `measured` and `range` or `tolerance` say more.
+    `wide_range` marks a rerun that held only within a wide range of orders, which no stored lists settled.
     """
 
     fingerprint: ContentHash
@@ -37,6 +36,7 @@ class Record(Model):
     measured: dict[str, dict[str, float]] = Field(default={})
     range: dict[str, dict[str, Annotated[list[float], Field(min_length=2, max_length=2)]]] = Field(default={})
     tolerance: dict[str, float] = Field(default={})
+    wide_range: bool = False
 
 
 class Records(Model):

@@ -61,6 +61,32 @@ def test_a_wide_range_with_no_stored_lists_is_a_warning(tied):
     assert "| Consistent with a rerun |" in card(tied)
 
 
+def test_a_tolerance_around_a_wide_range_is_no_firmer_than_the_range(tied):
+    shutil.rmtree(tied.data / "bm25")
+    edit(tied.group, "unicode}", "unicode, tolerance: 0.01}")
+    edit(tied.task, "ndcg@10: 0.5000", "ndcg@10: 0.6400")
+    assert rules_of(verified(tied, record=True)[0]) == ["wide-tie-range"]
+    assert "| Consistent with a rerun | within a tolerance of 0.01 around ties, which leave" in card(tied)
+
+
+@pytest.mark.parametrize(
+    ("setting", "ids"), [("padded: false", ["top"]), ("tolerance: 0.001", ["far", *(f"t{n}" for n in range(1, 20))])]
+)
+def test_cut_or_foreign_lists_settle_nothing(tied, setting, ids):
+    edit(tied.group, "unicode}", f"unicode, {setting}}}")
+    tied.lists("bm25", *((f"q{number}", ids) for number in range(4)))
+    assert nanospec.sync(tied.specs).ok
+    assert "no order of its recipe's scores for 4 queries" in verified(tied)[1]["bm25", "rerun"].reason
+
+
+def test_a_variant_that_lucene_lacks_holds_among_ties_and_says_so(tied):
+    edit(tied.group, "variant: lucene", "variant: bm25l")
+    ran = cli("verify", tied.specs, "--record")
+    assert ran.code == 0
+    assert "Lucene cannot compute `bm25l`" in ran.out
+    assert "Lucene's own BM25 in place of" in card(tied)
+
+
 def test_a_figure_outside_the_range_fails(tied):
     edit(tied.task, "ndcg@10: 0.5000", "ndcg@10: 0.6311")
     _, checks = verified(tied)
@@ -91,6 +117,10 @@ def test_a_hybrid_is_fused_from_the_stored_order_or_cannot_be_decided(tied):
     hybrid = verified(tied, subsets="hybrid")[1]["hybrid", "rerun"]
     assert [hybrid.status, hybrid.basis, hybrid.fused_stored] == ["agrees", "ties", False]
     right = tied.task.read_text()
+    nanospec.generate(tied.specs)
+    config = tied.specs.parent / "docs_out/G/configs/t.hybrid.yaml"
+    run = nanospec.run(config, out=tied.specs.parent / "runs").files["run"]
+    assert nanospec.score(tied.task, run).results[0].scores["ndcg@10"] == hybrid.measured["ndcg@10"] == 0.5
     edit(tied.task, "hybrid: {ndcg@10: 0.5000", "hybrid: {ndcg@10: 0.5002")
     assert verified(tied, subsets="hybrid")[1]["hybrid", "rerun"].status == "mismatch"
     write(tied.task, right)
@@ -98,6 +128,7 @@ def test_a_hybrid_is_fused_from_the_stored_order_or_cannot_be_decided(tied):
     hybrid = verified(tied, subsets="hybrid")[1]["hybrid", "rerun"]
     assert hybrid.status == "not_run"
     assert "cannot be decided" in hybrid.reason
+    assert nanospec.run(config, out=run.parent).exit_code == 2
 
 
 def test_a_hybrid_has_the_tolerance_of_its_sources(tiny):

@@ -6,8 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nanospec.scoring.ties import OpenOrders, Ties, tied_positions
-from nanospec.spec.models import SubsetSpec
-from nanospec.spec.tasks import resolve_subsets
 
 DOCUMENTS = list("abcde")
 
@@ -22,9 +20,8 @@ DOCUMENTS = list("abcde")
 def test_the_extremes_and_the_valid_orders_are_those_of_all_permutations(points, relevant, depth, padded, excluded):
     score = dict(zip(DOCUMENTS, points, strict=True))
     matched = sorted(filter(score.get, DOCUMENTS), key=score.get, reverse=True)
-    subset = resolve_subsets({"s": SubsetSpec(depth=depth)})["s"]
     ties = Ties(matched, tied_positions([score[each] for each in matched]), padded)
-    orders = OpenOrders({"a": ties}, DOCUMENTS, subset, excluded)
+    orders = OpenOrders({"a": ties}, DOCUMENTS, depth, False, excluded)
     listed = [each for each in (DOCUMENTS if padded else matched) if not (excluded and each == "a")]
     valid = {each[:depth] for each in permutations(listed) if all(score[x] >= score[y] for x, y in pairwise(each))}
     length = min(depth, len(listed))

@@ -17,8 +17,8 @@ from nanospec.scoring.ties import Ties, tied_positions
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe
 
 _SPARE_HITS = 20
-# Of the documents that hold a term, and of all. Lucene has no way to add the floor that bm25l and bm25+ give a term.
-IDF_OF_VARIANT: dict[str, Callable[[int, int], float]] = {
+# Of the documents that hold a term, and of all.
+_IDF_OF_VARIANT: dict[str, Callable[[int, int], float]] = {
     "robertson": lambda holding, total: math.log(max(1, (total - holding + 0.5) / (holding + 0.5))),
     "lucene": lambda holding, total: math.log(1 + (total - holding + 0.5) / (holding + 0.5)),
     "atire": lambda holding, total: math.log(total / holding),
@@ -34,8 +34,8 @@ def versions(recipe: Bm25sRecipe, search: Search) -> dict[str, str]:
 def rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
     documents, queries = search.tokens(recipe.tokenizer, recipe.stemmer)
     ids, ranking = list(search.corpus), Ranking({})
-    lucene_idf = IDF_OF_VARIANT["lucene"]
-    idf = IDF_OF_VARIANT.get(recipe.variant, lucene_idf)
+    lucene_idf = _IDF_OF_VARIANT["lucene"]
+    idf = lucene_idf if recipe.has_floor else _IDF_OF_VARIANT[recipe.variant]
     with ExactIndex(map(spelled, documents), len(ids)) as index, progress.step("Searching with Lucene"):
         # Lucene's mean length leaves out documents with no token. These settings make up for it.
         by_length = recipe.k1 * recipe.b * len(ids) / max(1, index.with_tokens)
