@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from decimal import Decimal
 from pathlib import Path
+from statistics import median_high
 from typing import Any
 
 from pydantic import ValidationError
@@ -11,17 +13,20 @@ from pydantic import ValidationError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report
 from nanospec.hakari.metadata import SourceSubset, SourceTask, invalid_source
+from nanospec.spec.figures import rounded
 from nanospec.spec.models import SPEC_VERSION, GroupSpec, TaskSpec
 from nanospec.spec.tokenization import published_tokenizer
 from nanospec.spec.yaml.writer import dump_yaml, plain_values, schema_comment
+from nanospec.validators.settings import WIDEST_TOLERANCE
 
 CREDIT = (
     "Figures from HAKARI-Bench by Yuichi Tateno (MIT licence). "
     "The texts and relevance labels are the work of the sources listed for each task."
 )
 
+_DENSE_TABLE = "harrier_oss_v1_270m"
 _RECIPE_OF_TABLE: dict[str, dict[str, Any]] = {
-    "harrier_oss_v1_270m": {
+    _DENSE_TABLE: {
         "engine": "dense",
         "model": "microsoft/harrier-oss-v1-270m",
         "query_prompt_name": "web_search_query",
@@ -70,16 +75,17 @@ def _group_values(tasks: list[SourceTask]) -> dict[str, Any]:
         "language": language,
         "data": {"hub": first.dataset_id},
         "recall": "pooled",
-        "subsets": _subset_values(first, language, code),
+        "subsets": _subset_values(first, language, code, median_high(task.counts.queries for task in tasks)),
         "provenance": {"texts": "published", "credit": CREDIT},
     }
 
 
-def _subset_values(task: SourceTask, language: str, code: bool) -> dict[str, dict[str, Any]]:
+def _subset_values(task: SourceTask, language: str, code: bool, queries: int) -> dict[str, dict[str, Any]]:
     tokenizer, stemmer = published_tokenizer(language, code=code)
     bm25 = {"engine": "bm25s", "variant": "robertson", "k1": 1.5, "b": 0.75, "tokenizer": tokenizer, "stemmer": stemmer}
     versions = _VERSIONS_OF_STEMMERS if stemmer else _VERSIONS_OF_TOKENIZER.get(tokenizer, {})
     recipes = _RECIPE_OF_TABLE | {"bm25": bm25 | {"versions": versions}}
+    recipes[_DENSE_TABLE] = recipes[_DENSE_TABLE] | {"tolerance": _dense_tolerance(queries)}
     if not {"bm25", "dense"} <= task.candidate_subsets.keys():
         del recipes["reranking_hybrid"]
     return {
@@ -93,6 +99,11 @@ def _subset_values(task: SourceTask, language: str, code: bool) -> dict[str, dic
     }
 
 
+def _dense_tolerance(queries: int) -> Decimal:
+    """The published scores were computed in bfloat16. This is about twice what that moved any score; see figures.md."""
+    return max(Decimal("0.01"), min(rounded(2 / max(1, queries), 2), WIDEST_TOLERANCE))
+
+
 def _profile_values(subset: SourceSubset) -> dict[str, Any]:
     scores = {"ndcg@10": subset.ndcg_at_10, "hit@10": subset.hit_at_10, "recall@100": subset.recall_at_100}
     if subset.safeguard_positive_rows is None:
@@ -104,7 +115,7 @@ def _task_values(task: SourceTask, group: dict[str, Any], examples: bool) -> dic
     spread, learning = task.positives_per_query, task.learning
     overrides = {
         name: {key: value for key, value in subset.items() if value != group["subsets"].get(name, {}).get(key)}
-        for name, subset in _subset_values(task, task.language, task.category == "code").items()
+        for name, subset in _subset_values(task, task.language, task.category == "code", task.counts.queries).items()
     }
     references = [
         reference.model_dump(include={"title", "url", "year", "doi"}) | ({"paper": True} if reference.is_paper else {})

@@ -14,7 +14,7 @@ subsets:
   dense:
     table: harrier_oss_v1_270m
     depth: 500
-    recipe: {engine: dense, model: microsoft/harrier-oss-v1-270m, query_prompt_name: web_search_query}
+    recipe: {engine: dense, model: microsoft/harrier-oss-v1-270m, query_prompt_name: web_search_query, tolerance: 0.01}
   reranking_hybrid:
     depth: 100
     safeguard: true

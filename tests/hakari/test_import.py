@@ -117,3 +117,25 @@ def test_published_examples_are_positive_pairs_of_the_real_data(tmp_path):
     report = nanospec.validate(tmp_path, data=SHARED / "nano")
     assert report.errors == []
     assert report.summary()["passed"] == 4
+
+
+@pytest.mark.parametrize(
+    ("queries", "tolerance"), [(376, "0.01"), (200, "0.01"), (114, "0.02"), (50, "0.04"), (18, "0.05")]
+)
+def test_a_published_dense_recipe_allows_about_two_queries(source, tmp_path, queries, tolerance):
+    values = metadata(counts={"queries": queries, "documents": 9, "positive_qrels": queries})
+    subsets = values["task_metadata"]["candidate_subsets"]
+    subsets["dense"] = subsets["bm25"] | {"config": "harrier_oss_v1_270m"}
+    write(source / "t.json", json.dumps(values))
+    nanospec.import_hakari(source, tmp_path / "specs")
+    assert str(load_specs(tmp_path / "specs").tasks[0].subsets["dense"].recipe.tolerance) == tolerance
+
+
+@pytest.mark.parametrize(
+    ("language", "package", "release"), [("fi", "pystemmer", "3.0.0"), ("th", "pythainlp", "5.3.4")]
+)
+def test_a_published_recipe_names_the_release_that_a_checkout_installs(source, tmp_path, language, package, release):
+    write(source / "t.json", json.dumps(metadata(language=language)))
+    nanospec.import_hakari(source, tmp_path / "specs")
+    assert load_specs(tmp_path / "specs").tasks[0].subsets["bm25"].recipe.versions == {package: release}
+    assert f'"{package}=={release}"' in (REPO / "pyproject.toml").read_text()

@@ -17,4 +17,5 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.04
 expected: {ndcg@10: 0.7334659719, hit@10: 0.94, recall@100: 0.9649122807}

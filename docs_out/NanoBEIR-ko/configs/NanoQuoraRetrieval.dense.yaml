@@ -17,4 +17,5 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.04
 expected: {ndcg@10: 0.8133493213, hit@10: 0.9, recall@100: 0.9714285714}

@@ -17,4 +17,5 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.04
 expected: {ndcg@10: 0.6206562357, hit@10: 0.78, recall@100: 0.8571428571}

@@ -17,4 +17,5 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.04
 expected: {ndcg@10: 0.4564374648, hit@10: 0.8775510204, recall@100: 0.7188841202}

@@ -30,6 +30,7 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.04
   reranking_hybrid:
     table: reranking_hybrid
     depth: 100

@@ -17,4 +17,5 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.02
 expected: {ndcg@10: 0.7744616364, hit@10: 0.9210526316, recall@100: 0.9561403509}

@@ -17,4 +17,5 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.01
 expected: {ndcg@10: 0.9157974005, hit@10: 1.0, recall@100: 1.0}

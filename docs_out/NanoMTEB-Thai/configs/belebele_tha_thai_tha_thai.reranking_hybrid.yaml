@@ -30,6 +30,7 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.01
   reranking_hybrid:
     table: reranking_hybrid
     depth: 100

@@ -17,4 +17,5 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.01
 expected: {ndcg@10: 0.8076294118, hit@10: 0.95, recall@100: 0.9562682216}

@@ -17,4 +17,5 @@ subsets:
       query_prompt_name: web_search_query
       similarity: cosine
       precision: float32
+      tolerance: 0.01
 expected: {ndcg@10: 0.9146566461, hit@10: 0.935, recall@100: 0.952991453}
