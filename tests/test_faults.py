@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from support import REPO, SAMPLE, cli, command, edit, spawn, wait_until, write
+from support import REPO, SAMPLE, cli, command, edit, spawn, wait_until
 
 import nanospec
 
@@ -146,9 +146,8 @@ def test_a_read_only_cache_is_read_and_a_miss_still_runs(tiny, cache_folder):
 
 
 def test_a_cache_on_a_full_disk_keeps_no_part_of_an_entry(tiny, cache_folder):
-    write(tiny.task, tiny.task.read_text().replace("ndcg@10: 0.8066, ", ""))  # Lucene's index needs room too
     ran = spawn("verify", tiny.specs, preexec_fn=full_after(40))
     assert ran.code == 0
-    assert "2 passed" in ran.out
+    assert "3 passed" in ran.out
     assert "cannot write the cache" in ran.err
     assert [file for file in cache_folder.rglob("*") if file.is_file()] == []

@@ -131,7 +131,13 @@ def test_lucenes_own_analyzers_give_the_reference_values(task, language, expecte
 @pytest.mark.parametrize(
     ("task", "tokenizer", "dense", "hybrid"),
     [
-        ("NanoMTEB-Korean/squad_kor_v1", "kiwi", [0.4931, 0.655, 0.875, 0], [0.7405, 0.925, 0.995, 1]),
+        pytest.param(
+            "NanoMTEB-Korean/squad_kor_v1",
+            "kiwi",
+            [0.4931, 0.655, 0.875, 0],
+            [0.7405, 0.925, 0.995, 1],
+            marks=pytest.mark.slow,
+        ),
         ("NanoMTEB-Thai/xqu_ad_th", "newmm", [0.8108, 0.94, 1, 0], [0.9323, 0.995, 1, 0]),
     ],
 )

@@ -136,6 +136,7 @@ def test_only_a_site_of_nanospecs_is_replaced(project, tmp_path):
     assert mine.read_text() == "mine"
 
 
+@pytest.mark.slow
 @needs_shared
 def test_the_whole_catalogue_builds_with_no_broken_link(catalogue, tmp_path):
     report = nanospec.generate(catalogue, out=tmp_path / "pages")
