@@ -24,9 +24,8 @@ def _java_class_loader() -> Any:
     if not settings.vm_running:
         # -Xrs leaves Ctrl-C to Python.
         settings.add_options("-Xrs", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms64m")
-        settings.add_options(
-            "-XX:TieredStopAtLevel=1"
-        )  # on small tasks, the optimising compiler costs more than it saves
+        # On small tasks, the optimising compiler costs more than it saves.
+        settings.add_options("-XX:TieredStopAtLevel=1")
         settings.add_options("-Dsun.misc.unsafe.memory.access=allow")  # or a new Java warns about an old Lucene
     try:
         autoclass = import_extra("pyserini.pyclass", "pyserini").autoclass

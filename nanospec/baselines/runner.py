@@ -50,6 +50,8 @@ class Runner:
         if subset.recipe is None:
             raise UnavailableError(f"`{subset.name}` has no recipe; add one to the subset")
         task, data = self.task, self.data
+        depths = (task.subsets[name].depth for name in subset.sources)  # a safeguard id is not fused
+        sources = [replace(each, lists=cut_at(each.lists, depth)) for each, depth in zip(sources, depths, strict=True)]
         search = Search(
             data.corpus, data.queries, task.language, subset.depth + task.exclude_self_matches, self._cache,
             folder or task.group.folder, self.trust_remote_code, sources,

@@ -42,7 +42,7 @@ class Catalogue:
         own += [apply_waivers(task, found) for task in self.tasks if (found := setting_rules.run(task.id, task))]
         return Report.of(Report(self.specs.findings + catalogue_rules.run(None, self.groups)), *own)
 
-    @property
+    @cached_property
     def faults(self) -> list[Finding]:
         """Errors of structure, which leave nothing to rely on. A wrong figure is none."""
         return capped(self.settings.errors)

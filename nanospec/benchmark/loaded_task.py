@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from nanospec.core.errors import InputError, UnavailableError, UnreadableError
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report
-from nanospec.scoring.metrics import Lists, MeasuredProfile, cut_at, measure_profile
+from nanospec.scoring.metrics import Lists, MeasuredProfile, measure_profile
 from nanospec.scoring.ranking import Ranking
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import StoredLists, TaskData, load_stored_lists, load_task_data
@@ -131,11 +131,10 @@ class LoadedTask:
 
     def _source(self, name: str) -> Ranking:
         try:
-            ranking = Ranking(self.stored(name).stored.lists) if self.options.fuse_stored else self.ranking(name)
+            return Ranking(self.stored(name).stored.lists) if self.options.fuse_stored else self.ranking(name)
         except UnavailableError as error:
             needed = f"the stored lists of `{name}`" if self.options.fuse_stored else f"`{name}` {_OR_STORED}"
             raise UnavailableError(f"it needs {needed}: {error}") from error
-        return replace(ranking, lists=cut_at(ranking.lists, self.task.subsets[name].depth))
 
     def _once(self, key: Hashable, work: Callable[[], T], subset: str | None = None) -> T:
         if key not in self._known:

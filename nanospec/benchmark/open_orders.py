@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
-from nanospec.scoring.metrics import MeasuredProfile, cut_at, with_safeguard
+from nanospec.scoring.metrics import MeasuredProfile, with_safeguard
 from nanospec.scoring.ranking import Ranking
 from nanospec.scoring.ties import OpenOrders
 from nanospec.spec.recipes import Bm25sRecipe
@@ -56,7 +56,6 @@ def fused_with_stored(loaded: LoadedTask, name: str, stored: Collection[str]) ->
         return Ranking(loaded.stored(name).stored.lists)
     if not subsets[name].sources:
         return loaded.ranking(name)
-    sources = (
-        cut_at(fused_with_stored(loaded, each, stored).lists, subsets[each].depth) for each in subsets[name].sources
+    return loaded.runner.build(
+        subsets[name], [fused_with_stored(loaded, each, stored) for each in subsets[name].sources]
     )
-    return loaded.runner.build(subsets[name], [*map(Ranking, sources)])

@@ -64,10 +64,8 @@ def publish(specs: Specs, out: StrPath | None, templates: StrPath | None, *, che
 
 def _unprintable(specs: Specs) -> list[Finding]:
     """The faults that would put a wrong word on a page, in the selected groups and in all their tasks."""
-    findings, rules = (
-        list(specs.findings),
-        (setting_rules.only("unknown-subset"), prose_rules.only("unknown-placeholder")),
-    )
+    findings = list(specs.findings)
+    rules = setting_rules.only("unknown-subset"), prose_rules.only("unknown-placeholder")
     for group in specs.groups:
         findings += [*group.faults, *group.record_faults]
         findings += placeholder_findings(group) if group.whole else []

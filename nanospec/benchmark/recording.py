@@ -18,15 +18,13 @@ def update_records(group: Group, fresh: Mapping[Task, Mapping[str, Record | None
     """Records of profiles that were not checked stay while they fit. A profile that failed loses its record."""
     tasks = {} if group.whole else dict(group.records)
     for task in group.tasks:
-        records = {subset: fitting_record(task, subset) for subset in task.spec.profiles}
-        records |= {subset: _merged(records[subset], record) for subset, record in fresh.get(task, {}).items()}
-        for subset in (subset for subset, record in records.items() if not record and fitting_record(task, subset)):
+        earlier = {subset: fitting_record(task, subset) for subset in task.spec.profiles}
+        records = earlier | {subset: _merged(earlier[subset], record) for subset, record in fresh.get(task, {}).items()}
+        for subset in (subset for subset, record in records.items() if earlier[subset] and not record):
             logging.getLogger("nanospec").warning("%s: `%s` does not hold, so its record is removed", task.id, subset)
         tasks[task.name] = {subset: record for subset, record in records.items() if record and record.checks}
-    updated, path = (
-        Records(tasks={name: records for name, records in tasks.items() if records}),
-        group.folder / RECORD_FILE,
-    )
+    updated = Records(tasks={name: records for name, records in tasks.items() if records})
+    path = group.folder / RECORD_FILE
     if updated.tasks or path.exists():
         write_atomically(path, updated.to_json())
 

@@ -27,13 +27,13 @@ class Verified:
     records: dict[str, Record | None] = field(default_factory=dict)
 
 
-def verify_task(loaded: LoadedTask, subsets: Sequence[str] = ()) -> Verified:
+def verify_task(loaded: LoadedTask, subsets: Sequence[str] = (), record: bool = False) -> Verified:
     """With no `subsets`, all of them."""
     task, verified = loaded.task, Verified()
     for name in (name for name in task.subsets if not subsets or name in subsets):
         checks = ProfileChecks(loaded, name)
         try:
-            wrong = {finding.rule for finding in loaded.check_data().errors}
+            loaded.check_data()
             if loaded.scorable and name not in task.spec.profiles:
                 raise UnavailableError(f"the task declares no profile for it; run `nanospec sync {task.document.path}`")
         except UnavailableError as error:
@@ -43,15 +43,22 @@ def verify_task(loaded: LoadedTask, subsets: Sequence[str] = ()) -> Verified:
         with contextlib.suppress(UnavailableError):  # `rescore` says so, and stands for the rules on their figures
             loaded.check_lists(name, list_rules, list_hash_rules)
         verified.results += results
-        own = Report([finding for finding in loaded.report.findings if finding.subset == name], results)
-        sound = loaded.check_tables().ok and wrong.isdisjoint(_OTHER_DATA)
-        if any(result.status != "not_run" for result in results):
-            hashes = loaded.data.hashes | ({name: loaded.stored(name).stored.hash} if results[0].holds else {})
-            verified.records[name] = record_of(task, name, own, hashes, checks.versions) if sound and own.ok else None
+        if record and any(result.status != "not_run" for result in results):
+            verified.records[name] = _record_if_sound(checks, results)
     if not verified.results:
         reason = f"the task has no subset{' named ' + ' or '.join(subsets) if subsets else 's'}; declare one"
         verified.results.append(Result(task.id, None, "rerun", "not_run", reason=reason))
     return verified
+
+
+def _record_if_sound(checks: ProfileChecks, results: list[Result]) -> Record | None:
+    loaded, name = checks.loaded, checks.name
+    own = Report([finding for finding in loaded.report.findings if finding.subset == name], results)
+    other_data = any(finding.rule in _OTHER_DATA for finding in loaded.check_data().errors)
+    if other_data or not (loaded.check_tables().ok and own.ok):
+        return None
+    hashes = loaded.data.hashes | ({name: loaded.stored(name).stored.hash} if results[0].holds else {})
+    return record_of(loaded.task, name, own, hashes, checks.versions)
 
 
 def gathered(outcomes: Iterable[Verified]) -> Report:

@@ -36,7 +36,9 @@ def verify(
     report, recorded = Report(tasks=catalogue.size, strict=strict), catalogue.groups if record else []
     report.include(catalogue.settings)
     with records_set_aside(recorded):
-        outcomes = catalogue.each(partial(verify_task, subsets=wanted), report, "Verifying", jobs, scheduler)
+        outcomes = catalogue.each(
+            partial(verify_task, subsets=wanted, record=record), report, "Verifying", jobs, scheduler
+        )
     report.include(gathered(outcomes.values()))
     catalogue.conclude(report)
     for group in recorded:
