@@ -61,7 +61,8 @@ class Card(Authored):
         self.counts = task.spec.counts
         self.spread = task.spec.positives_per_query or PositivesPerQuery()
         self.lengths = task.spec.mean_chars or MeanChars()
-        self.language = language_name(task.language)
+        self.languages = [language_name(tag) for tag in task.languages]
+        self.language = " → ".join(self.languages)
         self.single_positives = has_single_positives(task)
         self.mean_positives = printing.ratio(self.counts.positive_qrels, self.counts.queries)
         self.multi_positive_share = printing.ratio(self.spread.multi_positive_queries or 0, self.counts.queries)
@@ -96,10 +97,27 @@ class Card(Authored):
         return {status: meaning for status, meaning in STATUS_MEANINGS.items() if status in shown}
 
     @property
+    def rebuilt(self) -> list[str]:
+        """The profiles that held on a copy built from the source, and not on the Hub's tables."""
+        return [each.label for each in self.profiles if each.record and each.record.rebuilt]
+
+    @property
+    def source_files(self) -> list[tuple[str, str | None, str | None]]:
+        """Each file's name, address and pin."""
+        files = self.spec.source.files.values() if self.spec.source else ()
+        named = [
+            (each.url or " in ".join(filter(None, (each.path, each.hub))), each.url, each.sha256) for each in files
+        ]
+        return list(dict.fromkeys(named))
+
+    @property
     def size(self) -> str:
         counts = self.counts
         sizes = counted(counts.queries, "query"), counted(counts.documents, "document")
-        return f"The task has {listed([*sizes, counted(counts.positive_qrels, 'positive qrel')])}."
+        words = f"The task has {listed([*sizes, counted(counts.positive_qrels, 'positive qrel')])}."
+        if len(self.languages) > 1:
+            words += " It is cross-lingual: the queries are in {}, and the documents in {}.".format(*self.languages)
+        return words
 
     def data_profile(self) -> list[str]:
         means = {"queries": self.lengths.query, "documents": self.lengths.document}

@@ -47,7 +47,7 @@ def _front_matter(listed: list[CardTask]) -> dict[str, Any]:
     ]
     return {
         "pretty_name": group.name,
-        "language": sorted({primary_language(each.task.language) for each in listed}),
+        "language": sorted({primary_language(tag) for each in listed for tag in each.task.languages}),
         **({"license": list(dict.fromkeys(known))} if known else {}),
         "task_categories": ["text-retrieval"],
         "configs": configs,
@@ -91,7 +91,7 @@ def _body(listed: list[CardTask]) -> Iterator[str]:
 def _task_row(each: CardTask) -> tuple[str, ...]:
     task, counts = each.task, each.task.spec.counts
     sizes = (f"{count:,}" for count in (counts.queries, counts.documents, counts.positive_qrels))
-    return _code(task.name), _code(each.split), task.language, *sizes, _licence(task) or "not stated"
+    return _code(task.name), _code(each.split), " → ".join(task.languages), *sizes, _licence(task) or "not stated"
 
 
 def _score_rows(each: CardTask) -> Iterator[tuple[str, ...]]:

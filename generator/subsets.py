@@ -91,7 +91,7 @@ class CardSubset:
         ties = "ties, which leave nDCG@10 from {:.4f} to {:.4f}".format(*span) if span else "ties"
         words = ""
         if basis == "ties":
-            words = " with the stored order of ties" if self.subset.sources else f" by {ties}"
+            words = " by the order of ties in its sources" if self.subset.sources else f" by {ties}"
         elif basis == "tolerance":
             measured = record.measured.get(check, {})
             figures = listed(f"{METRIC_LABELS[key]} {measured[key]:.4f}" for key in METRICS if key in measured)

@@ -27,7 +27,7 @@ class Summary:
         self.queries = sum(card.counts.queries for card in cards)
         self.documents = sum(card.counts.documents for card in cards)
         self.positive_qrels = sum(card.counts.positive_qrels for card in cards)
-        self.languages = sorted({card.language for card in cards})
+        self.languages = sorted({language for card in cards for language in card.languages})
         self.model_written = [card for card in cards if card.model_written]
         self.credits = list(dict.fromkeys(credit for card in cards for credit in card.credits))
         self.profiles: dict[str, list[CardSubset]] = {}

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from nanospec.commands.audit import audit as audit
+    from nanospec.commands.build import build as build
     from nanospec.commands.check import check as check
     from nanospec.commands.evaluate import evaluate as evaluate
     from nanospec.commands.export import export as export
@@ -39,6 +40,7 @@ _HOMES = {
     "NanospecError": "core.errors",
     "Report": "core.report",
     "Result": "core.report",
+    "build": "commands.build",
     "check": "commands.check",
     "fetch": "commands.fetch",
     "generate": "commands.generate",

@@ -7,8 +7,10 @@ from nanospec.core.wording import choose_from
 from nanospec.validators import (  # noqa: F401
     claims,
     declared,
+    examples,
     groups,
     integrity,
+    languages,
     lists,
     measured,
     positives,
@@ -17,6 +19,7 @@ from nanospec.validators import (  # noqa: F401
     rankings,
     runs,
     settings,
+    sources,
 )
 from nanospec.validators.registry import RULES, Rule
 
@@ -25,6 +28,7 @@ _TOPICS = (
     "Settings",
     "Figures",
     "Prose",
+    "Sources",
     "Data files",
     "Data",
     "Stored lists",

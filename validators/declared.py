@@ -27,6 +27,21 @@ declare("duplicate-table", _TABLES, "Two files hold one table, so it is unclear 
 declare("missing-shard", _TABLES, "A table's shards are not all there.")
 declare("incomplete-data", _TABLES, "A task has some of corpus, queries and qrels, but not all three.")
 
+declare("source-hash-mismatch", "Sources", "A source's file is not the one that its `sha256` pins.")
+declare(
+    "source-outside-repository",
+    "Sources",
+    "A spec has `build` read or write outside the folder that holds the specs folder. That needs `--allow-outside`.",
+)
+declare("unsafe-archive", "Sources", "An archive is past a limit, or has a member that is a link or leads out of it.")
+declare(
+    "ids-do-not-meet",
+    "Sources",
+    """Many labels name unknown queries while many queries have no label, or unknown ids would be known but for their
+    spelling. Ids are never repaired unasked; the help has a `source` that does it.""",
+)
+declare("differs-from-source", "Sources", "Under `build --check`, the tables at hand are not what the source gives.")
+
 declare(
     "stale-waiver",
     "Settings",

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from nanospec.core.findings import Location
-from nanospec.core.wording import quoted
+from nanospec.core.wording import counted, quoted
 from nanospec.tables.dataset import TaskData
+from nanospec.tables.id_spelling import described, respellings
 from nanospec.tables.rows import Judgment, TextRow
 from nanospec.validators.registry import Problem, integrity_rules
 from nanospec.validators.repeats import collapse, place_of
@@ -78,7 +79,8 @@ def conflicting_judgment(data: TaskData) -> Iterator[Problem]:
         for earlier, row in _repeated_judgments(data)
         if earlier.grade != row.grade
     ]
-    yield from collapse(faults, "conflicting judgments", len(data.judgment_rows), "keep the right grade alone")
+    remedy = "keep the right grade alone; if the second column holds subtopics, `new` and `build` keep the highest"
+    yield from collapse(faults, "conflicting judgments", len(data.judgment_rows), remedy)
 
 
 @integrity_rules("dangling-id")
@@ -86,11 +88,13 @@ def dangling_id(data: TaskData) -> Iterator[Problem]:
     """The qrels name a query or a document that its table lacks. Such a positive can never be retrieved.
     `new` drops such rows, with a warning."""
     rows = data.judgment_rows
-    for table, noun, faults in (
-        ("queries", "query", [(row, quoted(row.query_id)) for row in rows if row.query_id not in data.queries]),
-        ("corpus", "document", [(row, quoted(row.document_id)) for row in rows if row.document_id not in data.corpus]),
-    ):
+    for table, noun, known, field in (("queries", "query", data.queries, 0), ("corpus", "document", data.corpus, 1)):
+        named = {str(row[field]) for row in rows}
+        faults = [(row, quoted(str(row[field]))) for row in rows if row[field] not in known]
+        unused = (identifier for identifier in known if identifier not in named)
+        found = respellings(named - known.keys(), unused, none_meet=len(faults) == len(rows))
         remedy = f"correct the id, add the {noun}, or remove the judgment"
+        remedy += f"; {described(found, f'the {table}')}" if found else ""
         yield from collapse(faults, f"a {noun} id that {data.name_of(table)} lacks", len(rows), remedy)
 
 
@@ -134,6 +138,30 @@ def unjudged_twin(data: TaskData) -> Iterator[Problem]:
                 break
     remedy = "judge the twin as well, or remove it"
     yield from collapse(faults, "an unjudged copy of a positive", len(data.document_rows), remedy)
+
+
+@integrity_rules("query-twins", "warning")
+def query_twins(data: TaskData) -> Iterator[Problem]:
+    """Two queries have one text and different positives, so no system can be right on both. A cut keeps the first,
+    and warns under this name."""
+    first: dict[str, TextRow] = {}
+    faults = [
+        (row, f"{quoted(earlier.id)} and {quoted(row.id)}")
+        for row in data.query_rows
+        if row.id in data.positives
+        and data.positives[(earlier := first.setdefault(row.text.strip(), row)).id] != data.positives[row.id]
+    ]
+    remedy = "make them one query with all the positives, or put into their texts what tells them apart"
+    yield from collapse(faults, "queries with one text and different positives", len(data.query_rows), remedy)
+
+
+@integrity_rules("passed-over", "warning")
+def passed_over(data: TaskData) -> Iterator[Problem]:
+    """A file holds something that may change the task, and that is not read: a query's instruction or excluded ids,
+    a column that looks like grades, subtopics, or an SGML element that is neither a title nor a text."""
+    for each in data.passed_over:
+        message = f"{each.what} is ignored in {counted(each.count, 'row')}"
+        yield Problem(message, Location(each.file, each.row), each.remedy, count=each.count)
 
 
 @integrity_rules("double-encoded-text", "warning")

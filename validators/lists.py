@@ -3,18 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 
-from nanospec.core.findings import Location
+from nanospec.core.findings import Location, Severity
 from nanospec.core.wording import counted, quoted, some_of
-from nanospec.scoring.comparison import Mismatch, declared_figures, mismatches, other_recall_that_fits
+from nanospec.scoring.comparison import (
+    Judged,
+    Mismatch,
+    Span,
+    declared_figures,
+    judge,
+    other_recall_that_fits,
+)
 from nanospec.scoring.metrics import MeasuredProfile, measure_profile
 from nanospec.spec.figures import METRIC_LABELS
-from nanospec.spec.fingerprints import fitting_record
+from nanospec.spec.fingerprints import fitting_record, list_inputs
 from nanospec.spec.tasks import Subset, Task
 from nanospec.tables.dataset import StoredLists, TaskData
+from nanospec.tables.marks import Mark
+from nanospec.tables.roots import is_rebuilt
 from nanospec.tables.rows import RankedList
 from nanospec.validators.measured import stale_record_problem
 from nanospec.validators.registry import Problem, list_figure_rules, list_hash_rules, list_rules
@@ -33,8 +43,33 @@ class StoredSubset:
         return measure_profile(self.stored.lists, self.data.positives, self.subset, self.task.recall)
 
     @cached_property
-    def mismatches(self) -> list[Mismatch]:
-        return mismatches(declared_figures(self.task.spec.profiles.get(self.subset.name)), self.measured.figures)
+    def built(self) -> Mark | None:
+        """The mark of lists that `build` made and the spec does not pin. Its figures may be another machine's."""
+        mark = self.stored.mark if self.task.built_from else None
+        return mark if mark and self.task.spec.hashes.get(self.subset.name) != mark.content else None
+
+    @property
+    def tolerance(self) -> Decimal | None:
+        return self.task.tolerance(self.subset.name) if self.built else None
+
+    def span(self) -> Span | None:
+        """What other orders of equal scores give, if the lists were built from the tables and recipes at hand."""
+        mark, data = self.built, self.data
+        is_current = mark and mark.inputs == list_inputs(self.task, self.subset.name, data.hashes, data.corpus)
+        return mark.range if mark and is_current and mark.range.keys() == self.measured.figures.keys() else None
+
+    @cached_property
+    def judged(self) -> Judged:
+        declared = declared_figures(self.task.spec.profiles.get(self.subset.name))
+        return judge(declared, self.measured, self.span, self.tolerance)
+
+    @property
+    def undecided(self) -> bool:
+        return bool(self.built and self.built.undecided and self.judged.wrong)
+
+    @property
+    def mismatches(self) -> Sequence[Mismatch]:
+        return () if self.undecided else self.judged.wrong
 
     def collapse(self, faults: Iterable[tuple[RankedList, str]], subject: str, remedy: str) -> Iterator[Problem]:
         return collapse(faults, subject, len(self.stored.rows), remedy, subset=self.subset.name)
@@ -50,6 +85,7 @@ class StoredSubset:
 
 
 _REBUILD = "build the lists again: delete the file, and run `nanospec sync --build`"
+UNDECIDED = "it cannot be decided: a hybrid moves with the order of ties in BM25, which varies with the processor"
 
 
 @list_rules("list-queries")
@@ -140,7 +176,8 @@ def list_safeguard(lists: StoredSubset) -> Iterator[Problem]:
 @list_figure_rules("score-mismatch")
 def score_mismatch(lists: StoredSubset) -> Iterator[Problem]:
     """A declared score differs from what the stored lists score, at its written precision. Too high fails as too low
-    does. The safeguard id counts in no score."""
+    does. The safeguard id counts in no score. Lists that `build` made, unless they are pinned, are judged as a rerun
+    is: with the orders of equal scores, and the recipe's tolerance."""
     for wrong in lists.mismatches:
         if wrong.key in METRIC_LABELS:
             yield lists.mismatch(wrong, other_recall_that_fits(wrong, lists.measured, lists.task.recall))
@@ -154,10 +191,15 @@ def list_count_mismatch(lists: StoredSubset) -> Iterator[Problem]:
 
 @list_hash_rules("list-hash-mismatch")
 def list_hash_mismatch(lists: StoredSubset) -> Iterator[Problem]:
-    """Stored lists differ from their pinned hash, or from those that `verify --record` rescored."""
+    """Stored lists differ from their pinned hash, or from those that `verify --record` rescored. It is only a warning
+    for lists that `build` made by a recipe whose order of equal scores varies with the machine."""
     task, name = lists.task, lists.subset.name
+    if is_rebuilt(task, lists.data):
+        return
+    record = fitting_record(task, name)
     if name in task.spec.hashes and task.spec.hashes[name] != lists.stored.hash:
         message = f"{lists.stored.name} is not the pinned content: its hash is {lists.stored.hash}"
-        yield Problem(message, task.document.locate("hashes", name), task.mismatch_help, name)
-    elif (record := fitting_record(task, name)) and record.data.get(name, lists.stored.hash) != lists.stored.hash:
+        severity: Severity | None = "warning" if lists.span() else None
+        yield Problem(message, task.document.locate("hashes", name), task.mismatch_help, name, severity=severity)
+    elif record and not lists.built and record.data.get(name, lists.stored.hash) != lists.stored.hash:
         yield stale_record_problem(task, name, [lists.stored.name])

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nanospec.core.wording import quoted
+from nanospec.core.wording import listed, quoted
 from nanospec.scoring.comparison import declared_figures, mismatches
 from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.tasks import CORE_TABLES, Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.measure import measure_counts, measure_lengths, measure_positives
+from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.registry import Problem, data_rules
 from nanospec.validators.repeats import collapse
 
@@ -46,9 +47,10 @@ def length_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
 
 @data_rules("hash-mismatch")
 def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
-    """A table's content differs from its pinned hash. File format and row order do not change a hash."""
+    """A table's content differs from its pinned hash. File format and row order do not change a hash. The hashes of
+    a group on the Hub are those of the Hub's tables, and say nothing of a copy that `build` made."""
     for table, pinned in task.spec.hashes.items():
-        if table in CORE_TABLES and pinned != data.hashes[table]:
+        if table in CORE_TABLES and pinned != data.hashes[table] and not is_rebuilt(task, data):
             message = f"{data.name_of(table)} is not the pinned content: its hash is {data.hashes[table]}"
             yield Problem(message, task.document.locate("hashes", table), task.mismatch_help)
 
@@ -64,15 +66,26 @@ def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
     """The data has changed since `verify --record`, but the spec has not, so a card would still say "verified"."""
     for subset in task.spec.profiles:
         record = fitting_record(task, subset)
-        if record and (changed := [table for table in CORE_TABLES if record.data.get(table) != data.hashes[table]]):
+        changed = [table for table in CORE_TABLES if record and record.data.get(table) != data.hashes[table]]
+        if record and changed and record.rebuilt == is_rebuilt(task, data):
             yield stale_record_problem(task, subset, changed)
+
+
+@data_rules("edited-after-cut", "warning")
+def edited_after_cut(task: Task, data: TaskData) -> Iterator[Problem]:
+    """The tables have changed since they were cut, so `provenance.cut` no longer describes them. The card says so."""
+    cut = task.spec.provenance and task.spec.provenance.cut
+    if cut and not is_rebuilt(task, data) and (tables := cut.edited(data.hashes)):
+        remedy = "make the change in the `source` and build again, or waive this rule and say what was changed"
+        message = f"{listed(tables)} changed after the cut that this records"
+        yield Problem(message, task.document.locate("provenance", "cut"), remedy)
 
 
 @data_rules("stale-audit")
 def stale_audit(task: Task, data: TaskData) -> Iterator[Problem]:
     """The data has changed since `audit --record`, but no pinned hash says so, so a card would still show the audit."""
     for index, audit in enumerate(task.spec.training.audits if task.spec.training else ()):
-        if audit.fits(task.spec.hashes) and not audit.fits(data.hashes):
+        if audit.fits(task.spec.hashes) and not (audit.fits(data.hashes) or is_rebuilt(task, data)):
             place, remedy = task.document.locate("training", "audits", index), "audit again with --record, or remove it"
             yield Problem("this audit was of other content than the task has now", place, remedy)
 
@@ -92,31 +105,3 @@ def query_is_document(task: Task, data: TaskData) -> Iterator[Problem]:
         faults += [(row, f"{quoted(row.id)} is document {quoted(copy)}") for copy in found[:1]]
     remedy = "remove the document; or, if it has the query's id, set `exclude_self_matches: true`"
     yield from collapse(faults, "a query whose text is in the corpus", len(data.query_rows), remedy)
-
-
-@data_rules("example-not-positive")
-def example_not_positive(task: Task, data: TaskData) -> Iterator[Problem]:
-    """An example's ids are not a query and one of its positives."""
-    for index, example in enumerate(task.spec.examples):
-        if example.document_id not in data.positives.get(example.query_id, ()):
-            key = "document_id" if example.query_id in data.queries else "query_id"
-            pair = f"{quoted(example.document_id)} is not a positive of query {quoted(example.query_id)}"
-            remedy = f"take a pair from {data.name_of('qrels')}"
-            yield Problem(f"the example's document {pair}", task.document.locate("examples", index, key), remedy)
-
-
-@data_rules("example-text-differs", "warning")
-def example_text_differs(task: Task, data: TaskData) -> Iterator[Problem]:
-    """An example's text is not that of the data, whitespace aside. A text marked as truncated must be its start."""
-    for index, example in enumerate(task.spec.examples):
-        for key, shown, truncated, actual in (
-            ("query", example.query, example.query_truncated, data.queries.get(example.query_id)),
-            ("document", example.document, example.document_truncated, data.corpus.get(example.document_id)),
-        ):
-            if shown is None or actual is None:
-                continue
-            start, whole = "".join(shown.split()), "".join(actual.split())
-            if not (whole.startswith(start) if truncated else whole == start):
-                remedy = f"set `{key}_truncated: true`" if whole.startswith(start) else "copy the text from the data"
-                message = f"the example's {key} differs from the data, which begins {actual.strip()[:60]!r}"
-                yield Problem(message, task.document.locate("examples", index, key), remedy)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
-from nanospec.core.errors import InputError, NanospecError, UnavailableError
+from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.findings import Finding, capped
 from nanospec.core.parallel import Failure, run_all
@@ -16,7 +16,7 @@ from nanospec.core.report import Report
 from nanospec.core.wording import choose_from
 from nanospec.spec.loader import load_specs
 from nanospec.spec.tasks import Group, Task
-from nanospec.tables.roots import checked_data_folder, group_root
+from nanospec.tables.roots import checked_data_folder, group_root, task_root
 from nanospec.validators.registry import catalogue_rules, setting_rules
 from nanospec.validators.waivers import apply_waivers, stale_waivers
 
@@ -58,15 +58,12 @@ class Catalogue:
 
     def load(self, task: Task) -> LoadedTask:
         """The catalogue keeps no task's data, so memory holds one task at a time."""
-        return LoadedTask(task, self._origin(task.group), self.options)
+        return LoadedTask(task, self._origin(task), self.options)
 
-    def _origin(self, group: Group) -> Path | str:
-        if group not in self._roots:
-            try:
-                self._roots[group] = group_root(group, self.data_folder)
-            except UnavailableError as error:
-                self._roots[group] = str(error)
-        return self._roots[group]
+    def _origin(self, task: Task) -> Path | str:
+        if task.group not in self._roots:
+            self._roots[task.group] = group_root(task.group, self.data_folder)
+        return task_root(task, self._roots[task.group])
 
     def each(
         self,
@@ -78,9 +75,9 @@ class Catalogue:
         only: Iterable[Task] | None = None,
     ) -> dict[Task, Outcome]:
         """Each task's outcome; its findings go to `report`. A job that crashed is run again as one without data."""
-        tasks = self.tasks if only is None else only
-        calls = {task: partial(_run, job, task, self._origin(task.group), self.options) for task in tasks}
-        heavy = {task: call for task, call in calls.items() if isinstance(self._roots[task.group], Path)}
+        origins = {task: self._origin(task) for task in (self.tasks if only is None else only)}
+        calls = {task: partial(_run, job, task, origin, self.options) for task, origin in origins.items()}
+        heavy = {task: call for task, call in calls.items() if isinstance(origins[task], Path)}
         done = dict(zip(heavy, run_all(list(heavy.values()), description, jobs=jobs, scheduler=scheduler), strict=True))
         outcomes = {}
         for task, call in calls.items():

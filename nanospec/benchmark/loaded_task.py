@@ -15,6 +15,7 @@ from nanospec.scoring.metrics import Lists, MeasuredProfile, measure_profile
 from nanospec.scoring.ranking import Ranking
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import StoredLists, TaskData, load_stored_lists, load_task_data
+from nanospec.tables.marks import Mark
 from nanospec.tables.rows import RankedList
 from nanospec.validators.lists import StoredSubset
 from nanospec.validators.rankings import ranking_rules
@@ -91,10 +92,11 @@ class LoadedTask:
 
         return self._once(("ranking", name), build)
 
-    def adopt(self, name: str, file: Path) -> StoredSubset:
+    def adopt(self, name: str, file: Path, mark: Mark | None = None) -> StoredSubset:
         """From now on the subset's ranking stands for its stored lists, which are to be written to `file`."""
         rows = [RankedList(*entry, file, row) for row, entry in enumerate(self.ranking(name).lists.items(), 1)]
-        self._known["table", self.task.subsets[name].table] = StoredLists((file,), rows)
+        lists = self._known["table", self.task.subsets[name].table] = StoredLists((file,), rows)
+        lists.mark = mark
         return self.stored(name)
 
     def measure(self, name: str, lists: Lists) -> MeasuredProfile:

@@ -1,16 +1,22 @@
-"""What the open order of bm25s' ties means for a subset, and for the hybrids that are fused from it."""
+"""What the open order of equal scores means for a subset, and for the hybrids that are fused from it."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import contextlib
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
-from nanospec.scoring.metrics import MeasuredProfile, with_safeguard
+from nanospec.scoring.comparison import Span, range_of
+from nanospec.scoring.metrics import with_safeguard
 from nanospec.scoring.ranking import Ranking
 from nanospec.scoring.ties import OpenOrders
-from nanospec.spec.recipes import Bm25sRecipe
+from nanospec.spec.fingerprints import list_inputs
+from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe
 from nanospec.spec.tasks import Subset, fused_from
+from nanospec.tables.hashes import hash_lists
+from nanospec.tables.marks import Mark
 
 
 def leaves_ties_open(subset: Subset) -> bool:
@@ -25,19 +31,47 @@ def orders_of(loaded: LoadedTask, name: str, ranking: Ranking) -> OpenOrders:
     )
 
 
-def extremes(loaded: LoadedTask, name: str, ranking: Ranking) -> list[MeasuredProfile]:
+def span_of(loaded: LoadedTask, name: str, ranking: Ranking) -> Span:
+    """Each figure's least and greatest, over the orders of a ranking's ties."""
     subset, positives = loaded.task.subsets[name], loaded.data.positives
-    both = (orders_of(loaded, name, ranking).extreme(positives, best=best) for best in (False, True))
-    return [
-        loaded.measure(name, with_safeguard(lists, positives, subset) if subset.safeguard else lists) for lists in both
-    ]
+    both = [orders_of(loaded, name, ranking).extreme(positives, best=best) for best in (False, True)]
+    both = [with_safeguard(lists, positives, subset) if subset.safeguard else lists for lists in both]
+    return range_of([loaded.measure(name, lists) for lists in (ranking.lists, *both)])
+
+
+def span_of_near_ties(loaded: LoadedTask, name: str) -> Span | None:
+    """For a dense subset, exact. For a hybrid of one: with its positives first, then last, then each tie reversed."""
+    subsets, positives = loaded.task.subsets, loaded.data.positives
+    behind = (each for each in {name} | fused_from(subsets, name) if isinstance(subsets[each].recipe, DenseRecipe))
+    dense = {each: orders_of(loaded, each, loaded.ranking(each)) for each in behind if loaded.ranking(each).ties}
+    if not dense or name in dense:
+        return span_of(loaded, name, loaded.ranking(name)) if dense else None
+    orders: list[Callable[[OpenOrders], dict[str, list[str]]]] = [OpenOrders.reversed]
+    orders += [partial(OpenOrders.extreme, positives=positives, best=best) for best in (False, True)]
+    fused = (fused_with(loaded, name, {each: order(own) for each, own in dense.items()}) for order in orders)
+    return range_of([loaded.measure(name, each.lists) for each in (loaded.ranking(name), *fused)])
+
+
+def mark_of(loaded: LoadedTask, name: str) -> Mark:
+    """What `build` notes of a subset's fresh lists, so that they can be judged with no engine at hand."""
+    task, data, ranking = loaded.task, loaded.data, loaded.ranking(name)
+    span, undecided = None, False
+    with contextlib.suppress(UnavailableError):  # a hybrid of stored lists, whose own engines are not at hand
+        open_ties = leaves_ties_open(task.subsets[name])
+        span = span_of(loaded, name, ranking) if open_ties else span_of_near_ties(loaded, name)
+        undecided = bool(open_sources(loaded, name))
+    inputs = list_inputs(task, name, data.hashes, data.corpus)
+    return Mark(content=hash_lists(ranking.lists), inputs=inputs, range=span or {}, undecided=undecided)
 
 
 def departures(loaded: LoadedTask, name: str) -> list[str] | None:
-    """The queries whose stored list is no order of the rerun's scores. None if there are no stored lists."""
+    """The queries whose stored list is no order of the rerun's scores.
+
+    None if there are no stored lists, or only those that `build` made, which say nothing of the figures' order.
+    """
     orders = orders_of(loaded, name, loaded.ranking(name))
     try:
-        return orders.departures(loaded.stored(name).stored.lists)
+        return None if loaded.stored(name).built else orders.departures(loaded.stored(name).stored.lists)
     except UnavailableError:
         return None
 
@@ -49,13 +83,11 @@ def open_sources(loaded: LoadedTask, name: str) -> list[str]:
     return [source for source in sources if orders_of(loaded, source, loaded.ranking(source)).differ]
 
 
-def fused_with_stored(loaded: LoadedTask, name: str, stored: Collection[str]) -> Ranking:
-    """A subset's lists, with those of the `stored` subsets in place of fresh ones."""
-    subsets = loaded.task.subsets
-    if name in stored:
-        return Ranking(loaded.stored(name).stored.lists)
-    if not subsets[name].sources:
+def fused_with(loaded: LoadedTask, name: str, given: Mapping[str, dict[str, list[str]]]) -> Ranking:
+    """A subset's lists, with those of the `given` subsets in place of fresh ones."""
+    subset = loaded.task.subsets[name]
+    if name in given:
+        return Ranking(given[name])
+    if not subset.sources:
         return loaded.ranking(name)
-    return loaded.runner.build(
-        subsets[name], [fused_with_stored(loaded, each, stored) for each in subsets[name].sources]
-    )
+    return loaded.runner.build(subset, [fused_with(loaded, each, given) for each in subset.sources])

@@ -12,12 +12,11 @@ from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Result
 from nanospec.core.wording import counted, quoted, some_of
-from nanospec.scoring.comparison import declared_figures, mismatches, outside, range_of
+from nanospec.scoring.comparison import Judged, Span, declared_figures, judge, on_basis, range_of
 from nanospec.scoring.metrics import MeasuredProfile
 from nanospec.scoring.ranking import Ranking
-from nanospec.spec.figures import METRIC_LABELS
 from nanospec.spec.recipes import Bm25sRecipe
-from nanospec.spec.tasks import fused_from
+from nanospec.validators.lists import UNDECIDED
 from nanospec.validators.rankings import range_rules
 
 
@@ -50,7 +49,10 @@ class ProfileChecks:
         return results
 
     def rescore(self) -> Result:
-        return self._judged("rescore", self.loaded.stored(self.name).measured)
+        stored = self.loaded.stored(self.name)
+        if stored.undecided:
+            raise UnavailableError(UNDECIDED)
+        return self._judged("rescore", stored.measured, stored.span, stored.tolerance)
 
     def rerun(self) -> Result:
         loaded, ranking = self.loaded, self.loaded.ranking(self.name)
@@ -60,7 +62,7 @@ class ProfileChecks:
         elif open_orders.leaves_ties_open(self.subset):
             result = self._with_open_ties(ranking, measured, tolerance)
         else:
-            result = self._judged("rerun", measured, tolerance=tolerance)
+            result = self._with_near_ties(measured, tolerance)
         result = replace(result, fused_stored=loaded.options.fuse_stored and bool(self.subset.sources))
         return self._explained(result, ranking, measured)
 
@@ -68,7 +70,7 @@ class ProfileChecks:
         recipe = self.subset.recipe
         assert isinstance(recipe, Bm25sRecipe)
         ranking = self.loaded.runner.build(self.subset, engine="witness")
-        measured, extremes = self._measured(ranking), partial(open_orders.extremes, self.loaded, self.name, ranking)
+        measured, extremes = self._measured(ranking), partial(open_orders.span_of, self.loaded, self.name, ranking)
         has_own = "pyserini_tolerance" in recipe.model_fields_set
         result = self._judged(
             "pyserini", measured, None if recipe.has_floor else extremes, None if has_own else recipe.tolerance
@@ -89,7 +91,7 @@ class ProfileChecks:
         if departures and tolerance and (result := self._judged("rerun", measured, tolerance=tolerance)).holds:
             return result
         result = self._judged(
-            "rerun", measured, partial(open_orders.extremes, self.loaded, self.name, ranking), tolerance
+            "rerun", measured, partial(open_orders.span_of, self.loaded, self.name, ranking), tolerance
         )
         if departures and result.holds:
             return self._refused(result, _no_valid_order(self.name, departures))
@@ -97,16 +99,26 @@ class ProfileChecks:
             self.loaded.note(range_rules.run(self.task.id, self.task, result))
         return result
 
+    def _with_near_ties(self, measured: MeasuredProfile, tolerance: Decimal | None) -> Result:
+        """Rounding orders a dense model's nearly equal scores otherwise on another machine."""
+        from_stored = self.subset.sources and self.loaded.options.fuse_stored
+        span = None if from_stored else partial(open_orders.span_of_near_ties, self.loaded, self.name)
+        result = self._judged("rerun", measured, span, tolerance)
+        if result.basis == "ties":
+            self.loaded.note(range_rules.run(self.task.id, self.task, result))
+        return result
+
     def _fused(self, measured: MeasuredProfile, tolerance: Decimal | None) -> Result:
         """The order of BM25's ties moves a hybrid, so the stored order settles it, once that is shown to be valid."""
-        fresh = self._judged("rerun", measured, tolerance=tolerance)
+        fresh = self._with_near_ties(measured, tolerance)
         if fresh.basis == "exact" or not self.declared:
             return fresh
         departures = {
             name: open_orders.departures(self.loaded, name) for name in open_orders.open_sources(self.loaded, self.name)
         }
         if departures and all(queries == [] for queries in departures.values()):
-            ranking = open_orders.fused_with_stored(self.loaded, self.name, departures)
+            stored = {name: self.loaded.stored(name).stored.lists for name in departures}
+            ranking = open_orders.fused_with(self.loaded, self.name, stored)
             settled = self.loaded.measure(self.name, ranking.lists)
             result = self._judged("rerun", settled, tolerance=tolerance)
             if fresh.holds and not result.holds:
@@ -114,7 +126,7 @@ class ProfileChecks:
             self.settled, reason = ranking, "fused with the stored order of ties, which is a valid one"
             if result.basis == "exact":
                 result = replace(
-                    result, status="agrees", basis="ties", range=_of_metrics(range_of([measured, settled]))
+                    result, status="agrees", basis="ties", range=Judged("ties", range_of([measured, settled])).range
                 )
             return replace(result, reason=result.reason or reason)
         for name, queries in departures.items() if not fresh.holds else ():
@@ -129,12 +141,9 @@ class ProfileChecks:
         return fresh
 
     def _tolerance(self) -> Decimal | None:
-        """A hybrid of fresh lists that declares none has the widest of its sources'."""
-        subsets, own = self.task.subsets, self.subset.recipe.tolerance if self.subset.recipe else None
-        if own is not None or self.loaded.options.fuse_stored:
-            return own
-        recipes = (subsets[name].recipe for name in fused_from(subsets, self.name))
-        return max((recipe.tolerance for recipe in recipes if recipe and recipe.tolerance), default=None)
+        """A hybrid of stored lists owes nothing to its sources' tolerance."""
+        recipe = self.subset.recipe
+        return recipe.tolerance if recipe and self.loaded.options.fuse_stored else self.task.tolerance(self.name)
 
     def _measured(self, ranking: Ranking) -> MeasuredProfile:
         self.versions |= ranking.versions
@@ -148,35 +157,23 @@ class ProfileChecks:
         self,
         check: str,
         measured: MeasuredProfile,
-        extremes: Callable[[], list[MeasuredProfile]] | None = None,
+        span_of: Callable[[], Span | None] | None = None,
         tolerance: Decimal | None = None,
         only: str | None = None,
     ) -> Result:
-        """On the firmest basis that holds: the written precision, the orders of ties, the tolerance."""
         declared = {key: figure for key, figure in self.declared.items() if only in (None, key)}
         compared = {key: float(figure) for key, figure in declared.items()}
         result = replace(self._result(check), declared=compared, measured=measured.figures)
         if not declared:
             return replace(result, reason="no figures are declared to compare with; run `nanospec sync`")
-        if not (only or mismatches(declared, measured.figures)):
-            return replace(result, status="match", basis="exact")
-        span = range_of([measured, *(extremes() if extremes else ())])
-        ranged = _of_metrics(span) if extremes else None
-        if not (only or outside(declared, span)):
-            return replace(result, status="agrees", basis="ties", range=ranged)
-        result = replace(result, tolerance=float(tolerance) if tolerance else None)
-        for around, shown in ((range_of([measured]), None), (span, ranged)):
-            result = replace(result, range=shown)
-            wrong = [
-                each for each in outside(declared, around) if not each.within(tolerance, len(measured.scored.per_query))
-            ]
-            if not wrong:
-                return replace(result, status="match", basis="tolerance")
-        wrong = [replace(each, measured=measured.figures[each.key]) for each in wrong]
-        reason = "; ".join(f"{each}{_ties_allow(*span[each.key])}" for each in wrong)
-        causes = tuple(explanation.causes_in_figures(self.loaded, wrong, measured))
+        judged = judge(declared, measured, span_of or (lambda: None), tolerance, loosely=bool(only))
+        result = on_basis(result, judged, tolerance)
+        if judged.basis:
+            return result
+        reason = "; ".join(f"{each}{_ties_allow(*(judged.span or {}).get(each.key, (0, 0)))}" for each in judged.wrong)
+        causes = tuple(explanation.causes_in_figures(self.loaded, judged.wrong, measured))
         reason += f", beyond the tolerance of {tolerance}" if tolerance else ""
-        return replace(self._refused(result, reason, wrong[0].key), causes=causes)
+        return replace(self._refused(result, reason, judged.wrong[0].key), causes=causes)
 
     def _refused(self, result: Result, reason: str, key: str | None = None) -> Result:
         place = self.task.locate_figure(self.name, key or next(iter(self.declared)))
@@ -185,10 +182,6 @@ class ProfileChecks:
     def _explained(self, result: Result, ranking: Ranking, measured: MeasuredProfile) -> Result:
         result = replace(result, cached=ranking.cached)
         return explanation.explained(result, self.loaded, ranking, measured) if result.status == "mismatch" else result
-
-
-def _of_metrics(span: dict[str, list[float]]) -> dict[str, list[float]]:
-    return {key: ends for key, ends in span.items() if key in METRIC_LABELS}
 
 
 def _ties_allow(least: float, greatest: float) -> str:

@@ -40,7 +40,9 @@ def records_set_aside(groups: Sequence[Group]) -> Iterator[None]:
         group.records = records
 
 
-def record_of(task: Task, subset: str, report: Report, data: dict[str, str], versions: dict[str, str]) -> Record:
+def record_of(
+    task: Task, subset: str, report: Report, data: dict[str, str], versions: dict[str, str], rebuilt: bool
+) -> Record:
     held = [result for result in report.results if result.holds and not result.fused_stored]
     inexact = [result for result in held if result.basis != "exact"]
     return Record(
@@ -48,6 +50,7 @@ def record_of(task: Task, subset: str, report: Report, data: dict[str, str], ver
         checks={result.check: result.status for result in held},
         data=data,
         versions=versions,
+        rebuilt=rebuilt,
         wide_range=any(finding.rule == "wide-tie-range" for finding in report.findings),
         basis={result.check: result.basis for result in held if result.basis},
         measured={

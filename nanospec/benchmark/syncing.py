@@ -4,23 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 from nanospec.benchmark.loaded_task import LoadedTask
-from nanospec.benchmark.spec_values import measure_task
-from nanospec.benchmark.updates import group_changes, is_skeleton, task_changes
+from nanospec.benchmark.open_orders import mark_of
+from nanospec.benchmark.own_recipes import fit_to_language, subset_changes
+from nanospec.benchmark.updates import additions, applied, corrections, cut_changes, group_changes, is_skeleton
 from nanospec.core.errors import NanospecError, UnavailableError
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report
 from nanospec.core.wording import some_of
-from nanospec.spec.models import TaskSpec
-from nanospec.spec.tasks import Group, Subset, Task
-from nanospec.spec.yaml.document import Document, KeyPath
+from nanospec.spec.tasks import Group, Subset, Task, sources_first
+from nanospec.spec.yaml.document import KeyPath
 from nanospec.spec.yaml.editing import Edit, edit_spec
-from nanospec.spec.yaml.parsing import parse_or_raise
 from nanospec.tables.dataset import StoredLists
 from nanospec.tables.hub import fetched_root
+from nanospec.tables.locate import find_table
 from nanospec.tables.writer import write_lists
 from nanospec.validators.lists import StoredSubset
 from nanospec.validators.registry import list_rules
@@ -63,22 +62,26 @@ class Syncing:
     def sync_task(self, loaded: LoadedTask) -> None:
         """Afterwards the task is as the new text reads, so that its group sums the new figures."""
         task = loaded.task
+        before = task.spec, task.document
         try:
             loaded.check_tables()
             _refuse_errors(loaded)
+            data = loaded.scorable
+            tables = {name: task.subsets[name].table for name in task.inherited_tokens if self.build}
+            fitted = fit_to_language(
+                task, [name for name in tables if not find_table(data.root, tables[name], task.name)]
+            )
             subsets, built = self._lists_of(loaded)
-            changes = task_changes(task, measure_task(loaded.scorable, subsets), complete=self.complete)
+            changes = corrections(task, data, subsets) | additions(task, data, subsets, self.complete)
             loaded.note(_older_lists(task, changes, [each.subset.name for each in subsets if each.stored not in built]))
-            edit = edit_spec(task.document, changes)
-            document = Document(edit.path, edit.new)
-            spec = parse_or_raise(document, TaskSpec)
-            self._save(edit, built)
-        except UnavailableError as error:
-            self._leave(task.id, None, str(error))
+            self._save(applied(task, subset_changes(loaded, fitted) | changes | cut_changes(task, data)), built)
         except NanospecError as error:
-            self._fail(task.id, None, error)
+            task.become(*before)
+            if isinstance(error, UnavailableError):
+                self._leave(task.id, None, str(error))
+            else:
+                self._fail(task.id, None, error)
         else:
-            task.spec, task.document = spec, document
             self.report.synced.append(task.id)
         self.report.include(loaded.report)
 
@@ -98,7 +101,7 @@ class Syncing:
     def _lists_of(self, loaded: LoadedTask) -> tuple[list[StoredSubset], list[StoredLists]]:
         """The subsets with sound lists, and the lists that were built now."""
         task, missing, built = loaded.task, {}, {}
-        for name in TopologicalSorter({name: each.sources for name, each in task.subsets.items()}).static_order():
+        for name in sources_first(task.subsets, task.subsets):
             try:
                 loaded.check_lists(name, list_rules)
             except UnavailableError as error:
@@ -112,7 +115,9 @@ class Syncing:
             else:
                 try:
                     if subset.table not in built:
-                        built[subset.table] = loaded.adopt(name, _file_for(loaded, subset)).stored
+                        file = _file_for(loaded, subset)
+                        mark = mark_of(loaded, name) if task.built_from and any(loaded.data.marks.values()) else None
+                        built[subset.table] = loaded.adopt(name, file, mark).stored
                 except NanospecError as error:
                     self._fail(task.id, name, error)
                     continue
@@ -125,7 +130,7 @@ class Syncing:
         # Lists go first: if the run ends between the two, the next one measures them.
         for stored in built:
             if not self.dry_run:
-                write_lists(stored.files[0], stored.lists)
+                write_lists(stored.files[0], stored.lists, stored.mark)
             self.report.built.append(stored.files[0])
         if edit.changed:
             if not self.dry_run:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from nanospec.benchmark.spec_values import as_written
+from nanospec.benchmark.spec_values import as_written, measure_task
 from nanospec.scoring.comparison import least_decimals, mismatches
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
-from nanospec.spec.models import Counts
+from nanospec.spec.models import Counts, TaskSpec
 from nanospec.spec.tasks import CORE_TABLES, Group, Task, weighted_score
-from nanospec.spec.yaml.document import KeyPath
-from nanospec.spec.yaml.editing import written_values
+from nanospec.spec.yaml.document import Document, KeyPath
+from nanospec.spec.yaml.editing import Changes, Edit, edit_spec, written_values
+from nanospec.spec.yaml.parsing import parse_or_raise
+from nanospec.spec.yaml.writer import plain_values
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.groups import group_score_mismatch
+from nanospec.validators.lists import StoredSubset
 from nanospec.validators.waivers import is_waived
 
 _RULE_OF_SECTION = {
@@ -30,27 +35,50 @@ def is_skeleton(task: Task) -> bool:
     return any(info.is_required() and key not in counts for key, info in Counts.model_fields.items())
 
 
-def task_changes(task: Task, measured: dict[str, Any], *, complete: bool = False) -> dict[KeyPath, object]:
-    """Wrong figures, unless waived, and the absent ones of a skeleton or of a subset with no profile.
+def corrections(task: Task, data: TaskData, subsets: Sequence[StoredSubset]) -> dict[KeyPath, object]:
+    """The declared figures and hashes that are wrong, unless waived. Built lists that hold correct none."""
+    declared = dict(_leaves(written_values(task.document)))
+    differing = [each for each in subsets if not (each.built and each.judged.basis != "exact" and not each.mismatches)]
+    return {
+        path: _written_like(declared[path], value, least_decimals(str(path[-1])))
+        for path, value in _leaves(measure_task(task, data, differing))
+        if path in declared
+        and not _fits(declared[path], value, str(path[-1]))
+        and not is_waived(task, *_rule_for(path))
+    }
 
-    `measured` comes from `measure_task`. With `complete`, every absent figure is added.
-    """
+
+def additions(task: Task, data: TaskData, subsets: Sequence[StoredSubset], complete: bool) -> dict[KeyPath, object]:
+    """The absent figures of a skeleton, or of a subset with no profile; with `complete`, all that are absent."""
     written = written_values(task.document)
-    declared = dict(_leaves(written))
+    declared, profiles = dict(_leaves(written)), written.get("profiles", {})
     complete = complete or is_skeleton(task)
-    changes: dict[KeyPath, object] = {}
-    for path, value in _leaves(measured):
-        if (
-            path in declared
-            and not _fits(declared[path], value, str(path[-1]))
-            and not is_waived(task, *_rule_for(path))
-        ):
-            changes[path] = _written_like(declared[path], value, least_decimals(str(path[-1])))
-    for path, value in _leaves(as_written(task, measured)):
-        subset = _subset_of(path)
-        if path not in declared and (complete or (subset and not written.get("profiles", {}).get(subset))):
-            changes[path] = value
-    return changes
+    # A published profile is of the publisher's lists, so built ones add nothing to it.
+    subsets = [each for each in subsets if not (is_rebuilt(task, data) and profiles.get(each.subset.name))]
+    return {
+        path: value
+        for path, value in _leaves(as_written(task, measure_task(task, data, subsets)))
+        if path not in declared and (complete or ((subset := _subset_of(path)) and not profiles.get(subset)))
+    }
+
+
+def cut_changes(task: Task, data: TaskData) -> dict[KeyPath, object]:
+    """The record of the cut that built tables carry. An older record with no hashes gets the last pinned ones."""
+    recorded = task.spec.provenance and task.spec.provenance.cut
+    if task.spec.source and not task.group.on_hub and not data.edited and (mark := data.marks["corpus"]) and mark.cut:
+        return {} if mark.cut == recorded else {("provenance", "cut"): plain_values(mark.cut)}
+    pinned = {table: each for table, each in task.spec.hashes.items() if table in CORE_TABLES}
+    if recorded and not recorded.hashes and any(data.hashes[table] != each for table, each in pinned.items()):
+        return {("provenance", "cut", "hashes"): pinned}
+    return {}
+
+
+def applied(task: Task, changes: Changes) -> Edit:
+    """The edit of a task's file, which is not yet written. Afterwards the task is as the new text reads."""
+    edit = edit_spec(task.document, changes)
+    document = Document(edit.path, edit.new)
+    task.become(parse_or_raise(document, TaskSpec), document)
+    return edit
 
 
 def group_changes(group: Group) -> dict[KeyPath, object]:

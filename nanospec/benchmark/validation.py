@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from nanospec.benchmark.catalogue import Catalogue
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result, Status
-from nanospec.scoring.comparison import declared_figures
+from nanospec.scoring.comparison import declared_figures, on_basis
 from nanospec.tables.measure import measure_counts
+from nanospec.validators.lists import UNDECIDED
 from nanospec.validators.profiles import declared_profiles
 from nanospec.validators.registry import (
     group_rules,
@@ -35,11 +39,15 @@ def unloaded_results(catalogue: Catalogue) -> list[Result]:
 def validate_task(loaded: LoadedTask) -> list[Result]:
     task = loaded.task
     # What the data shows comes first: it says which figure is wrong, where a relation only says that some conflict.
-    results = [_checked(loaded, None)]
-    results += [_checked(loaded, name) for name in task.subsets if results[0].measured]
+    results = check_against_data(loaded, task.subsets)
     relations = [finding for profile in declared_profiles(task) for finding in profile_rules.run(task.id, profile)]
     loaded.note(task_rules.run(task.id, task) + relations + prose_rules.run(task.id, task))
     return results
+
+
+def check_against_data(loaded: LoadedTask, subsets: Iterable[str]) -> list[Result]:
+    data = _checked(loaded, None)
+    return [data, *(_checked(loaded, name) for name in subsets if data.measured)]
 
 
 def _checked(loaded: LoadedTask, subset: str | None) -> Result:
@@ -57,4 +65,8 @@ def _checked(loaded: LoadedTask, subset: str | None) -> Result:
     faults = report.errors or [each.finding for each in report.waived if each.finding.severity == "error"]
     status: Status = "mismatch" if report.errors else "waived" if faults else "match"
     reason = f"see the findings of {', '.join(sorted({finding.rule for finding in faults}))}" if faults else None
-    return Result(task.id, subset, check, status, declared=declared, measured=measured, reason=reason)
+    result = Result(task.id, subset, check, status, declared=declared, measured=measured, reason=reason)
+    if subset and not faults and (stored := loaded.stored(subset)).judged.basis != "exact":
+        undecided = replace(result, status="not_run", reason=UNDECIDED)
+        return undecided if stored.undecided else on_basis(result, stored.judged, stored.tolerance)
+    return result

@@ -12,6 +12,7 @@ from nanospec.benchmark.recording import record_of
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result
 from nanospec.spec.records import Record
+from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.registry import list_hash_rules, list_rules
 
 SPECS_HAVE_ERRORS = "nothing was verified, because the specs have errors"
@@ -57,8 +58,12 @@ def _record_if_sound(checks: ProfileChecks, results: list[Result]) -> Record | N
     other_data = any(finding.rule in _OTHER_DATA for finding in loaded.check_data().errors)
     if other_data or not (loaded.check_tables().ok and own.ok):
         return None
-    hashes = loaded.data.hashes | ({name: loaded.stored(name).stored.hash} if results[0].holds else {})
-    return record_of(loaded.task, name, own, hashes, checks.versions)
+    hashes = loaded.data.hashes
+    if results[0].holds and loaded.stored(name).built:  # this machine's own lists show no more than its rerun does
+        own.results = results[1:]
+    elif results[0].holds:
+        hashes = hashes | {name: loaded.stored(name).stored.hash}
+    return record_of(loaded.task, name, own, hashes, checks.versions, is_rebuilt(loaded.task, loaded.data))
 
 
 def gathered(outcomes: Iterable[Verified]) -> Report:

@@ -1,5 +1,6 @@
-"""The commands that bring data in and take it out: new and export."""
+"""The commands that bring data in and take it out: new, build and export."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from nanospec.core.errors import NanospecError
 from nanospec.core.wording import counted
 
 if TYPE_CHECKING:
+    from nanospec.benchmark.building import BuildReport
     from nanospec.commands.export import ExportReport
     from nanospec.scaffold.writing import NewReport
 
@@ -32,11 +34,20 @@ def new(
         list[str] | None,
         typer.Option(
             metavar="NAME=SOURCE",
-            help="A BEIR folder, a SQuAD file, a folder of TREC files or of tables; may be repeated. "
-            "Without it, a skeleton is written.",
+            help="The path or address of a table of pairs, a SQuAD file, or a folder or archive of BEIR, TREC or "
+            "nanospec's tables; may be repeated. Without it, a skeleton is written.",
         ),
     ] = None,
+    document_language: Annotated[
+        str | None, typer.Option(metavar="L", help="The documents' language, where it is not the queries'.")
+    ] = None,
     specs: options.SpecsFolder = Path("specs"),
+    sources: options.Sources = None,
+    query_column: Annotated[str | None, typer.Option(metavar="NAME", help="Of a table of pairs.")] = None,
+    document_column: Annotated[str | None, typer.Option(metavar="NAME", help="Of a table of pairs.")] = None,
+    negative_column: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Of a table of pairs; may be repeated.")
+    ] = None,
     split: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which of a source's splits or tasks. Default: test, then dev.")
     ] = None,
@@ -44,6 +55,9 @@ def new(
     max_documents: Annotated[int | None, typer.Option(metavar="N", help="Default: 10000.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Take a seeded sample, not the first rows.")] = None,
     no_cut: Annotated[bool, typer.Option("--no-cut", help="Keep every row and grade.")] = False,
+    accept_loss: Annotated[
+        bool, typer.Option("--accept-loss", help="Drop the labels whose ids do not meet, however many.")
+    ] = False,
     model: Annotated[
         str | None, typer.Option(metavar="ID", help="Build dense and hybrid lists with this Hub model or ./folder.")
     ] = None,
@@ -75,12 +89,18 @@ def new(
             document_prompt=document_prompt,
             trust_remote_code=trust_remote_code,
             overwrite=overwrite,
+            document_language=document_language,
+            query_column=query_column,
+            document_column=document_column,
+            negative_columns=negative_column or (),
+            accept_loss=accept_loss,
+            sources=sources,
         )
 
     finish_report(job, output, partial(_new_lines, specs, specs / group))
 
 
-def _sources_by_name(given: list[str]) -> dict[str, Path]:
+def _sources_by_name(given: list[str]) -> dict[str, str]:
     sources = {}
     for each in given:
         name, _, source = each.partition("=")
@@ -88,7 +108,7 @@ def _sources_by_name(given: list[str]) -> dict[str, Path]:
             raise NanospecError(f"--task {each} is not NAME=SOURCE; write it as in --task faq=data/faq")
         if name in sources:
             raise NanospecError(f"the task name `{name}` is given twice; choose another")
-        sources[name] = Path(source).expanduser()  # a shell leaves the ~ after `=` alone
+        sources[name] = os.path.expanduser(source)  # noqa: PTH111  (a shell leaves the ~ after `=` alone)
     return sources
 
 
@@ -99,16 +119,53 @@ def _new_lines(specs: Path, folder: Path, report: "NewReport") -> Iterator[str]:
         counts = spec.counts
         sizes = {"query": counts.queries, "document": counts.documents, "positive": counts.positive_qrels}
         yield f"{task}: {', '.join(counted(size, noun) for noun, size in sizes.items())}"
-        for reason, count in report.dropped(task).items():
-            yield f"  left out: {count:>9,}  {reason.replace('_', ' ')}"
+        yield from _left_out(report.dropped(task))
         for subset, profile in spec.profiles.items():
             yield f"  {subset}: " + "  ".join(
                 f"{METRIC_LABELS[key]} {score}" for key, score in profile.scores().items()
             )
     then = f"`nanospec generate {specs}` and `nanospec check {specs}`"
     if not report.created:
-        then = f"`nanospec sync --build {folder}` once the tables are in {folder / 'data'}"
+        then = f"`nanospec build {folder}` once the task has a `source`"
     yield f"Wrote {counted(len(report.written), 'file')} for {folder}. Next, run {then}."
+
+
+def _left_out(dropped: dict[str, int]) -> Iterator[str]:
+    return (f"  left out: {count:>9,}  {reason.replace('_', ' ')}" for reason, count in dropped.items())
+
+
+@app.command()
+def build(
+    paths: options.SpecPaths = None,
+    sources: options.Sources = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; exit 1 unless the tables at hand are what the source gives.")
+    ] = False,
+    subset: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Build only this subset's lists; may be repeated.")
+    ] = None,
+    data: options.Data = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace tables and lists that were edited.")] = False,
+    allow_outside: Annotated[
+        bool, typer.Option("--allow-outside", help="Let a spec name paths outside the repository.")
+    ] = False,
+    trust_remote_code: options.TrustRemoteCode = False,
+    output: options.ReportFormat = OutputFormat.text,
+) -> None:
+    """Make tasks from their `source`: tables, lists, and the figures that a spec lacks."""
+    job = partial(nanospec.build, selected(paths), sources=sources, check=check, subsets=subset or (), data=data)
+    job = partial(job, overwrite=overwrite, allow_outside=allow_outside, trust_remote_code=trust_remote_code)
+    finish_report(job, output, _build_lines)
+
+
+def _build_lines(report: "BuildReport") -> Iterator[str]:
+    for each in report.built:
+        yield f"{each.task} is in {each.root}"
+        yield from _left_out(each.dropped)
+    if report.edits:
+        yield f"Wrote into {counted(len(report.edits), 'spec')}. Next, run `nanospec generate` and `nanospec check`."
+    if not report.tasks:
+        yield "None of the selected tasks has a `source`."
 
 
 @app.command()

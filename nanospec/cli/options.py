@@ -26,6 +26,10 @@ SpecsFolder = Annotated[Path, typer.Option("--specs", metavar="DIR", help="The s
 Data = Annotated[
     Path | None, typer.Option("--data", metavar="DIR", help="Look in DIR/<group> ahead of the spec's own data.")
 ]
+Sources = Annotated[
+    Path | None,
+    typer.Option("--sources", metavar="DIR", help="Files that stand in for downloads. Default: $NANOSPEC_SOURCES."),
+]
 PagesFolder = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", help="The pages' folder. Default: docs_out beside the specs.")
 ]

@@ -55,7 +55,7 @@ def print_findings(findings: Iterable[Finding]) -> None:
         title = typer.style(f"{finding.severity}[{finding.rule}]", fg=_COLOURS[finding.severity], bold=True)
         lines = [f"{title}: {printable(finding.message)}", f"  --> {finding.location}", *_excerpt(finding.location)]
         lines += [f"  help: {printable(finding.help)}"] if finding.help else []
-        typer.echo("\n".join(lines) + "\n")
+        typer.echo("\n".join(lines).rstrip("\n") + "\n")
 
 
 def _excerpt(place: Location) -> list[str]:

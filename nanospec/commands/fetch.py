@@ -1,4 +1,4 @@
-"""`fetch`: the only command that downloads data."""
+"""`fetch`: downloads the groups that are on the Hub."""
 
 from __future__ import annotations
 

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from nanospec.benchmark.loaded_task import RunOptions
+from nanospec.benchmark.own_recipes import BM25, DENSE, HYBRID
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import StrPath
 from nanospec.core.staging import staging
-from nanospec.scaffold.group import check_names, existing_group, start_group
-from nanospec.scaffold.subsets import BM25, DENSE, HYBRID, dense_recipe
+from nanospec.scaffold.group import check_language, check_names, existing_group, start_group
+from nanospec.scaffold.subsets import dense_recipe
+from nanospec.scaffold.task_source import PairColumns, check_given, reader_for
 from nanospec.scaffold.writing import NewReport, NewTasks
-from nanospec.sources.cutting import Limits
-from nanospec.sources.layouts.base import Wanted
-
-MAX_QUERIES = 200
-MAX_DOCUMENTS = 10_000
+from nanospec.sources.access import Access
 
 
 def new(
@@ -36,17 +36,27 @@ def new(
     document_prompt: str | None = None,
     trust_remote_code: bool = False,
     overwrite: bool = False,
+    document_language: str | None = None,
+    query_column: str | None = None,
+    document_column: str | None = None,
+    negative_columns: Sequence[str] = (),
+    accept_loss: bool = False,
+    sources: StrPath | None = None,
 ) -> NewReport:
-    """Write `tasks`, given as name and source, into a new or an existing group. With none, write a skeleton.
+    """Write `tasks`, given as name and path or address, into a new or an existing group; or else a skeleton.
 
     Either everything is written or nothing is. `overwrite` replaces the named tasks, never the group's own file.
     """
-    wanted = [Wanted(Path(source), name, split) for name, source in (tasks or {}).items()]
-    check_names(group, language, (each.task for each in wanted))
-    limits = _limits(cut, max_queries, max_documents, seed)
-    for each in wanted:
-        if not each.path.exists():
-            raise NanospecError(f"{each.path}, the source of `{each.task}`, does not exist; correct the path")
+    wanted = {name: os.fspath(source) for name, source in (tasks or {}).items()}
+    check_names(group, wanted)
+    check_language(language, "--language")
+    check_language(document_language, "--document-language")
+    settings = _settings(split, cut, max_queries, max_documents, seed, accept_loss)
+    columns, access = PairColumns(query_column, document_column, negative_columns), Access.of(sources, outside=True)
+    if not wanted and (document_language or columns):
+        raise NanospecError("--document-language and the column flags are for a task; add --task NAME=SOURCE")
+    for name, given in wanted.items():
+        check_given(given, name)
     prompts = {"query_prompt_name": query_prompt_name, "query_prompt": query_prompt, "document_prompt": document_prompt}
     if not model and any(prompts.values()):
         raise NanospecError("a prompt is for a dense model; name one with --model")
@@ -56,21 +66,31 @@ def new(
         raise NanospecError(f"the group {folder} exists already; add to it with --task NAME=SOURCE")
     dense = dense_recipe(model, prompts, folder) if model else None
     target = existing or start_group(folder, language, dense)
-    job = NewTasks(target, existing is None, limits, RunOptions(trust_remote_code=trust_remote_code))
-    planned = [job.plan(each.task, language, dense, overwrite) for each in wanted]
+    job = NewTasks(target, existing is None, RunOptions(trust_remote_code=trust_remote_code))
+    planned = [job.plan(name, language, document_language, dense, overwrite) for name in wanted]
     with staging(folder) as stage:
-        for task, each in zip(planned, wanted, strict=True):
-            job.write_tables(task, each, {BM25, DENSE, HYBRID} if dense else set(), stage)
+        for task in planned:
+            reader = partial(reader_for, wanted[task.name], task.name, folder, access, columns, settings)
+            job.write_tables(task, reader, {BM25, DENSE, HYBRID} if dense else set(), stage)
         job.write_specs(planned, stage)
     job.report.tasks, job.report.written = len(planned), stage.targets
     return job.report
 
 
-def _limits(cut: bool, queries: int | None, documents: int | None, seed: int | None) -> Limits | None:
-    given = {"--max-queries": queries, "--max-documents": documents, "--seed": seed}
+def _settings(
+    split: str | None, cut: bool, queries: int | None, documents: int | None, seed: int | None, accept_loss: bool
+) -> dict[str, object]:
+    """The options that were given, as a `source` has them."""
+    given = {
+        "--max-queries": queries,
+        "--max-documents": documents,
+        "--seed": seed,
+        "--accept-loss": accept_loss or None,
+    }
     for option, value in given.items():
         if value is not None and not cut:
             raise NanospecError(f"--no-cut keeps everything, so {option} has no meaning; leave one of them out")
         if value is not None and not (lowest := int(option != "--seed")) <= value < 2**32:
             raise NanospecError(f"{option} cannot be {value}; give a number from {lowest} to {2**32 - 1}")
-    return Limits(queries or MAX_QUERIES, documents or MAX_DOCUMENTS, seed) if cut else None
+    options = {option[2:].replace("-", "_"): value for option, value in given.items() if value is not None}
+    return ({"split": split} if split else {}) | ({"cut": options or False} if options or not cut else {})

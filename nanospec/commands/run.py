@@ -18,7 +18,7 @@ from nanospec.spec.config import ConfigTask, EvaluationConfig
 from nanospec.spec.schema import schema_findings
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import parse
-from nanospec.tables.roots import checked_data_folder, group_root
+from nanospec.tables.roots import checked_data_folder, group_root, task_root
 from nanospec.tables.writer import write_trec_qrels, write_trec_run
 from nanospec.validators.registry import data_rules, setting_rules
 
@@ -44,7 +44,7 @@ def run(
 ) -> RunReport:
     """Run a config. Writes a TREC run, its qrels and its scores into `out`, by default runs/<group>."""
     task = load_config(Path(config))
-    root = group_root(task.group, checked_data_folder(data))
+    root = task_root(task, group_root(task.group, checked_data_folder(data)))
     loaded, name = LoadedTask(task, root, RunOptions(cache, trust_remote_code, fuse_stored)), task.subset
     try:
         loaded.check_tables()

@@ -40,7 +40,7 @@ class Finding:
     count: int = 1
 
     def __str__(self) -> str:
-        remedy = f" ({self.help})" if self.help else ""
+        remedy = "" if not self.help else f"\n{self.help}" if "\n" in self.help else f" ({self.help})"
         return f"{self.location}: {self.severity}[{self.rule}]: {self.message}{remedy}"
 
     def to_dict(self) -> dict[str, object]:

@@ -12,6 +12,8 @@ _TABLE = """Amharic am amh, Arabic ar ara arb, Armenian hy hye, Assamese as asm,
     Slovenian sl slv, Spanish es spa, Swahili sw swa, Swedish sv swe, Tamil ta tam, Telugu te tel, Thai th tha,
     Tibetan bo bod, Turkish tr tur, Ukrainian uk ukr, Urdu ur urd, Vietnamese vi vie, Yiddish yi yid, Yoruba yo yor"""
 _LANGUAGES = {code: (name, codes[0]) for name, *codes in map(str.split, _TABLE.split(",")) for code in codes}
+_NO_REGIONS = "cs da el en eo fa he hi hy ja ko lo nb nn or sw ta te uk ur yi yo zh".split()  # noqa: SIM905
+_SPOKEN_THERE = "ar-dz ca-es de-it en-ca en-my es-ar es-pa es-sv eu-es fr-ca fr-dz ms-my sv-fi ta-my zh-my".split()  # noqa: SIM905
 
 
 def primary_language(tag: str) -> str:
@@ -24,3 +26,14 @@ def language_name(tag: str) -> str:
     """`Korean (ko)`; a tag with no name here stays as it is."""
     known = _LANGUAGES.get(primary_language(tag))
     return f"{known[0]} ({tag})" if known else "Multilingual" if tag == "multilingual" else tag
+
+
+def language_pair(tag: str) -> tuple[str, str] | None:
+    """The two languages of a tag such as `es-en`, whose second part is meant as no region."""
+    first, _, second = tag.partition("-")
+    if second.lower() not in _LANGUAGES or primary_language(first) == primary_language(second.lower()):
+        return None
+    may_be_a_region = len(second) == 2 and second.lower() not in _NO_REGIONS
+    if may_be_a_region and (second.isupper() or f"{primary_language(first)}-{second}" in _SPOKEN_THERE):
+        return None
+    return first, second.lower()

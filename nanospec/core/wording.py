@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable, Sequence
 
 EXAMPLES_SHOWN = 3
@@ -42,3 +43,8 @@ def choose_from(word: str, choices: Iterable[str]) -> str:
     choices = list(choices)
     close = suggestion(word, choices)
     return f"did you mean `{close}`?" if close else f"choose from: {', '.join(choices) or '(none is declared)'}"
+
+
+def plain_name(name: str) -> str:
+    """`Query ID`, `query_id` and `query-id` are one name."""
+    return re.sub(r"[\W_]", "", name[:100].casefold())

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import gzip
 import io
 import json
 from collections.abc import Container, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import replacing
 from nanospec.core.text import mark_and_encoding
-from nanospec.tables.formats import format_of, jsonl, parquet
-from nanospec.tables.opened import GZIP_MAGIC, OpenedFile, open_data
+from nanospec.tables.formats import arrow, format_of, jsonl, parquet
+from nanospec.tables.opened import OpenedFile, open_data
 from nanospec.tables.reader import read_records
 
 _PARQUET_BATCH_ROWS = 1024
@@ -23,8 +23,12 @@ def copy_without(source: Path, target: Path, dropped: Container[int]) -> None:
     """`dropped` holds the rows' positions, counted from 0."""
     with open_data(source) as file, replacing(target) as partial:
         own_format = format_of(file, None)
+        if file.is_workbook:
+            raise NanospecError(f"--out cannot write a workbook such as {source}; save it as CSV UTF-8, and audit that")
         if own_format is parquet.FORMAT:
             _copy_parquet(source, partial, dropped)
+        elif own_format is arrow.FORMAT:
+            _copy_arrow(file, partial, dropped)
         elif own_format is jsonl.FORMAT and _is_one_array(file):
             _write_like(file, partial, _kept_items(source, dropped))
         else:
@@ -56,15 +60,16 @@ def _kept_items(source: Path, dropped: Container[int]) -> Iterator[str]:
 
 def _write_like(file: OpenedFile, target: Path, parts: Iterator[str]) -> None:
     """With the source's compression, byte order mark and encoding."""
-    packed, head = file.head.startswith(GZIP_MAGIC), file.head
-    if packed:
-        with gzip.open(file.path) as unpacked:
-            head = unpacked.read(4)
+    packing, head = file.compression, file.head
+    if packing:
+        with file.path.open("rb") as packed:
+            head = packing.open(packed, "rb").read(4)
     mark, encoding = mark_and_encoding(head)
-    with target.open("wb") as raw:
-        output = gzip.GzipFile("", "wb", 6, raw, mtime=0) if packed else raw
-        with io.TextIOWrapper(output, encoding, newline="") as text:
-            text.writelines(chain([mark], parts))
+    with (
+        target.open("wb") as raw,
+        io.TextIOWrapper(packing.open(raw, "wb") if packing else raw, encoding, newline="") as text,
+    ):
+        text.writelines(chain([mark], parts))
 
 
 def _copy_parquet(source: Path, target: Path, dropped: Container[int]) -> None:
@@ -74,10 +79,22 @@ def _copy_parquet(source: Path, target: Path, dropped: Container[int]) -> None:
         pq.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False) as table,
         pq.ParquetWriter(target, table.schema_arrow, compression="zstd") as writer,
     ):
-        start = 0
-        for batch in table.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False):
-            writer.write_batch(batch.filter([start + offset not in dropped for offset in range(len(batch))]))
-            start += len(batch)
+        _copy_batches(table.iter_batches(_PARQUET_BATCH_ROWS, use_threads=False), writer, dropped)
+
+
+def _copy_arrow(file: OpenedFile, target: Path, dropped: Container[int]) -> None:
+    from pyarrow import ipc
+
+    schema, batches = arrow.batches(file)
+    with (ipc.new_file if file.head.startswith(arrow.FILE_MAGIC) else ipc.new_stream)(target, schema) as writer:
+        _copy_batches(batches, writer, dropped)
+
+
+def _copy_batches(batches: Iterator[Any], writer: Any, dropped: Container[int]) -> None:
+    start = 0
+    for batch in filter(len, batches):
+        writer.write_batch(batch.filter([start + offset not in dropped for offset in range(len(batch))]))
+        start += len(batch)
 
 
 def copy_targets(files: list[Path], out: Path, overwrite: bool) -> dict[Path, Path]:

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import json
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from nanospec.core.errors import NanospecError
+from nanospec.tables.hints import Hints
 from nanospec.tables.reader import read_records
+from nanospec.tables.workbooks import EVERY_SHEET
 
 _BATCH_CHARACTERS = 400_000
 _BATCH_TEXTS = 20_000
+_SHOWN_KEY = 60
+_COLUMN_NAME = re.compile(r"[A-Za-z0-9_-]*")
 
 
 class TrainingText(NamedTuple):
@@ -34,7 +39,7 @@ class TrainingFile:
     def batches(self) -> Iterator[list[TrainingText]]:
         batch: list[TrainingText] = []
         size = 0
-        for position, (row, record) in enumerate(read_records(self.path)):
+        for position, (row, record) in enumerate(read_records(self.path, Hints(sheet=EVERY_SHEET))):
             self.rows += 1
             for field, text in _texts_in(record):
                 batch.append(TrainingText(position, row, field, text))
@@ -47,7 +52,7 @@ class TrainingFile:
 
 
 def _texts_in(record: Mapping[str, object]) -> Iterator[tuple[str, str]]:
-    waiting = list(record.items())[::-1]
+    waiting = _entries("", record)
     while waiting:
         field, value = waiting.pop()
         if isinstance(value, bytes):  # older writers store Parquet strings as plain binary
@@ -57,10 +62,19 @@ def _texts_in(record: Mapping[str, object]) -> Iterator[tuple[str, str]]:
                 yield field, value
             value = _unpacked(value)
         if isinstance(value, dict):
-            waiting += [(f"{field}.{key}", item) for key, item in value.items()][::-1]
+            waiting += _entries(f"{field}.", value)
         elif isinstance(value, list | tuple):
             items = [(index, item) for index, item in enumerate(value) if not isinstance(item, int | float)]
             waiting += [(f"{field}[{index}]", item) for index, item in reversed(items)]
+
+
+def _entries(prefix: str, fields: Mapping[str, object]) -> list[tuple[str, object]]:
+    """Last first. A key is a text too, unless it is spelled as a program names a column."""
+    entries: list[tuple[str, object]] = []
+    for key, value in fields.items():
+        entries += [] if _COLUMN_NAME.fullmatch(key) else [(f"{prefix}(key)", key)]
+        entries.append((prefix + key[:_SHOWN_KEY], value))
+    return entries[::-1]
 
 
 def _unpacked(text: str) -> object:

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from nanospec.benchmark.catalogue import Catalogue
+from nanospec.benchmark.own_recipes import default_subsets
 from nanospec.core.errors import NanospecError
-from nanospec.scaffold.subsets import default_subsets
+from nanospec.core.languages import language_pair
 from nanospec.spec.base import LANGUAGE_PATTERN, NAME_PATTERN, PATTERN_MEANINGS
 from nanospec.spec.loader import GROUP_STEM, SPEC_SUFFIXES
 from nanospec.spec.models import SPEC_VERSION, DataSource, GroupSpec
@@ -21,7 +22,7 @@ DATA_FOLDER = "data"
 _LONGEST_NAME = 100
 
 
-def check_names(group: str, language: str | None, tasks: Iterable[str]) -> None:
+def check_names(group: str, tasks: Iterable[str]) -> None:
     seen: set[str] = set()
     for kind, name in (("group", group), *(("task", task) for task in tasks)):
         if not re.fullmatch(NAME_PATTERN, name) or len(name) > _LONGEST_NAME:
@@ -32,8 +33,16 @@ def check_names(group: str, language: str | None, tasks: Iterable[str]) -> None:
                 fault = "given twice" if name.lower() in seen else "reserved"
                 raise NanospecError(f"the task name `{name}` is {fault}; choose another")
             seen.add(name.lower())
+
+
+def check_language(language: str | None, flag: str) -> None:
+    if language and (pair := language_pair(re.sub("[_/,+]", "-", language))):
+        raise NanospecError(
+            f"`{language}` names two languages. For queries in the first and documents in the second, give "
+            f"--language {pair[0]} --document-language {pair[1]}; a region is written in capitals, as in pt-BR"
+        )
     if language is not None and not re.fullmatch(LANGUAGE_PATTERN, language):
-        raise NanospecError(f"`{language}` is no language; give --language {PATTERN_MEANINGS[LANGUAGE_PATTERN]}")
+        raise NanospecError(f"`{language}` is no language; give {flag} {PATTERN_MEANINGS[LANGUAGE_PATTERN]}")
 
 
 def existing_group(folder: Path) -> Group | None:

@@ -15,6 +15,7 @@ _GROUP_COMMENTS = {
     "subsets": "How candidate lists are made. After a change, delete the old lists and run `nanospec sync --build`.",
 }
 _TASK_COMMENTS = {
+    "source": "Where the data comes from. After a change, run `nanospec build`, then `nanospec sync`.",
     "subsets": "Where this task's lists are made otherwise than group.yaml says.",
     "counts": "Measured. Never type a figure: `nanospec sync` writes them.",
     "hashes": "Of the content, whatever its file format and row order.",
@@ -39,11 +40,15 @@ spec_version: 1
 name: {SKELETON_TASK}
 
 # 1. Name the task above, and give this file the same name. Copy the file for each further task.
-# 2. Put its tables beside this file, as Parquet, JSONL, TSV or CSV:
+# 2. Say where its data comes from, and run `nanospec build` on this folder:
+# source:
+#   files: {{faq: {{path: ../../raw/faq.csv}}}}
+#   pairs: {{query: question, document: answer}}
+#    Or put finished tables beside this file, as Parquet, JSONL, TSV or CSV, and run `nanospec sync --build`:
 #      data/corpus/{SKELETON_TASK}.jsonl    _id, text
 #      data/queries/{SKELETON_TASK}.jsonl   _id, text
 #      data/qrels/{SKELETON_TASK}.tsv       query-id, corpus-id, score
-# 3. Run `nanospec sync --build` on this folder. It builds the lists, and writes counts, scores and hashes here.
+# Either command builds the lists, and writes counts, scores and hashes here.
 """
 
 

@@ -2,30 +2,36 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from nanospec.baselines.versions import version_differences
+from nanospec.benchmark.built_tables import sound
 from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
+from nanospec.benchmark.open_orders import mark_of
+from nanospec.benchmark.own_recipes import with_versions
 from nanospec.benchmark.spec_values import as_written, measure_task
-from nanospec.core.errors import InputError, UnavailableError
+from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result
-from nanospec.scaffold.subsets import with_versions
+from nanospec.scaffold.task_source import source_to_keep
 from nanospec.scoring.ranking import Ranking
-from nanospec.sources.cutting import Limits, cut, keep_all
-from nanospec.sources.layouts import read_source
-from nanospec.sources.layouts.base import Source, Wanted
+from nanospec.sources.access import repository_of
+from nanospec.sources.reading import FromSource, SourceReader
 from nanospec.spec.models import SubsetSpec, TaskSpec
 from nanospec.spec.tasks import Task
 from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
+from nanospec.tables.marks import Mark
 from nanospec.validators.lists import StoredSubset
 
 _EXAMPLES = 3
 _EXAMPLE_CHARACTERS = 300
+_OUTSIDE = "%s has no `source`, because its files are outside the repository, %s. Move them in to let others rebuild it"
+_log = logging.getLogger("nanospec")
 
 
 @dataclass
@@ -37,36 +43,25 @@ class TaskBuilder:
     options: RunOptions
     report: Report
     rankings: dict[str, Ranking] = field(default_factory=dict)
+    marks: dict[str, Mark] = field(default_factory=dict)
 
-    def build(self, wanted: Wanted, limits: Limits | None) -> tuple[Source, TaskData]:
-        """Afterwards `task.spec` is whole. Without `limits`, nothing is cut."""
-        layout, source = read_source(wanted)
-        outcome = cut(source, limits) if limits else keep_all(source)
-        data, task = outcome.data, self.task
-        loaded = LoadedTask(
-            task, data, self.options, Report([replace(each, task=task.id) for each in outcome.findings])
-        )
-        if loaded.check_tables().errors:
-            raise InputError(loaded.report.findings)
+    def build(self, reader: SourceReader) -> FromSource:
+        """Afterwards `task.spec` is whole."""
+        made, task = reader.read(), self.task
+        loaded = sound(task, made, self.options)
         subsets = list(self._build_lists(loaded))
-        limits = limits or Limits(len(source.queries), len(data.corpus))
-        provenance = {
-            "source": wanted.path.resolve().name,
-            "format": layout,
-            "max_queries": limits.queries,
-            "max_documents": limits.documents,
-            "seed": limits.seed,
-            "dropped": outcome.dropped,
-        }
+        source = source_to_keep(reader, made.record.format, made.split)
+        if source is None:
+            _log.warning(_OUTSIDE, task.id, repository_of(task.group.folder))
         task.spec = TaskSpec.model_validate(
             plain_values(task.spec)
-            | as_written(task, measure_task(data, subsets))
-            | {"subsets": self._own_subsets(), "examples": _examples(data), "provenance": {"cut": provenance}}
-            | {"training": {"evaluation_split": source.split} if source.split else None}
+            | as_written(task, measure_task(task, made.data, subsets))
+            | {"source": source, "subsets": self._own_subsets(), "examples": _examples(made.data)}
+            | {"provenance": {"cut": made.record}, "training": {"evaluation_split": made.split} if made.split else None}
         )
         loaded.check_data()
         self.report.include(loaded.report)
-        return source, data
+        return made
 
     def _build_lists(self, loaded: LoadedTask) -> Iterator[StoredSubset]:
         task = self.task
@@ -79,6 +74,7 @@ class TaskBuilder:
                 reason = f"{error}. Then run `nanospec sync --build {task.document.path}`"
                 self.report.results.append(Result(task.id, name, "lists", "not_run", reason=reason))
             else:
+                self.marks[name] = mark_of(loaded, name)
                 yield loaded.adopt(name, Path(task.subsets[name].table, task.name))
 
     def _own_subsets(self) -> dict[str, SubsetSpec]:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from nanospec.benchmark.built_tables import keep_source, stage_tables
 from nanospec.benchmark.loaded_task import RunOptions
+from nanospec.benchmark.own_recipes import with_versions
 from nanospec.benchmark.updates import group_changes, is_skeleton
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import write_atomically
@@ -15,10 +18,9 @@ from nanospec.core.staging import Stage
 from nanospec.core.wording import some_of
 from nanospec.scaffold.group import DATA_FOLDER, writable_root
 from nanospec.scaffold.spec_text import SKELETON_TASK, group_text, skeleton_text, task_text
-from nanospec.scaffold.subsets import task_subsets, with_versions
+from nanospec.scaffold.subsets import task_subsets
 from nanospec.scaffold.task_builder import TaskBuilder
-from nanospec.sources.cutting import Limits
-from nanospec.sources.layouts.base import Source, Wanted
+from nanospec.sources.reading import SourceReader
 from nanospec.spec.loader import SPEC_SUFFIXES
 from nanospec.spec.models import SPEC_VERSION, Counts, TaskSpec
 from nanospec.spec.recipes import DenseRecipe
@@ -26,7 +28,7 @@ from nanospec.spec.tasks import CORE_TABLES, Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.editing import edit_spec
 from nanospec.tables.locate import find_table
-from nanospec.tables.writer import write_judgments, write_lists, write_texts
+from nanospec.tables.writer import write_lists
 from nanospec.validators.registry import setting_rules
 
 
@@ -54,12 +56,13 @@ class NewReport(Report):
 class NewTasks:
     group: Group
     starts_group: bool
-    limits: Limits | None
     options: RunOptions
     report: NewReport = field(default_factory=NewReport)
     replaced: list[Path] = field(default_factory=list)
 
-    def plan(self, name: str, language: str | None, dense: DenseRecipe | None, overwrite: bool) -> Task:
+    def plan(
+        self, name: str, language: str | None, document_language: str | None, dense: DenseRecipe | None, overwrite: bool
+    ) -> Task:
         """The task with its settings. What can be refused is refused now, before a corpus is read."""
         group = self.group
         language = language or group.spec.language
@@ -67,6 +70,7 @@ class NewTasks:
             spec_version=SPEC_VERSION,
             name=name,
             language=None if language == group.spec.language else language,
+            document_language=document_language,
             subsets=task_subsets(group, language, dense),
             counts=Counts(queries=0, documents=0, positive_qrels=0),
         )
@@ -93,40 +97,27 @@ class NewTasks:
                 files += find_table(root, table, each.name)
         return list(dict.fromkeys(files))
 
-    def write_tables(self, task: Task, wanted: Wanted, asked_for: set[str], stage: Stage) -> None:
+    def write_tables(self, task: Task, reader: Callable[[], SourceReader], asked_for: set[str], stage: Stage) -> None:
         group = self.group
         # The group's weighted scores need every task's, so those subsets cannot wait.
         required = set(task.subsets) if self.starts_group else asked_for | group.spec.profiles.keys()
         builder = TaskBuilder(task, required, self.options, self.report)
         try:
-            source, data = builder.build(wanted, self.limits)
+            made = builder.build(reader())
         except InputError as error:
             raise InputError([*self.report.findings, *error.attributed(task.id)]) from error
-        self._keep_source(source)
-
-        def path_of(table: str) -> Path:
-            return stage.path_for(writable_root(group) / table / f"{task.name}.parquet")
-
-        write_texts(path_of("corpus"), data.corpus)
-        write_texts(path_of("queries"), data.queries)
-        write_judgments(path_of("qrels"), data.judgments)
+        keep_source(made.data, self.replaced, group.folder)
+        root = writable_root(group)
+        stage_tables(made, root, task.name, stage)
         for name, ranking in builder.rankings.items():
-            write_lists(path_of(task.subsets[name].table), ranking.lists)
+            path = stage.path_for(root / task.subsets[name].table / f"{task.name}.parquet")
+            write_lists(path, ranking.lists, builder.marks[name])
         if self.starts_group:
             subsets = {
                 name: with_versions(subset, subset.recipe, builder.rankings[name].versions)
                 for name, subset in group.spec.subsets.items()
             }
             group.spec = group.spec.model_copy(update={"subsets": subsets})
-
-    def _keep_source(self, source: Source) -> None:
-        replaced = {path.resolve() for path in self.replaced}
-        for file in (file for files in source.files.values() for file in files):
-            if file.resolve() in replaced:
-                raise NanospecError(
-                    f"{file} is the source, and would be replaced by what is cut from it. Move the source elsewhere; "
-                    f"or, to measure the tables as they are, run `nanospec sync --build {self.group.folder}`"
-                )
 
     def write_specs(self, tasks: list[Task], stage: Stage) -> None:
         """Specs are staged after their tables, so that none is ever there without them."""

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
+from nanospec.core.report import Basis, Result, Status
 from nanospec.scoring.metrics import MeasuredProfile
 from nanospec.spec.base import Model
 from nanospec.spec.figures import MEAN_DECIMALS, METRIC_LABELS, SCORE_DECIMALS, fits, shown_like
 from nanospec.spec.models import Recall
 
 Declared = Mapping[str, Decimal | int]
+Span = dict[str, list[float]]
 
 
 @dataclass(frozen=True)
@@ -74,3 +77,43 @@ def range_of(profiles: Sequence[MeasuredProfile]) -> dict[str, list[float]]:
 def outside(declared: Declared, span: Mapping[str, Sequence[float]]) -> list[Mismatch]:
     """The figures that lie outside their range, each held against the nearer end."""
     return mismatches(declared, {key: min(max(float(declared[key]), span[key][0]), span[key][1]) for key in declared})
+
+
+class Judged(NamedTuple):
+    """With no `basis`, `wrong` are the figures that do not hold. `span` is what ties give, if that counted."""
+
+    basis: Basis | None
+    span: Span | None = None
+    wrong: Sequence[Mismatch] = ()
+
+    @property
+    def range(self) -> Span | None:
+        return self.span and {key: ends for key, ends in self.span.items() if key in METRIC_LABELS}
+
+
+def judge(
+    declared: Declared,
+    measured: MeasuredProfile,
+    span_of: Callable[[], Span | None],
+    tolerance: Decimal | None,
+    *,
+    loosely: bool = False,
+) -> Judged:
+    """On the firmest basis that holds: the written precision, ties, the tolerance; or `loosely`, the last."""
+    if not (loosely or mismatches(declared, measured.figures)):
+        return Judged("exact")
+    span = span_of()
+    if span and not (loosely or outside(declared, span)):
+        return Judged("ties", span)
+    for around in (None, span):
+        beyond = outside(declared, around or range_of([measured]))
+        wrong = [each for each in beyond if not each.within(tolerance, len(measured.scored.per_query))]
+        if not wrong:
+            return Judged("tolerance", around)
+    return Judged(None, span, [replace(each, measured=measured.figures[each.key]) for each in wrong])
+
+
+def on_basis(result: Result, judged: Judged, tolerance: Decimal | None) -> Result:
+    counted = float(tolerance) if tolerance and judged.basis not in ("exact", "ties") else None
+    status: Status = "agrees" if judged.basis == "ties" else "match" if judged.basis else "mismatch"
+    return replace(result, status=status, basis=judged.basis, range=judged.range, tolerance=counted)

@@ -24,7 +24,7 @@ class Ties(NamedTuple):
 
 
 def tied_positions(falling: Sequence[float]) -> list[int]:
-    return [at for at in range(1, len(falling)) if falling[at] >= falling[at - 1] * (1 - EQUAL_WITHIN)]
+    return [at for at in range(1, len(falling)) if falling[at] >= falling[at - 1] - abs(falling[at - 1]) * EQUAL_WITHIN]
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,11 @@ class OpenOrders:
             ordered = (each for level in levels for each in sorted(level, key=lambda id_: (id_ in relevant) != best))
             lists[query] = list(islice(ordered, depth))
         return lists
+
+    def reversed(self) -> dict[str, list[str]]:
+        return {
+            query: [each for level in self._levels(query) for each in level[::-1]][: self.depth] for query in self.ties
+        }
 
     def departures(self, lists: Lists) -> list[str]:
         """The queries whose list is none of the orders. With `short_lists`, the start of an order is one."""

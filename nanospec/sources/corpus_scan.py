@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-import json
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from heapq import nsmallest
+from json.encoder import encode_basestring_ascii
 
 from nanospec.core import progress
 from nanospec.tables.rows import TextRow
@@ -17,7 +17,9 @@ _PROGRESS_ROWS = 1000
 
 def lot(seed: int, identifier: str) -> int:
     """An id's place in a seeded order. It depends on neither the Python version nor the order of the rows."""
-    return int.from_bytes(hashlib.sha256(json.dumps([seed, identifier]).encode()).digest()[:8], "big")
+    return int.from_bytes(
+        hashlib.sha256(f"[{seed}, {encode_basestring_ascii(identifier)}]".encode()).digest()[:8], "big"
+    )
 
 
 @dataclass(slots=True)
@@ -57,32 +59,41 @@ def scan_corpus(
     """Keep all `positives`, then `hard_negatives` by their rank, then the rest, up to `limit` distinct texts."""
     scan, room = Scan(), max(limit, len(positives))
     first_rows: dict[str, TextRow] = {}
+    position, repeated_rows, worst_kept = -1, 0, (_OTHER + 1, 0)
     with progress.step("Reading the corpus") as advance:
         for position, row in enumerate(documents):
-            scan.rows += 1
-            if not scan.rows % _PROGRESS_ROWS:
+            if not position % _PROGRESS_ROWS:
                 advance(_PROGRESS_ROWS)
-            text = row.text.strip()
-            if row.id in watched:
-                (scan.usable if text else scan.empty).add(row.id)
+            identifier, text = row.id, row.text.strip()
+            if identifier in watched:
+                (scan.usable if text else scan.empty).add(identifier)
             if not text:
                 scan.empty_rows += 1
                 continue
-            if (first := first_rows.setdefault(row.id, row)).text.strip() != text:
-                scan.clashes.append(row)
+            if identifier in first_rows:
+                if first_rows[identifier].text.strip() == text:
+                    repeated_rows += 1
+                else:
+                    scan.clashes.append(row)
                 continue
-            if row.id in positives:
-                priority, scan.text_of[row.id] = (_POSITIVE, position), first.text.strip()
-            elif row.id in hard_negatives:
-                priority = _HARD_NEGATIVE, hard_negatives[row.id]
+            if identifier in positives:
+                priority, scan.text_of[identifier] = (_POSITIVE, position), text
+            elif identifier in hard_negatives:
+                priority = _HARD_NEGATIVE, hard_negatives[identifier]
             else:
-                priority = _OTHER, position if seed is None else lot(seed, row.id)
+                priority = _OTHER, position if seed is None else lot(seed, identifier)
+            if priority[0] != _POSITIVE and priority > worst_kept and text not in scan.kept:
+                continue
+            first_rows[identifier] = row
             _claim(scan.kept, text, Held(priority, position, row))
             if len(first_rows) > 3 * room:
                 scan.kept = _best(scan.kept, room)
                 held = positives | {each.row.id for each in scan.kept.values()}
                 first_rows = {key: each for key, each in first_rows.items() if key in held}
                 scan.clashes = [each for each in scan.clashes if each.id in held]
+                if len(scan.kept) == room > 0:
+                    worst_kept = max(each.priority for each in scan.kept.values())
+    scan.rows = position + 1 - repeated_rows
     scan.kept = _best(scan.kept, max(limit, len(set(scan.text_of.values()))))
     return scan
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Set
+from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
 from nanospec.core.errors import InputError, NanospecError
@@ -12,18 +12,14 @@ from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import counted, quoted
 from nanospec.sources.corpus_scan import Scan, lot, scan_corpus
 from nanospec.sources.layouts.base import Source
+from nanospec.spec.source import CutOptions
 from nanospec.tables.dataset import TaskData
+from nanospec.tables.faults import shown
 from nanospec.tables.rows import Judgment, TextRow
 from nanospec.validators.repeats import collapse
 
-
-@dataclass(frozen=True)
-class Limits:
-    """With a `seed`, queries and unjudged documents are sampled; without, the first are taken."""
-
-    queries: int
-    documents: int
-    seed: int | None = None
+WatchIds = Callable[[Set[str]], None]
+"""Is told which positives the corpus lacks, before anything is dropped for it."""
 
 
 @dataclass
@@ -35,10 +31,12 @@ class CutTask:
     findings: list[Finding] = field(default_factory=list)
 
 
-def keep_all(source: Source) -> CutTask:
+def keep_all(source: Source, watch: WatchIds = lambda _: None) -> CutTask:
     """Every row and grade, but for the queries that have no positive: they cannot be scored."""
-    scored = {row.query_id for row in source.judgments if row.grade > 0}
-    unscored = {row.id for row in source.queries} - scored
+    source, documents = _with_distinct_queries(source), _distinct(source.documents())
+    positives = [row for row in source.judgments if row.grade > 0]
+    watch({row.document_id for row in positives} - {row.id for row in documents})
+    unscored = {row.id for row in source.queries} - {row.query_id for row in positives}
     queries = [row for row in source.queries if row.id not in unscored]
     judgments = [row for row in source.judgments if row.query_id not in unscored]
     if not queries:
@@ -46,11 +44,37 @@ def keep_all(source: Source) -> CutTask:
     dropped = Counter(source.dropped)
     dropped["queries_without_positive"] = len(source.queries) - len(queries)
     dropped["non_positive_judgments"] = len(source.judgments) - len(judgments)
-    return CutTask(_task_data(source, list(source.documents()), queries, judgments), dict(+dropped))
+    return CutTask(_task_data(source, documents, queries, judgments), dict(+dropped))
 
 
-def cut(source: Source, limits: Limits) -> CutTask:
-    return _Cutter(source, limits).run()
+def cut(source: Source, limits: CutOptions, watch: WatchIds = lambda _: None) -> CutTask:
+    source = _with_distinct_queries(source)
+    return _Cutter(_with_merged_queries(source) if limits.repeated_queries == "merge" else source, limits).run(watch)
+
+
+def _distinct(rows: Iterable[TextRow]) -> list[TextRow]:
+    """The same id with the same text again is one row."""
+    first: dict[tuple[str, str], TextRow] = {}
+    return [row for row in rows if first.setdefault((row.id, row.text.strip()), row) is row]
+
+
+def _with_distinct_queries(source: Source) -> Source:
+    return replace(source, queries=_distinct(source.queries))
+
+
+def _with_merged_queries(source: Source) -> Source:
+    """The first query of a text takes the labels of the others. Where they disagree, the higher grade stays."""
+    first: dict[str, str] = {}
+    keeper = {row.id: first.setdefault(row.text.strip(), row.id) for row in source.queries if row.text.strip()}
+    judgments = [row for row in source.judgments if keeper.get(row.query_id, row.query_id) == row.query_id]
+    places = {(row.query_id, row.document_id): index for index, row in enumerate(judgments)}
+    for row in (row for row in source.judgments if keeper.get(row.query_id, row.query_id) != row.query_id):
+        moved = row._replace(query_id=keeper[row.query_id])
+        index = places.setdefault((moved.query_id, moved.document_id), len(judgments))
+        judgments[index : index + 1] = [max([*judgments[index : index + 1], moved], key=lambda each: each.grade)]
+    queries = [row for row in source.queries if keeper.get(row.id, row.id) == row.id]
+    source.dropped["queries_merged"] = len(source.queries) - len(queries)
+    return replace(source, queries=queries, judgments=judgments)
 
 
 def _task_data(source: Source, documents: list[TextRow], queries: list[TextRow], qrels: list[Judgment]) -> TaskData:
@@ -64,18 +88,19 @@ def _nothing_to_score(source: Source, causes: list[Finding]) -> InputError:
 
 
 class _Cutter:
-    def __init__(self, source: Source, limits: Limits) -> None:
+    def __init__(self, source: Source, limits: CutOptions) -> None:
         self.source, self.limits = source, limits
         self.judged: dict[str, list[Judgment]] = {}
         for row in source.judgments:
             self.judged.setdefault(row.query_id, []).append(row)
-        self.dropped = Counter(source.dropped)
+        self.dropped: Counter[str] = Counter()
         self.findings: list[Finding] = []
 
-    def run(self) -> CutTask:
+    def run(self, watch: WatchIds) -> CutTask:
         every_positive = {row.document_id for row in self.source.judgments if row.grade > 0}
         queries, passed_over = self._choose_queries(every_positive)
         scan = self._scan(queries, every_positive)
+        watch(every_positive - scan.usable - scan.empty)
         # Only now is it known which positives the corpus has. If that changes the queries, it is read once more.
         first_choice, (queries, passed_over) = queries, self._choose_queries(scan.usable)
         if queries and queries != first_choice:
@@ -83,16 +108,17 @@ class _Cutter:
         self._report_lost_positives([*queries, *passed_over["queries_without_positive"]], passed_over, scan)
         if not queries:
             raise _nothing_to_score(self.source, self.findings)
-        if len(scan.kept) > self.limits.documents:
+        if len(scan.kept) > self.limits.max_documents:
             raise NanospecError(
                 f"the {counted(len(queries), 'query')} of {self.source.files['qrels'][0]} have {len(scan.kept):,} "
-                f"positive documents, more than --max-documents {self.limits.documents}; raise it, or lower "
-                "--max-queries"
+                f"positive documents, more than --max-documents {self.limits.max_documents}; raise it, or lower "
+                "--max-queries (in a `source`: `cut.max_documents` and `cut.max_queries`)"
             )
         self.dropped.update({reason: len(rows) for reason, rows in passed_over.items()})
         judgments = self._judgments(queries, scan)
-        data = _task_data(self.source, self._documents(scan), self._in_source_order(queries), judgments)
-        return CutTask(data, dict(+self.dropped), self.findings)
+        self._report_twins(queries, passed_over["repeated_queries"], scan)
+        data = _task_data(self.source, self._documents(scan, judgments), self._in_source_order(queries), judgments)
+        return CutTask(data, dict(Counter(self.source.dropped) + self.dropped), self.findings)
 
     def _positives(self, query: str) -> list[Judgment]:
         return [row for row in self.judged.get(query, ()) if row.grade > 0]
@@ -106,7 +132,7 @@ class _Cutter:
         for row in rows if seed is None else sorted(rows, key=lambda row: lot(seed, row.id)):
             text = row.text.strip()
             has_positive = any(positive.document_id in usable for positive in self._positives(row.id))
-            applies = not has_positive, not text, text in chosen, len(chosen) == self.limits.queries
+            applies = not has_positive, not text, text in chosen, len(chosen) == self.limits.max_queries
             if True in applies:
                 passed_over[reasons[applies.index(True)]].append(row)
             else:
@@ -118,7 +144,8 @@ class _Cutter:
         negatives = [[row.document_id for row in self.judged[query.id] if row.grade <= 0] for query in queries]
         round_robin = dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*negatives))))
         ranks = {document: rank for rank, document in enumerate(round_robin)}
-        return scan_corpus(self.source.documents(), positives, ranks, watched, self.limits.documents, self.limits.seed)
+        limit = self.limits.max_documents if self.limits.fill else 0
+        return scan_corpus(self.source.documents(), positives, ranks, watched, limit, self.limits.seed)
 
     def _in_source_order(self, queries: list[TextRow]) -> list[TextRow]:
         """A row that reuses a chosen id for another text stays in, for the integrity rules to refuse."""
@@ -126,9 +153,12 @@ class _Cutter:
         same_id = [row for row in self.source.queries if row.id in chosen]
         return [row for row in same_id if row is chosen[row.id] or row.text.strip() != chosen[row.id].text.strip()]
 
-    def _documents(self, scan: Scan) -> list[TextRow]:
-        """In the source's order: engines break ties by position, so positives that came first would win them all."""
+    def _documents(self, scan: Scan, judgments: list[Judgment]) -> list[TextRow]:
+        """By default in the source's order: engines break ties by position, so positives that came first would win."""
         held = sorted(scan.kept.values(), key=lambda each: each.position)
+        if self.limits.order == "positives_first":
+            places = {document: at for at, document in enumerate(dict.fromkeys(row.document_id for row in judgments))}
+            held.sort(key=lambda each: (places.get(each.row.id, len(places)), each.priority))
         copies = sum(each.copies for each in held)
         self.dropped.update(
             empty_documents=scan.empty_rows,
@@ -153,7 +183,10 @@ class _Cutter:
                 earlier = kept.get((row.query_id, twin))
                 if earlier is None or earlier.grade < row.grade:
                     kept[row.query_id, twin] = row._replace(document_id=twin)
-        subject, remedy = "a positive that repeats another's text is merged with it", "--no-cut keeps both"
+        subject, remedy = (
+            "a positive that repeats another's text is merged with it",
+            "--no-cut, or `cut: false`, keeps both",
+        )
         self._warn("unjudged-twin", "positives_merged", moved, subject, remedy)
         return list(kept.values())
 
@@ -183,8 +216,19 @@ class _Cutter:
             ("empty-text", "positives_of_empty_queries", [row for row in positives if row.query_id in blank],
              "belongs to an empty query"),
         ):  # fmt: skip
-            remedy = "to keep it, mend the source and run the command again with --overwrite"
+            remedy = "to keep it, mend the source and make the task again"
             self._warn(rule, reason, [(row, _pair(row)) for row in rows], f"dropped a positive that {fault}", remedy)
+
+    def _report_twins(self, chosen: list[TextRow], repeated: list[TextRow], scan: Scan) -> None:
+        def positives(query: TextRow) -> set[str]:
+            return {scan.text_of.get(row.document_id, row.document_id) for row in self._positives(query.id)}
+
+        first = {row.text.strip(): row for row in chosen}
+        faults = [(row, shown(row.text)) for row in repeated if positives(row) - positives(first[row.text.strip()])]
+        subject = "dropped a query that repeats another's text with other positives"
+        remedy = "to make them one query with all the positives, set `cut: {repeated_queries: merge}` in the `source`"
+        problems = collapse(faults, subject, len(self.source.queries), remedy)
+        self.findings += [problem.as_finding("query-twins", None) for problem in problems]
 
     def _warn(self, rule: str, reason: str, faults: list[tuple[Judgment, str]], subject: str, remedy: str) -> None:
         self.dropped[reason] += len(faults)

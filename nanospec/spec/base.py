@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from decimal import Decimal
 from typing import Annotated
 
@@ -11,12 +13,16 @@ from pydantic import BaseModel, ConfigDict, Field
 NAME_PATTERN = r"^[A-Za-z0-9_][A-Za-z0-9._+-]*$"
 LANGUAGE_PATTERN = r"^(multilingual|[a-z]{2,3}(-[A-Za-z0-9]{1,8})*)$"
 HASH_PATTERN = r"^sha256:[0-9a-f]{64}$"
+FILE_HASH_PATTERN = r"^(sha256:)?[0-9a-fA-F]{64}$"
+URL_PATTERN = r"^[hH][tT][tT][pP][sS]?://[^\s/]+(/.*)?$"
 HUB_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)?$"
 
 PATTERN_MEANINGS = {
     NAME_PATTERN: "a name of ASCII letters, digits and . _ + -, that starts with a letter, digit or _",
     LANGUAGE_PATTERN: "a BCP 47 language tag, such as th or pt-BR, or `multilingual`",
     HASH_PATTERN: "`sha256:` and 64 hexadecimal digits",
+    FILE_HASH_PATTERN: "64 hexadecimal digits",
+    URL_PATTERN: "an http or https address; a local file goes under `path`",
     HUB_PATTERN: "a Hugging Face data set id, such as owner/name",
 }
 
@@ -40,3 +46,7 @@ class Model(BaseModel):
         frozen=True,
         defer_build=True,
     )
+
+
+def digest_of(values: object) -> str:
+    return "sha256:" + hashlib.sha256(json.dumps(values, sort_keys=True, default=str).encode()).hexdigest()

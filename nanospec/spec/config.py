@@ -27,6 +27,7 @@ class EvaluationConfig(Model):
     subset: Name = Field(description="The subset to run; a key of `subsets`.")
     language: Language = Field(description="The task's language.")
     data: DataSource | None = Field(default=None, description="Where the tables are.")
+    built_from: ContentHash | None = Field(default=None, description="Finds the tables that `build` put in the cache.")
     hashes: dict[Name, ContentHash] = Field(default={}, description="Content hashes that the tables must have.")
     recall: Recall = Field(default="pooled", description="The definition of recall@100.")
     exclude_self_matches: bool = Field(default=False, description="Whether a query's own id is left out of its lists.")
@@ -63,6 +64,7 @@ def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
         subset=subset,
         language=task.language,
         data=data,
+        built_from=task.built_from,
         hashes={table: value for table, value in task.spec.hashes.items() if table in CORE_TABLES},
         recall=task.recall,
         exclude_self_matches=task.exclude_self_matches,
@@ -92,7 +94,11 @@ class ConfigTask(Task):
             profiles={config.subset: config.expected or Profile()},
         )
         super().__init__(spec, document, Group(group, document))
-        self.subset = config.subset
+        self.subset, self._built_from = config.subset, config.built_from
+
+    @property
+    def built_from(self) -> str | None:
+        return self._built_from
 
     def locate_figure(self, subset: str, key: str) -> Location:
         return self.document.locate("expected", key)

@@ -11,6 +11,7 @@ from nanospec.spec.base import HUB_PATTERN, ContentHash, Count, Language, Mean, 
 from nanospec.spec.figures import CEILING
 from nanospec.spec.narrative import Citation, Claim, Example, GroupProse, Provenance, TaskProse, Training
 from nanospec.spec.recipes import Recipe
+from nanospec.spec.source import SourceSpec
 
 SPEC_VERSION: Final = 1
 
@@ -160,7 +161,11 @@ class GroupSpec(Spec):
 class TaskSpec(Spec):
     """A task: <task>.yaml."""
 
-    language: Language | None = Field(default=None, description="Overrides the group's.")
+    language: Language | None = Field(default=None, description="The queries' language. Overrides the group's.")
+    document_language: Language | None = Field(
+        default=None, description="The documents' language, where it is not the queries'."
+    )
+    source: SourceSpec | None = Field(default=None, description="Where the data comes from, for `build`.")
     family: Text | None = Field(default=None, description="The kind of retrieval, such as `Legal retrieval`.")
     recall: Recall | None = Field(default=None, description="Overrides the group's.")
     exclude_self_matches: bool | None = Field(default=None, description="Overrides the group's.")

@@ -26,6 +26,7 @@ class Record(Model):
 
     By check, `basis` says what it held on; where that is not `exact`, `measured` and `range` or `tolerance` say more.
     `wide_range` marks a rerun that held only within a wide range of orders, which no stored lists settled.
+    `rebuilt` marks a copy of a Hub group's task that was built from its source, with ids of its own.
     """
 
     fingerprint: ContentHash
@@ -37,6 +38,7 @@ class Record(Model):
     range: dict[str, dict[str, Annotated[list[float], Field(min_length=2, max_length=2)]]] = Field(default={})
     tolerance: dict[str, float] = Field(default={})
     wide_range: bool = False
+    rebuilt: bool = False
 
 
 class Records(Model):

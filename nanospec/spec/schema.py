@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -22,6 +23,7 @@ from nanospec.spec.yaml.shapes import shape_of_model
 
 SchemaKind = Literal["group", "task", "config"]
 
+_MOST_ERRORS = 100
 MODELS: dict[SchemaKind, type[BaseModel]] = {"group": GroupSpec, "task": TaskSpec, "config": EvaluationConfig}
 
 
@@ -88,7 +90,7 @@ def schema_findings(document: Document, kind: SchemaKind) -> list[Finding]:
         values, _ = document.values(shape_of_model(MODELS[kind]))
     except InputError:
         return []  # not YAML at all, which loading reports
-    errors = [_deepest_cause(error) for error in _validator(kind).iter_errors(values)]
+    errors = [_deepest_cause(error) for error in islice(_validator(kind).iter_errors(values), _MOST_ERRORS)]
     return [
         Finding(
             "schema-violation",

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import Any
 
 from nanospec.core.findings import Finding, Location
+from nanospec.core.languages import primary_language
+from nanospec.spec.base import digest_of
 from nanospec.spec.models import GroupSpec, Recall, SubsetSpec, TaskSpec
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
 from nanospec.spec.records import Record
@@ -64,6 +68,13 @@ def fused_from(subsets: Mapping[str, Subset], name: str) -> set[str]:
     return reached
 
 
+def sources_first(subsets: Mapping[str, Subset], names: Iterable[str]) -> list[str]:
+    """The named subsets, each after those that it is fused from."""
+    needed = {each for name in names for each in {name} | fused_from(subsets, name)}
+    graph = {name: subset.sources for name, subset in subsets.items() if name in needed}
+    return list(TopologicalSorter(graph).static_order())
+
+
 def _fills_depth(name: str, specs: Mapping[str, SubsetSpec], visited: frozenset[str]) -> bool:
     spec = specs.get(name)
     if spec is None or spec.depth is None or name in visited:
@@ -99,6 +110,10 @@ class Group:
     @property
     def name(self) -> str:
         return self.spec.name
+
+    @property
+    def on_hub(self) -> bool:
+        return bool(self.spec.data and self.spec.data.hub)
 
     @property
     def folder(self) -> Path:
@@ -137,6 +152,19 @@ class Task:
         return self.spec.language or self.group.spec.language
 
     @property
+    def languages(self) -> list[str]:
+        """That of the queries, then that of the documents if it is another."""
+        return list(dict.fromkeys([self.language, self.spec.document_language or self.language]))
+
+    @property
+    def built_from(self) -> str | None:
+        """The hash of what the `source` says of content. Where its files lie plays no part."""
+        if self.spec.source is None:
+            return None
+        where: Any = {"files": {"__all__": {"url", "hub", "revision", "path"}}, "credit": True}
+        return digest_of(self.spec.source.model_dump(exclude=where, exclude_defaults=True))
+
+    @property
     def recall(self) -> Recall:
         return self.spec.recall or self.group.spec.recall
 
@@ -157,6 +185,32 @@ class Task:
     @cached_property
     def subsets(self) -> dict[str, Subset]:
         return resolve_subsets(self.subset_specs) if self.spec.subsets else self.group.subsets
+
+    @property
+    def inherited_tokens(self) -> dict[str, Bm25sRecipe | PyseriniRecipe]:
+        """The group's recipes that name a tokenizer, if the task uses them in another language."""
+        if primary_language(self.language) == primary_language(self.group.spec.language):
+            return {}
+        return {
+            name: recipe
+            for name, subset in self.group.subsets.items()
+            if isinstance(recipe := subset.recipe, Bm25sRecipe | PyseriniRecipe)
+            and recipe.tokenizer
+            and not self.spec.subsets.get(name, SubsetSpec()).recipe
+        }
+
+    def tolerance(self, subset: str) -> Decimal | None:
+        """A hybrid that declares none has the widest of its sources'."""
+        own = self.subsets[subset].recipe
+        if own and own.tolerance is not None:
+            return own.tolerance
+        recipes = (self.subsets[name].recipe for name in fused_from(self.subsets, subset))
+        return max((recipe.tolerance for recipe in recipes if recipe and recipe.tolerance), default=None)
+
+    def become(self, spec: TaskSpec, document: Document | None = None) -> None:
+        self.spec, self.document = spec, document or self.document
+        for inherited in ("subset_specs", "subsets"):
+            vars(self).pop(inherited, None)
 
     def scores(self, subset: str) -> dict[str, Decimal]:
         """The scores declared for a subset, by metric; empty without a profile."""

@@ -44,3 +44,21 @@ def default_tokenizer(language: str) -> tuple[str, str | None]:
 def analyzer_for(language: str) -> str:
     primary = primary_language(language)
     return "no" if primary in ("nb", "nn") else primary
+
+
+def tokens_for(language: str, chosen: tuple[str, str | None], chosen_for: str) -> tuple[str, str | None] | None:
+    """What the rule that gave one language its tokenizer and stemmer gives another. None if no rule gave them."""
+    tokenizer, stemmer = default_tokenizer(chosen_for)
+    if chosen in ((tokenizer, stemmer), (tokenizer, None)):
+        return default_tokenizer(language)
+    return published_tokenizer(language) if chosen == published_tokenizer(chosen_for) else None
+
+
+def suits(language: str, chosen: tuple[str, str | None]) -> bool:
+    """Whether a rule gives a language these tokens. Published code has plain words, in any language with spaces."""
+    spaced = published_tokenizer(language)[0] not in _SEGMENTERS.values()
+    return chosen in (
+        default_tokenizer(language),
+        published_tokenizer(language, code=spaced),
+        published_tokenizer(language),
+    )

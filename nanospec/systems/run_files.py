@@ -10,11 +10,12 @@ from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.wording import some_of
 from nanospec.spec.tasks import Group, Task
 from nanospec.systems.one_task import Ranked
+from nanospec.tables.compression import extension_of
 from nanospec.tables.reader import read_run
 from nanospec.validators.runs import UserRun, run_rules
 
-# Not .qrels or .json: `nanospec run` writes those beside its runs.
-_EXTENSIONS = {".run", ".trec", ".txt", ".tsv", ".csv", ".jsonl", ".parquet"}
+# Not .qrels, and .json only where there are none of these: `nanospec run` writes both beside its runs.
+_EXTENSIONS = {".run", ".trec", ".txt", ".tsv", ".csv", ".jsonl", ".parquet", ".arrow", ".xlsx"}
 
 
 def find_runs(tasks: Sequence[Task], given: Sequence[Path]) -> dict[Task, Path]:
@@ -53,7 +54,8 @@ def _runs_in(folder: Path, groups: Sequence[Group]) -> list[Path]:
         files = sorted(file for each in folders for file in each.iterdir() if not file.is_dir())
     except OSError as error:
         raise NanospecError(f"cannot read {error.filename}: {error.strerror}; check its permissions") from error
-    return [file for file in files if Path(file.name.lower().removesuffix(".gz")).suffix in _EXTENSIONS]
+    runs = [file for file in files if extension_of(file) in _EXTENSIONS]
+    return runs or [file for file in files if extension_of(file) == ".json"]
 
 
 def _owners(file: Path, groups: Sequence[Group]) -> list[Task]:

@@ -2,35 +2,34 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from nanospec.core.wording import plain_name
 from nanospec.tables.faults import ambiguous, missing_column, shown
 
 _SHOWN_NAMES = 8
 
 
-def plain_name(name: str) -> str:
-    """`Query ID`, `query_id` and `query-id` are one name."""
-    return re.sub(r"[\W_]", "", name[:100].casefold())
-
-
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A column's own name wins over its other names, and those over the loose ones, which may mean something else."""
+    """A column's own name wins over its other names, and those over the loose ones, which may mean something else.
+
+    The `last_names` count only where no other does.
+    """
 
     name: str
     other_names: str = ""
     loose_names: str = ""
+    last_names: str = ""
 
     def candidates(self, names: Sequence[str]) -> list[str]:
         exact = [name for name in names if name.strip().casefold() == self.name]
         if exact:
             return exact
-        for accepted in ([plain_name(self.name)], self.other_names.split(), self.loose_names.split()):
-            if found := [name for name in names if plain_name(name) in accepted]:
+        for accepted in (plain_name(self.name), self.other_names, self.loose_names, self.last_names):
+            if found := [name for name in names if plain_name(name) in accepted.split()]:
                 return found
         return []
 
@@ -38,13 +37,18 @@ class Column:
 _QUERY_IDS = "qid queryid topicid questionid"
 _DOCUMENT_IDS = "docid documentid docno did pid passageid corpusid"
 
-ID = Column("_id", _DOCUMENT_IDS, _QUERY_IDS)
+ID = Column("_id", _DOCUMENT_IDS, _QUERY_IDS, "cid")
 TEXT = Column("text", "contents content body passage", "document doc abstract query question querytext sentence")
 TITLE = Column("title")
 QUERY_ID = Column("query-id", _QUERY_IDS, "query topic question")
-DOCUMENT_ID = Column("corpus-id", _DOCUMENT_IDS, "document doc passage")
+DOCUMENT_ID = Column("corpus-id", _DOCUMENT_IDS, "document doc passage", "cid")
 GRADE = Column("score", "relevance rel grade label judgment judgement rating relevant relevancescore")
 DOCUMENT_IDS = Column("corpus-ids", "docids documentids pids passageids", "candidates ranking documents docs")
+POSITIVE_IDS = Column(
+    "relevant-ids",
+    "relevantdocids relevantdocumentids relevantdocs relevantdocuments positiveids positivedocids goldids",
+    "positives docids documentids",
+)
 SCORE = Column("score", "similarity sim")
 RANK = Column("rank", "position")
 
@@ -74,6 +78,11 @@ class TableKind:
     def usual_header(self) -> str:
         return ", ".join(column.name for column in self.forms[0])
 
+    @property
+    def headers(self) -> str:
+        forms = (", ".join(column.name for column in form) for form in self.forms)
+        return "; or ".join(forms) + "".join(f"; and `{column.name}` if it has one" for column in self.optional)
+
     def fits(self, names: Sequence[str]) -> bool:
         return self._form_of(names) is not None
 
@@ -100,7 +109,9 @@ class TableKind:
 
 
 TEXTS = TableKind("a corpus or queries", ((ID, TEXT),), (TITLE,))
-JUDGMENTS = TableKind("qrels", ((QUERY_ID, DOCUMENT_ID),), (GRADE,))
+# A topic's title is its query. A document with a title alone has its body under an unknown name.
+QUERIES = TableKind(TEXTS.noun, ((ID, TEXT), (ID, TITLE)), (TITLE,))
+JUDGMENTS = TableKind("qrels", ((QUERY_ID, DOCUMENT_ID), (QUERY_ID, POSITIVE_IDS)), (GRADE,))
 RANKINGS = TableKind(
     "ranked lists", ((QUERY_ID, DOCUMENT_IDS), (QUERY_ID, DOCUMENT_ID, SCORE), (QUERY_ID, DOCUMENT_ID, RANK))
 )

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -16,6 +16,8 @@ from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.findings import Finding, Location
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.tables.hashes import hash_judgments, hash_lists, hash_texts
+from nanospec.tables.hints import Hints, PassedOver
+from nanospec.tables.marks import Mark, read_mark
 from nanospec.tables.rows import Judgment, RankedList, TextRow
 
 Row = TypeVar("Row")
@@ -30,6 +32,7 @@ class TaskData:
     document_rows: list[TextRow]
     query_rows: list[TextRow]
     judgment_rows: list[Judgment]
+    passed_over: list[PassedOver] = field(default_factory=list)
 
     @cached_property
     def corpus(self) -> dict[str, str]:
@@ -63,6 +66,15 @@ class TaskData:
             "qrels": hash_judgments(self.judgments),
         }
 
+    @cached_property
+    def marks(self) -> dict[str, Mark | None]:
+        return {table: read_mark(self.files[table]) for table in CORE_TABLES}
+
+    @property
+    def edited(self) -> list[str]:
+        """The tables that are not as `build` wrote them."""
+        return [table for table, mark in self.marks.items() if not mark or mark.content != self.hashes[table]]
+
     def name_of(self, table: str) -> str:
         return _short_name(self.files[table])
 
@@ -82,6 +94,12 @@ class StoredLists:
     @cached_property
     def hash(self) -> str:
         return hash_lists(self.lists)
+
+    @cached_property
+    def mark(self) -> Mark | None:
+        """None unless they are as `build` wrote them."""
+        mark = read_mark(self.files)
+        return mark if mark and mark.content == self.hash else None
 
     @property
     def name(self) -> str:
@@ -103,20 +121,22 @@ def _short_name(files: Sequence[Path]) -> str:
 def load_task_data(root: Path, task: str) -> TaskData:
     """Raises UnavailableError if the task has no table, and InputError, with every fault, if some cannot be read."""
     from nanospec.tables.locate import find_table
-    from nanospec.tables.reader import read_judgments, read_texts
+    from nanospec.tables.reader import read_judgments, read_queries, read_texts
 
     findings: list[Finding] = []
     files: dict[str, tuple[Path, ...]] = {}
 
-    def read(table: str, reader: Callable[[Path], Iterable[Row]]) -> list[Row]:
+    hints = Hints()
+
+    def read(table: str, reader: Callable[[Path, Hints], Iterable[Row]]) -> list[Row]:
         try:
             files[table] = find_table(root, table, task)
-            return [row for file in files[table] for row in reader(file)]
+            return [row for file in files[table] for row in reader(file, hints)]
         except InputError as error:
             findings.extend(error.findings)
             return []
 
-    rows = read("corpus", read_texts), read("queries", read_texts), read("qrels", read_judgments)
+    rows = read("corpus", read_texts), read("queries", read_queries), read("qrels", read_judgments)
     absent = [table for table in CORE_TABLES if files.get(table) == ()]
     if len(absent) == len(CORE_TABLES):
         raise UnavailableError(f"no data at hand: {root} has no tables for the task; add its corpus, queries and qrels")
@@ -126,7 +146,7 @@ def load_task_data(root: Path, task: str) -> TaskData:
         findings.append(Finding("incomplete-data", message, Location(root), remedy))
     if findings:
         raise InputError(findings)
-    return TaskData(root, files, *rows)
+    return TaskData(root, files, *rows, list(hints.passed_over.values()))
 
 
 def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:

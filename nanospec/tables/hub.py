@@ -11,7 +11,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from nanospec.core.errors import NanospecError, first_line
+from nanospec.core.errors import NanospecError, UnavailableError, first_line
 from nanospec.core.files import cache_home, write_atomically
 from nanospec.core.wording import some_of
 
@@ -43,6 +43,18 @@ def fetch_dataset(repo: str, revision: str | None) -> Path:
     for known_as in (root.name, revision):  # a spec may later pin the commit
         write_atomically(_receipt_path(repo, known_as), receipt)
     return root
+
+
+def fetch_files(repo: str, revision: str | None, path: str) -> Path:
+    """Download a file, a folder or a glob of a data set, and return its snapshot, which is named for the commit."""
+    import huggingface_hub as client
+
+    try:
+        patterns = [path, f"{path.rstrip('/')}/*", path.replace("**/", "")] if path.strip("./") else None
+        return Path(client.snapshot_download(repo, repo_type="dataset", revision=revision, allow_patterns=patterns))
+    except Exception as error:
+        cause = _cause_and_remedy(error).replace("`data.", "`").replace(" in the group's spec", "")
+        raise UnavailableError(f"cannot fetch {path} of {repo}: {cause}") from error
 
 
 def _download(repo: str, revision: str | None, *, offline: bool) -> tuple[Path, dict[str, int]]:

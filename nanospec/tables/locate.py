@@ -7,21 +7,25 @@ from pathlib import Path
 
 from nanospec.core.files import PARTIAL_SUFFIX
 from nanospec.core.wording import some_of
+from nanospec.tables.compression import PACKED
 from nanospec.tables.faults import fault, unreadable
 from nanospec.tables.formats import FORMATS
 
 _KNOWN = "|".join(re.escape(extension) for known in FORMATS for extension in known.extensions)
 # Older releases of `datasets` put a fingerprint after the shard's number.
 SHARD = r"(?:-(?P<index>[0-9]{5})-of-(?P<total>[0-9]{5})(?:-[0-9a-f]{16})?)?"
-_READABLE = re.compile(rf"{SHARD}(?P<extension>(?:{_KNOWN})(?:\.gz)?)", re.IGNORECASE)
-# `a.xlsx` and `a.jsonl.zst` are meant for task `a`; `a.b.tsv` is task `a.b`.
+_READABLE = re.compile(rf"{SHARD}(?P<extension>(?:{_KNOWN}){PACKED}?)", re.IGNORECASE)
+# `a.pkl` and `a.jsonl.7z` are meant for task `a`; `a.b.tsv` is task `a.b`.
 _UNSUPPORTED = re.compile(rf"{SHARD}(?:{_KNOWN})?(?!(?:{_KNOWN})$)(?:\.\w+)?", re.IGNORECASE)
+# Beside a table, such a file is what the table was saved from, and not a second table.
+_SECOND_CHOICE = (".xlsx", ".xls", ".xml", ".arrow", ".feather", ".bz2", ".xz", ".zst")
 
 
 def find_table(root: Path, table: str, task: str) -> tuple[Path, ...]:
     """The files of `<root>/<table>/<task>.<ext>` in reading order, or none if the table is absent."""
     endings = {path: path.name[len(task) :] for path in _visible_files(root / table, task)}
     found = {path: match for path, ending in endings.items() if (match := _READABLE.fullmatch(ending))}
+    found = {path: match for path, match in found.items() if path.suffix.lower() not in _SECOND_CHOICE} or found
     if not found:
         for path, ending in endings.items():
             if _UNSUPPORTED.fullmatch(ending):

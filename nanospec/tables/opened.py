@@ -1,41 +1,38 @@
-"""An open data file: its first bytes, and its lines, decompressed and decoded."""
+"""An open data file: its first bytes, and its lines, decompressed and decoded. A workbook's lines are TSV."""
 
 from __future__ import annotations
 
 import contextlib
-import gzip
 import io
 import itertools
 import re
-import zlib
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import IO, cast
 
 from nanospec.core.text import encoding_of
+from nanospec.tables.compression import CORRUPT, compression_of, extension_of
 from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_BLANK_CHARS, MAX_ROW_CHARS, fault, too_long, unreadable
+from nanospec.tables.hints import Hints
+from nanospec.tables.workbooks import sheet_lines
 
 Line = tuple[int, str]
 """A line's number, and its text with the line end."""
 
-GZIP_MAGIC = b"\x1f\x8b"
 _HEAD_BYTES = 512
 _SAMPLE_LINES = 50
 _SAMPLE_CHARS = 1_000_000
 _CODE_FENCE = re.compile(r"```\w*[ \r\n]*")
-_SAVE_AS_UTF8 = "save the file as UTF-8 (in Excel: CSV UTF-8), or convert it with iconv"
-_EXPORT = "save the table as Parquet, JSONL, TSV or CSV; only gzip is unpacked"
+_SAVE_AS_UTF8 = "save the file as UTF-8 (in Excel: CSV UTF-8), or give its `encoding` in a `source`"
+_WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
+# The letters of one script share their high byte, which for most alphabets is a control code.
+_UNMARKED_UTF16 = re.compile(rb"(?s)(?=.*[\0-\x08\x0b\x0c\x0e-\x1f]).{0,4}(?:[\0-\x1f].){5}")
 _NOT_TABLES = (
-    (rb"PK\x03\x04", "a zip archive or an Excel workbook", _EXPORT),
-    (rb"\xd0\xcf\x11\xe0", "an Excel workbook", _EXPORT),
-    (rb"BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd", "compressed with bzip2, xz or zstd", _EXPORT),
-    (rb"ARROW1\0|\xff\xff\xff\xff", "an Arrow file", _EXPORT),
-    (rb"(?s).{257}ustar(  )?\0", "a tar archive", "unpack it"),
-    (rb"\x1f\x8b|PAR1\x15", "compressed twice", "unpack it once with gunzip"),
+    (rb"(?s).{257}ustar(  )?\0", "a tar archive", "unpack it, or name its `member` in a `source`"),
+    (rb"PAR1\x15|ARROW1\0|\xff{4}|PK\x03\x04|\x1f\x8b", "compressed twice", "unpack it once"),
     (rb"version https://git-lfs", "a Git LFS pointer", "run `git lfs pull`"),
-    (rb"(?i)\s*<(!doctype html|html)", "a web page", "download the raw file, not the page that shows it"),
 )
+_WEB_PAGE = re.compile(rb"(?i)\s*<(!doctype html|html)")
 
 
 def is_remark(line: str) -> bool:
@@ -50,12 +47,12 @@ def is_code_fence(line: str) -> bool:
 class OpenedFile:
     """Formats look at `head` and `sample` to recognise the file; one of them then takes `lines()` or `binary`."""
 
-    def __init__(self, path: Path, binary: io.BufferedReader) -> None:
-        self.path = path
-        self.binary = binary
+    def __init__(self, path: Path, binary: io.BufferedReader, hints: Hints) -> None:
+        self.path, self.binary, self.hints = path, binary, hints
         self.head = binary.peek(_HEAD_BYTES)[:_HEAD_BYTES]
-        self.extension = Path(path.name.lower().removesuffix(".gz")).suffix
-        self._unread = self._decoded_lines()
+        self.extension, self.compression = extension_of(path), compression_of(self.head)
+        self.is_workbook = _WORKBOOK.match(self.head) is not None
+        self._unread = sheet_lines(path, binary, hints.sheet) if self.is_workbook else self._decoded_lines()
 
     @cached_property
     def sample(self) -> list[Line]:
@@ -93,45 +90,50 @@ class OpenedFile:
                         message = f"the file has a blank stretch of over {MAX_BLANK_CHARS:,} characters"
                         raise fault("row-too-long", self.path, number, message, "remove the blank lines")
                     yield number, line
-        except EOFError as error:
-            raise unreadable(self.path, number + 1, "the gzip file is cut off", GET_A_WHOLE_COPY) from error
-        except (gzip.BadGzipFile, zlib.error) as error:
-            raise unreadable(self.path, number + 1, f"the gzip file is corrupt: {error}", GET_A_WHOLE_COPY) from error
+        except (EOFError, *CORRUPT) as error:
+            if not self.compression:
+                raise
+            message = f"the {self.compression.name} file is cut off or corrupt: {error}"
+            raise unreadable(self.path, number + 1, message, GET_A_WHOLE_COPY) from error
         except UnicodeError as error:
-            message = "the UTF-16 or UTF-32 text is cut off or corrupt"
+            message = f"the {self.hints.encoding or 'UTF-16 or UTF-32'} text is cut off or corrupt"
             raise unreadable(self.path, number + 1, message, GET_A_WHOLE_COPY) from error
 
     def _as_text(self) -> io.TextIOWrapper:
-        stream, head = cast(IO[bytes], self.binary), self.head
-        if head.startswith(GZIP_MAGIC):
-            unpacked = gzip.GzipFile(fileobj=self.binary)
-            stream, head = cast(IO[bytes], unpacked), unpacked.peek(_HEAD_BYTES)
+        stream = io.BufferedReader(self.compression.open(self.binary, "rb")) if self.compression else self.binary
+        head = stream.peek(_HEAD_BYTES)[:_HEAD_BYTES]
         if not head:
             raise unreadable(self.path, None, "the file is empty", GET_A_WHOLE_COPY)
         for magic, kind, remedy in _NOT_TABLES:
             if re.match(magic, head):
                 raise unreadable(self.path, None, f"the file is {kind}, not a table that can be read", remedy)
-        encoding = encoding_of(head)
+        if _WEB_PAGE.match(head) and self.extension not in (".html", ".htm"):
+            remedy = "download the raw file, not the page that shows it"
+            raise unreadable(self.path, None, "the file is a web page, not a table that can be read", remedy)
+        encoding = self.hints.encoding or encoding_of(head)
+        if encoding == "utf-8" and _UNMARKED_UTF16.match(head):
+            raise unreadable(self.path, 1, "the file is not UTF-8; it may be UTF-16 with no BOM", _SAVE_AS_UTF8)
         # Bad bytes pass the decoder as surrogates and are refused line by line, so that the error has its row.
-        errors = "surrogateescape" if encoding.startswith("utf-8") else "surrogatepass"
+        errors = "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
         return io.TextIOWrapper(stream, encoding=encoding, errors=errors, newline="")
 
     def _check_decoded(self, line: str, number: int, encoding: str) -> None:
         try:
             line.encode("utf-8")
         except UnicodeEncodeError as error:
-            if not encoding.startswith("utf-8"):
+            if encoding.startswith(("utf-16", "utf-32")):
                 raise unreadable(self.path, number, "the text has half a UTF-16 pair", GET_A_WHOLE_COPY) from error
             byte = ord(line[error.start]) & 0xFF
-            message = f"the text is not UTF-8: byte 0x{byte:02X} at character {error.start + 1:,}"
+            name = self.hints.encoding or "UTF-8"
+            message = f"the text is not {name}: byte 0x{byte:02X} at character {error.start + 1:,}"
             raise unreadable(self.path, number, message, f"{_SAVE_AS_UTF8}; if it is cut off, get it again") from error
 
 
 @contextlib.contextmanager
-def open_data(path: Path) -> Iterator[OpenedFile]:
+def open_data(path: Path, hints: Hints | None = None) -> Iterator[OpenedFile]:
     try:
         with path.open("rb") as binary:
-            yield OpenedFile(path, binary)
+            yield OpenedFile(path, binary, hints or Hints())
     except OSError as error:
         message = f"the file cannot be read: {error.strerror or error}"
         raise unreadable(path, None, message, "check the path and the file's permissions") from error

@@ -7,50 +7,92 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from nanospec.core.errors import InputError
+from nanospec.core.wording import plain_name, some_of
 from nanospec.tables import columns
 from nanospec.tables.cells import as_grade, as_id, as_ids, as_number, as_text
+from nanospec.tables.column_shapes import SpareColumn
 from nanospec.tables.columns import Column, TableKind
 from nanospec.tables.faults import ambiguous, missing_column, shown, unreadable
 from nanospec.tables.formats import format_of
+from nanospec.tables.hints import Hints
 from nanospec.tables.opened import open_data
 from nanospec.tables.rows import Judgment, RankedList, RunRow, TextRow, in_trec_order
 
 _REMEMBERED_KEY_SETS = 1000
-_GRADE_LIKE = re.compile(r"[-+]?[0-9.,]*[0-9]|true|false|yes|no|(?:ir|non-?|not )?relevant|positive|negative", re.I)
+_NUMBER = re.compile(r"\s*[-+]?[0-9.,]*[0-9]\s*")
+_NAME_THE_GRADES = "name it `score` and write numbers in it, 0 for irrelevant; or add a `score` column"
 
 
-def read_texts(path: Path) -> Iterator[TextRow]:
-    """Documents or queries. A title is joined to its body by a blank line."""
-    for row, record, names in _matched_records(path, columns.TEXTS):
-        id_name, text_name, title_name = names[columns.ID], names[columns.TEXT], names.get(columns.TITLE)
-        identifier = as_id(record[id_name], id_name, path, row)
-        text = as_text(record[text_name], text_name, path, row)
-        if title_name and (title := as_text(record[title_name], title_name, path, row)):
-            text = f"{title}\n\n{text}" if text else title
-        yield TextRow(identifier, text, path, row)
+def read_texts(path: Path, hints: Hints | None = None) -> Iterator[TextRow]:
+    """Documents. A title is joined to its body by a blank line."""
+    for row, record, names in _matched_records(path, columns.TEXTS, hints):
+        yield _text_row(record, names, path, row)
 
 
-def read_judgments(path: Path) -> Iterator[Judgment]:
-    """Qrels. With no grade column, every grade is 1."""
-    graded = None
-    for row, record, names in _matched_records(path, columns.JUDGMENTS):
-        query, document, grade = names[columns.QUERY_ID], names[columns.DOCUMENT_ID], names.get(columns.GRADE)
+def read_queries(path: Path, hints: Hints | None = None) -> Iterator[TextRow]:
+    """As `read_texts`, but a title alone will do. Columns that would change the task are noted in `hints`."""
+    for row, record, names in _matched_records(path, columns.QUERIES, hints):
+        if hints and len(record) > len(names):
+            hints.note_unread(record, names.values(), path, row)
+        yield _text_row(record, names, path, row)
+
+
+def _text_row(record: Mapping[str, object], names: Mapping[Column, str], path: Path, row: int) -> TextRow:
+    id_name, text_name, title_name = names[columns.ID], names.get(columns.TEXT), names.get(columns.TITLE)
+    identifier = as_id(record[id_name], id_name, path, row)
+    text = as_text(record[text_name], text_name, path, row) if text_name else ""
+    if title_name and (title := as_text(record[title_name], title_name, path, row)):
+        text = f"{title}\n\n{text}" if text else title
+    return TextRow(identifier, text, path, row)
+
+
+def read_judgments(path: Path, hints: Hints | None = None) -> Iterator[Judgment]:
+    """Qrels. With no grade column, every grade is 1. In a raw file, a pair has the highest grade of its subtopics."""
+    if not (hints and hints.raw):
+        yield from (row for row, _ in _judgments(path, hints))
+        return
+    rows: list[Judgment] = []
+    first: dict[tuple[str, str], tuple[int, object]] = {}
+    for row, subtopic in _judgments(path, hints):
+        index, earlier = first.setdefault(row[:2], (len(rows), subtopic)) if subtopic else (0, subtopic)
+        if earlier == subtopic:
+            rows.append(row)
+        else:
+            rows[index] = max(rows[index], row, key=lambda each: each.grade)
+            remedy = "each pair keeps its highest grade; to choose a subtopic, use `where` in a `source`"
+            hints.pass_over(path, row.row, "the second column, which holds subtopics or rounds,", remedy)
+    yield from rows
+
+
+def _judgments(path: Path, hints: Hints | None) -> Iterator[tuple[Judgment, object]]:
+    """Each with the second field of its TREC line."""
+    graded, rows = None, 0
+    spare: dict[str, SpareColumn] = defaultdict(SpareColumn)
+    for row, record, names in _matched_records(path, columns.JUDGMENTS, hints):
+        query, grade, rows = names[columns.QUERY_ID], names.get(columns.GRADE), rows + 1
         if graded is None:
             graded = grade is not None
-        if not graded and len(record) > len(names):
-            _refuse_unnamed_grade(record, names, path, row)
         if graded != (grade is not None):
             raise missing_column(path, row, "some rows have a grade and some have none", "give every row a `score`")
-        yield Judgment(
-            as_id(record[query], query, path, row),
-            as_id(record[document], document, path, row),
-            as_grade(record[grade], grade, path, row) if grade else 1.0,
-            path,
-            row,
-        )
+        query_id = as_id(record[query], query, path, row)
+        if one := names.get(columns.DOCUMENT_ID):
+            documents = [as_id(record[one], one, path, row)]
+        else:
+            documents = as_ids(record[names[columns.POSITIVE_IDS]], names[columns.POSITIVE_IDS], path, row)
+        number = as_grade(record[grade], grade, path, row) if grade else 1.0
+        for name in _spare_names(record, names, path, row) if not graded and len(record) > len(names) else ():
+            spare[name].add(record[name], query_id, documents)
+        for document in documents:
+            yield Judgment(query_id, document, number, path, row), record.get("iteration")
+    # Passing over grades under an unknown name would turn every irrelevant row into a positive.
+    for name, column in spare.items():
+        if grades := column.grades(rows):
+            raise _unnamed_grades(path, None, name, grades)
 
 
 def read_lists(path: Path) -> Iterator[RankedList]:
@@ -78,9 +120,9 @@ def read_run(path: Path) -> Iterator[RunRow]:
                 yield RunRow(entry.query_id, document_id, float(-rank), path, entry.row)
 
 
-def read_records(path: Path) -> Iterator[tuple[int, Mapping[str, object]]]:
+def read_records(path: Path, hints: Hints | None = None) -> Iterator[tuple[int, Mapping[str, object]]]:
     """The row number and all the fields of each row, for a table of any shape."""
-    with open_data(path) as file:
+    with open_data(path, hints) as file:
         yield from format_of(file, None).read(file, None)
 
 
@@ -103,10 +145,12 @@ def _rankings(path: Path) -> Iterator[RankedList | RunRow]:
             yield RankedList(query_id, as_ids(record[listed], listed, path, row), path, row)
 
 
-def _matched_records(path: Path, kind: TableKind) -> Iterator[tuple[int, Mapping[str, object], dict[Column, str]]]:
+def _matched_records(
+    path: Path, kind: TableKind, hints: Hints | None = None
+) -> Iterator[tuple[int, Mapping[str, object], dict[Column, str]]]:
     """Each record, with the key under which it holds each column. JSON records may differ in their keys."""
     matches: dict[tuple[str, ...], dict[Column, str]] = {}
-    with open_data(path) as file:
+    with open_data(path, hints) as file:
         for row, record in format_of(file, kind).read(file, kind):
             keys = tuple(record)
             names = matches.get(keys)
@@ -117,11 +161,16 @@ def _matched_records(path: Path, kind: TableKind) -> Iterator[tuple[int, Mapping
             yield row, record, names
 
 
-def _refuse_unnamed_grade(record: Mapping[str, object], names: Mapping[Column, str], path: Path, row: int) -> None:
-    """Passing over grades under an unknown name would turn every grade-0 row into a positive."""
+def _spare_names(record: Mapping[str, object], names: Mapping[Column, str], path: Path, row: int) -> Iterator[str]:
     for name, value in record.items():
-        if name in names.values() or columns.plain_name(name) in columns.BOOKKEEPING_NAMES:
-            continue
-        if isinstance(value, int | float) or (isinstance(value, str) and _GRADE_LIKE.fullmatch(value.strip())):
-            message = f"there is no column `score`, but {shown(name)} holds values that may be grades"
-            raise ambiguous(path, row, message, "name it `score` if it holds grades; otherwise add a `score` column")
+        if name not in names.values() and plain_name(name) not in columns.BOOKKEEPING_NAMES:
+            first = value[0] if isinstance(value, list) and value and "id" not in name.lower() else value
+            if isinstance(first, int | float) or (isinstance(first, str) and _NUMBER.fullmatch(first)):
+                raise _unnamed_grades(path, row, name, [value])
+            yield name
+
+
+def _unnamed_grades(path: Path, row: int | None, name: str, values: Sequence[object]) -> InputError:
+    examples = some_of([shown(value) for value in values])
+    message = f"there is no column `score`, but {shown(name)} holds values that may be grades: {examples}"
+    return ambiguous(path, row, message, _NAME_THE_GRADES)

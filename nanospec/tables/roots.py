@@ -1,4 +1,4 @@
-"""Which folder holds a group's tables."""
+"""Which folder holds the tables of a group, or of a task that was built from its source."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ import logging
 import os
 from pathlib import Path
 
-from nanospec.core.errors import NanospecError, UnavailableError
-from nanospec.core.files import StrPath
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.files import StrPath, cache_home
 from nanospec.spec.models import DataSource
-from nanospec.spec.tasks import Group
+from nanospec.spec.tasks import CORE_TABLES, Group, Task
+from nanospec.tables.dataset import TaskData
 from nanospec.tables.hub import fetched_root
 
 _log = logging.getLogger("nanospec")
@@ -22,17 +23,56 @@ def checked_data_folder(data: StrPath | None) -> Path | None:
     return None if data is None else Path(data)
 
 
-def group_root(group: Group, data: Path | None) -> Path:
-    """`data`/<group> if it exists, then the declared folder, then a fetched copy."""
+def group_root(group: Group, data: Path | None) -> Path | str:
+    """`data`/<group> if it exists, then the declared folder, then a fetched copy; or else why there is none."""
     if data and (data / group.name).is_dir():
         return data / group.name
     root = _own_root(group.spec.data, group.folder, f"add {data / group.name}" if data else "pass --data DIR")
-    if data:
+    if data and isinstance(root, Path):
         _log.warning("%s does not exist, so %s is read from %s", data / group.name, group.name, root)
     return root
 
 
-def _own_root(source: DataSource | None, base: Path, otherwise: str) -> Path:
+def task_root(task: Task, of_group: Path | str) -> Path | str:
+    """`of_group` is the group's root, or why it has none. Its tables win over those that were built into the cache."""
+    if task.built_from is None or (isinstance(of_group, Path) and _holds(of_group, task)):
+        return of_group
+    if (root := build_root(task)).is_dir():
+        return root
+    return "no data at hand: it is not built; run `nanospec build`" + ", or `nanospec fetch`" * task.group.on_hub
+
+
+def _holds(root: Path, task: Task) -> bool:
+    from nanospec.tables.locate import find_table
+
+    try:
+        return any(find_table(root, table, task.name) for table in CORE_TABLES)
+    except InputError:
+        return True
+
+
+def build_root(task: Task) -> Path:
+    """Where `build` writes. A new `data.path` would hide the Hub's tables of the group's other tasks."""
+    data = task.group.spec.data
+    if data and data.path and (not data.hub or (task.group.folder / data.path).is_dir()):
+        return Path(os.path.normpath(task.group.folder / data.path))
+    return _built_tasks() / f"{task.group.name}.{task.name}.{str(task.built_from)[-24:]}"[-200:]
+
+
+def is_rebuilt(task: Task, data: TaskData) -> bool:
+    """Whether a Hub group's task was built from its source. Such a copy has other ids than the Hub's."""
+    return task.group.on_hub and task.built_from is not None and any(data.marks.values())
+
+
+def is_in_cache(root: Path) -> bool:
+    return root.parent == _built_tasks()
+
+
+def _built_tasks() -> Path:
+    return cache_home() / "built"
+
+
+def _own_root(source: DataSource | None, base: Path, otherwise: str) -> Path | str:
     missing = []
     if source and source.path:
         folder = base / source.path
@@ -48,4 +88,4 @@ def _own_root(source: DataSource | None, base: Path, otherwise: str) -> Path:
         missing.append(f"correct `data.path`, or {otherwise}")
     else:
         missing.append(f"the group declares no `data`; add `data: {{path: data}}`, or {otherwise}")
-    raise UnavailableError("no data at hand: " + "; ".join(missing))
+    return "no data at hand: " + "; ".join(missing)

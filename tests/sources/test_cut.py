@@ -7,12 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nanospec.core.errors import InputError, NanospecError
-from nanospec.sources.cutting import Limits, cut, keep_all
+from nanospec.sources.cutting import cut, keep_all
 from nanospec.sources.layouts.base import Source
+from nanospec.spec.source import CutOptions
 from nanospec.tables.rows import Judgment, TextRow
 from nanospec.validators.registry import integrity_rules
 
-ROOMY = Limits(200, 10_000)
+ROOMY = CutOptions()
+
+
+def limits(queries, documents, seed=None):
+    return CutOptions(max_queries=queries, max_documents=documents, seed=seed)
 
 
 def source(documents, queries, qrels):
@@ -35,7 +40,7 @@ def numbered(prefix, count):
 def test_the_first_queries_with_a_positive_and_a_new_text_are_taken():
     queries = {"none": "a", "q1": "b", "again": " b ", "zero": "c", "q2": "d", "late": "e"}
     qrels = [("late", "d0", 1), ("q2", "d1", 2), ("zero", "d0", 0), ("again", "d2", 1), ("q1", "d0", 1)]
-    outcome = cut(source(numbered("d", 3), queries, qrels), Limits(2, 10))
+    outcome = cut(source(numbered("d", 3), queries, qrels), limits(2, 10))
     assert outcome.data.judgments == {"q1": {"d0": 1}, "q2": {"d1": 2}}
     assert outcome.dropped == {"queries_without_positive": 2, "repeated_queries": 1, "queries_over_limit": 1}
 
@@ -53,7 +58,7 @@ def test_positives_then_hard_negatives_in_turn_then_the_sources_order(limit, kep
         ("q1", "d98", 1),
         ("q1", "d50", 0),
     ]
-    outcome = cut(source(numbered("d", 100), numbered("q", 2), qrels), Limits(2, limit))
+    outcome = cut(source(numbered("d", 100), numbered("q", 2), qrels), limits(2, limit))
     assert list(outcome.data.corpus) == [f"d{number}" for number in kept]
     assert outcome.dropped == {"non_positive_judgments": 4, "documents_over_limit": 100 - limit}
 
@@ -82,7 +87,7 @@ def test_each_lost_positive_is_named_and_the_next_query_takes_the_place():
         ("who", "d0", 1),
         ("mute", "d0", 1),
     ]
-    outcome = cut(source(numbered("d", 30) | {"blank": ""}, queries, qrels), Limits(2, 2))
+    outcome = cut(source(numbered("d", 30) | {"blank": ""}, queries, qrels), limits(2, 2))
     assert outcome.data.judgments == {"q1": {"d0": 1}, "q2": {"d29": 1}}
     assert list(outcome.data.corpus) == ["d0", "d29"]
     assert [(finding.rule, finding.location.line, finding.severity) for finding in outcome.findings] == [
@@ -95,7 +100,7 @@ def test_each_lost_positive_is_named_and_the_next_query_takes_the_place():
 
 def test_positives_are_never_cut_to_fit():
     with pytest.raises(NanospecError, match="3 positive documents, more than --max-documents 2"):
-        cut(source(numbered("d", 9), {"q": "x"}, [("q", f"d{number}", 1) for number in range(3)]), Limits(1, 2))
+        cut(source(numbered("d", 9), {"q": "x"}, [("q", f"d{number}", 1) for number in range(3)]), limits(1, 2))
 
 
 def test_qrels_of_another_corpus_are_an_error_that_shows_the_ids():
@@ -109,7 +114,7 @@ def test_conflicting_grades_are_an_error():
 
 
 def test_one_id_with_two_texts_is_left_for_the_rules_to_refuse():
-    data = cut(source([("d", "a"), ("d", "b")], [("q", "x"), ("q", "y")], [("q", "d", 1)]), Limits(1, 1)).data
+    data = cut(source([("d", "a"), ("d", "b")], [("q", "x"), ("q", "y")], [("q", "d", 1)]), limits(1, 1)).data
     assert [finding.rule for finding in integrity_rules.run(None, data)] == ["duplicate-id"] * 2
 
 
@@ -118,9 +123,9 @@ def test_a_sample_depends_on_its_seed_and_not_on_row_order():
     qrels = [(f"q{number}", f"d{number}", 1) for number in range(50)]
     forwards = source(documents, queries, qrels)
     backwards = source(list(documents.items())[::-1], list(queries.items())[::-1], qrels)
-    first = cut(forwards, Limits(5, 20, 1)).data.hashes
-    assert cut(backwards, Limits(5, 20, 1)).data.hashes == first
-    for other in (Limits(5, 20, 2), Limits(5, 20)):
+    first = cut(forwards, limits(5, 20, 1)).data.hashes
+    assert cut(backwards, limits(5, 20, 1)).data.hashes == first
+    for other in (limits(5, 20, 2), limits(5, 20)):
         assert not first.items() & cut(forwards, other).data.hashes.items()
 
 
@@ -141,7 +146,7 @@ def test_without_a_cut_only_queries_that_cannot_be_scored_go():
 def test_any_cut_is_sound_and_accounts_for_every_row(texts, grades, limit, seed):
     documents = {f"d{number}": text for number, text in enumerate(texts)} | {"last": "the last"}
     qrels = [(f"q{query}", f"d{key}", grade) for (query, key), grade in grades.items()] + [("q0", "last", 1)]
-    outcome = cut(source(documents, numbered("q", 3), qrels), Limits(3, limit, seed))
+    outcome = cut(source(documents, numbered("q", 3), qrels), limits(3, limit, seed))
     data, dropped = outcome.data, outcome.dropped
     assert integrity_rules.run(None, data) == []
     assert len(data.corpus) == min(limit, len({text for text in documents.values() if text.strip()}))

@@ -12,6 +12,7 @@ from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, na
 from nanospec.baselines.versions import installed_versions
 from nanospec.core.errors import UnavailableError, first_line
 from nanospec.scoring.ranking import Ranking
+from nanospec.scoring.ties import Ties, tied_positions
 from nanospec.spec.recipes import DenseRecipe
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 Side = Literal["query", "document"]
 
 _QUERIES_AT_ONCE = 256
+_TIED_PAST_DEPTH = 20
 
 
 def _to_bytes(embeddings: Embeddings) -> bytes:
@@ -84,8 +86,11 @@ def rank(recipe: DenseRecipe, search: Search) -> Ranking:
         documents = (documents / lengths).astype(np.float32, copy=False)
     # A query's own length changes no order, under cosine or under distance.
     offset = (documents * documents).sum(axis=1) / 2 if recipe.similarity == "euclidean" else 0
-    ids, lists = list(search.corpus), []
+    ids, ranking, names = list(search.corpus), Ranking({}), iter(search.queries)
     for start in range(0, len(queries), _QUERIES_AT_ONCE):
         scores = queries[start : start + _QUERIES_AT_ONCE] @ documents.T - offset
-        lists += [[ids[at] for at in best_first(own, search.depth)] for own in scores]
-    return Ranking(dict(zip(search.queries, lists, strict=True)))
+        for own in scores:
+            query, best = next(names), best_first(own, search.depth + _TIED_PAST_DEPTH)
+            ranking.ties[query] = Ties([ids[at] for at in best], tied_positions(own[best].tolist()), False)
+            ranking.lists[query] = ranking.ties[query].ids[: search.depth]
+    return ranking

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
-from nanospec.core.errors import NanospecError
+from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import PARTIAL_SUFFIX
+from nanospec.core.findings import Finding
 from nanospec.core.wording import choose_from
-from nanospec.tables.reader import read_judgments, read_texts
+from nanospec.tables.compression import unpacked_name
+from nanospec.tables.hints import Hints
+from nanospec.tables.reader import read_judgments, read_queries, read_texts
 from nanospec.tables.rows import Judgment, TextRow
+
+Row = TypeVar("Row")
 
 # Training labels are never taken for a benchmark unasked.
 EVALUATION_SPLITS = ("test", "dev", "validation")
@@ -23,6 +29,15 @@ class Wanted:
     path: Path
     task: str
     split: str | None = None
+    hints: Hints = field(default_factory=lambda: Hints(raw=True))
+
+
+class UnknownShapeError(InputError):
+    """A table is in no standard format. `files` are those of all three."""
+
+    def __init__(self, findings: Iterable[Finding], files: dict[str, tuple[Path, ...]]) -> None:
+        super().__init__(findings)
+        self.files = files
 
 
 @dataclass(frozen=True)
@@ -46,14 +61,22 @@ class SourceLayout:
     read: Callable[[Wanted], Source | None]
 
 
-def from_tables(corpus: Sequence[Path], queries: Sequence[Path], qrels: Sequence[Path], split: str | None) -> Source:
-    return Source(
-        {"corpus": tuple(corpus), "queries": tuple(queries), "qrels": tuple(qrels)},
-        [row for file in queries for row in read_texts(file)],
-        [row for file in qrels for row in read_judgments(file)],
-        lambda: (row for file in corpus for row in read_texts(file)),
-        split,
-    )
+def from_tables(
+    wanted: Wanted, corpus: Sequence[Path], queries: Sequence[Path], qrels: Sequence[Path], split: str | None
+) -> Source:
+    files = {"corpus": tuple(corpus), "queries": tuple(queries), "qrels": tuple(qrels)}
+
+    def rows(table: str, reader: Callable[[Path, Hints], Iterator[Row]]) -> Iterator[Row]:
+        try:
+            for file in files[table]:
+                yield from reader(file, wanted.hints)
+        except InputError as error:
+            if error.findings[0].rule in ("missing-column", "ambiguous-file"):
+                raise UnknownShapeError(error.findings, files) from error
+            raise
+
+    queries_read, judgments = list(rows("queries", read_queries)), list(rows("qrels", read_judgments))
+    return Source(files, queries_read, judgments, lambda: rows("corpus", read_texts), split)
 
 
 def entries(folder: Path) -> list[Path]:
@@ -67,7 +90,7 @@ def entries(folder: Path) -> list[Path]:
 
 def stem_of(path: Path) -> str:
     """`test` for test.tsv and for test.tsv.gz."""
-    return Path(path.name.removesuffix(".gz")).stem
+    return unpacked_name(path).stem
 
 
 def choose_split(folder: Path, present: Sequence[str], asked: str | None, preferred: Sequence[str]) -> str:

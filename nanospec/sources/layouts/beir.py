@@ -25,7 +25,7 @@ def read(wanted: Wanted) -> Source | None:
     if not (splits and corpus and queries):
         return None
     split = choose_split(qrels, splits, wanted.split, EVALUATION_SPLITS)
-    return with_original_ids(from_tables(corpus, queries, _named(qrels, split), split), wanted.path)
+    return with_original_ids(from_tables(wanted, corpus, queries, _named(qrels, split), split), wanted.path)
 
 
 def _named(folder: Path, stem: str) -> list[Path]:

@@ -32,7 +32,9 @@ def read(wanted: Wanted) -> Source | None:
         if not found:
             remedy = f"add {root / table / task}.parquet, in any format"
             raise fault("incomplete-data", root / table, None, f"{task} has no {table} table", remedy)
-    return from_tables(files["corpus"], files["queries"], files["qrels"], task if task in EVALUATION_SPLITS else None)
+    return from_tables(
+        wanted, files["corpus"], files["queries"], files["qrels"], task if task in EVALUATION_SPLITS else None
+    )
 
 
 LAYOUT = SourceLayout(

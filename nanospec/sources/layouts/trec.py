@@ -9,6 +9,7 @@ from pathlib import Path
 from nanospec.core.errors import NanospecError
 from nanospec.sources.layouts.base import EVALUATION_SPLITS, Source, SourceLayout, Wanted, entries, from_tables, stem_of
 from nanospec.sources.layouts.mapped_ids import with_original_ids
+from nanospec.tables.compression import unpacked_name
 
 # The first that fits decides: docv2_dev_qrels.tsv holds qrels.
 _ROLES = {
@@ -34,14 +35,15 @@ def read(wanted: Wanted) -> Source | None:
         return None
     if missing:
         raise NanospecError(f"{wanted.path} holds no {missing[0]}; add {_HOW_TO_NAME[missing[0]]}")
-    if twice := [file for file in found["corpus"] if file.with_name(f"{file.name}.gz").exists()]:
+    unpacked = {file.parent / unpacked_name(file) for file in found["corpus"] if unpacked_name(file).name != file.name}
+    if twice := [file for file in found["corpus"] if file in unpacked]:
         raise NanospecError(f"{twice[0]} is there both packed and unpacked; keep one")
     split = wanted.split or next((name for name in EVALUATION_SPLITS if _of_split(found["qrels"], name)), None)
     if wanted.split and not _of_split(found["qrels"], wanted.split):
         names = ", ".join(file.name for file in found["qrels"])
         raise NanospecError(f"{wanted.path} has no qrels with `{split}` in their name, only {names}; correct --split")
     topics, qrels = (_one_file(wanted.path, role, found[role], split) for role in ("topics", "qrels"))
-    return with_original_ids(from_tables(found["corpus"], [topics], [qrels], split), wanted.path)
+    return with_original_ids(from_tables(wanted, found["corpus"], [topics], [qrels], split), wanted.path)
 
 
 def _data_files(path: Path) -> Iterator[Path]:

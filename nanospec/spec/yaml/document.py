@@ -78,7 +78,7 @@ class Document:
         """The document as plain values, with its repeated keys as findings."""
         reader = _ValueReader(self)
         root = self._compose()
-        return (None if root is None else reader.read(root, shape, 0)), reader.findings
+        return (None if root is None else reader.read(root, shape, 0)), list(reader.findings)
 
     def locate(self, *path: str | int, key: bool = False) -> Location:
         """The place of the value at `path` (or of its key). For an absent one, the key of its nearest parent."""
@@ -98,7 +98,11 @@ class Document:
         return self.place(start.line + 1, start.column + 1, max(1, width))
 
     def place(self, line: int, column: int, width: int = 1) -> Location:
-        return Location(self.path, line, column, width, "".join(self.text.splitlines()[line - 1 : line]))
+        return Location(self.path, line, column, width, "".join(self._lines[line - 1 : line]))
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.splitlines()
 
     @cached_property
     def _root(self) -> Node | None:
@@ -164,7 +168,7 @@ def _children(node: Node | None) -> Iterator[tuple[str | int, Node | None, Node]
 class _ValueReader:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.findings: list[Finding] = []
+        self.findings: dict[Finding, None] = {}
         self.values = 0
         self.characters = 0
 
@@ -227,8 +231,7 @@ class _ValueReader:
         lines = f"line {first.start_mark.line + 1} and line {second.start_mark.line + 1}"
         message = f"the key `{second.value}` is given twice, on {lines}"
         finding = Finding("duplicate-key", message, self.document.place_of(second), "keep one, or merge the two")
-        if finding not in self.findings:  # an alias leads here more than once
-            self.findings.append(finding)
+        self.findings[finding] = None  # an alias may lead here more than once
 
     def _tagged_text(self, node: Node) -> object:
         if node.tag != _TEXT_TAG or type(node) is not ScalarNode:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Generic, TypeVar
 
@@ -22,6 +22,8 @@ M = TypeVar("M", bound=BaseModel)
 
 # Leaving one of these out would change what the remaining figures mean.
 _SETTINGS = frozenset({"subsets", "recall", "exclude_self_matches", "waivers", "data"})
+_OWN_STEPS = "[key]", "[keys]", "[list]", "[plain]"
+_MOST_FAULTS = 100
 _EXPECTED = {
     "int_type": "a whole number",
     "is_instance_of": "a number",
@@ -63,7 +65,10 @@ def parse(document: Document, model: type[M], defaults: dict[str, Any] | None = 
         return Parsed(model.model_validate(values), findings)
     except ValidationError as invalid:
         faults = [(_path_in(values, error), error) for error in invalid.errors(include_url=False)]
-    findings += _findings_for(document, shape, faults)
+    findings += _findings_for(document, shape, faults[:_MOST_FAULTS])
+    if rest := len(faults[_MOST_FAULTS:]):
+        findings[-1] = replace(findings[-1], count=1 + rest)
+        return Parsed(None, findings)
     return Parsed(_salvage(model, values, faults), findings)
 
 
@@ -86,7 +91,7 @@ def _path_in(values: Any, error: ErrorDetails) -> KeyPath:
             and step == values.get("engine")
         ):
             tagged = values
-        elif step != "[key]":
+        elif step not in _OWN_STEPS:
             path.append(step)
             values = _child(values, step)
     return (*path, "engine") if error["type"].startswith("union_tag") else tuple(path)
@@ -137,7 +142,8 @@ def _unknown_key(document: Document, path: KeyPath, keys: list[str]) -> Finding:
 def _missing_key(document: Document, path: KeyPath) -> Finding:
     remedy = f"add `{path[-1]}:` with a value"
     if path[0] == "counts":
-        remedy = f"run `nanospec sync {document.path}` to measure it from the data, or {remedy}"
+        command = "build" if re.search("^source:", document.text, re.MULTILINE) else "sync"
+        remedy = f"run `nanospec {command} {document.path}` to measure it from the data, or {remedy}"
     return Finding("missing-key", f"`{dotted(path)}` is required", document.locate(*path), remedy)
 
 
@@ -151,6 +157,8 @@ def _invalid_value(document: Document, path: KeyPath, error: ErrorDetails) -> Fi
         expected = PATTERN_MEANINGS.get(context["pattern"], "text that is not blank")
         if re.fullmatch(context["pattern"], mended := given.strip().lower().replace("_", "-")):
             remedy = f"write `{mended}`"
+    elif path == ("source", "cut"):
+        expected = "`false`, or a mapping such as {max_queries: 200}"
     elif kind in _EXPECTED:
         expected = _EXPECTED[kind]
         remedy = _NUMBER_HELP if expected.endswith("number") else remedy
@@ -189,6 +197,8 @@ def _salvage(model: type[M], values: Any, faults: list[tuple[KeyPath, ErrorDetai
             continue
         elif not path or path[0] in _SETTINGS:
             return None
+        elif path[0] == "source":
+            values.pop("source", None)
         elif error["type"] == "missing" or any(isinstance(step, int) for step in path):
             values.pop(path[0], None)
         elif isinstance(parent, dict):

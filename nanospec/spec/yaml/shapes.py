@@ -70,5 +70,6 @@ def _shape_of(annotation: Any) -> Shape:
         choices = [_shape_of(argument) for argument in arguments if argument is not type(None)]
         if len(choices) == 1:
             return choices[0]
-        return Shape(BaseModel, {key: shape for choice in choices for key, shape in choice.keys.items()})
+        keys = {key: shape for choice in choices for key, shape in choice.keys.items()}
+        return Shape(choices[-1].kind, keys, choices[0].item)  # a collection comes first, and a plain value last
     return shape_of_model(annotation) if issubclass(annotation, BaseModel) else Shape(annotation)

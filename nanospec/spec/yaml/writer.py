@@ -11,9 +11,10 @@ from pydantic import BaseModel
 
 # The order in which a reader wants a spec's keys. Others keep their model's order.
 KEY_ORDER = (
-    *("spec_version", "name", "collection", "language", "family", "description", "licence", "data", "recall"),
-    *("exclude_self_matches", "subsets", "totals", "counts", "positives_per_query", "mean_chars", "profiles"),
-    *("hashes", "claims", "waivers", "prose", "examples", "training", "references", "provenance"),
+    *("spec_version", "name", "collection", "language", "document_language", "family", "description", "licence"),
+    *("data", "source", "recall", "exclude_self_matches", "subsets", "totals", "counts", "positives_per_query"),
+    *("mean_chars", "profiles", "hashes", "claims", "waivers", "prose", "examples", "training"),
+    *("references", "provenance"),
 )
 _INLINE_WIDTH = 130
 _BaseDumper: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
@@ -76,7 +77,7 @@ def _without_empty(value: Any, defaults: bool) -> Any:
     values = {}
     for name, info in type(value).model_fields.items():
         item = getattr(value, name)
-        if (defaults or name in value.model_fields_set) and item not in (None, [], {}):
+        if (defaults or name in value.model_fields_set) and item is not None and item not in ([], {}):
             values[info.alias or name] = _without_empty(item, defaults)
     # A recipe reads best with what it does first, and its bookkeeping last.
     return dict(sorted(values.items(), key=lambda entry: entry[0] in ("tolerance", "versions")))

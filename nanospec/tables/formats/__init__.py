@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from nanospec.tables.columns import TableKind
-from nanospec.tables.formats import delimited, jsonl, parquet, plain_text, trec, trec_sgml
+from nanospec.tables.formats import arrow, delimited, jsonl, parquet, plain_text, trec, trec_sgml
 from nanospec.tables.formats.base import FileFormat, Fit
 from nanospec.tables.opened import OpenedFile
 
 # Of equal claims, the first wins.
-FORMATS = (parquet.FORMAT, jsonl.FORMAT, trec_sgml.FORMAT, delimited.TSV, delimited.CSV, trec.FORMAT, plain_text.FORMAT)
+FORMATS = (
+    parquet.FORMAT,
+    arrow.FORMAT,
+    delimited.WORKBOOK,
+    jsonl.FORMAT,
+    trec_sgml.FORMAT,
+    delimited.TSV,
+    delimited.CSV,
+    trec.FORMAT,
+    plain_text.FORMAT,
+)
 
 
 def format_of(file: OpenedFile, kind: TableKind | None) -> FileFormat:

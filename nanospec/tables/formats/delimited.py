@@ -1,4 +1,4 @@
-"""TSV and CSV. Which separator a file has is read from its content, whatever its extension."""
+"""TSV, CSV and workbooks. Which separator a file has is read from its content, whatever its extension."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from nanospec.core.errors import InputError
-from nanospec.core.wording import counted
+from nanospec.core.wording import counted, plain_name
 from nanospec.tables.columns import TableKind
 from nanospec.tables.faults import unreadable
 from nanospec.tables.formats.base import ColumnTypes, FileFormat, Fit, Records, Rows
@@ -36,19 +36,27 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
                 raise unreadable(file.path, row, "the table starts too far down the file", "remove what is above it")
         return
     names, width = layout.names, len(layout.names)
-    header = layout.header_line.rstrip("\r\n")
-    lines = itertools.islice(file.lines(), layout.header_row, None)
+    lines = itertools.dropwhile(lambda line: line[0] <= layout.header_row, file.lines())
+    header = [plain_name(name) for name in names] if layout.header_row else None
+    header_size = len(layout.header_line) + 3 * width + 3
     rows = FieldSplitter(lines, file.path, layout.separator, width, padded=layout.padded, keep_hashes=kind is None)
     for row, line, fields in rows:
-        if len(line) <= len(header) + 3 and line.lstrip("\ufeff").rstrip("\r\n") == header:
-            continue  # joined files repeat their header
+        if header and len(line) <= header_size and _repeats(layout, header, line, fields):
+            continue
         if len(fields) != width and (len(fields) < width or "".join(fields[width:]).strip()):
             raise _wrong_width(file.path, row, len(fields), layout)
         yield row, dict(zip(names, fields, strict=False))
 
 
+def _repeats(layout: Header, header: list[str], line: str, fields: list[str]) -> bool:
+    """Joined files repeat their header, not always in one spelling. Quotes that it lacks make the row data."""
+    if line.lstrip("\ufeff").rstrip("\r\n") == layout.header_line.rstrip("\r\n"):
+        return True
+    return '"' not in line and [plain_name(name) for name in fields] == header
+
+
 def _wrong_width(path: Path, row: int, found: int, layout: Header) -> InputError:
-    separator, width = SEPARATORS[layout.separator], len(layout.names)
+    separator, width = SEPARATORS.get(layout.separator, repr(layout.separator)), len(layout.names)
     message = f"the row has {counted(found, f'{separator}-separated field')}, but the table has {width} columns"
     if found > width:
         return unreadable(path, row, message, f"enclose in quotes any field that holds a {separator}")
@@ -67,7 +75,7 @@ def write(separator: str, path: Path, columns: ColumnTypes, rows: Rows) -> None:
             # Bare, such a row could read as a comment, a blank row, a second header or several rows.
             unclear = (
                 _COMMENT_OR_BLANK.match(cells[0])
-                or cells[0].lstrip("\ufeff") == header[0]
+                or plain_name(cells[0]) == plain_name(header[0])
                 or any("\n" in cell or "\r" in cell for cell in cells)
             )
             (quoted if unclear else plain).writerow(cells)
@@ -75,3 +83,5 @@ def write(separator: str, path: Path, columns: ColumnTypes, rows: Rows) -> None:
 
 TSV = FileFormat((".tsv", ".tab"), claim, read, partial(write, "\t"))
 CSV = FileFormat((".csv",), claim, read, partial(write, ","))
+
+WORKBOOK = FileFormat((".xlsx", ".xls"), lambda file, _: Fit.BY_CONTENT if file.is_workbook else Fit.NONE, read)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from nanospec.core.errors import InputError
+from nanospec.core.wording import plain_name
 from nanospec.tables import columns
+from nanospec.tables.column_shapes import may_be_a_header, run_columns
 from nanospec.tables.columns import TableKind, is_known_name
 from nanospec.tables.faults import ambiguous, missing_column, shown
 from nanospec.tables.formats.fields import FieldSplitter
@@ -19,10 +21,10 @@ SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 TREC_ITERATION = re.compile(r"[Qq]?[0-9]+(\.[0-9]+)?")
 
 _MAX_HEADER_CHARS = 20_000
-_NAME = re.compile(r"[^\W\d]+([ .-][^\W\d]+)?")
 _TRAINING_NAME = re.compile(r"(anchor|positive|negative|pos|neg|answer|context|prompt|sentence|text|question)s?\d*")
 _NAMES_BY_WIDTH = {
     (columns.TEXTS, 2): ("_id", "text"),
+    (columns.QUERIES, 2): ("_id", "text"),
     (columns.JUDGMENTS, 2): ("query-id", "corpus-id"),
     (columns.JUDGMENTS, 3): ("query-id", "corpus-id", "score"),
     (columns.JUDGMENTS, 4): ("query-id", "iteration", "corpus-id", "score"),
@@ -53,7 +55,7 @@ def find_header(file: OpenedFile, kind: TableKind) -> Header | None:
         remark = is_remark(line)
         if remark and (is_remark(below) or any(not is_remark(text) for _, text in lines[:index])):
             continue
-        for separator in SEPARATORS:
+        for separator in _separators(file):
             names = _names_in(line.lstrip("# ") if remark else line, separator)
             if len(names) < 2 or not kind.fits(names):
                 continue
@@ -71,7 +73,7 @@ def layout_of(file: OpenedFile, kind: TableKind | None) -> Header | None:
         kind.match(header.names, file.path, header.header_row)
         _refuse_rows_above(header, file)
         return header
-    separator, rows = _sample_rows(file, keep_hashes=kind is None)
+    separator, rows = sample_rows(file, keep_hashes=kind is None)
     if not rows:
         return None
     lines = dict(file.sample)
@@ -79,12 +81,20 @@ def layout_of(file: OpenedFile, kind: TableKind | None) -> Header | None:
     while width > 2 and not any(any(fields[width - 1 :]) for _, fields in rows):
         width -= 1
     first_row, first = next((row, fields) for row, fields in rows if len(fields) >= width)
+    if file.hints.columns:
+        return Header(separator, tuple(file.hints.columns), all(_is_padded(lines[row], separator) for row, _ in rows))
+    if kind is None and file.hints.wanted is not None:
+        return _declared_header(file, separator, rows, first_row)
     if kind is None:
         return _layout_of_any_table(separator, rows, width, lines)
     if any(is_known_name(name) and not TREC_ITERATION.fullmatch(name.strip()) for name in first):
         kind.match([name.strip() for name in first], file.path, first_row)
     names = _names_by_position(rows, width, kind, file)
     return Header(separator, names, all(_is_padded(lines[row], separator) for row, _ in rows))
+
+
+def _separators(file: OpenedFile) -> Iterable[str]:
+    return ["\t"] if file.is_workbook else [file.hints.separator] if file.hints.separator else SEPARATORS
 
 
 def _names_in(line: str, separator: str) -> tuple[str, ...]:
@@ -108,16 +118,19 @@ def _refuse_rows_above(header: Header, file: OpenedFile) -> None:
         raise ambiguous(file.path, header.header_row - 1, message, "move the header to the first line")
 
 
-def _sample_rows(file: OpenedFile, *, keep_hashes: bool) -> tuple[str, _SampleRows]:
+def sample_rows(file: OpenedFile, *, keep_hashes: bool) -> tuple[str, _SampleRows]:
     """Split the sample by tabs if most rows have one, or else by the separator that gives rows of one width."""
-    usual = "," if file.extension == ".csv" else "\t"
+    usual = file.hints.separator or ("," if file.extension == ".csv" else "\t")
     options = []
-    for separator in SEPARATORS:
+    for separator in _separators(file):
         rows: _SampleRows = []
-        # The sample may end inside a quoted field. A real fault is met again when the file is read.
-        with contextlib.suppress(InputError):
+        try:
             for row, _, fields in FieldSplitter(file.sample, file.path, separator, keep_hashes=keep_hashes):
                 rows.append((row, fields))
+        except InputError as error:
+            # The sample may end inside a quoted field. A real fault is met again when the file is read.
+            if not rows and error.findings[0].rule == "ambiguous-file":
+                raise
         widths = Counter(len(fields) for _, fields in rows)
         width, agreeing = max(widths.items(), key=lambda item: (item[1], item[0]), default=(0, 0))
         if width > 1:
@@ -136,6 +149,8 @@ def _names_by_position(rows: _SampleRows, width: int, kind: TableKind, file: Ope
         message = f"{shown(first[0])} is not a row of {kind.noun}: no tab or comma divides it, or a quote is unclosed"
         raise missing_column(file.path, first_row, message, add_header)
     names = _NAMES_BY_WIDTH.get((kind, width))
+    if kind is columns.RANKINGS and names is None:
+        names = run_columns([fields for _, fields in rows])
     second = {fields[1].strip() for _, fields in rows if len(fields) >= width}
     if (
         names is None
@@ -143,15 +158,28 @@ def _names_by_position(rows: _SampleRows, width: int, kind: TableKind, file: Ope
         or (width == 3 and (second == {"Q0"} or (second == {"0"} and others)))
     ):
         message = f"there is no header with known names, so the {width} columns cannot be told apart"
+        add_header = f"start the file with a header that names the columns: {kind.headers}"
         raise ambiguous(file.path, first_row, message, add_header)
     if others and not any(first[1:]) and (len(first) == 1 or rows[1][0] > first_row + 1):
         message = f"there is no header, so {shown(first[0])} may be a title or a row that lacks its other fields"
         raise ambiguous(file.path, first_row, message, f"remove the title or complete the row, or {add_header}")
-    numbered = len(others) > 1 and all(re.search(r"\d", fields[0]) for fields in others)
-    if numbered and len(first) >= width and all(_NAME.fullmatch(field.strip()) for field in first[:width]):
+    if len(first) >= width and may_be_a_header(first[:width], others):
         message = f"the first row ({', '.join(map(shown, first))}) may be data, or a header with unknown names"
         raise ambiguous(file.path, first_row, message, add_header)
     return names
+
+
+def _declared_header(file: OpenedFile, separator: str, rows: _SampleRows, first_row: int) -> Header:
+    """The first row that names a wanted field, or else the first whole one. What stands above it is a title."""
+    wanted, lines = set(map(plain_name, file.hints.wanted or ())) - {""}, dict(file.sample)
+    named = (row for row, fields in rows if first_row <= row <= first_row + 5 and wanted & set(map(plain_name, fields)))
+    row = next(named, first_row)
+    names = [name.strip() for name in dict(rows)[row]]
+    while names and not names[-1]:
+        names.pop()
+    if twice := [name for name, times in Counter(names).items() if times > 1 and plain_name(name) in wanted]:
+        raise ambiguous(file.path, row, f"the column {shown(twice[0])} occurs twice", "rename one of them")
+    return Header(separator, tuple(names), _is_padded(lines[row], separator), row, lines[row])
 
 
 def _layout_of_any_table(separator: str, rows: _SampleRows, width: int, lines: dict[int, str]) -> Header:
@@ -160,7 +188,7 @@ def _layout_of_any_table(separator: str, rows: _SampleRows, width: int, lines: d
         names = [name.strip() for name in fields]
         if width > 1 and sum(map(bool, names)) < 2:
             continue
-        known = [is_known_name(name) or _TRAINING_NAME.fullmatch(columns.plain_name(name)) for name in names]
+        known = [is_known_name(name) or _TRAINING_NAME.fullmatch(plain_name(name)) for name in names]
         words = [re.fullmatch(r"[A-Za-z_-]*", name) for name in names]
         if (any(known) and all(len(name.split()) <= 3 for name in names)) or (width > 1 and all(words)):
             unique = [

@@ -1,4 +1,4 @@
-"""JSON Lines, and the single JSON array of objects that is often saved in its place."""
+"""JSON: an object a line, one array of objects, indented objects, or objects that are keyed by id."""
 
 from __future__ import annotations
 
@@ -10,8 +10,9 @@ from pathlib import Path
 
 from nanospec.tables.cells import has_half_character
 from nanospec.tables.columns import TableKind
-from nanospec.tables.faults import ROW_LIMIT, ambiguous, fault, past_row_limit, shown, unreadable
+from nanospec.tables.faults import GET_A_WHOLE_COPY, ROW_LIMIT, ambiguous, fault, past_row_limit, shown, unreadable
 from nanospec.tables.formats.base import ColumnTypes, FileFormat, Fit, Records, Rows
+from nanospec.tables.formats.keyed import is_keyed_by_id, keyed_records
 from nanospec.tables.opened import Line, OpenedFile, is_remark
 
 _OPENING = re.compile(r'\s*(\{\s*("|\}?$)|\[\s*(\{|\]?$))')
@@ -44,41 +45,60 @@ def claim(file: OpenedFile, kind: TableKind | None) -> Fit:
 
 
 def read(file: OpenedFile, kind: TableKind | None) -> Records:
-    lines = file.lines()
-    first = True
+    is_keyed = None
+    for row, value in values(file):
+        if not isinstance(value, dict):
+            raise unreadable(file.path, row, f"the row is {shown(value)}, not a JSON object", _ONE_OBJECT_A_LINE)
+        if is_keyed is None:
+            is_keyed = kind is not None and is_keyed_by_id(value, kind)
+        if is_keyed:
+            yield from ((row, record) for record in keyed_records(value, kind))
+        else:
+            yield row, value
+
+
+def values(file: OpenedFile) -> Iterator[tuple[int, object]]:
+    """Each value of the file, or each item of its one array, with the line on which it starts."""
+    lines, path, first = file.lines(), file.path, True
     for row, line in lines:
-        if _is_skipped(line):
-            continue
-        line = line.lstrip("\ufeff \t")  # joined files keep their byte-order marks
-        if first and line.startswith("[") and _OPENING.match(line):
-            yield from _array_items(_rest_of_file(line, lines, file.path, row), file.path, row)
+        if line[0] != "{":
+            if _is_skipped(line):
+                continue
+            line = line.lstrip("\ufeff \t")  # joined files keep their byte-order marks
+        if first and (line.startswith("[") or _is_indented(file)):
+            yield from _items(_rest_of_file(line, lines, path, row), path, row)
             return
         first = False
-        record, end = _object_at(line, 0, file.path, row)
-        if line[end:].strip() not in ("", ","):
-            raise unreadable(file.path, row, f"{shown(line[end:].strip())} follows the object", _ONE_OBJECT_A_LINE)
-        yield row, record
+        value, end = _value_at(line, 0, path, row)
+        if line[end:] != "\n" and line[end:].strip() not in ("", ","):
+            raise unreadable(path, row, f"{shown(line[end:].strip())} follows the object", _ONE_OBJECT_A_LINE)
+        yield row, value
 
 
-def _object_at(text: str, start: int, path: Path, row: int) -> tuple[dict[str, object], int]:
+def _is_indented(file: OpenedFile) -> bool:
+    first, second, *_ = [*(line.strip() for line in file.sample_content if not _is_skipped(line)), "{", "{"]
+    return first == "{" or second.startswith(('"', "}", "]")) or first.endswith(("[", "{"))
+
+
+def _value_at(text: str, start: int, path: Path, row: int) -> tuple[object, int]:
     try:
-        record, end = _DECODER.raw_decode(text, start)
-        halved = has_half_character(text[start:end], record)
+        value, end = _DECODER.raw_decode(text, start)
+        halved = has_half_character(text[start:end], value)
     except json.JSONDecodeError as error:
-        message = (
-            f"the row is not whole, valid JSON: {error.msg.removesuffix(' at')} at character {error.pos - start + 1:,}"
-        )
+        cause, below = error.msg.removesuffix(" at"), text.count("\n", start, min(error.pos, len(text) - 1))
+        if below:
+            message = f"the file is not whole, valid JSON: {cause} at column {error.colno:,}"
+            raise unreadable(path, row + below, message, f"mend it; if it is cut off, {GET_A_WHOLE_COPY}") from error
+        message = f"the row is not whole, valid JSON: {cause} at character {error.pos - start + 1:,}"
         raise unreadable(path, row, message, _ONE_OBJECT_A_LINE) from error
     except RepeatedKeyError as error:
         raise ambiguous(path, row, f"the key {shown(error.args[0])} occurs twice", "keep one of them") from error
     except (ValueError, RecursionError) as error:
         raise unreadable(path, row, "the JSON is nested too deeply or has a huge number", "simplify the row") from error
-    if not isinstance(record, dict):
-        raise unreadable(path, row, f"the row is {shown(record)}, not a JSON object", _ONE_OBJECT_A_LINE)
     if halved:
         message = "the text has half of a surrogate pair (\\ud800 to \\udfff), which is no character"
         raise unreadable(path, row, message, "remove it; it is left when a text is cut in the middle of an emoji")
-    return record, end
+    return value, end
 
 
 def _rest_of_file(first_line: str, lines: Iterator[Line], path: Path, row: int) -> str:
@@ -86,23 +106,24 @@ def _rest_of_file(first_line: str, lines: Iterator[Line], path: Path, row: int) 
     for _, line in lines:
         size += len(line)
         if past_row_limit(size, len(parts)):
-            message = f"the file is one JSON array, longer than {ROW_LIMIT}"
+            message = f"the file is one piece of JSON, longer than {ROW_LIMIT}"
             raise fault("row-too-long", path, row, message, "convert it to one object a line: jq -c '.[]'")
         parts.append("\n" if _is_skipped(line) else line)
     return "".join(parts)
 
 
-def _array_items(text: str, path: Path, row: int) -> Records:
+def _items(text: str, path: Path, row: int) -> Iterator[tuple[int, object]]:
     def after_space(position: int) -> int:
         space = _SPACE.match(text, position)
         return space.end() if space else position
 
-    counted_to, position = 0, after_space(1)
-    while not text.startswith("]", position):
+    is_array = text.startswith("[")
+    counted_to, position = 0, after_space(is_array)
+    while not text.startswith("]", position) if is_array else position < len(text):
         row += text.count("\n", counted_to, position)
         counted_to = position
-        record, end = _object_at(text, position, path, row)
-        yield row, record
+        value, end = _value_at(text, position, path, row)
+        yield row, value
         position = after_space(end)
         if text.startswith(",", position):
             position = after_space(position + 1)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from nanospec.tables.columns import GRADE, JUDGMENTS, TableKind
+from nanospec.tables.columns import TableKind
 from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_ROW_CHARS, too_long, unreadable
+from nanospec.tables.formats.arrow import columns_to_load, records_of
 from nanospec.tables.formats.base import ColumnTypes, FileFormat, Fit, Records, Rows
-from nanospec.tables.opened import GZIP_MAGIC, OpenedFile
+from nanospec.tables.opened import OpenedFile
 
 _MAGIC = b"PAR1"
 _FIRST_FIELD = b"\x15"  # of a page header or the footer; a TSV file may start with the id PAR1
@@ -21,7 +22,7 @@ _MAX_CHAR_BYTES = 4
 
 def claim(file: OpenedFile, kind: TableKind | None) -> Fit:
     named = file.extension in FORMAT.extensions
-    binary = b"\0" in file.head and not file.head.startswith(GZIP_MAGIC)
+    binary = b"\0" in file.head and not (file.compression or file.is_workbook)
     if file.head.startswith(_MAGIC + _FIRST_FIELD) or (binary and (named or file.head.startswith(_MAGIC))):
         return Fit.BY_CONTENT
     return Fit.BY_EXTENSION if named else Fit.NONE
@@ -38,17 +39,13 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
         table = pq.ParquetFile(
             file.binary, buffer_size=_READ_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True
         )
-        matched = kind.match(table.schema_arrow.names, file.path, None) if kind else {}
-        # Other columns, such as embeddings, are costly to load; but qrels may keep their grades in one.
-        every_column = kind is None or (kind is JUDGMENTS and GRADE not in matched)
-        wanted = None if every_column else list(matched.values())
+        wanted = columns_to_load(table.schema_arrow.names, file, kind)
         row = 1
         for group in range(table.num_row_groups):
             batch_size = _batch_size(table.metadata.row_group(group), file.path, row)
             for batch in table.iter_batches(batch_size, row_groups=[group], columns=wanted, use_threads=False):
-                for record in _records_of(batch, file.path, row):
-                    yield row, record
-                    row += 1
+                yield from enumerate(records_of(batch, file.path, row), row)
+                row += len(batch)
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         cause = " ".join(str(error).split())
         raise unreadable(
@@ -66,23 +63,14 @@ def _batch_size(group: Any, path: Path, first_row: int) -> int:
     return max(1, min(_BATCH_ROWS, _BATCH_BYTES // max(mean_row_bytes, 1)))
 
 
-def _records_of(batch: Any, path: Path, first_row: int) -> list[dict[str, object]]:
-    try:
-        return list(batch.to_pylist())
-    except UnicodeDecodeError as error:
-        if len(batch) == 1:
-            raise unreadable(path, first_row, "the text is not UTF-8", GET_A_WHOLE_COPY) from error
-        return [_records_of(batch.slice(offset, 1), path, first_row + offset)[0] for offset in range(len(batch))]
-
-
-def write(path: Path, columns: ColumnTypes, rows: Rows) -> None:
+def write(path: Path, columns: ColumnTypes, rows: Rows, metadata: dict[str, str] | None = None) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     types = {"text": pa.string(), "integer": pa.int64(), "float": pa.float64(), "list": pa.list_(pa.string())}
     arrays = [pa.array([row[index] for row in rows], types[held]) for index, held in enumerate(columns.values())]
     with path.open("wb") as output:
-        table = pa.table(arrays, names=list(columns))
+        table = pa.table(arrays, names=list(columns), metadata=metadata)
         pq.write_table(table, output, row_group_size=_ROW_GROUP_ROWS, compression="zstd", write_page_checksum=True)
 
 

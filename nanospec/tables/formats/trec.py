@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from nanospec.core.wording import counted
+from nanospec.tables.column_shapes import run_columns
 from nanospec.tables.columns import JUDGMENTS, RANKINGS, TableKind, is_known_name
 from nanospec.tables.faults import ambiguous, shown, unreadable
 from nanospec.tables.formats.base import FileFormat, Fit, Records
@@ -54,16 +55,18 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
                 kind.match(fields, file.path, row)
                 names = tuple(fields)
                 continue
-            names = _QRELS if _holds_qrels(file, kind) else _names_of(fields, kind, file.path, row)
+            names = _names_by_sample(file, kind) or _names_of(fields, kind, file.path, row)
         if len(fields) != len(names):
             _check_odd_width(fields, names, file.path, row)
         yield row, dict(zip(names, fields, strict=False))
 
 
-def _holds_qrels(file: OpenedFile, kind: TableKind | None) -> bool:
+def _names_by_sample(file: OpenedFile, kind: TableKind | None) -> tuple[str, ...] | None:
     """Most lines decide, so that a faulty first line is the one that is reported."""
-    lines = file.sample_content
-    return kind is JUDGMENTS and 2 * sum(len(line.split()) == len(_QRELS) for line in lines) > len(lines)
+    rows = [line.split() for line in file.sample_content]
+    if kind is RANKINGS:
+        return run_columns(rows)
+    return _QRELS if kind is JUDGMENTS and 2 * sum(len(row) == len(_QRELS) for row in rows) > len(rows) else None
 
 
 def _names_of(fields: list[str], kind: TableKind | None, path: Path, row: int) -> tuple[str, ...]:
@@ -79,6 +82,9 @@ def _names_of(fields: list[str], kind: TableKind | None, path: Path, row: int) -
         return ("query-id", "corpus-id")
     if kind is RANKINGS and width >= len(_RUN) - 1:
         return _RUN[:width]
+    if kind is RANKINGS and width == 3:
+        message = "the third of the three fields may be a rank or a score"
+        raise ambiguous(path, row, message, "start the file with a header: `query-id corpus-id rank`, or `… score`")
     form = "query 0 document grade" if kind is JUDGMENTS else "query Q0 document rank score tag"
     message = f"{shown(' '.join(fields))} has {counted(width, 'field')}, so it is not a line `{form}`"
     raise unreadable(path, row, message, "check that this is the right file; start a title or remark with `#`")

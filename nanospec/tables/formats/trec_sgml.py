@@ -1,4 +1,4 @@
-"""TREC's SGML: topics in `<top>` elements, whose title is the query, and documents in `<DOC>` elements."""
+"""TREC's markup: topics in `<top>` or `<topic>` elements, and documents in `<DOC>` elements."""
 
 from __future__ import annotations
 
@@ -7,78 +7,113 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from nanospec.tables.columns import TableKind
-from nanospec.tables.faults import GET_A_WHOLE_COPY, missing_column, past_row_limit, shown, too_long, unreadable
+from nanospec.tables.faults import missing_column
 from nanospec.tables.formats.base import FileFormat, Fit, Records
-from nanospec.tables.opened import OpenedFile, is_remark
+from nanospec.tables.formats.markup import ONLY_TAGS, Element, children, elements, fields_of, plain
+from nanospec.tables.opened import OpenedFile
 
-_ELEMENT = re.compile(r"<(/?)(top|doc)(?: [^<>]*)?>", re.IGNORECASE)
-_ONLY_TAGS = re.compile(r"(\s*<[^<>]*>)*+\s*")
+_SGML, _XML = "top|doc", "topic"
 # Topic fields are seldom closed: each runs to the next tag. CLEF puts the language first: <EN-title>.
 _TOPIC_FIELD = r"<(?:[a-z]{{1,3}}-)?{tag}>\s*(?:{label}:)?(.*?)(?=</?[a-z][\w-]*>|\Z)"
 _NUMBER = re.compile(_TOPIC_FIELD.format(tag="num", label="Number"), re.IGNORECASE | re.DOTALL)
 _TITLE = re.compile(_TOPIC_FIELD.format(tag="title", label="Topic"), re.IGNORECASE | re.DOTALL)
-_DOCUMENT_FIELD = re.compile(r"<(docno|headline|title|text)>(.*?)(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
+_QUERY = re.compile(_TOPIC_FIELD.format(tag="query", label="Query"), re.IGNORECASE | re.DOTALL)
+_STORED_FIELD = re.compile(r"<(docno|headline|title|text)>(.*?)(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
+_TITLES = frozenset(("headline", "title", "ti", "head", "hl", "ttl", "doctitle"))
+_BODIES = frozenset(("text", "lp", "leadpara"))
+_BOOKKEEPING = frozenset(("docno", "docid", "docoldno", "dochdr", "fileid"))
+_DEEPEST = 8
+
+
+def _dialect(file: OpenedFile) -> str | None:
+    for line in file.sample_content:
+        if found := re.match(rf"(?:\s*<[^<>]*>)*?\s*<(?:({_XML})|{_SGML})[\s>]", line, re.IGNORECASE):
+            return _XML if found[1] else _SGML
+        if not ONLY_TAGS.fullmatch(line):
+            break
+    return None
 
 
 def claim(file: OpenedFile, kind: TableKind | None) -> Fit:
-    for line in file.sample_content:
-        if _ELEMENT.match(line.lstrip()):
-            return Fit.BY_CONTENT
-        if not _ONLY_TAGS.fullmatch(line):
-            break
-    return Fit.NONE
+    return Fit.BY_CONTENT if _dialect(file) else Fit.NONE
 
 
 def read(file: OpenedFile, kind: TableKind | None) -> Records:
-    for row, name, content in _elements(file):
-        yield row, (_topic if name == "top" else _document)(content, file.path, row)
+    names = _dialect(file) or _SGML
+    as_stored = names == _SGML and kind is not None and not file.hints.raw
+    for element in elements(file, names, alone=names == _SGML, literal=as_stored):
+        if kind is None:
+            yield element.row, fields_of(element) | ({} if element.name == _XML else _standard(element, file, kind))
+        else:
+            yield element.row, _standard(element, file, kind)
 
 
-def _elements(file: OpenedFile) -> Iterator[tuple[int, str, str]]:
-    name, first_row, size = "", 0, 0
-    parts: list[str] = []
-    for row, line in file.lines():
-        pieces = _ELEMENT.split(line)  # text, then for each tag: its slash, its name, and the text after it
-        for index in range(0, len(pieces), 3):
-            text = pieces[index]
-            if name:
-                parts.append(text)
-                size += len(text)
-            elif not _ONLY_TAGS.fullmatch(text) and not is_remark(text):
-                message = f"{shown(text.strip())} stands outside any <top> or <DOC> element"
-                raise unreadable(file.path, row, message, "restore the opening tag, or remove the text")
-            if name and past_row_limit(size, row - first_row):
-                raise too_long(file.path, first_row)
-            if index + 1 == len(pieces):
-                break
-            closing, tag = pieces[index + 1], pieces[index + 2].lower()
-            if name != (tag if closing else ""):
-                raise unreadable(file.path, row, f"<{closing}{tag}> has no partner", "open and close every element")
-            if closing:
-                yield first_row, name, "".join(parts)
-            name, first_row, size, parts = "" if closing else tag, row, 0, []
-    if name:
-        raise unreadable(file.path, first_row, f"<{name}> is never closed: the file is cut off", GET_A_WHOLE_COPY)
+def _standard(element: Element, file: OpenedFile, kind: TableKind | None) -> dict[str, object]:
+    if element.name == _XML:
+        return _xml_topic(element, file.path)
+    if element.name == "top":
+        return _topic(element, file)
+    return (None if file.hints.raw or kind is None else _stored_document(element)) or _document(element, file)
 
 
-def _topic(content: str, path: Path, row: int) -> dict[str, object]:
-    number, title = _NUMBER.search(content), _TITLE.search(content)
+def _topic(element: Element, file: OpenedFile) -> dict[str, object]:
+    number, title = _NUMBER.search(element.content), _TITLE.search(element.content) or _QUERY.search(element.content)
     if number is None or title is None:
         message = f"the topic has no {'<num>' if number is None else '<title>'}"
-        raise missing_column(path, row, message, "give each topic a <num>, and its query in <title>")
-    wrapped = re.split(r"[\r\n]+", title[1])
-    return {"_id": number[1].strip(), "text": " ".join(line.strip() for line in wrapped if line.strip())}
+        raise missing_column(file.path, element.row, message, "give each topic a <num>, and its query in <title>")
+    return {"_id": number[1].strip(), "text": _one_line(plain(title[1]) if file.hints.raw else title[1])}
 
 
-def _document(content: str, path: Path, row: int) -> dict[str, object]:
+def _xml_topic(element: Element, path: Path) -> dict[str, object]:
+    fields = {name.lower(): value for name, value in fields_of(element).items()}
+    number = next((fields[name] for name in ("number", "num", "id", "identifier") if name in fields), None)
+    text = next((fields[name] for name in ("query", "title") if name in fields), fields["_text"] or None)
+    if not (isinstance(number, str) and isinstance(text, str)):
+        message = (
+            f"the topic has no one number and query; found: {', '.join(name for name in fields if name != '_text')}"
+        )
+        raise missing_column(path, element.row, message, "give each topic a `number`, and a <query> or a <title>")
+    return {"_id": number, "text": _one_line(text)}
+
+
+def _one_line(text: str) -> str:
+    return " ".join(line.strip() for line in re.split(r"[\r\n]+", text) if line.strip())
+
+
+def _stored_document(element: Element) -> dict[str, object] | None:
+    """Three elements, with any markup in them. Pinned hashes are of these texts."""
     fields: dict[str, list[str]] = {"docno": [], "headline": [], "title": [], "text": []}
-    for tag, text in _DOCUMENT_FIELD.findall(re.sub(r"\r\n?", "\n", content)):
+    for tag, text in _STORED_FIELD.findall(re.sub(r"\r\n?", "\n", element.content)):
         fields[tag.lower()].append(text.strip())
     titles = fields["headline"] + fields["title"]
     if len(fields["docno"]) != 1 or not (fields["text"] or titles):
-        message = "the document lacks its one <DOCNO>, or its <TEXT>"
-        raise missing_column(path, row, message, "give each document a <DOCNO> and a <TEXT>")
+        return None
     return {"_id": fields["docno"][0], "title": "\n".join(titles), "text": "\n\n".join(fields["text"])}
 
 
-FORMAT = FileFormat((".topics", ".sgml"), claim, read)
+def _document(element: Element, file: OpenedFile) -> dict[str, object]:
+    parts = [(name, text) for name, content in _parts(element.content, _DEEPEST) if (text := plain(content))]
+    numbers = [text for name, text in parts if name.lower() == "docno"]
+    if len(numbers) != 1:
+        raise missing_column(file.path, element.row, "the document lacks its one <DOCNO>", "give each document one")
+    titles = [text for name, text in parts if name.lower() in _TITLES]
+    rest = [(name, text) for name, text in parts if name.lower() not in _TITLES | _BOOKKEEPING]
+    if any(name.lower() in _BODIES for name, _ in rest):
+        for name in dict.fromkeys(name for name, _ in rest if name and name.lower() not in _BODIES):
+            remedy = "to keep it, give the file `format: xml` and `element: DOC` in a `source`, and name it in `text`"
+            file.hints.pass_over(file.path, element.row, f"the text of <{name}>", remedy)
+        rest = [(name, text) for name, text in rest if not name or name.lower() in _BODIES]
+    return {"_id": numbers[0], "title": "\n".join(titles), "text": "\n\n".join(text for _, text in rest)}
+
+
+def _parts(content: str, depth: int) -> Iterator[tuple[str, str]]:
+    """The children, with those that wrap a title or a text, as <BODY> and <H3> do, opened up."""
+    for name, inside in children(content):
+        is_known = name.lower() in _TITLES | _BODIES | _BOOKKEEPING
+        if depth and not is_known and {each.lower() for each in re.findall(r"<(\w+)", inside)} & (_TITLES | _BODIES):
+            yield from _parts(inside, depth - 1)
+        else:
+            yield name, inside
+
+
+FORMAT = FileFormat((".topics", ".sgml", ".xml"), claim, read)

@@ -38,20 +38,23 @@
   function addFilters(table, headers) {
     const rows = [...table.tBodies[0].rows];
     const cell = (row, name) => textOf(row.cells[headers.indexOf(name)]);
+    // A cross-lingual task is found under each of its languages, and under the pair.
+    const languagesOf = (text) => (text.includes(" → ") ? [text, ...text.split(" → "), "Cross-lingual"] : [text]);
+    const valuesOf = (name) => (row) => (name === "Language" ? languagesOf(cell(row, name)) : [cell(row, name)]);
     const choice = (name, valueOf, order) => {
-      const present = [...new Set(rows.map(valueOf))].sort(collator.compare);
+      const present = [...new Set(rows.flatMap(valueOf))].sort(collator.compare);
       const values = order ? order.filter((value) => present.includes(value)) : present;
       const options = values.map((value) => new Option(value === ABSENT ? "None" : value, value));
       const control = element("select", { name, ariaLabel: name }, new Option("All", ""), ...options);
-      return { name, control, accepts: (row) => !control.value || valueOf(row) === control.value };
+      return { name, control, accepts: (row) => !control.value || valueOf(row).includes(control.value) };
     };
     const sizeOf = (row) => SIZES.find(([limit]) => numberOf(cell(row, "Documents")) < limit)[1];
     const words = element("input", { type: "search", name: "Name", placeholder: "Part of a name" });
     const named = (row) => `${cell(row, "Group")}/${cell(row, "Task")}`.toLowerCase();
     const filters = [
       { name: "Name", control: words, accepts: (row) => named(row).includes(words.value.trim().toLowerCase()) },
-      ...FILTERED_COLUMNS.filter((name) => headers.includes(name)).map((name) => choice(name, (row) => cell(row, name))),
-      choice("Size", sizeOf, SIZES.map(([, label]) => label)),
+      ...FILTERED_COLUMNS.filter((name) => headers.includes(name)).map((name) => choice(name, valuesOf(name))),
+      choice("Size", (row) => [sizeOf(row)], SIZES.map(([, label]) => label)),
     ];
     const tally = element("output", {});
     const apply = () => {

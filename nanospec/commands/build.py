@@ -1,0 +1,49 @@
+"""`build`: makes tasks from the sources that their specs declare."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+from nanospec.benchmark.building import Building, BuildReport
+from nanospec.benchmark.catalogue import Catalogue
+from nanospec.benchmark.loaded_task import RunOptions
+from nanospec.core import progress
+from nanospec.core.errors import NanospecError
+from nanospec.core.files import Paths, StrPath
+from nanospec.core.findings import capped
+from nanospec.sources.access import Access
+
+
+def build(
+    paths: Paths = "specs",
+    *,
+    sources: StrPath | None = None,
+    check: bool = False,
+    subsets: str | Iterable[str] = (),
+    data: StrPath | None = None,
+    overwrite: bool = False,
+    allow_outside: bool = False,
+    trust_remote_code: bool = False,
+) -> BuildReport:
+    """Get each task's files, write its tables and lists, and add the figures that its spec lacks.
+
+    With `check`, write none of these, and compare the tables at hand, or those in `data`, with what the source gives.
+    """
+    if data is not None and not check:
+        raise NanospecError("--data names tables to compare with their source; pass --check too, or leave it out")
+    options = RunOptions(trust_remote_code=trust_remote_code, fuse_stored=True)
+    catalogue = Catalogue(paths, data, options, skeletons=True).usable()
+    tasks = [task for task in catalogue.tasks if task.spec.source]
+    wanted = [subsets] if isinstance(subsets, str) else list(subsets)
+    for name in wanted if all(task.subsets for task in tasks) else ():
+        catalogue.require_subset(name)
+    job = Building(Access.of(sources, allow_outside), wanted, overwrite, options, BuildReport(tasks=len(tasks)))
+    with progress.step("Building", len(tasks)) as advance:
+        for task in tasks:
+            job.attempt(task, partial(job.check_task, catalogue.load(task)) if check else partial(job.build_task, task))
+            advance(1)
+    for group in () if check else dict.fromkeys(task.group for task in tasks):
+        job.check_group(group)
+    job.report.findings = capped(job.report.findings)
+    return job.report

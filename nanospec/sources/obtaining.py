@@ -1,0 +1,156 @@
+"""Gets a source's files, from the repository, a copy, the cache or the network, and holds them to their pins."""
+
+from __future__ import annotations
+
+import glob
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+
+from nanospec.core.errors import InputError, UnavailableError
+from nanospec.core.findings import Finding, Location
+from nanospec.sources.access import SOURCES_VARIABLE, Access
+from nanospec.sources.archives import is_archive, unpacked
+from nanospec.sources.downloads import base_name, cached_file, download, file_hash
+from nanospec.sources.layouts.base import entries
+from nanospec.spec.source import SourceFile
+from nanospec.tables.hub import fetch_files
+
+Locate = Callable[..., Location]
+"""The place of a key in the spec."""
+
+
+@dataclass
+class Obtained:
+    """`files` lie at or under `root`. An `archive` is what they were unpacked from, into `base`; it has the pin."""
+
+    declared: SourceFile
+    locate: Locate
+    base: Path
+    root: Path
+    files: list[Path]
+    archive: Path | None = None
+    revision: str | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        """A file's SHA-256; for a folder or a glob, that of the lines that `sha256sum` prints for its files."""
+        if self.archive or self.files == [self.root]:
+            return file_hash(self.archive or self.root)
+        lines = (f"{file_hash(file)}  {file.relative_to(self.root).as_posix()}\n" for file in self.files)
+        return hashlib.sha256("".join(lines).encode(errors="surrogateescape")).hexdigest()
+
+    @property
+    def name(self) -> str:
+        return base_name(self.declared.url) if self.declared.url else (self.archive or self.root).resolve().name
+
+    def check_pin(self) -> None:
+        if (pin := pin_of(self.declared)) and pin != self.digest:
+            raise _wrong_hash(str(self.archive or self.root), self.digest, pin, self.locate)
+
+    def pinned(self) -> SourceFile:
+        pins = {"sha256": self.declared.sha256 or self.digest, "revision": self.declared.revision or self.revision}
+        return self.declared.model_copy(update={key: value for key, value in pins.items() if value})
+
+    def entry_for(self, files: Sequence[Path]) -> dict[str, str]:
+        """The keys that name some of its files."""
+        shared = Path(os.path.commonpath(files))
+        if len(files) > 1 and {file for file in self.files if file.is_relative_to(shared)} - {*files}:
+            start = os.path.commonprefix([str(file) for file in files])  # noqa: RUF071
+            shared = Path(f"{glob.escape(start)}*")
+        place = self.declared.model_dump(include={"url", "hub", "revision", "path"}, exclude_none=True)
+        if self.declared.url and not self.archive:
+            return place
+        return place | {"member" if self.archive else "path": Path(os.path.relpath(shared, self.base)).as_posix()}
+
+
+def pin_of(file: SourceFile) -> str | None:
+    return file.sha256 and file.sha256[-64:].lower()
+
+
+def obtain(file: SourceFile, folder: Path, access: Access, locate: Locate) -> Obtained:
+    """`folder` is the spec's. The pin of a download or an archive is checked here, and others by `check_pin`."""
+    if file.url or file.hub:
+        found = _remote(file, access, locate)
+    else:
+        found = _local(file, folder, locate, lambda path: access.require_inside(path, folder, locate("path")))
+    is_one_file = found.files == [found.root]
+    if file.member and not is_one_file:
+        message = f"`member` needs one archive, but {found.root} is a folder or a glob"
+        raise InputError(
+            [Finding("invalid-mapping", message, locate("member"), "name the archive, or remove `member`")]
+        )
+    if is_one_file and (file.member or is_archive(found.root)):
+        found.check_pin()
+        found.archive, found.base = found.root, unpacked(found.root, found.digest, file.member)
+        found.root = found.base
+        while len(inside := entries(found.root)) == 1:
+            found.root = inside[0]
+        found.files = sorted(_walk(found.root, lambda _: None))
+    return found
+
+
+def _local(file: SourceFile, base: Path, locate: Locate, guard: Callable[[Path], None]) -> Obtained:
+    written = Path(str(file.path))
+    is_glob = glob.has_magic(str(written)) and not os.path.lexists(base / written)
+    fixed = takewhile(lambda part: not (is_glob and glob.has_magic(part)), written.parts)
+    root = Path(os.path.normpath(base.joinpath(*fixed)))
+    guard(root)
+    pattern = os.path.relpath(os.path.normpath(base / written), root)
+    matches = glob.glob(pattern, root_dir=root, recursive=True) if is_glob else ["."] * os.path.exists(root)  # noqa: PTH110, PTH207
+    files = sorted({each for match in matches for each in _walk(root / match, guard)})
+    if not files and not (root.is_dir() and not is_glob):
+        raise UnavailableError(f"{locate('path')}: there is no file at {base / written}; correct `path`")
+    return Obtained(file, locate, base, root, files)
+
+
+def _walk(path: Path, guard: Callable[[Path], None], above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    guard(path)
+    if not path.is_dir():
+        yield path
+    elif path.resolve() not in above:
+        for entry in entries(path):
+            yield from _walk(entry, guard, (*above, path.resolve()))
+
+
+def _remote(file: SourceFile, access: Access, locate: Locate) -> Obtained:
+    name, pin = base_name(file.url or str(file.path)), pin_of(file)
+    copies = {copy: file_hash(copy) for copy in access.copies_by_name.get(name, ()) if copy.is_file()}
+    fitting = [copy for copy, digest in copies.items() if digest == pin or (not pin and len({*copies.values()}) == 1)]
+    try:
+        if file.hub and not fitting:
+            snapshot = fetch_files(file.hub, file.revision, str(file.path))
+            found = _local(file, snapshot, locate, lambda _: None)
+            found.revision = snapshot.name
+            return found
+        path = fitting[0] if fitting else _downloaded(str(file.url), pin, access, locate)
+    except UnavailableError as error:
+        if pin and copies:
+            raise _wrong_hash(f"{error}, and {min(copies)}", copies[min(copies)], pin, locate) from error
+        several = f" ({access.copies} has {len(copies)} that differ; pin one with `sha256`)" if copies else ""
+        raise UnavailableError(
+            f"{locate('url' if file.url else 'hub')}: {error}. Get {name} by hand, put it under that name in a folder, "
+            f"and pass --sources DIR or set {SOURCES_VARIABLE}{several}"
+        ) from error
+    return Obtained(file, locate, path.parent, path, [path])
+
+
+def _downloaded(url: str, pin: str | None, access: Access, locate: Locate) -> Path:
+    known = cached_file(pin, base_name(url)) if pin else access.downloaded.get(url)
+    if known and known.is_file() and file_hash(known) == known.parent.name:
+        return known
+    path, digest = download(url, pin)
+    if path is None:
+        raise _wrong_hash(url, digest, str(pin), locate)
+    access.downloaded[url] = path
+    return path
+
+
+def _wrong_hash(what: str, actual: str, pin: str, locate: Locate) -> InputError:
+    message = f"{what} has the SHA-256 {actual}, but {pin} is pinned"
+    remedy = "get the pinned file; or, if the change is meant, remove `sha256` and build again"
+    return InputError([Finding("source-hash-mismatch", message, locate("sha256"), remedy)])

@@ -1,0 +1,127 @@
+"""From a task's `source` to its tables: the one way that `new` and `build` take."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from nanospec.core.errors import InputError
+from nanospec.core.findings import Finding
+from nanospec.sources.access import Access
+from nanospec.sources.cutting import cut, keep_all
+from nanospec.sources.drafting import guessed_tables, source_block, spelled_out
+from nanospec.sources.layouts import read_source
+from nanospec.sources.layouts.base import Source, UnknownShapeError, Wanted
+from nanospec.sources.mapping import MappedRows, mapped_tables
+from nanospec.sources.obtaining import Locate, Obtained, obtain
+from nanospec.sources.pairs import Pairs
+from nanospec.sources.unmet_ids import mend, unmet_ids
+from nanospec.spec.narrative import Cut
+from nanospec.spec.source import SourceSpec
+from nanospec.spec.yaml.writer import plain_values
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.hints import Hints
+from nanospec.tables.trec_ids import ID_MAP
+
+TO_PASTE = "put this in the task's YAML, and run `nanospec build`"
+
+
+@dataclass
+class FromSource:
+    """`record` tells of the cut. `findings` are warnings."""
+
+    data: TaskData
+    record: Cut
+    findings: list[Finding]
+    split: str | None
+
+
+@dataclass
+class SourceReader:
+    """`folder` is the spec's. A source with neither a mapping nor a layout gets the layout that is recognised."""
+
+    spec: SourceSpec
+    task: str
+    folder: Path
+    access: Access
+    locate: Locate
+
+    @cached_property
+    def files(self) -> dict[str, Obtained]:
+        return {
+            name: obtain(file, self.folder, self.access, partial(self.locate, "files", name))
+            for name, file in self.spec.files.items()
+        }
+
+    def pinned(self) -> SourceSpec:
+        return self.spec.model_copy(update={"files": {name: each.pinned() for name, each in self.files.items()}})
+
+    def read(self) -> FromSource:
+        hints, limits = Hints(raw=True), self.spec.limits
+        try:
+            kind, source = self._mapped(hints) if self.spec.mappings else self._by_layout(hints)
+            watch = partial(self._refuse_unmet_ids, source)
+            outcome = cut(source, limits, watch) if limits else keep_all(source, watch)
+        except UnknownShapeError as error:
+            raise self._with_draft(error) from error
+        data = outcome.data
+        data.passed_over = list(hints.passed_over.values())
+        record = Cut(
+            source=", ".join(dict.fromkeys(each.name or "/" for each in self.files.values())),
+            format=kind,
+            max_queries=limits.max_queries if limits else len(source.queries),
+            max_documents=limits.max_documents if limits else len(data.corpus),
+            seed=limits.seed if limits else None,
+            dropped=outcome.dropped,
+            hashes=data.hashes,
+        )
+        return FromSource(data, record, outcome.findings, source.split)
+
+    @property
+    def _only_file(self) -> Obtained:
+        return next(iter(self.files.values()))
+
+    def _mapped(self, hints: Hints) -> tuple[str, Source]:
+        for each in self.files.values():
+            each.check_pin()
+        if self.spec.pairs is None:
+            return "mapping", mapped_tables(self.spec, self.files, self.locate, hints)
+        rows = MappedRows("pairs", self.spec, self.files, self.locate, hints)
+        return "pairs", Pairs(rows, self.spec.pairs).read(self.spec.limits)
+
+    def _by_layout(self, hints: Hints) -> tuple[str, Source]:
+        """A folder's pin covers the files that are read, so that a note or another split can lie beside them."""
+        obtained = self._only_file
+        if obtained.root.is_file():
+            obtained.check_pin()
+        kind, source = read_source(Wanted(obtained.root, self.task, self.spec.split, hints), self.spec.layout)
+        used = {obtained.root / ID_MAP, *(file for files in source.files.values() for file in files)}
+        obtained.files = [file for file in obtained.files if file in used]
+        obtained.check_pin()
+        return kind, source
+
+    def _with_draft(self, error: UnknownShapeError) -> InputError:
+        first = error.findings[0]
+        if values := guessed_tables(error.files, first.location.file, self._only_file):
+            remedy = f"{first.help}. Or check this guess, {TO_PASTE}:\n{self._block(values)}"
+            first = replace(first, help=remedy)
+        return InputError([first])
+
+    def _refuse_unmet_ids(self, source: Source, absent_documents: Set[str]) -> None:
+        if self.spec.limits and self.spec.limits.accept_loss:
+            return
+        if unmet := list(unmet_ids(source, absent_documents)):
+            values = plain_values(self.spec) if self.spec.mappings else spelled_out(source.files, self._only_file)
+            for each in unmet:
+                mend(values, each)
+            accept = "accept the loss with --accept-loss, or `cut: {accept_loss: true}`"
+            remedy = f"mend the files; or {accept}; or {TO_PASTE}:\n{self._block(values)}"
+            findings = [Finding("ids-do-not-meet", each.message, each.place, "see below") for each in unmet]
+            raise InputError([*findings[:-1], replace(findings[-1], help=remedy)])
+
+    def _block(self, values: dict[str, Any]) -> str:
+        kept = {key: value for key, value in plain_values(self.spec).items() if key in ("cut", "credit")}
+        return source_block(values | kept)

@@ -1,0 +1,196 @@
+"""The values and conditions of a source. Jinja only parses them, and the forms below alone have a meaning."""
+
+from __future__ import annotations
+
+import inspect
+import operator
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from jinja2 import Environment, TemplateSyntaxError, nodes
+
+from nanospec.core.wording import choose_from
+from nanospec.spec.filters import FILTERS, joined
+from nanospec.spec.scopes import MissingFieldError, Scope
+
+Evaluate = Callable[[Scope], Any]
+
+_DEEPEST = 40
+_ALLOWED = "use look-ups, comparisons, `and`, `or`, `not`, `if`, `+`, `-`, `~` and filters"
+_COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "eq": operator.eq,
+    "ne": operator.ne,
+    "gt": operator.gt,
+    "gteq": operator.ge,
+    "lt": operator.lt,
+    "lteq": operator.le,
+    "in": lambda item, items: item in items,
+    "notin": lambda item, items: item not in items,
+}
+
+
+class ExpressionError(Exception):
+    """Its arguments are a message and a remedy."""
+
+
+@dataclass(frozen=True)
+class Expression:
+    """`names` are the fields that it looks up."""
+
+    evaluate: Evaluate
+    names: frozenset[str]
+
+
+def value_of(text: str) -> Expression:
+    """A field's name, or a template if it holds `{{`. A template of one expression keeps the type of its value."""
+    if "{{" not in text:
+        return Expression(operator.methodcaller("field", text), frozenset([text]))
+    try:
+        template = Environment(keep_trailing_newline=True).parse(text)
+        if [type(node) for node in template.body] != [nodes.Output]:
+            raise ExpressionError("a template takes only text and `{{ … }}`", _ALLOWED)
+        parts = list(template.body[0].iter_child_nodes())
+        evaluate = _compiled(parts[0] if len(parts) == 1 else nodes.Concat(parts), 0)
+        return Expression(evaluate, frozenset(node.name for node in template.find_all(nodes.Name)))
+    except TemplateSyntaxError as error:
+        raise ExpressionError(f"it cannot be read: {error.message}", _ALLOWED) from error
+    except RecursionError as error:
+        raise ExpressionError(f"it is nested more than {_DEEPEST} deep", "simplify it") from error
+
+
+def condition_of(text: str) -> Expression:
+    value = value_of(text if "{{" in text else f"{{{{ {text} }}}}")
+    return Expression(lambda scope: _holds(value.evaluate(scope)), value.names)
+
+
+def steps_of(rows: str) -> list[str | None]:
+    """The keys of a `rows` path, and None for each `[]`."""
+    if not re.fullmatch(r"(?:[^.\[\]]++|\[\])(?:\[\]|\.[^.\[\]]++)*+", rows):
+        raise ExpressionError(
+            "it is no path", "write keys with dots between them, and `[]` after a list: `data[].qas[]`"
+        )
+    steps = [key or None for key in re.findall(r"\[\]|([^.\[\]]+)", rows)]
+    if len(steps) > _DEEPEST:
+        raise ExpressionError(f"it has more than {_DEEPEST} steps", "shorten it")
+    return steps
+
+
+def _compiled(node: nodes.Node, depth: int) -> Evaluate:
+    def of(child: nodes.Node | None) -> Evaluate:
+        return _compiled(child, depth + 1) if child else lambda _: None
+
+    if depth > _DEEPEST:
+        raise RecursionError
+    match node:
+        case nodes.Name(name=name):
+            return operator.methodcaller("field", name)
+        case nodes.Const(value=value) | nodes.TemplateData(data=value):
+            return lambda _: value
+        case nodes.List(items=items) | nodes.Tuple(items=items):
+            return _applied(lambda *values: list(values), *map(of, items))
+        case nodes.Concat(nodes=parts):
+            return _applied(lambda *values: joined(values), *map(of, parts))
+        case nodes.Getattr():
+            return _applied(_item, of(node.node), of(nodes.Const(node.attr)))
+        case nodes.Getitem():
+            return _applied(_item, of(node.node), of(node.arg))
+        case nodes.Slice():
+            return _applied(slice, of(node.start), of(node.stop), of(node.step))
+        case nodes.Add() | nodes.Sub():
+            return _applied(_sum if isinstance(node, nodes.Add) else _difference, of(node.left), of(node.right))
+        case nodes.Neg():
+            return _applied(operator.neg, of(node.node))
+        case nodes.Not():
+            return _applied(lambda value: not _holds(value), of(node.node))
+        case nodes.And() | nodes.Or():
+            left, right, goes_on = of(node.left), of(node.right), isinstance(node, nodes.And)
+            return lambda scope: right(scope) if _holds(first := left(scope)) == goes_on else first
+        case nodes.CondExpr():
+            test, then, otherwise = of(node.test), of(node.expr1), of(node.expr2)
+            return lambda scope: (then if _holds(test(scope)) else otherwise)(scope)
+        case nodes.Compare(ops=[comparison]):
+            return _applied(_compared, of(nodes.Const(comparison.op)), of(node.expr), of(comparison.expr))
+        case nodes.Test(name="defined" | "none", args=[]):
+            is_none = node.name == "none"
+            return _applied(lambda value: (value is None) == is_none, _or_null(of(node.node)))
+        case nodes.Filter(kwargs=[], dyn_args=None, dyn_kwargs=None):
+            subject = _or_null(of(node.node)) if node.name == "default" else of(node.node)
+            return _applied(_filter(node.name, len(node.args)), subject, *map(of, node.args))
+    what = "a call" if isinstance(node, nodes.Call) else "this form of expression"
+    raise ExpressionError(f"{what} is not allowed", f"{_ALLOWED}: {', '.join(FILTERS)}")
+
+
+def _applied(function: Callable[..., object], *arguments: Evaluate) -> Evaluate:
+    return lambda scope: function(*[argument(scope) for argument in arguments])
+
+
+def _filter(name: str, arguments: int) -> Callable[..., object]:
+    if name not in FILTERS:
+        raise ExpressionError(f"no filter is named `{name}`", choose_from(name, FILTERS))
+    try:
+        (signature := inspect.signature(FILTERS[name])).bind(*range(arguments + 1))
+    except TypeError as error:
+        takes = ", ".join(list(signature.parameters)[1:]) or "none"
+        raise ExpressionError(f"`{name}` has the wrong number of arguments", f"it takes: {takes}") from error
+    return FILTERS[name]
+
+
+def _or_null(evaluate: Evaluate) -> Evaluate:
+    def lenient(scope: Scope) -> object:
+        try:
+            return evaluate(scope)
+        except MissingFieldError:
+            return None
+
+    return lenient
+
+
+def _item(owner: Any, key: Any) -> object:
+    if isinstance(owner, Scope | Mapping):
+        return (owner if isinstance(owner, Scope) else Scope(owner)).field(str(key))
+    if isinstance(owner, list | str) and (
+        isinstance(key, slice) or (type(key) is int and -len(owner) <= key < len(owner))
+    ):
+        return owner[key]
+    raise MissingFieldError(str(key), [])
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float)
+
+
+def _mixed(left: object, right: object) -> TypeError:
+    return TypeError(
+        f"{left!r:.40} and {right!r:.40} are of different kinds; `| int` makes a number, and quotes a text"
+    )
+
+
+def _sum(left: Any, right: Any) -> object:
+    if isinstance(left, str) and isinstance(right, str):
+        return joined([left, right])
+    if not (_is_number(left) and _is_number(right)):
+        raise _mixed(left, right)
+    return left + right
+
+
+def _difference(left: Any, right: Any) -> object:
+    if not (_is_number(left) and _is_number(right)):
+        raise TypeError(f"{left!r:.40} - {right!r:.40} needs two numbers; `| int` makes one")
+    return left - right
+
+
+def _compared(name: str, left: Any, right: Any) -> bool:
+    """Every cell of a CSV file is text, so `label != 0` would hold for all its rows."""
+    others = right if name in ("in", "notin") and isinstance(right, list) else [right]
+    kinds = {str if isinstance(value, str) else float if _is_number(value) else None for value in others}
+    if kinds == {float if isinstance(left, str) else str if _is_number(left) else object}:
+        raise _mixed(left, right)
+    return _COMPARISONS[name](left, right)
+
+
+def _holds(value: object) -> bool:
+    if isinstance(value, str) and value.lower() in ("0", "false"):
+        raise TypeError(f"the text {value!r} may be meant as false; compare it, as in `label == '1'`")
+    return bool(value)

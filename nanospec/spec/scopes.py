@@ -1,0 +1,68 @@
+"""A row of a source, as its mapping sees it: its own fields, then those of the steps that enclose it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from nanospec.core.wording import plain_name
+
+
+class MissingFieldError(Exception):
+    """Its arguments are the name that was asked for, and those that there are."""
+
+
+class Scope:
+    """`key` is that of the last `[]`, `step` the way here from `parent`, and `row` the position after `rows`."""
+
+    __slots__ = "key", "parent", "row", "step", "value"
+
+    def __init__(self, value: Any, key: object = None, parent: Scope | None = None, step: str = "") -> None:
+        self.value, self.key, self.parent, self.step = value, key, parent, step
+        self.row = 0
+
+    def field(self, name: str) -> Any:
+        """The innermost of that name; or else the one that differs from it only in letter case and punctuation."""
+        if type(self.value) is dict and name in self.value:
+            return self.value[name]
+        special = {"_row": self.row, "_key": self.key, "_value": self.value, "_parent": self.parent, "_fields": self}
+        if name in special and (name != "_parent" or self.parent):
+            return special[name]
+        objects = [scope.value for scope in self._outwards() if isinstance(scope.value, dict)]
+        for fields in objects:
+            if name in fields:
+                return fields[name]
+        for fields in objects:
+            if len(alike := [key for key in fields if plain_name(key) == plain_name(name) != ""]) == 1:
+                return fields[alike[0]]
+        raise MissingFieldError(name, self.names)
+
+    @property
+    def names(self) -> list[str]:
+        return list({key: None for scope in self._outwards() if isinstance(scope.value, dict) for key in scope.value})
+
+    def descend(self, steps: list[str | None]) -> Iterator[Scope]:
+        """The rows at the end of a path. A step with None is `[]`; a single value counts as a list of one."""
+        if not steps:
+            yield self
+            return
+        name, rest = steps[0], steps[1:]
+        value = self.value if name is None else Scope(self.value).field(name)
+        way = "" if name is None else f".{name}"
+        if name is not None and rest[:1] != [None]:
+            yield from Scope(value, self.key, self, way).descend(rest) if value is not None else ()
+            return
+        items = value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else [value])
+        for key, item in items if value is not None else ():
+            yield from Scope(item, key, self, f"{way}[{key!r:.40}]").descend(rest if name is None else rest[1:])
+
+    @property
+    def way(self) -> str:
+        """`data[3].qas[0]`"""
+        return "".join(reversed([scope.step for scope in self._outwards()])).lstrip(".")
+
+    def _outwards(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent

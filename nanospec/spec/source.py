@@ -1,0 +1,127 @@
+"""A task's `source`: its files, how their rows become tables, and the cut."""
+
+from __future__ import annotations
+
+from typing import Annotated, Final, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from nanospec.spec.base import FILE_HASH_PATTERN, HUB_PATTERN, URL_PATTERN, Model, Name, Text
+
+MAX_QUERIES: Final = 200
+MAX_DOCUMENTS: Final = 10_000
+
+FormatName = Literal["jsonl", "csv", "tsv", "parquet", "arrow", "xlsx", "json", "lines", "text", "xml", "auto"]
+LayoutName = Literal["beir", "squad", "trec", "tables"]
+Size = Annotated[int, Field(ge=1, lt=2**32)]
+Value = Annotated[str, Field(min_length=1, max_length=2000)]
+
+
+# The tags of the unions below are in brackets, which keeps them out of an error's path.
+
+
+class SourceFile(Model):
+    """A file, a folder or a glob, at one of `url`, `path`, or `hub` with `path`."""
+
+    url: Annotated[str, Field(pattern=URL_PATTERN)] | None = Field(default=None, description="An http(s) address.")
+    hub: Annotated[str, Field(pattern=HUB_PATTERN)] | None = Field(default=None, description="A Hub data set.")
+    revision: Text | None = Field(default=None, description="Its commit. `build` writes a missing one.")
+    path: Text | None = Field(default=None, description="From this spec's folder, or inside the Hub data set.")
+    sha256: Annotated[str, Field(pattern=FILE_HASH_PATTERN)] | None = Field(
+        default=None, description="The pin. `build` writes a missing one, and refuses a file that differs."
+    )
+    member: Text | None = Field(default=None, description="A path or glob inside a zip or tar archive.")
+    format: FormatName | None = Field(default=None, description="Default: by the extension.")
+    encoding: Text | None = Field(default=None, description="Default: UTF-8, or UTF-16 or UTF-32 with a BOM.")
+    separator: Text | None = Field(default=None, description="Of `csv`, `tsv` and `lines`.")
+    columns: list[Text] = Field(default_factory=list, description="The names of the fields, where there is no header.")
+    element: Text | None = Field(default=None, description="Of `xml`: the element that is a row.")
+    sheet: Text | None = Field(default=None, description="Of `xlsx`. Default: the only one.")
+
+
+class RowChoice(Model):
+    """The keys that every mapping has."""
+
+    file: Name | None = Field(default=None, alias="from", description="A key of `files`; optional where there is one.")
+    rows: Value | None = Field(default=None, description="A path into each row, as in `data[].paragraphs[]`.")
+    where: Value | None = Field(default=None, description="Keeps the rows for which this expression holds.")
+
+
+class TextsMapping(RowChoice):
+    """The queries or the corpus. A value is a field's name, or a template if it holds `{{`."""
+
+    id: Value = Field(description="The id.")
+    text: Value = Field(description="The text.")
+
+
+class QrelsMapping(RowChoice):
+    """The labels."""
+
+    query: Value = Field(description="The query's id.")
+    document: Value = Field(description="The document's id, or a list of ids.")
+    grade: Value | None = Field(default=None, description="A number. Default: 1.")
+
+
+class PairsMapping(RowChoice):
+    """Rows that each hold a query and its document."""
+
+    query: Value = Field(description="The query's text.")
+    document: Value = Field(description="The text of its positive, or a list of texts.")
+    negatives: (
+        Annotated[
+            Annotated[list[Value], Tag("[list]")] | Annotated[Value, Tag("[plain]")],
+            Discriminator(lambda value: "[list]" if isinstance(value, list) else "[plain]"),
+        ]
+        | None
+    ) = Field(default=None, description="One value or several, each a text or a list of texts: hard negatives.")
+
+    @property
+    def negative_values(self) -> list[str]:
+        return [self.negatives] if isinstance(self.negatives, str) else self.negatives or []
+
+
+class CutOptions(Model):
+    """How much of a source is kept."""
+
+    max_queries: Size = Field(default=MAX_QUERIES, description="The most queries.")
+    max_documents: Size = Field(default=MAX_DOCUMENTS, description="The most documents.")
+    seed: Annotated[int, Field(ge=0, lt=2**32)] | None = Field(
+        default=None, description="Samples the queries and the unjudged documents. Default: the first are taken."
+    )
+    fill: bool = Field(default=True, description="With `false`, the corpus holds only the positives.")
+    repeated_queries: Literal["drop", "merge"] = Field(
+        default="drop", description="Of queries with one text, keep the first, or make them one with all the positives."
+    )
+    order: Literal["source", "positives_first"] = Field(
+        default="source", description="The corpus' order, which decides ties. Published tasks have the positives first."
+    )
+    accept_loss: bool = Field(default=False, description="Whether ids that do not meet are only a warning.")
+
+
+class SourceSpec(Model):
+    """Where a task's data comes from: `files`, and `pairs`; or `queries`, `corpus` and `qrels`; or a `layout`."""
+
+    files: dict[Name, SourceFile] = Field(min_length=1, description="By a name of your choice.")
+    pairs: PairsMapping | None = Field(default=None, description="Queries with their documents.")
+    queries: TextsMapping | None = Field(default=None, description="The queries.")
+    corpus: TextsMapping | None = Field(default=None, description="The documents.")
+    qrels: QrelsMapping | None = Field(default=None, description="The labels.")
+    layout: LayoutName | None = Field(default=None, description="Reads the one file or folder as `new` does.")
+    split: Text | None = Field(default=None, description="Of a layout. Default: test, then dev.")
+    cut: (
+        Annotated[
+            Annotated[CutOptions, Tag("[keys]")] | Annotated[Literal[False], Tag("[plain]")],
+            Discriminator(lambda value: "[keys]" if isinstance(value, dict | Model) else "[plain]"),
+        ]
+        | None
+    ) = Field(default=None, description="Options of the cut, or `false` to keep every row and grade.")
+    credit: Text | None = Field(default=None, description="Whose files these are. Cards show it.")
+
+    @property
+    def mappings(self) -> dict[str, RowChoice]:
+        given = {"pairs": self.pairs, "queries": self.queries, "corpus": self.corpus, "qrels": self.qrels}
+        return {name: mapping for name, mapping in given.items() if mapping}
+
+    @property
+    def limits(self) -> CutOptions | None:
+        return None if self.cut is False else self.cut or CutOptions()

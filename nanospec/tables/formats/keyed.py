@@ -1,0 +1,31 @@
+"""JSON objects that are keyed by id, as BEIR, ranx and pytrec_eval hold qrels and runs, and some tracks topics."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from nanospec.tables.columns import ID, JUDGMENTS, RANKINGS, TableKind, is_known_name
+
+
+def is_keyed_by_id(record: Mapping[str, object], kind: TableKind) -> bool:
+    if kind.fits(list(record)):
+        return False
+    if kind in (JUDGMENTS, RANKINGS):
+        return all(isinstance(value, dict | list) for value in record.values())
+    if all(isinstance(value, dict) for value in record.values()):
+        return all(kind.fits([ID.name, *value]) for value in record.values() if isinstance(value, dict))
+    # One record whose names are unknown has texts for values too.
+    return all(
+        isinstance(text, str) and re.search(r"\d", key) and not is_known_name(key) for key, text in record.items()
+    )
+
+
+def keyed_records(record: Mapping[str, object], kind: TableKind | None) -> Iterator[Mapping[str, object]]:
+    for key, value in record.items():
+        if kind not in (JUDGMENTS, RANKINGS):
+            yield {"_id": key} | (value if isinstance(value, dict) else {"text": value})
+        elif isinstance(value, dict):
+            yield from ({"query-id": key, "corpus-id": document, "score": score} for document, score in value.items())
+        else:
+            yield {"query-id": key, "relevant-ids" if kind is JUDGMENTS else "corpus-ids": value}

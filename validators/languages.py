@@ -1,0 +1,36 @@
+"""A language tag means one language, and a task is searched with that language's tokens."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from nanospec.core.languages import language_name, language_pair
+from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tokenization import default_tokenizer, suits
+from nanospec.validators.registry import Problem, setting_rules, task_rules
+
+
+@setting_rules("language-is-a-pair", "warning")
+def language_is_a_pair(owner: Task | Group) -> Iterator[Problem]:
+    """A language tag such as `es-en` names two languages. It is read as the first, with a region."""
+    if pair := language_pair(owner.spec.language or ""):
+        remedy = "give each task `language: {}` and `document_language: {}`; or write a region in capitals".format(
+            *pair
+        )
+        yield Problem(f"`{owner.spec.language}` names two languages", owner.document.locate("language"), remedy)
+
+
+@task_rules("tokens-of-another-language", "warning")
+def tokens_of_another_language(task: Task) -> Iterator[Problem]:
+    """A task has a language of its own, but its group's tokenizer or stemmer, which is not that language's. `build`
+    and `sync --build` give it its own recipe, unless it has scores or the group's was not chosen by language."""
+    for name, recipe in task.inherited_tokens.items():
+        if not suits(task.language, (str(recipe.tokenizer), recipe.stemmer)):
+            tokenizer, stemmer = default_tokenizer(task.language)
+            has = f"`{recipe.tokenizer}` tokens" + (f" and the {recipe.stemmer} stemmer" if recipe.stemmer else "")
+            wanted = f"`tokenizer: {tokenizer}`" + (f" and `stemmer: {stemmer}`" if stemmer else "")
+            remedy = (
+                f"give the task a `subsets.{name}.recipe`, with {wanted} or, if they are meant, the group's settings"
+            )
+            message = f"{name}: the task is in {language_name(task.language)}, but has its group's {has}"
+            yield Problem(message, task.document.locate("language"), remedy, name)
