@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import SAMPLE, SHARED, Tiny
+from support import SAMPLE, SHARED, Declared, Tiny
 
 import nanospec
 
@@ -21,12 +21,18 @@ def cache_folder(tmp_path_factory, monkeypatch):
     """Every test gets an empty cache of its own."""
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("NANOSPEC_CACHE", str(folder))
+    monkeypatch.delenv("NANOSPEC_SOURCES", raising=False)
     return folder
 
 
 @pytest.fixture
 def tiny(tmp_path):
     return Tiny(tmp_path)
+
+
+@pytest.fixture
+def declared(tmp_path):
+    return Declared(tmp_path / "repository")
 
 
 @pytest.fixture

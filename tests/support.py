@@ -3,15 +3,21 @@
 import contextlib
 import io
 import json
+import re
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from nanospec.benchmark.catalogue import Catalogue
 from nanospec.cli import main
+from nanospec.core.errors import InputError
+from nanospec.sources.access import Access
+from nanospec.sources.reading import SourceReader
 
 REPO = Path(__file__).resolve().parent.parent
 SAMPLE = REPO / "specs" / "NanoSample"
@@ -127,3 +133,48 @@ profiles:
 
     def append(self, path, text):
         return write(path, path.read_text(encoding="utf-8") + text)
+
+
+class Declared:
+    """A repository with the group `G`, whose task `t` has a source. Its texts are model-written."""
+
+    PAIRS = "question,answer\nwhy do bees dance,Bees dance near flowers.\nhow long does honey keep,Honey keeps.\n"
+
+    def __init__(self, folder, group="data: {path: data}\n"):
+        self.folder, self.specs = folder, folder / "specs"
+        self.data, self.task = self.specs / "G" / "data", self.specs / "G" / "t.yaml"
+        self.group = write(self.specs / "G" / "group.yaml", f"spec_version: 1\nname: G\nlanguage: en\n{group}")
+        self.raw("faq.csv", self.PAIRS)
+        self.source("files: {faq: {path: ../../faq.csv}}", "pairs: {query: question, document: answer}")
+
+    def raw(self, name, content):
+        write(path := self.folder / name, "").write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def source(self, *lines):
+        write(self.task, "spec_version: 1\nname: t\nsource:\n" + "".join(f"  {line}\n" for line in lines))
+
+    def paste(self, printed):
+        """The block that a refusal printed."""
+        write(self.task, "spec_version: 1\nname: t\n" + re.search(r"^source:\n(  .*\n)+", printed, re.MULTILINE)[0])
+
+    def read(self, **access):
+        """What the source gives, with nothing written."""
+        catalogue = Catalogue(self.task, skeletons=True).usable()
+        (task,) = catalogue.tasks
+        locate = partial(task.document.locate, "source")
+        return SourceReader(task.spec.source, "t", task.group.folder, Access(**access), locate).read()
+
+    def refusal(self, **access):
+        with pytest.raises(InputError) as raised:
+            self.read(**access)
+        return raised.value.findings[-1]
+
+    def loaded(self):
+        catalogue = Catalogue(self.task)
+        return catalogue.load(catalogue.tasks[0])
+
+
+def labelled(data):
+    """A task's positives, by text."""
+    return {data.queries[query]: {data.corpus[each] for each in own} for query, own in data.positives.items()}

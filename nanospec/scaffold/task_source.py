@@ -105,7 +105,7 @@ def _is_squad(path: Path) -> bool:
 
 def _read(path: Path) -> tuple[Keys, list[Scope]]:
     try:
-        keys, records = sampled(path, header=True)
+        keys, records = sampled(path, "pairs")
     except (LookupError, ValueError):
         records = []
     if not records:
@@ -154,7 +154,7 @@ def _pairs(path: Path, records: list[Scope], columns: PairColumns, values: Keys)
         query = next((name for name in texts if _NAMES["query"].fullmatch(plain_name(name))), texts[-2])
         document = next(name for name in reversed(texts) if name != query)
         guess = {"pairs": ({"rows": rows} if rows else {}) | {"query": query, "document": document}}
-        remedy += f". Or check this guess, {TO_PASTE}:\n{source_block(values | guess)}"
+        remedy += f". Or, if its guesses are right, {TO_PASTE}:\n{source_block(values | guess)}"
     raise InputError([Finding("ambiguous-file" if chosen[role] else "missing-column", message, Location(path), remedy)])
 
 
@@ -167,5 +167,5 @@ def _refuse_grades(path: Path, records: list[Scope], pairs: Keys, values: Keys) 
             where = f"{as_expression(name)} | " + ("float > 0" if is_number else f"string == {grades[0]!r}")
             block = source_block(values | {"pairs": {"where": where} | pairs})
             message = f"{quoted(name)} grades the pairs ({some_of(grades)}), so not all of them may be relevant"
-            remedy = f"keep the relevant ones: check this guess, {TO_PASTE}:\n{block}"
+            remedy = f"if its `where` keeps the relevant ones, {TO_PASTE}:\n{block}"
             raise InputError([Finding("ambiguous-file", message, Location(path), remedy)])

@@ -158,7 +158,7 @@ class _Cutter:
         held = sorted(scan.kept.values(), key=lambda each: each.position)
         if self.limits.order == "positives_first":
             places = {document: at for at, document in enumerate(dict.fromkeys(row.document_id for row in judgments))}
-            held.sort(key=lambda each: (places.get(each.row.id, len(places)), each.priority))
+            held.sort(key=lambda each: places.get(each.row.id, len(places)))
         copies = sum(each.copies for each in held)
         self.dropped.update(
             empty_documents=scan.empty_rows,

@@ -55,7 +55,7 @@ def guessed_tables(files: Mapping[str, Sequence[Path]], faulty: Path, obtained: 
             path = faulty if faulty in files[table] else files[table][0]
             records = [] if path == faulty else _standard_sample(path, table)
             if not records:
-                keys, records = sampled(path)
+                keys, records = sampled(path, table)
                 fields = _qrels_fields(records) if table == "qrels" else _text_fields(records, ids[table], table)
                 values["files"][table] |= keys
                 values[table] = {"from": table} | fields
@@ -66,11 +66,11 @@ def guessed_tables(files: Mapping[str, Sequence[Path]], faulty: Path, obtained: 
     return values
 
 
-def sampled(path: Path, *, header: bool = False) -> tuple[Keys, list[Scope]]:
-    """The keys that read a file, and its first records. With `header`, a first row of short cells is taken for one."""
+def sampled(path: Path, table: str) -> tuple[Keys, list[Scope]]:
+    """The keys that read a file for the named mapping, and its first records."""
     with open_data(path) as file:
         keys = next(({"format": name} for known, name in _FORMAT_NAMES if format_of(file, None) is known), None)
-        keys = keys or _text_keys(file, header)
+        keys = keys or _text_keys(file, table)
     return keys, _sample(SourceFile.model_validate(keys), path, "pairs")
 
 
@@ -112,7 +112,7 @@ def _standard_sample(path: Path, table: str) -> list[Scope]:
         return []
 
 
-def _text_keys(file: OpenedFile, header: bool) -> Keys:
+def _text_keys(file: OpenedFile, table: str) -> Keys:
     lines = [line.strip() for line in file.sample_content]
     if lines[0].startswith("<"):
         tags = Counter(re.findall(r"<([^\W\d][\w:.-]*)", "".join(lines)))
@@ -124,12 +124,11 @@ def _text_keys(file: OpenedFile, header: bool) -> Keys:
             rows = [row for row in rows if len(row) == len(rows[-1])]
             keys: Keys = {"format": "xlsx" if file.is_workbook else "tsv" if separator == "\t" else "csv"}
             has_header = any(map(is_known_name, rows[0])) or may_be_a_header(rows[0], rows[1:])
-            has_header = has_header or (header and all(len(name.split()) <= 2 for name in rows[0]))
+            has_header = has_header or (table == "pairs" and all(len(name.split()) <= 2 for name in rows[0]))
             return keys if has_header else keys | {"columns": _numbered(len(rows[0]))}
     if after_id := re.match(r"[^\s:|]+(\t|:+ ?|\|+)", lines[0]):
         return {"format": "lines", "separator": after_id[1], "columns": ["id", "text"]}
-    widths = {len(line.split()) for line in lines}
-    return {"format": "lines", "columns": _numbered(min(widths)) if len(widths) == 1 < len(lines) else ["id", "text"]}
+    return {"format": "lines", "columns": _numbered(len(lines[0].split())) if table == "qrels" else ["id", "text"]}
 
 
 def _numbered(width: int) -> list[str]:

@@ -23,7 +23,7 @@ from nanospec.spec.source import RowChoice, SourceSpec
 from nanospec.tables.column_shapes import SpareColumn
 from nanospec.tables.columns import GRADE
 from nanospec.tables.faults import shown
-from nanospec.tables.hints import Hints
+from nanospec.tables.hints import Hints, changes_a_task
 from nanospec.tables.rows import Judgment, TextRow
 
 T = TypeVar("T")
@@ -148,12 +148,14 @@ class GradeWatch:
         if self._watches and isinstance(scope.value, dict):
             self._seen += 1
             for name, value in scope.value.items():
-                if name not in self._rows.names and not isinstance(value, list | dict):
+                if not (name in self._rows.names or isinstance(value, list | dict) or changes_a_task(name)):
                     self._columns[name].add(value, query, document)
 
     def conclude(self, keys: str) -> None:
         for name, column in self._columns.items():
-            if grades := column.grades(self._seen, named=bool(GRADE.candidates([name]))):
+            grades = column.grades(self._seen, named=(named := bool(GRADE.candidates([name]))))
+            # A table of pairs often has a column of categories, so there only a name or a yes and a no is a sign.
+            if grades and (named or len(grades) == 2 or self._rows.table == "qrels"):
                 what = f"the column {quoted(name)}, which may hold grades ({some_of([*map(shown, grades)])}),"
                 remedy = f"every row counts as relevant; if that is wrong, give the `source` {keys}"
                 self._rows.hints.pass_over(self._rows.file, 1, what, remedy, self._seen)

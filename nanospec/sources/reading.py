@@ -26,7 +26,7 @@ from nanospec.tables.dataset import TaskData
 from nanospec.tables.hints import Hints
 from nanospec.tables.trec_ids import ID_MAP
 
-TO_PASTE = "put this in the task's YAML, and run `nanospec build`"
+TO_PASTE = "put this in the task's YAML (`new` without --task writes one), and run `nanospec build`"
 
 
 @dataclass
@@ -106,7 +106,7 @@ class SourceReader:
     def _with_draft(self, error: UnknownShapeError) -> InputError:
         first = error.findings[0]
         if values := guessed_tables(error.files, first.location.file, self._only_file):
-            remedy = f"{first.help}. Or check this guess, {TO_PASTE}:\n{self._block(values)}"
+            remedy = f"{first.help}. Or, if its guesses are right, {TO_PASTE}:\n{self._block(values)}"
             first = replace(first, help=remedy)
         return InputError([first])
 

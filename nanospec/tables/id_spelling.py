@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nanospec.core.wording import listed, quoted, some_of
 from nanospec.spec.filters import unpadded
 
-_SPREADSHEET = "a spreadsheet, which changes ids that look like numbers"
+_SPREADSHEET = "a spreadsheet that took the ids for numbers"
 _CASE = "letter case"
 _PREFIXES = re.compile(r"\D+(?=\d)"), re.compile(r".*?[-_:/#]"), re.compile(r".*[-_:/#]")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,4}$")
@@ -34,7 +34,7 @@ _SMALL_CHANGES = (
     (Change("spaces around the id", "trim"), str.strip),
     (Change(_CASE, "lower"), str.lower),
     (Change(_SPREADSHEET, "removesuffix('.0')"), lambda text: text.removesuffix(".0")),
-    (Change("leading zeros, which a spreadsheet also drops", "unpad"), unpadded),
+    (Change("leading zeros (a spreadsheet drops them)", "unpad"), unpadded),
 )
 
 

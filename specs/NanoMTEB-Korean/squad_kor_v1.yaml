@@ -4,6 +4,14 @@ name: squad_kor_v1
 family: Reading comprehension
 description: >-
   KorQuAD questions against Korean Wikipedia paragraphs: find the paragraph that each question was written from.
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/korquad/korquad.github.io/61d7d6682948375dd8f06ef27e788fd19982af38/dataset/KorQuAD_v1.0_dev.json
+      sha256: 25ffeb51e6c51ec02c071b60a10188e10005c144110f0d876b26079d80a35bdf
+  pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: "{{ title }}\n\n{{ context }}"}
+  cut: {order: positives_first}
+  credit: "KorQuAD 1.0, by Lim, Kim and Lee 2019, LG CNS (CC BY-ND 2.0 KR)."
 counts: {queries: 200, documents: 960, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 35.775, document: 546.195833}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import build_reference
 import pytest
-from support import MINILM, REPO, Tiny, cli, edit, write
+from support import MINILM, REPO, Declared, Tiny, cli, edit, write
 
 import nanospec
 from nanospec.commands.run import load_config
@@ -80,6 +80,7 @@ def json_interface(tiny):
         ["audit", tiny.task, training],
         ["export", tiny.specs, "--to", "beir", "--out", folder / "beir"],
         ["new", "H", "--language", "en", "--task", f"t={tiny.data}", "--specs", folder / "new"],
+        ["build", Declared(folder / "declared").specs],
         ["import", "hakari", write(folder / "source/bad.json", "{").parent, "--specs", folder / "imported"],
     ]
     faulty_jobs = [["validate", tiny.specs], ["verify", tiny.specs], ["check", tiny.specs], ["sync", tiny.specs]]

@@ -7,13 +7,16 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from generated import generated_tasks
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import SAMPLE, SHARED, cli, edit, needs_shared, write, write_jsonl
 
 import nanospec
+from nanospec.benchmark.catalogue import Catalogue
 from nanospec.spec.loader import load_specs
 from nanospec.spec.tasks import CORE_TABLES
+from nanospec.systems.run_files import read_task_run
 
 FORMATS = ("beir", "trec", "hub")
 DOCUMENTS = {
@@ -183,6 +186,26 @@ def test_any_ids_and_texts_come_back(documents, queries):
         for to in FORMATS:
             nanospec.export(group, to=to, out=Path(scratch, to))
             assert reimported(task, to, Path(scratch, to)) == task.spec.hashes
+        assert_lists_come_back(task, "bm25", Path(scratch))
+
+
+@settings(max_examples=15)
+@given(generated_tasks())
+def test_any_exported_lists_come_back_with_their_figures(generated):
+    with tempfile.TemporaryDirectory() as scratch:
+        generated.write_specs(specs := Path(scratch, "specs"), generated.figures())
+        generated.write_data(specs)
+        for to in FORMATS:
+            nanospec.export(specs, to=to, out=Path(scratch, to))
+        assert_lists_come_back(load_specs(specs).tasks[0], "s", Path(scratch))
+
+
+def assert_lists_come_back(task, subset, exports):
+    assert nanospec.validate(task.group.folder, data=exports / "hub", require_data=True).ok
+    loaded = Catalogue(task.group.folder).load(task)
+    for run in (exports / f"beir/G/t/results/{subset}.json", exports / f"trec/G/t/runs/{subset}.run"):
+        lists = read_task_run({task: run}, loaded).lists
+        assert loaded.measure(subset, lists).scored == loaded.stored(subset).measured.scored
 
 
 @needs_shared

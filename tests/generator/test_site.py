@@ -88,7 +88,7 @@ def test_the_task_table_filters_sorts_and_opens_a_card(page, site):
     page.get_by_label("Language", exact=True).select_option("Thai (th)")
     page.get_by_label("Family", exact=True).select_option("Reading comprehension")
     page.get_by_label("Leader", exact=True).select_option("BM25")
-    expect(names).to_have_text(["xqu_ad_th"])
+    expect(names).to_have_text(["xqu_ad_th", "th"])
     page.get_by_placeholder("Part of a name").fill("nothing")
     expect(page.locator(".task-filters output")).to_contain_text("0 of")
     page.get_by_placeholder("Part of a name").fill("XQU")
@@ -96,6 +96,15 @@ def test_the_task_table_filters_sorts_and_opens_a_card(page, site):
     names.get_by_role("link").click()
     expect(page.locator("h1")).to_contain_text("NanoMTEB-Thai / xqu_ad_th")
     page.wait_for_function("document.querySelector('article img').naturalWidth > 0")
+
+
+def test_a_cross_lingual_task_is_found_under_each_of_its_languages(page, site):
+    page.goto((site / "index.html").as_uri())
+    names = page.locator("table").last.locator("tbody tr:visible td:first-child")
+    page.get_by_label("Group", exact=True).select_option("NanoXQuAD")
+    for language, tasks in (("Cross-lingual", []), ("German (de)", ["de"]), ("English (en)", ["en"])):
+        page.get_by_label("Language", exact=True).select_option(language)
+        expect(names).to_have_text(sorted([*tasks, "de_en"]))
 
 
 def test_pages_fit_a_phone(page, site):

@@ -228,3 +228,9 @@ def test_a_spec_in_the_wrong_place_is_not_passed_over(tiny, place):
     file = write(tiny.specs / place, "spec_version: 1")
     findings = nanospec.validate(tiny.specs).findings
     assert [(finding.rule, finding.location.file) for finding in findings] == [("misplaced-spec", file)]
+
+
+def test_many_unknown_keys_are_counted_but_not_each_placed(tiny):
+    tiny.append(tiny.task, "".join(f"key{number}: 1\n" for number in range(20_000)))
+    findings = nanospec.validate(tiny.specs).findings
+    assert (len(findings), sum(finding.count for finding in findings)) == (10, 20_000)

@@ -23,7 +23,7 @@ def find(tmp_path):
     [
         ("a.parquet b.parquet", "a.parquet"),
         ("a.JSONL.GZ", "a.JSONL.GZ"),
-        ("a.tsv a.xlsx a.tsv.bak", "a.tsv"),
+        ("a.tsv a.pkl a.tsv.bak", "a.tsv"),
         ("a-b.tsv a.b.tsv a.b.tsv.gz a.tsv.parquet ab.csv a-b-00000-of-00001.parquet a-b.xlsx a.b.xlsx", ""),
         (".a.tsv a.tsv.partial a.partial", ""),
         ("a-00001-of-00002.parquet a-00000-of-00002.parquet", "a-00000-of-00002.parquet a-00001-of-00002.parquet"),
@@ -53,8 +53,8 @@ def test_an_absent_folder_is_an_absent_table(tmp_path):
         ("a-00000-of-00001.parquet a-00001-of-00001.parquet", "duplicate-table", "2 shards"),
         ("a-00000-of-00003.parquet a-00002-of-00003.parquet", "missing-shard", "00001-of-00003"),
         ("a-00001-of-00002.parquet", "missing-shard", "00000-of-00002"),
-        ("a.xlsx", "unreadable-file", "a.xlsx"),
-        ("a.jsonl.zst", "unreadable-file", "a.jsonl.zst"),
+        ("a.pkl", "unreadable-file", "a.pkl"),
+        ("a.jsonl.7z", "unreadable-file", "a.jsonl.7z"),
     ],
 )
 def test_an_unclear_set_of_files_is_an_error(find, names, rule, cause):

@@ -91,7 +91,8 @@ def test_an_unreadable_file(tmp_path, reader, content, row, cause):
         (read_judgments, "query-id\tcorpus-id\tscroe\nq1\td1\t0\n", 2, "'scroe' holds values"),
         (read_judgments, "1 0 11\n1 0 12\n", 1, "no grade"),
         (read_run, "qid;docid;score\nq1;d1;1,234\n", 2, "decimals or thousands"),
-        (read_lists, "q1\td1\t1\nq1\td2\t2\n", 1, "3 columns"),
+        (read_lists, "q1\td1\t2\nq1\td2\t1\n", 1, "3 columns"),
+        (read_texts, 'd1\t"opens\nd2\tplain\nd3\t5"\n', 1, "lines 1 to 3"),
         (read_lists, "qid\tcorpus-ids\nq1\ta b,c\n", 2, "where one id ends"),
     ],
 )

@@ -5,6 +5,7 @@ task: squad_kor_v1
 subset: dense
 language: ko
 data: {hub: hakari-bench/NanoMTEB-Korean}
+built_from: sha256:3a84a04d01ad3c4594b31f7097efcc2e4af9eb901bd5d6da8243bef76ecf9a3c
 recall: pooled
 exclude_self_matches: false
 subsets:

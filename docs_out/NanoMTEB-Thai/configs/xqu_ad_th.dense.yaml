@@ -5,6 +5,7 @@ task: xqu_ad_th
 subset: dense
 language: th
 data: {hub: hakari-bench/NanoMTEB-Thai}
+built_from: sha256:8780717a6fa10c55fc79fbce8eaefd178d15f496d12054a3848e13e65501e07e
 recall: pooled
 exclude_self_matches: false
 subsets:

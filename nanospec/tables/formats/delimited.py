@@ -17,6 +17,7 @@ from nanospec.tables.formats.base import ColumnTypes, FileFormat, Fit, Records, 
 from nanospec.tables.formats.fields import FieldSplitter
 from nanospec.tables.formats.header import SEPARATORS, Header, find_header, layout_of
 from nanospec.tables.opened import OpenedFile, is_remark
+from nanospec.tables.workbooks import EVERY_SHEET
 
 _EMPTY_ROW = ' "\r\n' + "".join(SEPARATORS)
 _COMMENT_OR_BLANK = re.compile(r"[\s#]")
@@ -46,6 +47,14 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
         if len(fields) != width and (len(fields) < width or "".join(fields[width:]).strip()):
             raise _wrong_width(file.path, row, len(fields), layout)
         yield row, dict(zip(names, fields, strict=False))
+
+
+def _read_workbook(file: OpenedFile, kind: TableKind | None) -> Records:
+    """Several sheets have no one header."""
+    if file.hints.sheet != EVERY_SHEET:
+        return read(file, kind)
+    rows = FieldSplitter(file.lines(), file.path, "\t")
+    return ((row, {f"column{at}": cell for at, cell in enumerate(cells, 1)}) for row, _, cells in rows)
 
 
 def _repeats(layout: Header, header: list[str], line: str, fields: list[str]) -> bool:
@@ -84,4 +93,6 @@ def write(separator: str, path: Path, columns: ColumnTypes, rows: Rows) -> None:
 TSV = FileFormat((".tsv", ".tab"), claim, read, partial(write, "\t"))
 CSV = FileFormat((".csv",), claim, read, partial(write, ","))
 
-WORKBOOK = FileFormat((".xlsx", ".xls"), lambda file, _: Fit.BY_CONTENT if file.is_workbook else Fit.NONE, read)
+WORKBOOK = FileFormat(
+    (".xlsx", ".xls"), lambda file, _: Fit.BY_CONTENT if file.is_workbook else Fit.NONE, _read_workbook
+)

@@ -1,0 +1,47 @@
+# yaml-language-server: $schema=../../schemas/task.schema.json
+spec_version: 1
+name: de
+language: de
+family: Reading comprehension
+description: Find the German paragraph that each German question was asked about.
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.de.json
+      sha256: 990b5d746746ed65ed4702ea5f35f99ffa4e2f1c390c07d003642acd937916f9
+  pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
+subsets:
+  bm25:
+    recipe:
+      engine: bm25s
+      variant: lucene
+      k1: 1.5
+      b: 0.75
+      tokenizer: unicode
+      stemmer: german
+      padded: false
+      ties: corpus
+      versions: {bm25s: '0.3.17', regex: '2026.12.23', pystemmer: '3.0.0'}
+counts: {queries: 200, documents: 240, positive_qrels: 200}
+positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
+mean_chars: {query: 66.34, document: 894.07}
+profiles:
+  bm25: {ndcg@10: 0.9544, hit@10: 0.9950, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  dense: {ndcg@10: 0.8910, hit@10: 0.9800, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  reranking_hybrid: {ndcg@10: 0.9529, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
+hashes:
+  corpus: sha256:d6ec5282462d98386aa2a82f5e8deade23691c0e60bc2c296d2475da26debd5c
+  queries: sha256:52b22a88f1759ff644e60f137d1b13db606feb0f34af88c46b82968a6091910c
+  qrels: sha256:ffc1e937c1403ca21359c177e31df5758d221a9f64348e3f8c5cb34ae42dcd2d
+provenance:
+  cut:
+    source: xquad.de.json
+    format: pairs
+    max_queries: 200
+    max_documents: 10000
+    dropped: {repeated_pairs: 4, queries_over_limit: 986}
+    hashes:
+      corpus: sha256:d6ec5282462d98386aa2a82f5e8deade23691c0e60bc2c296d2475da26debd5c
+      queries: sha256:52b22a88f1759ff644e60f137d1b13db606feb0f34af88c46b82968a6091910c
+      qrels: sha256:ffc1e937c1403ca21359c177e31df5758d221a9f64348e3f8c5cb34ae42dcd2d

@@ -1,0 +1,53 @@
+# yaml-language-server: $schema=../../schemas/task.schema.json
+spec_version: 1
+name: de_en
+language: de
+document_language: en
+family: Cross-lingual retrieval
+description: Find the English paragraph that each German question was asked about.
+source:
+  files:
+    de:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.de.json
+      sha256: 990b5d746746ed65ed4702ea5f35f99ffa4e2f1c390c07d003642acd937916f9
+    en:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.en.json
+      sha256: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+  queries: {from: de, rows: "data[].paragraphs[].qas[]", id: id, text: question}
+  corpus: {from: en, rows: "data[].paragraphs[]", id: "{{ context | sha256 }}", text: context}
+  qrels: {from: en, rows: "data[].paragraphs[].qas[]", query: id, document: "{{ context | sha256 }}"}
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
+subsets:
+  bm25:
+    recipe:
+      engine: bm25s
+      variant: lucene
+      k1: 1.5
+      b: 0.75
+      tokenizer: unicode
+      stemmer: german
+      padded: false
+      ties: corpus
+      versions: {bm25s: '0.3.17', regex: '2026.12.23', pystemmer: '3.0.0'}
+counts: {queries: 200, documents: 240, positive_qrels: 200}
+positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
+mean_chars: {query: 66.34, document: 784.83}
+profiles:
+  bm25: {ndcg@10: 0.6409, hit@10: 0.7350, recall@100: 0.7900, ceiling_ndcg@10: 0.8100}
+  dense: {ndcg@10: 0.8992, hit@10: 0.9750, recall@100: 0.9950, ceiling_ndcg@10: 1.0000}
+  reranking_hybrid: {ndcg@10: 0.7689, hit@10: 0.8800, recall@100: 0.9850, ceiling_ndcg@10: 0.9850, safeguard_rows: 3}
+hashes:
+  corpus: sha256:bf304b00aaade0d9783b1df323fc644090d68c89e5f53d9811a9f161a1136468
+  queries: sha256:6618277abf26c414765db547a03451a63e06de3111b66abd3bdb0ca78c01247f
+  qrels: sha256:1024e714fbc271dc36ad5090f37ee1d76ba7fc2993565d67ee2aa3c904553d1e
+provenance:
+  cut:
+    source: xquad.de.json, xquad.en.json
+    format: mapping
+    max_queries: 200
+    max_documents: 10000
+    dropped: {repeated_queries: 4, queries_over_limit: 986}
+    hashes:
+      corpus: sha256:bf304b00aaade0d9783b1df323fc644090d68c89e5f53d9811a9f161a1136468
+      queries: sha256:6618277abf26c414765db547a03451a63e06de3111b66abd3bdb0ca78c01247f
+      qrels: sha256:1024e714fbc271dc36ad5090f37ee1d76ba7fc2993565d67ee2aa3c904553d1e

@@ -1,0 +1,46 @@
+# yaml-language-server: $schema=../../schemas/task.schema.json
+spec_version: 1
+name: zh
+language: zh
+family: Reading comprehension
+description: Find the Chinese paragraph that each Chinese question was asked about.
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.zh.json
+      sha256: 691d0b3359bc6b8faa8de931dfdfe21d50a65861ae348e32a0d1a0190b0c8835
+  pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
+subsets:
+  bm25:
+    recipe:
+      engine: bm25s
+      variant: lucene
+      k1: 1.5
+      b: 0.75
+      tokenizer: jieba
+      padded: false
+      ties: corpus
+      versions: {bm25s: '0.3.17', jieba: '0.42.1'}
+counts: {queries: 200, documents: 240, positive_qrels: 200}
+positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
+mean_chars: {query: 18.50, document: 252.40}
+profiles:
+  bm25: {ndcg@10: 0.9729, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  dense: {ndcg@10: 0.8618, hit@10: 0.9700, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  reranking_hybrid: {ndcg@10: 0.9483, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
+hashes:
+  corpus: sha256:15babdc35781017c705247eb95ac8bcf67993b87773c3a19cb388a83758c7113
+  queries: sha256:62fbda6c2444bad7b6fd63fdd33f53fced4fcf0ee360bd223e74d0344b402994
+  qrels: sha256:8279715bf1f359479ee52c42e4682708575675d010efeeeec4e77380abd369c7
+provenance:
+  cut:
+    source: xquad.zh.json
+    format: pairs
+    max_queries: 200
+    max_documents: 10000
+    dropped: {repeated_pairs: 4, queries_over_limit: 986}
+    hashes:
+      corpus: sha256:15babdc35781017c705247eb95ac8bcf67993b87773c3a19cb388a83758c7113
+      queries: sha256:62fbda6c2444bad7b6fd63fdd33f53fced4fcf0ee360bd223e74d0344b402994
+      qrels: sha256:8279715bf1f359479ee52c42e4682708575675d010efeeeec4e77380abd369c7

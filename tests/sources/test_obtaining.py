@@ -1,0 +1,195 @@
+"""Downloads from a loopback server, pins, archives, and what a stranger's spec may reach."""
+
+import contextlib
+import hashlib
+import io
+import tarfile
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from hub_server import HubServer
+from support import Declared, cli, edit, rules_of, spawn, write
+
+import nanospec
+from nanospec.core import progress
+from nanospec.core.errors import NanospecError
+from nanospec.sources import archives
+
+CONTENT = Declared.PAIRS.encode()
+PIN = hashlib.sha256(CONTENT).hexdigest()
+PAIRS = "pairs: {query: question, document: answer}"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        body = self.server.files.get(self.path.partition("?")[0])
+        self.send_response(302 if self.path == "/away.csv" else 200 if body else 404)
+        self.send_header("Location", "file:///absent.csv")
+        self.send_header("Content-Length", str(len(body or b"") + 9 * self.path.startswith("/cut")))
+        self.end_headers()
+        self.wfile.write(body or b"")
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.files, running.asked = dict.fromkeys(("/faq.csv", "/cut.csv"), CONTENT), []
+        running.url = f"http://127.0.0.1:{running.server_port}"
+        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+def files_in(folder):
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+def zipped(members):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def tarred(members, **attributes):
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
+        for name, content in members.items():
+            info = tarfile.TarInfo(name)
+            for key, value in ({"size": len(content)} | attributes).items():
+                setattr(info, key, value)
+            archive.addfile(info, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def test_a_download_shows_progress_is_pinned_and_happens_once(declared, server):
+    steps = []
+
+    def listener(description, total):
+        steps.append((description, total))
+        return contextlib.nullcontext(lambda done: None)
+
+    declared.source(f"files: {{f: {{url: '{server.url}/faq.csv?raw=1'}}}}", PAIRS)
+    with progress.listening(listener):
+        assert nanospec.build(declared.specs).ok
+    assert ("Downloading faq.csv", len(CONTENT)) in steps
+    assert f"sha256: {PIN}" in declared.task.read_text()
+    assert nanospec.build(declared.specs, check=True).ok
+    assert len(server.asked) == 1
+
+
+def test_a_wrong_hash_names_both_and_keeps_no_file(declared, server, cache_folder):
+    declared.source(f"files: {{f: {{url: '{server.url}/faq.csv', sha256: {'a' * 64}}}}}", PAIRS)
+    finding = declared.refusal()
+    assert finding.rule == "source-hash-mismatch"
+    assert f"{PIN}, but {'a' * 64}" in finding.message
+    assert files_in(cache_folder) == []
+
+
+@pytest.mark.parametrize("name", ["gone.csv", "cut.csv", "away.csv"])
+def test_a_failed_download_leaves_nothing_and_the_other_tasks_are_built(declared, server, cache_folder, name):
+    write(declared.task.with_stem("u"), declared.task.read_text().replace("name: t", "name: u"))
+    declared.source(f"files: {{f: {{url: '{server.url}/{name}'}}}}", PAIRS)
+    ran = cli("build", declared.specs)
+    assert ran.code == 2
+    assert f"Get {name} by hand" in ran.err
+    assert "--sources" in ran.err
+    assert files_in(cache_folder / "sources") == []
+    assert {path.name for path in files_in(declared.data)} == {"u.parquet"}
+
+
+def test_a_copy_stands_in_for_a_download(declared, server, tmp_path, monkeypatch):
+    write(tmp_path / "copies/old/gone.csv", "question,answer\na,b\n")
+    right = write(tmp_path / "copies/a/b/gone.csv", Declared.PAIRS)
+    declared.source(f"files: {{f: {{url: '{server.url}/gone.csv'}}}}", PAIRS)
+    assert "2 that differ" in nanospec.build(declared.specs, sources=tmp_path / "copies").problem
+    edit(declared.task, ".csv'", f".csv', sha256: {PIN.upper()}")
+    monkeypatch.setenv("NANOSPEC_SOURCES", str(tmp_path / "copies"))
+    assert nanospec.build(declared.specs).ok
+    assert len(server.asked) == 1
+    right.unlink()
+    assert rules_of(nanospec.build(declared.specs)) == ["source-hash-mismatch"]
+
+
+def test_new_takes_the_address_of_an_archive(server, tmp_path):
+    beir = {"corpus.jsonl": '{"_id": "d", "text": "bees"}', "queries.jsonl": '{"_id": "q", "text": "bee"}'}
+    server.files["/set.zip"] = zipped(
+        {f"set/{name}": text for name, text in (beir | {"qrels/test.tsv": "q\td\t1"}).items()}
+    )
+    ran = cli("new", "G", "--language", "en", "--task", f"t={server.url}/set.zip", "--specs", tmp_path / "specs")
+    assert ran.code == 0
+    assert "layout: beir" in (tmp_path / "specs/G/t.yaml").read_text()
+    assert nanospec.build(tmp_path / "specs", check=True).ok
+    with pytest.raises(NanospecError, match="no http or https"):
+        nanospec.new("G", tasks={"u": "ftp://127.0.0.1/a.csv"}, specs=tmp_path / "specs")
+
+
+def test_a_hub_file_gets_its_revision_and_pin(declared, tmp_path):
+    declared.source("files: {f: {hub: owner/faq, path: 'data/*.csv'}}", PAIRS)
+    with HubServer() as hub:
+        commit = hub.publish("owner/faq", {"data/a.csv": CONTENT, "large.bin": b"not needed"})
+        assert spawn("build", declared.specs, env=hub.environment(tmp_path / "home")).code == 0
+    assert [name for name, _ in hub.downloads] == ["data/a.csv"]
+    (file,) = declared.loaded().task.spec.source.files.values()
+    assert (file.revision, file.sha256) == (commit, hashlib.sha256(f"{PIN}  a.csv\n".encode()).hexdigest())
+
+
+def test_a_changed_local_file_is_refused(declared):
+    assert nanospec.build(declared.specs).ok
+    declared.raw("faq.csv", Declared.PAIRS + "wasps,Wasps sting.\n")
+    assert rules_of(nanospec.build(declared.specs)) == ["source-hash-mismatch"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["../../../outside.csv", "{outside}", "../../../*.csv", "../../link.csv", "../../linked", "../../.git/a.csv"],
+)
+def test_a_path_outside_the_repository_needs_the_flag(declared, tmp_path, path):
+    outside = write(tmp_path / "outside.csv", Declared.PAIRS)
+    declared.raw(".git/a.csv", CONTENT)
+    (declared.folder / "linked").mkdir()
+    for link in ("link.csv", "linked/a.csv"):
+        (declared.folder / link).symlink_to(outside)
+    declared.source(f"files: {{f: {{path: '{path.format(outside=outside)}'}}}}", PAIRS)
+    assert declared.refusal().rule == "source-outside-repository"
+    assert len(declared.read(outside=True).data.queries) == 2
+
+
+def test_tables_are_written_outside_the_repository_only_with_the_flag(declared, tmp_path):
+    edit(declared.group, "path: data", "path: ../../../elsewhere")
+    assert rules_of(nanospec.build(declared.specs)) == ["source-outside-repository"]
+    assert not (tmp_path / "elsewhere").exists()
+    assert cli("build", declared.specs, "--allow-outside").code == 0
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+@pytest.mark.parametrize("member", ["set/a.csv", "set/*.csv", "**/a.csv", "set"])
+def test_a_member_of_an_archive(declared, pack, member):
+    declared.raw("a.bin", pack({"set/a.csv": CONTENT, "set/.hidden.csv": b"x", "other.csv": b"y"}))
+    declared.source(f"files: {{f: {{path: ../../a.bin, member: '{member}'}}}}", PAIRS)
+    assert len(declared.read().data.queries) == 2
+
+
+@pytest.mark.parametrize(
+    ("archive", "cause"),
+    [
+        (lambda: zipped({"../../../../out.csv": CONTENT}), "leads out"),
+        (lambda: tarred({"/out.csv": CONTENT}), "leads out"),
+        (lambda: tarred({"a.csv": b""}, type=tarfile.SYMTYPE, linkname="../../../../out.csv"), "is a link"),
+        (lambda: zipped({"a.csv": bytes(archives.ALWAYS_ALLOWED_BYTES + 1)}), "unpacked bytes"),
+        (lambda: zipped({"a.csv": CONTENT})[:-30], "no whole zip"),
+        (lambda: tarred({"a.csv": CONTENT})[:-60], "no whole zip"),
+        (lambda: zipped({"a.txt": CONTENT}), "it has: a.txt"),
+    ],
+)
+def test_a_bad_archive_leaves_nothing(declared, cache_folder, archive, cause):
+    declared.raw("a.zip", archive())
+    declared.source("files: {f: {path: ../../a.zip, member: '*.csv'}}", PAIRS)
+    assert cause in declared.refusal().message
+    assert files_in(cache_folder) + list(cache_folder.parent.glob("out.csv")) == []
