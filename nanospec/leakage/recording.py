@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
-from pathlib import Path
-
 from nanospec.leakage.report import AuditReport
 from nanospec.spec.tasks import Task
 from nanospec.spec.yaml.editing import edit_spec, written_values
+from nanospec.tables.hashes import file_hash
 
 
 def record_audit(tasks: list[Task], contents: dict[Task, dict[str, str]], report: AuditReport) -> None:
     """A new audit of the same bytes takes the place of the earlier one; audits of other files stay."""
-    files = [{"name": each.file.name, "hash": _hash_of(each.file), "rows": each.rows} for each in report.files]
+    files = [
+        {"name": each.file.name, "hash": f"sha256:{file_hash(each.file)}", "rows": each.rows} for each in report.files
+    ]
     hashes = {file["hash"] for file in files}
     for task, outcome in zip(tasks, report.tasks, strict=True):
         if outcome.reason:
@@ -24,8 +24,3 @@ def record_audit(tasks: list[Task], contents: dict[Task, dict[str, str]], report
         entry["hashes"] = contents[task]
         edit_spec(task.document, {("training", "audits"): [*audits[:place], entry, *audits[place + 1 :]]}).write()
         report.recorded.append(task.document.path)
-
-
-def _hash_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"

@@ -60,6 +60,7 @@ def scan_corpus(
     scan, room = Scan(), max(limit, len(positives))
     first_rows: dict[str, TextRow] = {}
     position, repeated_rows, worst_kept = -1, 0, (_OTHER + 1, 0)
+    judged, is_full = {*positives, *hard_negatives}, False
     with progress.step("Reading the corpus") as advance:
         for position, row in enumerate(documents):
             if not position % _PROGRESS_ROWS:
@@ -75,6 +76,8 @@ def scan_corpus(
                     repeated_rows += 1
                 else:
                     scan.clashes.append(row)
+                continue
+            if is_full and identifier not in judged and text not in scan.kept:
                 continue
             if identifier in positives:
                 priority, scan.text_of[identifier] = (_POSITIVE, position), text
@@ -92,7 +95,7 @@ def scan_corpus(
                 first_rows = {key: each for key, each in first_rows.items() if key in held}
                 scan.clashes = [each for each in scan.clashes if each.id in held]
                 if len(scan.kept) == room > 0:
-                    worst_kept = max(each.priority for each in scan.kept.values())
+                    worst_kept, is_full = max(each.priority for each in scan.kept.values()), seed is None
     scan.rows = position + 1 - repeated_rows
     scan.kept = _best(scan.kept, max(limit, len(set(scan.text_of.values()))))
     return scan

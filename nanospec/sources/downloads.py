@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from pathlib import Path
 from typing import Any
@@ -11,16 +10,12 @@ from urllib.parse import unquote
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError, first_line
 from nanospec.core.files import cache_home, cannot_write, scratch_beside
+from nanospec.tables.hashes import file_hash
 
 MAX_DOWNLOAD_BYTES = 100_000_000_000
 
 _CHUNK_BYTES = 1 << 20
 _SILENT_SECONDS = 30
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def base_name(url: str) -> str:

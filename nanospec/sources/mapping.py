@@ -24,7 +24,7 @@ from nanospec.tables.column_shapes import SpareColumn
 from nanospec.tables.columns import GRADE
 from nanospec.tables.faults import shown
 from nanospec.tables.hints import Hints, changes_a_task
-from nanospec.tables.rows import Judgment, TextRow
+from nanospec.tables.rows import Judgment, TextRow, text_row
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ _FORMAT_HELP = {
 
 
 class MappedRows:
-    """Iterating gives the rows that a mapping keeps. `file` and `row` are those of the one last given."""
+    """Iterating gives the rows that a mapping keeps, each valid until the next. `file` and `row` are its place."""
 
     def __init__(
         self, table: str, spec: SourceSpec, files: Mapping[str, Obtained], locate: Locate, hints: Hints
@@ -53,14 +53,30 @@ class MappedRows:
     def value(self, text: str, convert: Callable[[Any], T], *key: str | int) -> Callable[[Scope], T]:
         return self._guarded(value_of(text), convert, *key)
 
+    def text(self, given: str, convert: Callable[[Any], str], *key: str) -> Callable[[Scope], str]:
+        """As `value`, with a short way for a row's own field, since this runs for every document."""
+        value = self.value(given, convert, *key)
+
+        def own_field(scope: Scope) -> str:
+            try:
+                found = scope.value[given]
+            except (KeyError, TypeError):
+                return value(scope)
+            return found if type(found) is str and found else value(scope)
+
+        return value if "{{" in given else own_field
+
     def __iter__(self) -> Iterator[Scope]:
         hints = replace(self.hints, wanted=frozenset(self.names - {"_row", "_key"}))
-        position, kept, keeps = 0, False, self._keeps
+        position, kept, keeps, steps = 0, False, self._keeps, self.steps
+        alone = (record := Scope(None),)
         for file in self.obtained.files:
-            for index, (row, record) in enumerate(file_rows(self.obtained.declared, file, self.table, hints)):
-                self.file, self.row = file, row
-                for scope in self._descended(Scope(record, index)) if self.steps else (Scope(record, index),):
-                    scope.row, position = position, position + 1
+            self.file = file
+            for index, numbered in enumerate(file_rows(self.obtained.declared, file, self.table, hints)):
+                record.key, (self.row, record.value) = index, numbered
+                for scope in self._descended(record) if steps else alone:
+                    scope.row = position
+                    position += 1
                     if not keeps or keeps(scope):
                         kept = True
                         yield scope
@@ -113,12 +129,12 @@ def mapped_tables(spec: SourceSpec, files: Mapping[str, Obtained], locate: Locat
 
 def _texts(rows: MappedRows) -> Iterator[TextRow]:
     mapping: Any = rows.mapping
-    identifier, text = rows.value(mapping.id, _id, "id"), rows.value(mapping.text, written, "text")
+    identifier, text = rows.text(mapping.id, _id, "id"), rows.text(mapping.text, written, "text")
     are_queries = rows.table == "queries"
     for scope in rows:
         if are_queries:
             rows.note_unread(scope)
-        yield TextRow(identifier(scope), text(scope), rows.file, rows.row)
+        yield text_row((identifier(scope), text(scope), rows.file, rows.row))
 
 
 def _judgments(rows: MappedRows) -> Iterator[Judgment]:

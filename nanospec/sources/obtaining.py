@@ -15,9 +15,10 @@ from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.findings import Finding, Location
 from nanospec.sources.access import SOURCES_VARIABLE, Access
 from nanospec.sources.archives import is_archive, unpacked
-from nanospec.sources.downloads import base_name, cached_file, download, file_hash
+from nanospec.sources.downloads import base_name, cached_file, download
 from nanospec.sources.layouts.base import entries
 from nanospec.spec.source import SourceFile
+from nanospec.tables.hashes import file_hash
 from nanospec.tables.hub import fetch_files
 
 Locate = Callable[..., Location]

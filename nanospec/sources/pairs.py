@@ -10,7 +10,7 @@ from nanospec.sources.layouts.base import Source
 from nanospec.sources.mapping import GradeWatch, MappedRows, each_of
 from nanospec.spec.filters import written
 from nanospec.spec.source import CutOptions, PairsMapping
-from nanospec.tables.rows import Judgment, TextRow
+from nanospec.tables.rows import Judgment, TextRow, text_row
 
 _ID_DIGITS = 16
 
@@ -23,7 +23,7 @@ class Pairs:
     """Each row is a query of its own, so that the cut decides about repeated ones."""
 
     def __init__(self, rows: MappedRows, mapping: PairsMapping) -> None:
-        self._rows = rows
+        self._rows, self._field = rows, mapping.document
         self._query = rows.value(mapping.query, written, "query")
         self._positives = rows.value(mapping.document, each_of(written), "document")
         self._negatives = [
@@ -71,8 +71,9 @@ class Pairs:
         rows, count = self._rows, 0
         for scope in rows:
             count += 1
-            for text in self._positives(scope):
-                yield TextRow(_id_of("d", text), text, rows.file, rows.row)
+            own = scope.value.get(self._field) if type(scope.value) is dict else None
+            for text in (own,) if type(own) is str else self._positives(scope):
+                yield text_row((_id_of("d", text), text, rows.file, rows.row))
             for value in self._negatives:
                 yield from (
                     TextRow(_id_of("d", text), text, rows.file, rows.row) for text in value(scope) if text.strip()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+import contextlib
+from collections.abc import Iterable, Iterator, Set
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -62,9 +64,10 @@ class SourceReader:
     def read(self) -> FromSource:
         hints, limits = Hints(raw=True), self.spec.limits
         try:
-            kind, source = self._mapped(hints) if self.spec.mappings else self._by_layout(hints)
-            watch = partial(self._refuse_unmet_ids, source)
-            outcome = cut(source, limits, watch) if limits else keep_all(source, watch)
+            with self._pins_checked(self.files.values() if self.spec.mappings else ()):
+                kind, source = self._mapped(hints) if self.spec.mappings else self._by_layout(hints)
+                watch = partial(self._refuse_unmet_ids, source)
+                outcome = cut(source, limits, watch) if limits else keep_all(source, watch)
         except UnknownShapeError as error:
             raise self._with_draft(error) from error
         data = outcome.data
@@ -80,13 +83,23 @@ class SourceReader:
         )
         return FromSource(data, record, outcome.findings, source.split)
 
+    @contextlib.contextmanager
+    def _pins_checked(self, files: Iterable[Obtained]) -> Iterator[None]:
+        """Hashing takes half as long as reading, so it runs beside it. A wrong hash outranks any fault in the rows."""
+        with ThreadPoolExecutor(1) as beside:
+            hashed = [(each, beside.submit(getattr, each, "digest")) for each in files]
+            try:
+                yield
+            finally:
+                for each, digest in hashed:
+                    digest.result()
+                    each.check_pin()
+
     @property
     def _only_file(self) -> Obtained:
         return next(iter(self.files.values()))
 
     def _mapped(self, hints: Hints) -> tuple[str, Source]:
-        for each in self.files.values():
-            each.check_pin()
         if self.spec.pairs is None:
             return "mapping", mapped_tables(self.spec, self.files, self.locate, hints)
         rows = MappedRows("pairs", self.spec, self.files, self.locate, hints)

@@ -7,7 +7,7 @@ import io
 import itertools
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from nanospec.core.text import encoding_of
@@ -79,8 +79,7 @@ class OpenedFile:
         number = blank_chars = 0
         try:
             with self._as_text() as text:
-                while line := text.readline(MAX_ROW_CHARS + 1):
-                    number += 1
+                for number, line in enumerate(iter(partial(text.readline, MAX_ROW_CHARS + 1), ""), 1):
                     if len(line) > MAX_ROW_CHARS:
                         raise too_long(self.path, number)
                     if not line.isascii():

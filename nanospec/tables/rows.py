@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,10 @@ class TextRow(NamedTuple):
     text: str
     file: Path
     row: int
+
+
+text_row: Callable[[tuple[str, str, Path, int]], TextRow] = partial(tuple.__new__, TextRow)
+"""Twice as quick as the class, which tells in a corpus of millions."""
 
 
 class Judgment(NamedTuple):

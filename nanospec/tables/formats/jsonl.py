@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from pydantic_core import from_json
+
 from nanospec.tables.cells import has_half_character
 from nanospec.tables.columns import TableKind
 from nanospec.tables.faults import GET_A_WHOLE_COPY, ROW_LIMIT, ambiguous, fault, past_row_limit, shown, unreadable
@@ -59,8 +61,17 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
 
 def values(file: OpenedFile) -> Iterator[tuple[int, object]]:
     """Each value of the file, or each item of its one array, with the line on which it starts."""
-    lines, path, first = file.lines(), file.path, True
+    lines, path, first, keys = file.lines(), file.path, True, -1
     for row, line in lines:
+        # A line with as many keys as it has key ends repeats none, so the quicker parser, which cannot tell, will do.
+        if line.count('":') == keys and '" :' not in line:
+            try:
+                value = from_json(line, cache_strings="keys")
+                if type(value) is dict and len(value) == keys:
+                    yield row, value
+                    continue
+            except ValueError:
+                pass
         if line[0] != "{":
             if _is_skipped(line):
                 continue
@@ -72,6 +83,7 @@ def values(file: OpenedFile) -> Iterator[tuple[int, object]]:
         value, end = _value_at(line, 0, path, row)
         if line[end:] != "\n" and line[end:].strip() not in ("", ","):
             raise unreadable(path, row, f"{shown(line[end:].strip())} follows the object", _ONE_OBJECT_A_LINE)
+        keys = len(value) if isinstance(value, dict) else -1
         yield row, value
 
 
