@@ -16,6 +16,7 @@ from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.models import MeanChars, PositivesPerQuery
 from nanospec.spec.narrative import Provenance, Training
+from nanospec.spec.source import SourceFile
 from nanospec.spec.tasks import Group, Task
 
 
@@ -105,9 +106,7 @@ class Card(Authored):
     def source_files(self) -> list[tuple[str, str | None, str | None]]:
         """Each file's name, address and pin."""
         files = self.spec.source.files.values() if self.spec.source else ()
-        named = [
-            (each.url or " in ".join(filter(None, (each.path, each.hub))), each.url, each.sha256) for each in files
-        ]
+        named = [(_file_name(each), each.url, each.sha256) for each in files]
         return list(dict.fromkeys(named))
 
     @property
@@ -169,3 +168,8 @@ class Card(Authored):
             step = printing.score(printing.ratio(1, self.counts.queries))
             notes.append(f"One query can move nDCG@10 or hit@10 by up to {step}.")
         return notes
+
+
+def _file_name(file: SourceFile) -> str:
+    name = file.path or str(file.url).partition("?")[0].rstrip("/").rpartition("/")[2]
+    return " in ".join(filter(None, (file.member, name, file.hub)))

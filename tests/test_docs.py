@@ -2,7 +2,7 @@ import re
 
 import build_reference
 import pytest
-from support import REPO, cli, edit
+from support import REPO, cli, edit, write
 
 PAGES = [REPO / "README.md", REPO / "NOTICE.md", *sorted((REPO / "docs").rglob("*.md"))]
 
@@ -23,13 +23,30 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+def readme_blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", (REPO / "README.md").read_text("utf-8"), re.DOTALL)
+
+
+def test_the_readmes_first_use(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(
+        tmp_path / "raw/faq.csv", "question,answer\nNyuki hufanya nini?,Nyuki hucheza.\nAsali ikoje?,Asali ni tamu.\n"
+    )
+    for spec in readme_blocks("yaml"):
+        write(tmp_path / spec.split()[1], spec)
+    commands = [line.partition("#")[0].split()[1:] for line in readme_blocks("sh")[1].splitlines()]
+    ran = [cli(*command) for command in commands]
+    assert [each.code for each in ran] == [0, 0, 0]
+    assert "passed  5 of 5 checks hold" in ran[-1].out
+
+
 def test_the_readme_shows_a_real_finding(tmp_path, monkeypatch):
-    spec, finding = re.findall(r"```(?:yaml|text)\n(.*?)```", (REPO / "README.md").read_text("utf-8"), re.DOTALL)
     group = tmp_path / "specs/NanoMTEB-Thai"
-    group.mkdir(parents=True)
-    (group / "group.yaml").write_text("{spec_version: 1, name: NanoMTEB-Thai, language: th, subsets: {bm25: {}}}")
-    (group / "miracl_th.yaml").write_text(spec)
+    write(group / "group.yaml", "{spec_version: 1, name: NanoMTEB-Thai, language: th, subsets: {bm25: {}}}")
+    spec = "\nspec_version: 1\nname: miracl_th\n"
+    spec += "counts: {queries: 200, documents: 10000, positive_qrels: 343}\nprofiles:\n"
+    write(group / "miracl_th.yaml", spec + "  bm25: {ndcg@10: 0.5999, hit@10: 0.8800, recall@100: 0.9621}\n")
     monkeypatch.chdir(tmp_path)
     assert cli("validate", "specs/").code == 0
     edit(group / "miracl_th.yaml", "0.8800", "0.9512")
-    assert cli("validate", "specs/").out.startswith(finding)
+    assert cli("validate", "specs/").out.startswith(readme_blocks("text")[0])

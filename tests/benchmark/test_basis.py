@@ -33,7 +33,7 @@ def tied(tiny):
     edit(tiny.group, "{engine: bm25s, ties: corpus, variant: lucene, tokenizer: unicode}", OPEN)
     edit(tiny.group, "depth: 3", "depth: 20")
     tiny.texts("corpus", ("top", "fig fig"), *((key, f"fig {key}") for key in twins), ("far", "sloe"))
-    tiny.texts("queries", *((f"q{number}", "fig") for number in range(4)))
+    tiny.texts("queries", *((f"q{number}", "fig" + "?" * number) for number in range(4)))
     tiny.qrels(*((f"q{number}", twins[7 * number + 1], 1) for number in range(4)))
     tiny.lists(
         "bm25", *((f"q{n}", ["top", twins[7 * n], twins[7 * n + 1], *(twins * 2)[7 * n + 2 :][:17]]) for n in range(4))

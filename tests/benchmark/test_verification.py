@@ -48,7 +48,7 @@ def test_the_repository_checks_and_names_what_it_could_not(monkeypatch):
     assert ran.code == 0
     assert ran.json["findings"] == []
     assert sample == [("pyserini", "match", False), ("dense", "match", False), ("rrf", "match", False)] * 3
-    assert len({result["task"] for result in reruns if "nanospec fetch" in (result["reason"] or "")}) == 27
+    assert len({result["task"] for result in reruns if "nanospec fetch" in (result["reason"] or "")}) == 61
 
 
 def test_the_sample_is_neither_trivial_nor_without_safeguard_rows():

@@ -91,7 +91,7 @@ def test_the_task_table_filters_sorts_and_opens_a_card(page, site):
     expect(names).to_have_text(["xqu_ad_th", "th"])
     page.get_by_placeholder("Part of a name").fill("nothing")
     expect(page.locator(".task-filters output")).to_contain_text("0 of")
-    page.get_by_placeholder("Part of a name").fill("XQU")
+    page.get_by_placeholder("Part of a name").fill("XQU_")
 
     names.get_by_role("link").click()
     expect(page.locator("h1")).to_contain_text("NanoMTEB-Thai / xqu_ad_th")

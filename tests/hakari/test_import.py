@@ -5,6 +5,7 @@ from support import REPO, SHARED, cli, edit, needs_shared, rules_of, write
 
 import nanospec
 from nanospec.spec.loader import load_specs
+from nanospec.spec.tokenization import published_tokenizer
 
 
 def metadata(**changes):
@@ -99,14 +100,20 @@ def test_the_catalogue_imports_whole_with_the_published_recipes(catalogue):
 @needs_shared
 def test_the_shipped_groups_hold_the_published_figures_and_recipes(catalogue):
     published = {task.id: task for task in load_specs(catalogue).tasks}
-    shipped = [task for task in load_specs(REPO / "specs").tasks if task.group.name != "NanoSample"]
-    assert len(shipped) == 27
-    figures = {"language", "counts", "positives_per_query", "mean_chars", "profiles"}
+    shipped = [task for task in load_specs(REPO / "specs").tasks if task.group.on_hub]
+    assert len(shipped) == 61
+    figures = {"counts", "positives_per_query", "mean_chars", "profiles"}
     for task in shipped:
         assert task.spec.model_dump(include=figures) == published[task.id].spec.model_dump(include=figures)
-        assert [each.recipe for each in task.subsets.values()] == [
-            each.recipe for each in published[task.id].subsets.values()
-        ]
+        recipes = [{name: each.recipe for name, each in own.subsets.items()} for own in (task, published[task.id])]
+        if task.spec.document_language:  # the metadata says `multilingual`; the publisher stemmed by the queries
+            assert (recipes[0].pop("bm25").stemmer, recipes[1].pop("bm25").stemmer) == (
+                published_tokenizer(task.language)[1],
+                None,
+            )
+        else:
+            assert task.language == published[task.id].language
+        assert recipes[0] == recipes[1]
         assert task.spec.examples == []
         assert task.spec.hashes == {}
 
