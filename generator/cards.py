@@ -8,6 +8,7 @@ from nanospec.core.languages import language_name
 from nanospec.core.wording import counted, listed
 from nanospec.generator.scoreboard import Scoreboard
 from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset, has_single_positives
+from nanospec.generator.waived import count_mark, waived_scores_of
 from nanospec.prose import printing
 from nanospec.prose.named_figures import Figures, figures_of
 from nanospec.prose.placeholders import filled, passages
@@ -17,7 +18,7 @@ from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.models import MeanChars, PositivesPerQuery
 from nanospec.spec.narrative import Provenance, Training
 from nanospec.spec.source import SourceFile
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import Group, Task, waivers_of
 
 
 class Authored:
@@ -70,10 +71,13 @@ class Card(Authored):
         self.subsets = [CardSubset(task, subset, fitting_record(task, name)) for name, subset in task.subsets.items()]
         self.profiles = [each for each in self.subsets if task.scores(each.name)]
         self.scores = Scoreboard(
-            score_table(task), {each.name: each.label for each in self.subsets}, self.counts.queries
+            score_table(task),
+            {each.name: each.label for each in self.subsets},
+            self.counts.queries,
+            waived_scores_of(task),
         )
         self.references = task.spec.references + [each for each in group.references if each not in task.spec.references]
-        self.waivers = task.spec.waivers + group.waivers
+        self.waivers = waivers_of(task)
         self.licence = task.spec.licence or group.licence
         shared = group.provenance or Provenance()
         self.model_written = "model-written" in (self.provenance.texts, shared.texts)
@@ -83,6 +87,9 @@ class Card(Authored):
         audits = [audit for audit in self.training.audits if audit.fits(task.spec.hashes)]
         self.training = self.training.model_copy(update=inherited | {"audits": audits})
         self.recall_in_doubt = any(waiver.rule == "recall-not-whole" for waiver in self.waivers)
+
+    def mark(self, count: str) -> str:
+        return count_mark(self.task, count)
 
     def status(self, profile: str) -> str:
         return next(each.status for each in self.subsets if each.name == profile)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import difflib
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from pathlib import Path
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import write_atomically
 from nanospec.core.findings import Finding, Location, capped
+from nanospec.core.staging import refuse_replacing
 
 _SUBFOLDERS = ("charts", "configs")
 _DIFFERENCE_LINES = 30
@@ -41,9 +43,9 @@ class PagesFolder:
                 stale.append(self._stale(path, found))
         return capped([*stale, *missing, *map(self._orphaned, self._orphans())], by_file=False)
 
-    def update(self, *, guarded: bool) -> tuple[list[Path], list[Path], list[Finding]]:
-        """The files written, those removed, and warnings of other files. `guarded`: `out` may be mistyped."""
-        self._refuse_unsafe_targets(guarded)
+    def update(self, *, overwrite: bool) -> tuple[list[Path], list[Path], list[Finding]]:
+        """The files written, those removed, and warnings of other files."""
+        self._refuse_unsafe_targets(overwrite)
         orphans = list(self._orphans())
         removed = [self._remove(path) for path in orphans if self._is_own(path)]
         written = []
@@ -54,17 +56,14 @@ class PagesFolder:
         left = [replace(self._orphaned(path), severity="warning") for path in orphans if self.out / path not in removed]
         return written, removed, capped(left, by_file=False)
 
-    def _refuse_unsafe_targets(self, guarded: bool) -> None:
+    def _refuse_unsafe_targets(self, overwrite: bool) -> None:
         home = self.out.resolve()
         for path in self.expected:
             if not (self.out / path).resolve().is_relative_to(home):
                 raise NanospecError(f"{self.out / path} is reached by a link that leaves {self.out}; remove the link")
-        present = [path for path in self.expected if (self.out / path).exists()]
-        if guarded and present and not any(map(self._is_own, present)):
-            raise NanospecError(
-                f"{self.out / present[0]} is not a page that nanospec wrote, so nothing was written; "
-                "give --out an empty folder, or move the file away"
-            )
+        foreign = (path for path in self.expected if not (overwrite or self._is_own(path)))
+        remedy = "Each is not a page that nanospec wrote: move it away, give another --out, or pass --overwrite"
+        refuse_replacing([self.out / path for path in foreign], remedy)
 
     def _orphans(self) -> Iterator[str]:
         """Looks only as deep as pages lie, and follows no link."""
@@ -81,7 +80,7 @@ class PagesFolder:
     def _is_own(self, path: str) -> bool:
         first = stamp(path).encode(errors="replace")
         with contextlib.suppress(OSError), (self.out / path).open("rb") as file:
-            return file.read(len(first)) == first
+            return file.read(len(first) + 3).removeprefix(codecs.BOM_UTF8).startswith(first)
         return False
 
     def _read(self, path: str) -> bytes | None:

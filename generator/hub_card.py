@@ -10,10 +10,11 @@ from markupsafe import Markup
 
 from nanospec.core.languages import primary_language
 from nanospec.core.markdown import markdown_table, markdown_text, web_link
+from nanospec.generator.waived import WAIVED_MARK, count_mark, waived_scores_of
 from nanospec.prose.named_figures import figures_of
 from nanospec.prose.placeholders import filled
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
-from nanospec.spec.tasks import Task
+from nanospec.spec.tasks import Task, waivers_of
 from nanospec.spec.yaml.writer import dump_yaml
 
 # The Hub refuses a card whose licence is not one of its ids. These are the usual ones for data.
@@ -83,6 +84,11 @@ def _body(listed: list[CardTask]) -> Iterator[str]:
         {(own.table, own.depth) for each in listed for own in each.task.subsets.values() if own.safeguard}
     ):
         yield f"In `{table}`, a list with no positive has one added at rank {depth + 1}. It counts in no score."
+    if waivers := [(each.task.name, waiver) for each in listed for waiver in waivers_of(each.task)]:
+        yield "## Waivers"
+        yield f"These checks were waived. A figure marked {WAIVED_MARK} may be wrong."
+        rows = ((_code(name), each.rule, each.subset or "", each.figure or "", each.reason) for name, each in waivers)
+        yield markdown_table([("Task", "Rule", "Subset", "Figure", "Reason"), *rows])
     if sources := list(dict.fromkeys(_source_lines(listed))):
         yield "## Sources"
         yield "\n".join(f"- {line}" for line in sources)
@@ -90,15 +96,19 @@ def _body(listed: list[CardTask]) -> Iterator[str]:
 
 def _task_row(each: CardTask) -> tuple[str, ...]:
     task, counts = each.task, each.task.spec.counts
-    sizes = (f"{count:,}" for count in (counts.queries, counts.documents, counts.positive_qrels))
-    return _code(task.name), _code(each.split), " → ".join(task.languages), *sizes, _licence(task) or "not stated"
+    sizes = (f"{getattr(counts, key):,}{count_mark(task, key)}" for key in ("queries", "documents", "positive_qrels"))
+    name = _code(task.name) + f" (version {task.spec.version})" * (task.spec.version > 1)
+    return name, _code(each.split), " → ".join(task.languages), *sizes, _licence(task) or "not stated"
 
 
 def _score_rows(each: CardTask) -> Iterator[tuple[str, ...]]:
     task = each.task
     for name, subset in task.subsets.items():
         if subset.table in each.files and (scores := task.scores(name)):
-            figures = (f"{rounded(scores[key], SCORE_DECIMALS)}" if key in scores else "" for key in METRIC_LABELS)
+            marks = {key: WAIVED_MARK * ((name, key) in waived_scores_of(task)) for key in scores}
+            figures = (
+                f"{rounded(scores[key], SCORE_DECIMALS)}{marks[key]}" if key in scores else "" for key in METRIC_LABELS
+            )
             yield _code(task.name), _code(subset.table), *figures, task.recall.replace("_", " ")
 
 

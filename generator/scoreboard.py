@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from nanospec.core.wording import listed
+from nanospec.generator.waived import WAIVED_MARK
 from nanospec.prose.standings import ScoreTable, leaders, ranking
 from nanospec.spec.figures import METRIC_LABELS, METRICS
 
@@ -15,11 +16,15 @@ NEAR_FLOOR = Decimal("0.10")
 
 @dataclass(frozen=True)
 class Scoreboard:
-    """`labels` names each profile; `queries` is how many the scores are means over."""
+    """`labels` names each profile; `queries` is how many the scores are means over.
+
+    `waived` are the profiles and metrics that a waiver covers, here or in a task that the mean takes in.
+    """
 
     table: ScoreTable
     labels: dict[str, str]
     queries: int
+    waived: frozenset[tuple[str, str]] = frozenset()
 
     @property
     def metrics(self) -> list[str]:
@@ -27,6 +32,11 @@ class Scoreboard:
 
     def score(self, profile: str, metric: str) -> Decimal | None:
         return self.table.get(profile, {}).get(metric)
+
+    def mark(self, profile: str | None, metric: str = "ndcg@10") -> str:
+        """With no profile, that of the best score."""
+        best = (name for name, score in ranking(self.table, metric).items() if score == self.best(metric))
+        return WAIVED_MARK * any((name, metric) in self.waived for name in ([profile] if profile else best))
 
     def best(self, metric: str = "ndcg@10") -> Decimal | None:
         return max(ranking(self.table, metric).values(), default=None)
@@ -56,7 +66,7 @@ class Scoreboard:
         for metric in self.table.get(profile, {}):
             others = ranking(self.table, metric)
             own = others.pop(profile)
-            part = f"{METRIC_LABELS[metric]} {own}"
+            part = f"{METRIC_LABELS[metric]} {own}{self.mark(profile, metric)}"
             if others:
                 gap, rivals = own - max(others.values()), self._best_of(others)
                 place = f"{abs(gap)} {'ahead of' if gap > 0 else 'behind'}" if gap else "level with"

@@ -16,36 +16,39 @@ import yaml
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.extras import import_extra, require_extra
-from nanospec.core.files import StrPath, cannot_write, scratch_beside, swap_in
+from nanospec.core.files import StrPath, scratch_beside
+from nanospec.core.staging import staging
 from nanospec.core.wording import some_of
+from nanospec.generator.site_files import MARKER, stage_site
 
 _ASSETS = Path(__file__).with_name("assets")
-_MARKER = ".nanospec-site"
 
 
-def build_site(pages: StrPath = "docs_out", *, out: StrPath | None = None) -> Path:
-    """Build the site and return its folder, by default `site` beside the pages. A broken link stops the build."""
+def build_site(pages: StrPath = "docs_out", *, out: StrPath | None = None, overwrite: bool = False) -> Path:
+    """Build the site and return its folder, by default `site` beside the pages. A broken link stops the build.
+
+    Other files in the folder, such as .git and CNAME, stay. One that is in the way needs `overwrite`.
+    """
     pages = Path(pages)
     site = Path(os.path.normpath(pages / os.pardir / "site") if out is None else out)
-    _refuse_wrong_folders(pages, site)
+    _refuse_wrong_folders(pages, site, overwrite)
     require_extra("material", "site")
-    try:
-        with scratch_beside(site.resolve()) as fresh:
-            _build(pages.resolve(), fresh)
-            (fresh / _MARKER).write_text("`nanospec site` replaces this folder, with all that is in it.\n")
-            swap_in(fresh, site.resolve())
-    except OSError as error:
-        raise cannot_write(site, error) from error
+    with staging(site.resolve()) as stage, scratch_beside(site.resolve()) as fresh:
+        _build(pages.resolve(), fresh)
+        stage_site(fresh, stage, overwrite)
+    for folder in {path.parent for path in stage.affected if not path.exists()}:
+        with contextlib.suppress(OSError):
+            os.removedirs(folder)
     return site
 
 
-def _refuse_wrong_folders(pages: Path, site: Path) -> None:
+def _refuse_wrong_folders(pages: Path, site: Path, overwrite: bool) -> None:
     if not (pages / "index.md").is_file():
         raise NanospecError(f"{pages} holds no index.md; run `nanospec generate`, and name the folder that it wrote")
     if site.resolve().is_relative_to(pages.resolve()) or pages.resolve().is_relative_to(site.resolve()):
         raise NanospecError(f"{site} and {pages} lie one inside the other; give --out a folder of its own")
-    if site.exists() and not (site / _MARKER).exists() and (site.is_file() or any(site.iterdir())):
-        raise NanospecError(f"{site} is not a site that nanospec built, and would be replaced; give --out a new folder")
+    if site.is_file() or not (overwrite or (site / MARKER).exists() or {*site.glob("[!.]*")} <= {site / "CNAME"}):
+        raise NanospecError(f"{site} is not a site that nanospec built; give --out a new folder, or pass --overwrite")
 
 
 def _build(pages: Path, site: Path) -> None:

@@ -38,7 +38,11 @@ class Summary:
     @cached_property
     def scores(self) -> Scoreboard:
         labels = {name: each[0].label for name, each in self.profiles.items()}
-        return Scoreboard(weighted_table([card.task for card in self.tasks]), labels, self.queries)
+        waived = frozenset().union(*(card.scores.waived for card in self.tasks))
+        return Scoreboard(weighted_table([card.task for card in self.tasks]), labels, self.queries, waived)
+
+    def mark(self, count: str) -> str:
+        return max((card.mark(count) for card in self.tasks), default="")
 
     def status(self, profile: str | None = None) -> str:
         """`Rerun`, or `2 rerun, 3 declared`; for one profile or for all."""

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from nanospec.commands.audit import audit as audit
     from nanospec.commands.build import build as build
     from nanospec.commands.check import check as check
+    from nanospec.commands.diff import diff as diff
     from nanospec.commands.evaluate import evaluate as evaluate
     from nanospec.commands.export import export as export
     from nanospec.commands.fetch import fetch as fetch
@@ -42,6 +43,7 @@ _HOMES = {
     "Result": "core.report",
     "build": "commands.build",
     "check": "commands.check",
+    "diff": "commands.diff",
     "fetch": "commands.fetch",
     "generate": "commands.generate",
     "import_hakari": "commands.import_hakari",

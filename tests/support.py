@@ -178,3 +178,16 @@ class Declared:
 def labelled(data):
     """A task's positives, by text."""
     return {data.queries[query]: {data.corpus[each] for each in own} for query, own in data.positives.items()}
+
+
+def commit(folder):
+    """Commit all that a folder holds, and return the commit."""
+
+    def git(*arguments):
+        identity = "-c", "user.name=nanospec", "-c", "user.email=tests@example.org", "-c", "commit.gpgsign=false"
+        return subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True, text=True)
+
+    git("init", "-q")
+    git("add", "-A")
+    git("commit", "-q", "--allow-empty", "-m", "A change")
+    return git("rev-parse", "HEAD").stdout.strip()

@@ -9,7 +9,7 @@ from support import REPO
 LAYERS = [
     {"cli", "__main__", "__init__"},
     {"commands"},
-    {"leakage", "exports", "systems", "hakari", "scaffold"},
+    {"changes", "leakage", "exports", "systems", "hakari", "scaffold"},
     {"benchmark"},
     {"sources"},
     {"validators", "generator", "baselines"},

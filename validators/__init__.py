@@ -35,6 +35,7 @@ _TOPICS = (
     "Baselines",
     "Runs",
     "Pages",
+    "Changes",
 )
 
 

@@ -16,15 +16,45 @@ declare("unknown-key", _SPECS, "A key is not part of the format. A misspelt figu
 declare("missing-key", _SPECS, "A required key is absent or blank.")
 declare("invalid-value", _SPECS, "A value has the wrong type, or lies outside its range.")
 declare("schema-violation", _SPECS, "A spec (under `validate --schema`) or a config does not fit its JSON Schema.")
-declare("misplaced-spec", _SPECS, "A spec lies directly in the specs folder, or a folder too deep, and is not read.")
+declare(
+    "misplaced-spec",
+    _SPECS,
+    """A spec lies directly in the specs folder, or a folder too deep, and is not read. It is a warning for one that
+    lies deeper still, or has another ending.""",
+)
 declare("missing-group", _SPECS, "Task files lie in a folder that has no group.yaml.")
 
 declare("unreadable-file", _TABLES, "A file is cut off, corrupt or not decodable. No part of it is used.")
 declare("missing-column", _TABLES, "A table lacks a column that it needs, under all of its usual names.")
-declare("ambiguous-file", _TABLES, "A file can be read in more than one way. The message names the cause.")
+declare(
+    "ambiguous-file",
+    _TABLES,
+    """A file can be read in more than one way. The message names the cause. A possible header or column of grades is
+    only a warning in a table that has its declared counts or hashes.""",
+)
 declare("row-too-long", _TABLES, "A row is longer than the limit, which lies far above any real document.")
 declare("duplicate-table", _TABLES, "Two files hold one table, so it is unclear which is the data.")
 declare("missing-shard", _TABLES, "A table's shards are not all there.")
+declare(
+    "absent-data",
+    _TABLES,
+    """A group's `data.path` does not exist, so its figures are not checked. Under `validate --require-local` it is an
+    error, as are a task of such a group with no tables, and pinned lists that are absent.""",
+    "warning",
+)
+declare(
+    "unused-data-folder",
+    _TABLES,
+    "The `--data` folder holds none of the selected groups. It is an error under `--require-data` and `--strict`.",
+    "warning",
+)
+declare(
+    "unconfirmed-record",
+    "Changes",
+    """Under `verify --since`, a record that is new since that revision claims a check that did not hold in this run, or
+    could not run. Waive it where a maintainer vouches for a rerun that CI cannot repeat.""",
+    waivable=True,
+)
 declare("incomplete-data", _TABLES, "A task has some of corpus, queries and qrels, but not all three.")
 
 declare("source-hash-mismatch", "Sources", "A source's file is not the one that its `sha256` pins.")

@@ -13,7 +13,7 @@ from nanospec.validators.registry import Problem, group_rules
 @group_rules("empty-group", "warning")
 def empty_group(group: Group) -> Iterator[Problem]:
     """A group has no task files, so nothing in it is checked."""
-    if not group.tasks:
+    if not (group.tasks or group.spec.retired):
         yield Problem(f"{group.name} has no tasks", group.document.locate("name"), "add a <task>.yaml beside this file")
 
 

@@ -19,8 +19,9 @@ from nanospec.scoring.comparison import (
     other_recall_that_fits,
 )
 from nanospec.scoring.metrics import MeasuredProfile, measure_profile
+from nanospec.spec.base import digest_of
 from nanospec.spec.figures import METRIC_LABELS
-from nanospec.spec.fingerprints import fitting_record, list_inputs
+from nanospec.spec.fingerprints import fitting_record, list_settings
 from nanospec.spec.tasks import Subset, Task
 from nanospec.tables.dataset import StoredLists, TaskData
 from nanospec.tables.marks import Mark
@@ -29,6 +30,14 @@ from nanospec.tables.rows import RankedList
 from nanospec.validators.measured import stale_record_problem
 from nanospec.validators.registry import Problem, list_figure_rules, list_hash_rules, list_rules
 from nanospec.validators.repeats import collapse, place_of
+
+
+def inputs_of(task: Task, data: TaskData) -> str:
+    return digest_of([data.hashes, data.order, task.recall])
+
+
+def is_current(mark: Mark, task: Task, data: TaskData, subset: str) -> bool:
+    return mark.inputs == inputs_of(task, data) and not mark.changes_to(list_settings(task, subset))
 
 
 @dataclass(eq=False)
@@ -54,9 +63,9 @@ class StoredSubset:
 
     def span(self) -> Span | None:
         """What other orders of equal scores give, if the lists were built from the tables and recipes at hand."""
-        mark, data = self.built, self.data
-        is_current = mark and mark.inputs == list_inputs(self.task, self.subset.name, data.hashes, data.corpus)
-        return mark.range if mark and is_current and mark.range.keys() == self.measured.figures.keys() else None
+        mark = self.built
+        fits = mark and is_current(mark, self.task, self.data, self.subset.name)
+        return mark.range if mark and fits and mark.range.keys() == self.measured.figures.keys() else None
 
     @cached_property
     def judged(self) -> Judged:
@@ -84,8 +93,21 @@ class StoredSubset:
         return self.data.positives.get(row.query_id, set()).isdisjoint(row.document_ids[: self.subset.depth])
 
 
-_REBUILD = "build the lists again: delete the file, and run `nanospec sync --build`"
+_REBUILD = "build the lists again with `nanospec sync --build`; those that it did not make need --overwrite"
 UNDECIDED = "it cannot be decided: a hybrid moves with the order of ties in BM25, which varies with the processor"
+
+
+@list_rules("lists-of-another-recipe")
+def lists_of_another_recipe(lists: StoredSubset) -> Iterator[Problem]:
+    """Lists that nanospec made remember their recipe, and the spec now declares another. Others' lists have no such
+    mark, so only `verify` can tell."""
+    task, subset, mark = lists.task, lists.subset, lists.stored.mark
+    sharing = [name for name, each in task.subsets.items() if each.table == subset.table and each.recipe]
+    if mark and subset.recipe and all(mark.changes_to(list_settings(task, name)) for name in sharing):
+        changes = some_of(mark.changes_to(list_settings(task, subset.name)))
+        message = f"{subset.name}: {lists.stored.name} was made by another recipe: {changes}"
+        remedy = f"run `nanospec sync --build {task.document.path}`, or restore the recipe"
+        yield Problem(message, task.locate_setting(subset.name, "recipe"), remedy, subset.name)
 
 
 @list_rules("list-queries")

@@ -67,15 +67,25 @@ def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
     for subset in task.spec.profiles:
         record = fitting_record(task, subset)
         changed = [table for table in CORE_TABLES if record and record.data.get(table) != data.hashes[table]]
+        if record and not changed and record.order not in (None, data.order):
+            changed = ["the order of the corpus' rows, which decides ties"]
         if record and changed and record.rebuilt == is_rebuilt(task, data):
             yield stale_record_problem(task, subset, changed)
+
+
+@data_rules("source-changed")
+def source_changed(task: Task, data: TaskData) -> Iterator[Problem]:
+    """The tables were built from another `source` than the spec now declares."""
+    if task.spec.source and {mark.source for mark in data.marks.values() if mark} - {None, task.built_from}:
+        message = "the source has changed since the tables were built"
+        yield Problem(message, task.document.locate("source"), f"run `nanospec build {task.document.path}`")
 
 
 @data_rules("edited-after-cut", "warning")
 def edited_after_cut(task: Task, data: TaskData) -> Iterator[Problem]:
     """The tables have changed since they were cut, so `provenance.cut` no longer describes them. The card says so."""
     cut = task.spec.provenance and task.spec.provenance.cut
-    if cut and not is_rebuilt(task, data) and (tables := cut.edited(data.hashes)):
+    if cut and data.edited and not is_rebuilt(task, data) and (tables := cut.edited(data.hashes)):
         remedy = "make the change in the `source` and build again, or waive this rule and say what was changed"
         message = f"{listed(tables)} changed after the cut that this records"
         yield Problem(message, task.document.locate("provenance", "cut"), remedy)

@@ -10,15 +10,33 @@ from itertools import islice
 from nanospec.core.wording import choose_from
 from nanospec.prose.named_figures import figures_of, flattened
 from nanospec.prose.placeholders import MOST_REPORTED, PLACEHOLDER, locate_in_passage, passages, placeholder_findings
-from nanospec.spec.figures import rounded
+from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF, rounded
 from nanospec.spec.tasks import Group, Task
+from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import Problem, prose_rules
 
-_NO_FIGURE = re.compile(r"https?://\S+|\b[pα] ?[<>=≤≥] ?0?\.\d+")  # addresses and significance levels
+_NO_FIGURE = re.compile(
+    r"https?://\S+|\b[pα] ?[<>=≤≥] ?0?\.\d+|\b9\d ?% (?:confidence|CI|interval|bootstrap)|\b(?:100|0) ?%"
+)  # addresses, significance levels, and all or nothing
+_COUNT = re.compile(
+    r"""(?<![\w.,@/#-])(?<!top\ )(?<!first\ )(?<!rank\ )(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,12})
+    \s+(?:(?!(?:the|of|and|or|to|for|its|these|those|more|other)\b)[a-z-]+\s+)??
+    (?P<noun>queries|questions|documents|passages|positives|(?:positive\ )?qrels|judgments|tasks)\b""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+# The last keys of the figures that each noun may be counting.
+_COUNTED = {
+    **dict.fromkeys(("queries", "questions"), ("queries", "multi_positive_queries", "safeguard_rows")),
+    **dict.fromkeys(("documents", "passages"), ("documents", "depth", "positive_qrels", "min", "median", "max")),
+    **dict.fromkeys(
+        ("positives", "qrels", "judgments"), ("positive_qrels", "judgments", "min", "median", "max", "mean")
+    ),
+    "tasks": ("tasks",),
+}
 # Not a part of a name, a version (0.23.1) or a DOI. Korean and Thai put letters right beside a number.
 _LITERAL = re.compile(
     r"""(?<![\w.,])(?:
-        (?P<share>\d{1,3}\.\d{1,4})\ ?%
+        (?P<share>\d{1,3}(?:\.\d{1,4})?)\ ?%
       | (?P<score>0?\.\d{2,17}|1\.0{2,17})
       | (?P<other>\d{1,3}(?:,\d{3}){1,4}(?:\.\d\d)?|\d{1,6}\.\d{2,3})
     )(?![\w%]|[.,]\d)""",
@@ -38,11 +56,11 @@ def unknown_placeholder(owner: Task | Group) -> Iterator[Problem]:
 def unmatched_figure(owner: Task | Group) -> Iterator[Problem]:
     """A number typed into `description`, `prose` or a training note matches no figure of the task or the group, at the
     precision typed. One that looks like a score (0.9618) is an error. One that looks like a mean, a share or a count
-    (35.78, 43.0%, 9,251) is a warning. Waive the rule where prose quotes a figure from elsewhere."""
+    (35.78, 43%, 9,251, "200 queries") is a warning. Waive the rule where prose quotes a figure from elsewhere."""
+    texts = {path: _NO_FIGURE.sub(" ", PLACEHOLDER.sub(" ", text)) for path, text in passages(owner)}
+    yield from islice(_wrong_counts(owner, texts), MOST_REPORTED)
     literals = {
-        (path, match[0]): match
-        for path, text in passages(owner)
-        for match in _LITERAL.finditer(_NO_FIGURE.sub(" ", PLACEHOLDER.sub(" ", text)))
+        (path, match[0]): match for path, text in texts.items() for match in _LITERAL.finditer(_COUNT.sub(" ", text))
     }
     if not literals:
         return
@@ -59,6 +77,37 @@ def unmatched_figure(owner: Task | Group) -> Iterator[Problem]:
             "If the number is no figure of this spec, waive the rule",
             severity="error" if match["score"] else "warning",
         )
+
+
+def _wrong_counts(owner: Task | Group, texts: dict[KeyPath, str]) -> Iterator[Problem]:
+    found = {(path, match[0]): match for path, text in texts.items() for match in _COUNT.finditer(text)}
+    figures = dict(flattened(figures_of(owner))) if found else {}
+    for (path, written), match in found.items():
+        keys, typed = _COUNTED[match["noun"].lower().split()[-1]], int(match["number"].replace(",", ""))
+        names = sorted((name for name in figures if name.endswith(keys)), key=lambda name: not name.endswith(keys[0]))
+        if typed not in {figures[name].value for name in names} | _parts_counted(owner, keys[0]):
+            yield Problem(
+                f"“{' '.join(written.split())}” in `{'.'.join(map(str, path))}` matches no figure of {owner.name}",
+                locate_in_passage(owner, path, match["number"]),
+                f"name the figure with a placeholder, such as {{{{ {names[0]} }}}}, which is {figures[names[0]]}. "
+                "If the number is no figure of this spec, waive the rule",
+                severity="warning",
+            )
+
+
+def _parts_counted(owner: Task | Group, whole: str) -> set[int]:
+    """The counts that follow from the figures: what a profile finds or misses, or a cutoff."""
+    tasks = [owner] if isinstance(owner, Task) else owner.tasks
+    if whole in ("documents", "tasks"):
+        return {TOP_CUTOFF, RECALL_CUTOFF} if whole == "documents" else set()
+    parts = set()
+    for task in tasks:
+        total, spread = getattr(task.spec.counts, whole), task.spec.positives_per_query
+        shares = (each.hit if whole == "queries" else each.recall for each in task.spec.profiles.values())
+        found = [round(share * total) for share in shares if share is not None]
+        found += [spread.multi_positive_queries or 0] if spread and whole == "queries" else []
+        parts |= {*found, *(total - each for each in found)}
+    return parts
 
 
 def _value_of(literal: re.Match[str]) -> Decimal:

@@ -3,32 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report, Waived
 from nanospec.spec.models import Waiver
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import Group, Task, waivers_of
+from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import RULES
+
+_FIGURES = "counts", "positives_per_query", "mean_chars", "profiles", "hashes", "totals"
 
 
 def _covers(waiver: Waiver, finding: Finding) -> bool:
-    return waiver.rule == finding.rule and waiver.subset in (None, finding.subset) and RULES[finding.rule].waivable
+    is_meant = waiver.subset in (None, finding.subset) and waiver.names(finding.location.keys)
+    return waiver.rule == finding.rule and is_meant and RULES[finding.rule].waivable
+
+
+def _with_waiver_offered(finding: Finding) -> Finding:
+    keys = finding.location.keys
+    if not (keys[1:] and keys[0] in _FIGURES and finding.severity == "error" and RULES[finding.rule].waivable):
+        return finding
+    subset = f" subset: {finding.subset}," if finding.subset else ""
+    waiver = f"{{rule: {finding.rule},{subset} figure: {keys[-1]}, reason: …}}"
+    return replace(finding, help=f"{finding.help}; to keep it as it is, add to `waivers`: {waiver}")
 
 
 def apply_waivers(owner: Task | Group, findings: Iterable[Finding]) -> Report:
     """A task's findings are covered by its group's waivers too."""
-    waivers = owner.spec.waivers + (owner.group.spec.waivers if isinstance(owner, Task) else [])
+    waivers = waivers_of(owner) if isinstance(owner, Task) else owner.spec.waivers
     report = Report()
     for finding in findings:
         if waiver := next((waiver for waiver in waivers if _covers(waiver, finding)), None):
             report.waived.append(Waived(finding, waiver.reason))
         else:
-            report.findings.append(finding)
+            report.findings.append(_with_waiver_offered(finding))
     return report
 
 
-def is_waived(owner: Task | Group, rule: str, subset: str | None = None) -> bool:
-    return bool(apply_waivers(owner, [Finding(rule, "", Location(owner.document.path), subset=subset)]).waived)
+def is_waived(owner: Task | Group, rule: str, subset: str | None = None, keys: KeyPath = ()) -> bool:
+    finding = Finding(rule, "", Location(owner.document.path, keys=keys), subset=subset)
+    return bool(apply_waivers(owner, [finding]).waived)
 
 
 def stale_waivers(owners: Iterable[Task | Group], report: Report) -> Iterator[Finding]:
@@ -42,7 +57,9 @@ def stale_waivers(owners: Iterable[Task | Group], report: Report) -> Iterator[Fi
             return "rerun" in asked and all((task.id, name, "rerun") in done for name in names)
         if topic == "Stored lists":
             return ran("Data", task, None) and all((task.id, name, "lists") in done for name in names)
-        return (task.id, None, "data") in done if topic == "Data" else "data" in asked and topic != "Runs"
+        return (
+            (task.id, None, "data") in done if topic == "Data" else "data" in asked and topic not in ("Runs", "Changes")
+        )
 
     for owner in (owner for owner in owners if owner.spec.waivers):
         tasks, own_id = ([owner], owner.id) if isinstance(owner, Task) else (owner.tasks, None)

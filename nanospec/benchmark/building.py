@@ -8,19 +8,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from nanospec.benchmark.built_tables import differences, lists_at, sound, stage_tables, to_replace
+from nanospec.benchmark.built_tables import differences, is_outdated, sound, stage_tables, to_replace
 from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.benchmark.open_orders import mark_of
-from nanospec.benchmark.own_recipes import BM25, default_subsets, fit_to_language, subset_changes
+from nanospec.benchmark.own_recipes import BM25, default_subsets, fit_to_language, pin_models, subset_changes
 from nanospec.benchmark.updates import additions, applied, corrections, cut_changes, is_skeleton
 from nanospec.benchmark.validation import check_against_data
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report, Result
 from nanospec.core.staging import staging
-from nanospec.sources.access import Access
+from nanospec.sources.access import Access, NotAtHandError
 from nanospec.sources.reading import FromSource, SourceReader
-from nanospec.spec.fingerprints import list_inputs
 from nanospec.spec.tasks import CORE_TABLES, Group, Task, sources_first
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.spec.yaml.editing import Edit
@@ -90,14 +89,16 @@ class Building:
         own = self._choose_recipes(task)
         loaded = LoadedTask(task, root, self.options)
         names = [name for name in self._selected(task) if self._write_lists(loaded, name)]
-        self._write_spec(loaded, names, pins | subset_changes(loaded, own))
+        made_now = [name for name in names if loaded.has_ranked(name)]
+        revisions, of_group = pin_models(loaded, made_now)
+        self._write_spec(loaded, names, pins | subset_changes(loaded, own) | revisions)
+        self._save(of_group)
 
         # The spec is judged as it now reads. Warnings about the rows have been given at their place in the source.
         judged = LoadedTask(task, root, self.options)
         results = check_against_data(judged, names)
         judged.note(task_rules.only("tokens-of-another-language").run(task.id, task))
-        repeated = {(each.rule, each.message) for each in judged.check_tables().findings}
-        findings = [each for each in judged.report.findings if (each.rule, each.message) not in repeated]
+        findings = [each for each in judged.report.findings if each not in judged.check_tables().findings]
         self.report.include(Report.of(of_source, loaded.report, Report(findings, results, judged.report.waived)))
 
     def check_task(self, loaded: LoadedTask) -> None:
@@ -142,7 +143,7 @@ class Building:
         if replaced is not None:
             with staging(root) as stage:
                 stage.remove(replaced)
-                stage_tables(made, root, task.name, stage)
+                stage_tables(made, root, task, stage)
             self.report.written += stage.targets
         return root
 
@@ -160,9 +161,7 @@ class Building:
         """Whether the subset has lists afterwards. Those of others, and those that are current, stay."""
         task, data, subset = loaded.task, loaded.data, loaded.task.subsets[name]
         path, files = data.root / subset.table / f"{task.name}.parquet", find_table(data.root, subset.table, task.name)
-        mark = (present := lists_at(data.root, subset.table, task.name)) and present.mark
-        is_stale = mark.inputs != list_inputs(task, name, data.hashes, data.corpus) if mark else self.overwrite
-        if files and not (is_stale and subset.recipe and path not in self.report.written):
+        if files and (path in self.report.written or not is_outdated(loaded, name, self.overwrite)):
             return True
         if subset.recipe is None:
             self.report.results.append(Result(task.id, name, "lists", "not_run", reason="it has no recipe; add one"))
@@ -187,11 +186,15 @@ class Building:
         changes = additions(task, data, subsets, True) | cut_changes(task, data)
         if any(path[0] != "hashes" or path[1] in CORE_TABLES for path in corrections(task, data, subsets)):
             changes = {path: value for path, value in changes.items() if path[0] == "counts"}
-        if (edit := applied(task, settings | changes)).changed:
+        self._save(applied(task, settings | changes))
+
+    def _save(self, edit: Edit) -> None:
+        if edit.changed:
             edit.write()
             self.report.edits.append(edit)
 
     def _fail(self, task: Task, subset: str | None, error: NanospecError) -> None:
         self.report.results.append(Result(task.id, subset, "lists" if subset else "data", "not_run", reason=str(error)))
         subject = f"`{subset}` of {task.id}" if subset else task.id
-        self.report.problem = self.report.problem or f"{subject} could not be built: {error}"
+        if not (self.access.offline and isinstance(error, NotAtHandError)):
+            self.report.problem = self.report.problem or f"{subject} could not be built: {error}"

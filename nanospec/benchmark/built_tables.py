@@ -19,6 +19,7 @@ from nanospec.tables.faults import shown
 from nanospec.tables.locate import find_table
 from nanospec.tables.marks import Mark
 from nanospec.tables.writer import write_judgments, write_texts
+from nanospec.validators.lists import is_current
 
 
 def sound(task: Task, made: FromSource, options: RunOptions) -> LoadedTask:
@@ -30,10 +31,10 @@ def sound(task: Task, made: FromSource, options: RunOptions) -> LoadedTask:
     return loaded
 
 
-def stage_tables(made: FromSource, root: Path, task: str, stage: Stage) -> None:
+def stage_tables(made: FromSource, root: Path, task: Task, stage: Stage) -> None:
     data = made.data
-    paths = {table: stage.path_for(root / table / f"{task}.parquet") for table in CORE_TABLES}
-    marks = {table: Mark(content=data.hashes[table], cut=made.record) for table in CORE_TABLES}
+    paths = {table: stage.path_for(root / table / f"{task.name}.parquet") for table in CORE_TABLES}
+    marks = {table: Mark(content=data.hashes[table], cut=made.record, source=task.built_from) for table in CORE_TABLES}
     write_texts(paths["corpus"], data.corpus, marks["corpus"])
     write_texts(paths["queries"], data.queries, marks["queries"])
     write_judgments(paths["qrels"], data.judgments, marks["qrels"])
@@ -55,6 +56,16 @@ def lists_at(root: Path, table: str, task: str) -> StoredLists | None:
         return None
 
 
+def is_outdated(loaded: LoadedTask, name: str, overwrite: bool) -> bool:
+    """Whether a subset's stored lists are to be made again. Those that nanospec did not make need `overwrite`."""
+    task, subset = loaded.task, loaded.task.subsets[name]
+    lists = lists_at(loaded.data.root, subset.table, task.name) if subset.recipe else None
+    if lists and lists.mark:
+        sharing = (each for each, other in task.subsets.items() if other.table == subset.table)
+        return not any(is_current(lists.mark, task, loaded.data, each) for each in sharing)
+    return overwrite and subset.recipe is not None
+
+
 def to_replace(task: Task, made: FromSource, root: Path, overwrite: bool) -> list[Path] | None:
     """The files that must give way to the new tables, or None if those at hand are the same."""
     try:
@@ -63,8 +74,10 @@ def to_replace(task: Task, made: FromSource, root: Path, overwrite: bool) -> lis
         present = None
     files = {table: find_table(root, table, task.name) for table in CORE_TABLES}
     if present and _rows_of(present) == _rows_of(made.data):
-        is_current = present.edited or all(mark and mark.cut == made.record for mark in present.marks.values())
-        return None if is_current else []
+        origins = [(mark.cut, mark.source) for mark in present.marks.values() if mark]
+        if all(origin == (made.record, task.built_from) for origin in origins):
+            return None
+        return [file for own in files.values() for file in own]
     foreign = [file for table in (present.edited if present else CORE_TABLES) for file in files[table]]
     for table in {subset.table for subset in task.subsets.values()}:
         files[table] = find_table(root, table, task.name)
@@ -81,7 +94,7 @@ def to_replace(task: Task, made: FromSource, root: Path, overwrite: bool) -> lis
 
 def _rows_of(data: TaskData) -> object:
     """The corpus' order counts, since it decides ties."""
-    return data.hashes, list(data.corpus)
+    return data.hashes, data.order
 
 
 def differences(task: Task, at_hand: TaskData, given: TaskData) -> Iterator[Finding]:

@@ -10,10 +10,10 @@ from typing import Self, TypeVar
 from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, StrPath
-from nanospec.core.findings import Finding, capped
+from nanospec.core.findings import Finding, Location, Severity, capped
 from nanospec.core.parallel import Failure, run_all
 from nanospec.core.report import Report
-from nanospec.core.wording import choose_from
+from nanospec.core.wording import choose_from, some_of
 from nanospec.spec.loader import load_specs
 from nanospec.spec.tasks import Group, Task
 from nanospec.tables.roots import checked_data_folder, group_root, task_root
@@ -93,6 +93,27 @@ class Catalogue:
         """What can be said only when every check has run."""
         whole = [group for group in self.specs.whole_groups if group.whole]
         report.findings = capped([*report.findings, *stale_waivers([*self.tasks, *whole], report)])
+        report.findings += self.data_findings(report.strict)
+
+    def data_findings(self, strict: bool = False) -> list[Finding]:
+        """Folders that were named for data, and gave none."""
+        findings, folder = [], self.data_folder
+        given = {group for group in self.groups if folder and (folder / group.name).is_dir()}
+        if folder and self.groups and not given:
+            message = f"{folder} holds none of the selected groups, so none of its tables was read"
+            remedy = f"name the folder that holds {some_of([f'{group.name}/' for group in self.groups])}, spelled so"
+            severity: Severity = "error" if strict else "warning"
+            findings.append(Finding("unused-data-folder", message, Location(folder), remedy, severity))
+        for group in (group for group in self.groups if group.tasks and group not in given):
+            if (local := group.local_folder) and not local.is_dir():
+                message = f"{local} does not exist, so the figures of {group.name} are not checked against its data"
+                remedy = (
+                    "restore the folder, or correct `data.path`; tasks with a `source` come back with `nanospec build`"
+                )
+                findings.append(
+                    Finding("absent-data", message, group.document.locate("data", "path"), remedy, "warning")
+                )
+        return findings
 
 
 def _run(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from nanospec.core.errors import InputError, UnavailableError, UnreadableError
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report
+from nanospec.scoring.comparison import declared_figures, mismatches
 from nanospec.scoring.metrics import Lists, MeasuredProfile, measure_profile
 from nanospec.scoring.ranking import Ranking
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import StoredLists, TaskData, load_stored_lists, load_task_data
 from nanospec.tables.marks import Mark
+from nanospec.tables.measure import measure_counts
 from nanospec.tables.rows import RankedList
 from nanospec.validators.lists import StoredSubset
 from nanospec.validators.rankings import ranking_rules
@@ -66,7 +68,7 @@ class LoadedTask:
             raise UnavailableError(origin)
         if isinstance(origin, TaskData):
             return origin
-        return self._once("data", lambda: load_task_data(origin, self.task.name))
+        return self._once("data", partial(self._read, origin))
 
     @property
     def scorable(self) -> TaskData:
@@ -92,11 +94,14 @@ class LoadedTask:
 
         return self._once(("ranking", name), build)
 
-    def adopt(self, name: str, file: Path, mark: Mark | None = None) -> StoredSubset:
+    def has_ranked(self, name: str) -> bool:
+        return isinstance(self._known.get(("ranking", name)), Ranking)
+
+    def adopt(self, name: str, file: Path, mark: Mark) -> StoredSubset:
         """From now on the subset's ranking stands for its stored lists, which are to be written to `file`."""
         rows = [RankedList(*entry, file, row) for row, entry in enumerate(self.ranking(name).lists.items(), 1)]
-        lists = self._known["table", self.task.subsets[name].table] = StoredLists((file,), rows)
-        lists.mark = mark
+        self._known["table", self.task.subsets[name].table] = StoredLists((file,), rows, mark)
+        self._known.pop(("stored", name), None)
         return self.stored(name)
 
     def measure(self, name: str, lists: Lists) -> MeasuredProfile:
@@ -130,6 +135,16 @@ class LoadedTask:
         part = apply_waivers(self.task, findings)
         self.report.include(part)
         return part
+
+    def _read(self, root: Path) -> TaskData:
+        """A file that may be meant otherwise than it reads is an error, unless the spec declares what it reads as."""
+        data, spec = load_task_data(root, self.task.name), self.task.spec
+        if data.doubts:
+            pinned = [spec.hashes[table] == actual for table, actual in data.hashes.items() if table in spec.hashes]
+            if not (all(pinned) if pinned else not mismatches(declared_figures(spec.counts), measure_counts(data))):
+                raise InputError(data.doubts)
+            self.note(replace(each, severity="warning", task=self.task.id) for each in data.doubts)
+        return data
 
     def _source(self, name: str) -> Ranking:
         try:

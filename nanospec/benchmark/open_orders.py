@@ -12,11 +12,13 @@ from nanospec.scoring.comparison import Span, range_of
 from nanospec.scoring.metrics import with_safeguard
 from nanospec.scoring.ranking import Ranking
 from nanospec.scoring.ties import OpenOrders
-from nanospec.spec.fingerprints import list_inputs
+from nanospec.spec.config import is_folder_name
+from nanospec.spec.fingerprints import list_settings
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe
 from nanospec.spec.tasks import Subset, fused_from
 from nanospec.tables.hashes import hash_lists
 from nanospec.tables.marks import Mark
+from nanospec.validators.lists import inputs_of
 
 
 def leaves_ties_open(subset: Subset) -> bool:
@@ -53,15 +55,19 @@ def span_of_near_ties(loaded: LoadedTask, name: str) -> Span | None:
 
 
 def mark_of(loaded: LoadedTask, name: str) -> Mark:
-    """What `build` notes of a subset's fresh lists, so that they can be judged with no engine at hand."""
+    """What is noted of a subset's fresh lists, so that they can be judged with no engine at hand."""
     task, data, ranking = loaded.task, loaded.data, loaded.ranking(name)
-    span, undecided = None, False
-    with contextlib.suppress(UnavailableError):  # a hybrid of stored lists, whose own engines are not at hand
-        open_ties = leaves_ties_open(task.subsets[name])
-        span = span_of(loaded, name, ranking) if open_ties else span_of_near_ties(loaded, name)
-        undecided = bool(open_sources(loaded, name))
-    inputs = list_inputs(task, name, data.hashes, data.corpus)
-    return Mark(content=hash_lists(ranking.lists), inputs=inputs, range=span or {}, undecided=undecided)
+    span, undecided, recipe = None, False, list_settings(task, name)
+    if recipe.get("revision") == "unset" and not is_folder_name(recipe["model"]):
+        recipe["revision"] = ranking.versions["model"]
+    # Only the lists of a task with a source are made again on other machines. Its sources' engines may not be at hand.
+    with contextlib.suppress(UnavailableError):
+        if task.spec.source:
+            open_ties = leaves_ties_open(task.subsets[name])
+            span = span_of(loaded, name, ranking) if open_ties else span_of_near_ties(loaded, name)
+            undecided = bool(open_sources(loaded, name))
+    content, inputs = hash_lists(ranking.lists), inputs_of(task, data)
+    return Mark(content=content, recipe=recipe, inputs=inputs, range=span or {}, undecided=undecided)
 
 
 def departures(loaded: LoadedTask, name: str) -> list[str] | None:

@@ -10,11 +10,14 @@ from nanospec.baselines.tokenizers import has_stemmer
 from nanospec.baselines.versions import installed_version
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
-from nanospec.spec.models import SubsetSpec
+from nanospec.spec.config import is_folder_name
+from nanospec.spec.models import GroupSpec, SubsetSpec
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe, RrfRecipe
 from nanospec.spec.tasks import DEFAULT_DEPTH, Task
 from nanospec.spec.tokenization import default_tokenizer, tokens_for
-from nanospec.spec.yaml.document import KeyPath
+from nanospec.spec.yaml.document import Document, KeyPath
+from nanospec.spec.yaml.editing import Edit, edit_spec
+from nanospec.spec.yaml.parsing import parse_or_raise
 from nanospec.spec.yaml.writer import plain_values
 
 BM25, DENSE, HYBRID = "bm25", "dense", "reranking_hybrid"
@@ -89,3 +92,20 @@ def subset_changes(loaded: LoadedTask, names: Iterable[str]) -> dict[KeyPath, ob
             subset = with_versions(subset, subset.recipe, loaded.ranking(name).versions)
         changes["subsets", name] = plain_values(subset)
     return changes
+
+
+def pin_models(loaded: LoadedTask, built: Iterable[str]) -> tuple[dict[KeyPath, object], Edit]:
+    """Pins each Hub model that built these lists, where its recipe stands: the task's changes, and the group's edit."""
+    task, group = loaded.task, loaded.task.group
+    own: dict[KeyPath, object] = {}
+    shared: dict[KeyPath, object] = {}
+    for name in built:
+        recipe = task.subsets[name].recipe
+        if isinstance(recipe, DenseRecipe) and not (recipe.revision or is_folder_name(recipe.model)):
+            changes = own if task.spec.subsets.get(name, SubsetSpec()).recipe else shared
+            changes["subsets", name, "recipe", "revision"] = loaded.ranking(name).versions["model"]
+    edit = edit_spec(group.document, shared) if shared else Edit(group.document.path, "", "")
+    if edit.changed:
+        document = Document(edit.path, edit.new)
+        group.become(parse_or_raise(document, GroupSpec), document)
+    return own, edit

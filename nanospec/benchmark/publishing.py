@@ -35,7 +35,9 @@ class Generated(Report):
         return super().to_dict() | {key: [path.as_posix() for path in paths] for key, paths in changes.items()}
 
 
-def publish(specs: Specs, out: StrPath | None, templates: StrPath | None, *, check: bool) -> Generated:
+def publish(
+    specs: Specs, out: StrPath | None, templates: StrPath | None, *, check: bool, overwrite: bool = False
+) -> Generated:
     tasks = sum(len(group.tasks) for group in specs.groups) + len(specs.unloaded)
     report = Generated(_unprintable(specs), tasks=tasks)
     renderer = Renderer(None if templates is None else Path(templates))
@@ -55,7 +57,7 @@ def publish(specs: Specs, out: StrPath | None, templates: StrPath | None, *, che
         if check:
             report.findings += folder.differences()
         else:
-            written, removed, warnings = folder.update(guarded=out is not None)
+            written, removed, warnings = folder.update(overwrite=overwrite)
             report.written += written
             report.removed += removed
             report.findings += warnings
@@ -108,7 +110,7 @@ def _other_groups(roots: list[Path], selected: list[Group], out: Path) -> list[G
         name = specs.groups[0].name if specs.groups else folder.name
         if name in names or not (out / name / "index.md").is_file():
             continue
-        if _unprintable(specs):
+        if Report(_unprintable(specs)).errors:
             raise _UnselectedFaultError(folder)
         others.append(GroupPage(specs.groups[0]))
     return others

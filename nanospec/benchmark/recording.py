@@ -6,12 +6,14 @@ import contextlib
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 
-from nanospec.core.files import write_atomically
+from nanospec.benchmark.loaded_task import LoadedTask
+from nanospec.core.files import locked, write_atomically
 from nanospec.core.report import Report
 from nanospec.spec.figures import MAX_DECIMALS, METRICS
-from nanospec.spec.fingerprints import fingerprint, fitting_record
-from nanospec.spec.records import RECORD_FILE, Record, Records
+from nanospec.spec.fingerprints import fingerprint, fitting_record, goes_by_order
+from nanospec.spec.records import RECORD_FILE, Record, Records, load_records
 from nanospec.spec.tasks import CORE_TABLES, Group, Task
+from nanospec.tables.roots import is_rebuilt
 
 
 def update_records(group: Group, fresh: Mapping[Task, Mapping[str, Record | None]]) -> None:
@@ -23,10 +25,19 @@ def update_records(group: Group, fresh: Mapping[Task, Mapping[str, Record | None
         for subset in (subset for subset, record in records.items() if earlier[subset] and not record):
             logging.getLogger("nanospec").warning("%s: `%s` does not hold, so its record is removed", task.id, subset)
         tasks[task.name] = {subset: record for subset, record in records.items() if record and record.checks}
-    updated = Records(tasks={name: records for name, records in tasks.items() if records})
-    path = group.folder / RECORD_FILE
-    if updated.tasks or path.exists():
-        write_atomically(path, updated.to_json())
+    checked = {(task.name, subset) for task, records in fresh.items() for subset in records if task.group is group}
+    with locked(group.folder):
+        # Another command may have recorded, or removed a record, since the group was loaded.
+        on_disk = group.records if group.record_faults else load_records(group.folder)
+        for name, subset in {(task, key) for each in (on_disk, group.records) for task in each for key in each[task]}:
+            now = on_disk.get(name, {}).get(subset)
+            if now != group.records.get(name, {}).get(subset) and (name, subset) not in checked:
+                others = {key: record for key, record in tasks.get(name, {}).items() if key != subset}
+                tasks[name] = others | ({subset: now} if now else {})
+        updated = Records(tasks={name: records for name, records in tasks.items() if records})
+        path = group.folder / RECORD_FILE
+        if updated.tasks or path.exists():
+            write_atomically(path, updated.to_json())
 
 
 @contextlib.contextmanager
@@ -41,8 +52,9 @@ def records_set_aside(groups: Sequence[Group]) -> Iterator[None]:
 
 
 def record_of(
-    task: Task, subset: str, report: Report, data: dict[str, str], versions: dict[str, str], rebuilt: bool
+    loaded: LoadedTask, subset: str, report: Report, data: dict[str, str], versions: dict[str, str]
 ) -> Record:
+    task = loaded.task
     held = [result for result in report.results if result.holds and not result.fused_stored]
     inexact = [result for result in held if result.basis != "exact"]
     return Record(
@@ -50,7 +62,8 @@ def record_of(
         checks={result.check: result.status for result in held},
         data=data,
         versions=versions,
-        rebuilt=rebuilt,
+        rebuilt=is_rebuilt(task, loaded.data),
+        order=loaded.data.order if goes_by_order(task, subset) else None,
         wide_range=any(finding.rule == "wide-tie-range" for finding in report.findings),
         basis={result.check: result.basis for result in held if result.basis},
         measured={
@@ -71,6 +84,8 @@ def record_of(
 def _merged(earlier: Record | None, fresh: Record | None) -> Record | None:
     """A check that could not run this time keeps its earlier result, if that was on the same data."""
     if not (earlier and fresh) or any(earlier.data.get(table) != fresh.data[table] for table in CORE_TABLES):
+        return fresh
+    if earlier.order not in (None, fresh.order):
         return fresh
     kept = {
         key: {name: each for name, each in value.items() if key in ("data", "versions") or name not in fresh.checks}

@@ -6,13 +6,15 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from nanospec.benchmark.built_tables import is_outdated
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.benchmark.open_orders import mark_of
-from nanospec.benchmark.own_recipes import fit_to_language, subset_changes
+from nanospec.benchmark.own_recipes import fit_to_language, pin_models, subset_changes
 from nanospec.benchmark.updates import additions, applied, corrections, cut_changes, group_changes, is_skeleton
 from nanospec.core.errors import NanospecError, UnavailableError
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report
+from nanospec.core.staging import staging
 from nanospec.core.wording import some_of
 from nanospec.spec.tasks import Group, Subset, Task, sources_first
 from nanospec.spec.yaml.document import KeyPath
@@ -57,6 +59,7 @@ class Syncing:
     build: bool
     complete: bool
     dry_run: bool
+    overwrite: bool
     report: SyncReport
 
     def sync_task(self, loaded: LoadedTask) -> None:
@@ -74,7 +77,10 @@ class Syncing:
             subsets, built = self._lists_of(loaded)
             changes = corrections(task, data, subsets) | additions(task, data, subsets, self.complete)
             loaded.note(_older_lists(task, changes, [each.subset.name for each in subsets if each.stored not in built]))
-            self._save(applied(task, subset_changes(loaded, fitted) | changes | cut_changes(task, data)), built)
+            revisions, of_group = pin_models(loaded, [each.subset.name for each in subsets if each.stored in built])
+            changes = subset_changes(loaded, fitted) | revisions | changes | cut_changes(task, data)
+            self._save(applied(task, changes), built)
+            self._save(of_group, [])
         except NanospecError as error:
             task.become(*before)
             if isinstance(error, UnavailableError):
@@ -103,6 +109,8 @@ class Syncing:
         task, missing, built = loaded.task, {}, {}
         for name in sources_first(task.subsets, task.subsets):
             try:
+                if self.build and is_outdated(loaded, name, self.overwrite):
+                    raise UnavailableError("its lists are out of date")
                 loaded.check_lists(name, list_rules)
             except UnavailableError as error:
                 missing[name] = str(error)
@@ -115,9 +123,13 @@ class Syncing:
             else:
                 try:
                     if subset.table not in built:
-                        file = _file_for(loaded, subset)
-                        mark = mark_of(loaded, name) if task.built_from and any(loaded.data.marks.values()) else None
-                        built[subset.table] = loaded.adopt(name, file, mark).stored
+                        if unbuilt := [source for source in subset.sources if source in missing]:
+                            raise UnavailableError(
+                                f"it needs the stored lists of `{unbuilt[0]}`: {missing[unbuilt[0]]}"
+                            )
+                        built[subset.table] = loaded.adopt(
+                            name, _file_for(loaded, subset), mark_of(loaded, name)
+                        ).stored
                 except NanospecError as error:
                     self._fail(task.id, name, error)
                     continue
@@ -130,7 +142,10 @@ class Syncing:
         # Lists go first: if the run ends between the two, the next one measures them.
         for stored in built:
             if not self.dry_run:
-                write_lists(stored.files[0], stored.lists, stored.mark)
+                file = stored.files[0]
+                with staging(file.parent) as stage:
+                    stage.remove(find_table(file.parent.parent, file.parent.name, file.stem))
+                    write_lists(stage.path_for(file), stored.lists, stored.mark)
             self.report.built.append(stored.files[0])
         if edit.changed:
             if not self.dry_run:
@@ -158,7 +173,9 @@ def _older_lists(task: Task, changes: Collection[KeyPath], kept: list[str]) -> l
     if not (moved and older):
         return []
     message = f"the texts have changed, but the stored lists of {', '.join(older)} may be those of the earlier texts"
-    remedy = "`nanospec verify` tells; to rebuild them, delete their files and run `nanospec sync --build`"
+    remedy = (
+        "`nanospec verify` tells; to rebuild them, run `nanospec sync --build`, with --overwrite unless it made them"
+    )
     return [Finding("lists-older-than-texts", message, task.document.locate("profiles"), remedy, "warning", task.id)]
 
 

@@ -44,7 +44,7 @@ def corrections(task: Task, data: TaskData, subsets: Sequence[StoredSubset]) -> 
         for path, value in _leaves(measure_task(task, data, differing))
         if path in declared
         and not _fits(declared[path], value, str(path[-1]))
-        and not is_waived(task, *_rule_for(path))
+        and not is_waived(task, *_rule_for(path), path)
     }
 
 
@@ -86,7 +86,7 @@ def group_changes(group: Group) -> dict[KeyPath, object]:
     changes: dict[KeyPath, object] = {}
     summed = group.totals()
     for key, total in group.spec.totals or ():
-        if total not in (None, summed[key]) and not is_waived(group, "group-total-mismatch"):
+        if total not in (None, summed[key]) and not is_waived(group, "group-total-mismatch", None, ("totals", key)):
             changes["totals", key] = summed[key]
     # The rule decides, because it allows for the rounding of the tasks' scores.
     wrong = {(problem.subset, problem.location) for problem in group_score_mismatch(group)}
@@ -94,7 +94,7 @@ def group_changes(group: Group) -> dict[KeyPath, object]:
         for metric, declared in profile.scores().items():
             path, weighted = ("profiles", subset, metric), weighted_score(group.tasks, subset, metric)
             is_wrong = (subset, group.document.locate(*path)) in wrong
-            if is_wrong and weighted is not None and not is_waived(group, "group-score-mismatch", subset):
+            if is_wrong and weighted is not None and not is_waived(group, "group-score-mismatch", subset, path):
                 changes[path] = _written_like(declared, weighted, SCORE_DECIMALS)
     return changes
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from nanospec.benchmark.catalogue import Catalogue
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import UnavailableError
+from nanospec.core.findings import Finding
 from nanospec.core.report import Report, Result, Status
 from nanospec.scoring.comparison import declared_figures, on_basis
+from nanospec.spec.tasks import Task
 from nanospec.tables.measure import measure_counts
 from nanospec.validators.lists import UNDECIDED
 from nanospec.validators.profiles import declared_profiles
+from nanospec.validators.rankings import range_rules
 from nanospec.validators.registry import (
     group_rules,
     profile_rules,
@@ -67,6 +70,18 @@ def _checked(loaded: LoadedTask, subset: str | None) -> Result:
     reason = f"see the findings of {', '.join(sorted({finding.rule for finding in faults}))}" if faults else None
     result = Result(task.id, subset, check, status, declared=declared, measured=measured, reason=reason)
     if subset and not faults and (stored := loaded.stored(subset)).judged.basis != "exact":
-        undecided = replace(result, status="not_run", reason=UNDECIDED)
-        return undecided if stored.undecided else on_basis(result, stored.judged, stored.tolerance)
+        if stored.undecided:
+            return replace(result, status="not_run", reason=UNDECIDED)
+        result = on_basis(result, stored.judged, stored.tolerance)
+        loaded.note(range_rules.run(task.id, task, result) if result.range else ())
     return result
+
+
+def absent_local_data(task: Task, results: list[Result]) -> Iterator[Finding]:
+    """The tables, and the pinned lists, that a group with a local folder must have."""
+    for result in results if task.group.local_folder else ():
+        if not result.measured and (result.subset is None or result.subset in task.spec.hashes):
+            what = f"the pinned lists of `{result.subset}`" if result.subset else "the tables"
+            place = task.document.locate(*(("hashes", result.subset) if result.subset else ("name",)))
+            message = f"{what} of {task.id} are declared as local, but were not checked: {result.reason}"
+            yield Finding("absent-data", message, place, "restore them, and commit them", task=task.id)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from nanospec.benchmark.loaded_task import LoadedTask
@@ -12,7 +12,6 @@ from nanospec.benchmark.recording import record_of
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result
 from nanospec.spec.records import Record
-from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.registry import list_hash_rules, list_rules
 
 SPECS_HAVE_ERRORS = "nothing was verified, because the specs have errors"
@@ -26,12 +25,19 @@ class Verified:
 
     results: list[Result] = field(default_factory=list)
     records: dict[str, Record | None] = field(default_factory=dict)
+    has_data: bool = False
 
 
-def verify_task(loaded: LoadedTask, subsets: Sequence[str] = (), record: bool = False) -> Verified:
-    """With no `subsets`, all of them."""
-    task, verified = loaded.task, Verified()
-    for name in (name for name in task.subsets if not subsets or name in subsets):
+def verify_task(
+    loaded: LoadedTask,
+    subsets: Sequence[str] = (),
+    record: bool = False,
+    also: Mapping[str, Sequence[str]] | None = None,
+) -> Verified:
+    """With no `subsets`, all of them. `also` has further ones, by task id."""
+    task, verified = loaded.task, Verified(has_data=not isinstance(loaded.origin, str))
+    further = (also or {}).get(task.id, ())
+    for name in (name for name in task.subsets if not subsets or name in subsets or name in further):
         checks = ProfileChecks(loaded, name)
         try:
             loaded.check_data()
@@ -63,12 +69,15 @@ def _record_if_sound(checks: ProfileChecks, results: list[Result]) -> Record | N
         own.results = results[1:]
     elif results[0].holds:
         hashes = hashes | {name: loaded.stored(name).stored.hash}
-    return record_of(loaded.task, name, own, hashes, checks.versions, is_rebuilt(loaded.task, loaded.data))
+    return record_of(loaded, name, own, hashes, checks.versions)
 
 
-def gathered(outcomes: Iterable[Verified]) -> Report:
+def gathered(outcomes: Iterable[Verified], *, may_be_none: bool = False) -> Report:
+    """With `may_be_none`, it is no problem that nothing ran where no task had data and a subset to run."""
+    outcomes = list(outcomes)
     results = [result for outcome in outcomes for result in outcome.results]
-    nothing_ran = all(result.status == "not_run" for result in results)
+    could_run = not may_be_none or any(each.has_data and each.results[0].subset for each in outcomes)
+    nothing_ran = could_run and all(result.status == "not_run" for result in results)
     return Report(
         [], results, problem="no baseline check could run; each result gives its reason" if nothing_ran else None
     )

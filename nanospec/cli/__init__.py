@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from nanospec.cli import checking, creating, importing, maintaining, pages, reference, systems
+from nanospec.cli import checking, creating, importing, maintaining, pages, reference, reviewing, systems
 from nanospec.cli.terminal import live_progress, notices, print_error, print_findings
 from nanospec.core.errors import InputError, NanospecError
 
@@ -24,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (checking, pages, systems, creating, maintaining, importing, reference):
+for commands in (checking, reviewing, pages, systems, creating, maintaining, importing, reference):
     app.add_typer(commands.app)
 
 

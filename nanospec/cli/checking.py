@@ -41,6 +41,9 @@ def validate(
     require_data: Annotated[
         bool, typer.Option("--require-data", help="Fail if data or stored lists are absent.")
     ] = False,
+    require_local: Annotated[
+        bool, typer.Option("--require-local", help="Fail if tables or pinned lists under a `data.path` are absent.")
+    ] = False,
     schema: Annotated[bool, typer.Option("--schema", help="Also hold the specs to the JSON Schema.")] = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
@@ -51,7 +54,7 @@ def validate(
     Checks structure, figures against each other, and figures against the data and the stored lists.
     """
     job = partial(nanospec.validate, selected(paths), data=data, require_data=require_data, schema=schema)
-    finish_report(partial(job, jobs=jobs, scheduler=scheduler), output)
+    finish_report(partial(job, require_local=require_local, jobs=jobs, scheduler=scheduler), output)
 
 
 @app.command()
@@ -64,6 +67,13 @@ def verify(
     fuse_stored: options.FuseStored = False,
     trust_remote_code: options.TrustRemoteCode = False,
     record: Annotated[bool, typer.Option("--record", help="Write what held to each group's verified.json.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace a verified.json that cannot be read.")
+    ] = False,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="REV", help="Only tasks that changed since this git revision, and new records."),
+    ] = None,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     output: options.ReportFormat = OutputFormat.text,
@@ -71,7 +81,7 @@ def verify(
     """Rerun the baselines, and compare with the profiles."""
     job = partial(nanospec.verify, selected(paths), data=data, subsets=subset or (), strict=strict, record=record)
     job = partial(job, cache=not no_cache, fuse_stored=fuse_stored, trust_remote_code=trust_remote_code)
-    finish_report(partial(job, jobs=jobs, scheduler=scheduler), output)
+    finish_report(partial(job, since=since, overwrite=overwrite, jobs=jobs, scheduler=scheduler), output)
 
 
 @app.command()
@@ -79,6 +89,7 @@ def run(
     config: Annotated[Path, typer.Argument(metavar="CONFIG", help="A config from docs_out/<group>/configs/.")],
     data: options.Data = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write. Default: runs/<group>.")] = None,
+    overwrite: options.OverwriteOthers = False,
     no_cache: options.NoCache = False,
     fuse_stored: options.FuseStored = False,
     trust_remote_code: options.TrustRemoteCode = False,
@@ -90,7 +101,7 @@ def run(
     """
     job = partial(nanospec.run, config, data=data, out=out, cache=not no_cache, fuse_stored=fuse_stored)
     finish_report(
-        partial(job, trust_remote_code=trust_remote_code),
+        partial(job, trust_remote_code=trust_remote_code, overwrite=overwrite),
         output,
         lambda report: (f"{kind}: {path}" for kind, path in report.files.items()),
     )

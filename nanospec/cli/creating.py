@@ -145,6 +145,10 @@ def build(
         list[str] | None, typer.Option(metavar="NAME", help="Build only this subset's lists; may be repeated.")
     ] = None,
     data: options.Data = None,
+    cached: Annotated[bool, typer.Option("--cached", help="Only the tasks whose tables live in the cache.")] = False,
+    offline: Annotated[
+        bool, typer.Option("--offline", help="Download no source, and pass over tasks whose files are not at hand.")
+    ] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace tables and lists that were edited.")] = False,
     allow_outside: Annotated[
         bool, typer.Option("--allow-outside", help="Let a spec name paths outside the repository.")
@@ -155,7 +159,7 @@ def build(
     """Make tasks from their `source`: tables, lists, and the figures that a spec lacks."""
     job = partial(nanospec.build, selected(paths), sources=sources, check=check, subsets=subset or (), data=data)
     job = partial(job, overwrite=overwrite, allow_outside=allow_outside, trust_remote_code=trust_remote_code)
-    finish_report(job, output, _build_lines)
+    finish_report(partial(job, cached=cached, offline=offline), output, _build_lines)
 
 
 def _build_lines(report: "BuildReport") -> Iterator[str]:
@@ -163,9 +167,13 @@ def _build_lines(report: "BuildReport") -> Iterator[str]:
         yield f"{each.task} is in {each.root}"
         yield from _left_out(each.dropped)
     if report.edits:
-        yield f"Wrote into {counted(len(report.edits), 'spec')}. Next, run `nanospec generate` and `nanospec check`."
+        yield f"Wrote into {counted(len(report.edits), 'spec')}."
+    if any(finding.rule.endswith("mismatch") for finding in report.errors) and report.built:
+        yield "No declared figure was rewritten. If the change is meant, run `nanospec sync`."
+    elif report.edits:
+        yield "Next, run `nanospec generate` and `nanospec check`."
     if not report.tasks:
-        yield "None of the selected tasks has a `source`."
+        yield "There is no task with a `source` to build."
 
 
 @app.command()

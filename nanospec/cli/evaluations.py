@@ -87,6 +87,8 @@ def _blocks(evaluation: Evaluation, per_query: bool) -> Iterator[Block]:
             by_reason.setdefault(result.reason, []).append(result.task)
     for reason, tasks in by_reason.items():
         yield f"Not scored ({counted(len(tasks), 'task')}): {reason}. {', '.join(tasks)}"
+    for each in evaluation.waived:
+        yield f"Waived in {each.finding.task} ({each.finding.rule}): {each.finding.message}. {each.reason}"
     counts = evaluation.summary()
     yield (
         f"{counted(counts['tasks'], 'task')}: {counts['scored']:,} scored, {counts['not_scored']:,} not scored. "

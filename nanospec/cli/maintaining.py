@@ -33,10 +33,13 @@ def init(
         str | None,
         typer.Option(metavar="URL", help="Where CI installs nanospec from. Default: the git URL of this install."),
     ] = None,
+    ci_only: Annotated[
+        bool, typer.Option("--ci-only", help="Write only the CI workflow, as into an existing repository.")
+    ] = False,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Make a starter repository: a sample group, schemas, cards and a CI workflow."""
-    starter = nanospec.init(folder, install_from=install_from, overwrite=overwrite)
+    starter = nanospec.init(folder, install_from=install_from, overwrite=overwrite, ci_only=ci_only)
     typer.echo(f"Wrote {counted(len(starter.written), 'file')} into {folder}. Next, run `nanospec check` there.")
     if starter.install_from is None:
         typer.echo(f"Before CI can run, set NANOSPEC_SOURCE in {starter.workflow} to nanospec's git URL.")
@@ -46,15 +49,22 @@ def init(
 def sync(
     paths: options.SpecPaths = None,
     data: options.Data = None,
-    build: Annotated[bool, typer.Option("--build", help="Build the subsets that have no stored lists.")] = False,
+    build: Annotated[bool, typer.Option("--build", help="Build the lists that are missing or out of date.")] = False,
     complete: Annotated[bool, typer.Option("--complete", help="Add the figures and hashes that a task omits.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes, and write no spec or list.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="With --build, also replace lists that nanospec did not make.")
+    ] = False,
     trust_remote_code: options.TrustRemoteCode = False,
     output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Measure the data and the stored lists, and write the figures into the specs."""
     job = partial(nanospec.sync, selected(paths), data=data, build=build, complete=complete, dry_run=dry_run)
-    finish_report(partial(job, trust_remote_code=trust_remote_code), output, partial(_sync_lines, dry_run=dry_run))
+    finish_report(
+        partial(job, trust_remote_code=trust_remote_code, overwrite=overwrite),
+        output,
+        partial(_sync_lines, dry_run=dry_run),
+    )
 
 
 def _sync_lines(report: "SyncReport", dry_run: bool) -> Iterator[str]:

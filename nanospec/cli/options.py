@@ -43,6 +43,9 @@ NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor writ
 FuseStored = Annotated[bool, typer.Option("--fuse-stored", help="Build hybrids from stored lists, not fresh ones.")]
 TrustRemoteCode = Annotated[bool, typer.Option("--trust-remote-code", help="Let a model run code that comes with it.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what is already there.")]
+OverwriteOthers = Annotated[
+    bool, typer.Option("--overwrite", help="Also replace files that this command did not write.")
+]
 Jobs = Annotated[int, typer.Option("--jobs", min=0, metavar="N", help="Processes to spread tasks over; 0: one a core.")]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask scheduler.")

@@ -27,6 +27,7 @@ def generate(
         bool, typer.Option("--check", help="Write nothing; fail if a page is stale, missing or orphaned.")
     ] = False,
     templates: options.Templates = None,
+    overwrite: options.OverwriteOthers = False,
     output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Write cards, charts and evaluation configs.
@@ -43,7 +44,11 @@ def generate(
         else:
             yield f"{counted(len(report.written), 'file')} written, {report.files - len(report.written):,} unchanged."
 
-    finish_report(partial(nanospec.generate, selected(paths), out=out, check=check, templates=templates), output, notes)
+    finish_report(
+        partial(nanospec.generate, selected(paths), out=out, check=check, templates=templates, overwrite=overwrite),
+        output,
+        notes,
+    )
 
 
 @app.command()
@@ -54,9 +59,10 @@ def site(
     out: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help="The site's folder. Default: site beside the pages.")
     ] = None,
+    overwrite: options.OverwriteOthers = False,
 ) -> None:
     """Build a static site from the generated pages.
 
     It has search and a task table that sorts and filters, and works offline.
     """
-    typer.echo(f"Built the site: open {nanospec.build_site(pages, out=out) / 'index.html'}")
+    typer.echo(f"Built the site: open {nanospec.build_site(pages, out=out, overwrite=overwrite) / 'index.html'}")

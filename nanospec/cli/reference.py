@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import nanospec
+from nanospec.cli import options
 from nanospec.cli.options import PlainFormat
 
 app = typer.Typer()
@@ -48,10 +49,11 @@ def schema(
         SchemaKind | None, typer.Argument(help="Print this schema. Without it, all three are written.")
     ] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write them.")] = Path("schemas"),
+    overwrite: options.OverwriteOthers = False,
 ) -> None:
     """Write the JSON Schemas, or print one."""
     if kind:
         typer.echo(json.dumps(nanospec.schema(kind.value), indent=2))
     else:
-        for path in nanospec.write_schemas(out):
+        for path in nanospec.write_schemas(out, overwrite=overwrite):
             typer.echo(f"wrote {path}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -10,9 +10,9 @@ import typer
 
 from nanospec.cli.options import OutputFormat
 from nanospec.cli.results import alike_mismatches, check_name, every_result, overview
-from nanospec.cli.terminal import finish, print_findings, wrapped
-from nanospec.core.findings import Location
-from nanospec.core.report import Report
+from nanospec.cli.terminal import finish, print_findings, printable, wrapped
+from nanospec.core.findings import Finding, Location
+from nanospec.core.report import Report, Waived
 from nanospec.core.wording import counted
 
 
@@ -31,16 +31,19 @@ def finish_report(
         else:
             print_findings(report.findings)
         results = every_result(report.results) if verbose else overview(report)
-        for line in (*_waived_lines(report), *results, *((*notes(report), _summary(report)) if ended else ())):
+        for line in (*waived_lines(report.waived), *results, *((*notes(report), _summary(report)) if ended else ())):
             typer.echo(line)
 
     finish(job, Report, output is OutputFormat.json, show)
 
 
-def _waived_lines(report: Report) -> Iterable[str]:
-    waived = [(each.finding.rule, each.finding.location.file, each.reason) for each in report.waived]
-    for rule, file, reason in dict.fromkeys(waived):
-        yield f"waived[{rule}]: {counted(waived.count((rule, file, reason)), 'finding')} in {file}"
+def waived_lines(waived: Sequence[Waived]) -> Iterator[str]:
+    by_waiver: dict[tuple[str, Path, str], list[Finding]] = {}
+    for each in waived:
+        by_waiver.setdefault((each.finding.rule, each.finding.location.file, each.reason), []).append(each.finding)
+    for (rule, file, reason), findings in by_waiver.items():
+        yield f"waived[{rule}]: {counted(len(findings), 'finding')} in {file}"
+        yield from (printable(f"  - {finding.message}") for finding in findings)
         yield wrapped(reason, "  ")
 
 
@@ -62,6 +65,10 @@ def _print_annotations(report: Report) -> None:
     for finding in report.findings:
         message = finding.message + (f"\nhelp: {finding.help}" if finding.help else "")
         _annotate(finding.severity, finding.rule, message, finding.location)
+    for each in report.waived:
+        _annotate(
+            "notice", f"waived {each.finding.rule}", f"{each.finding.message}\n{each.reason}", each.finding.location
+        )
     for alike in alike_mismatches(report.results):
         lines = dict.fromkeys(line for result in alike for line in (result.reason or "", *result.causes))
         _annotate("error", f"{alike[0].task} {check_name(alike[0])}", "\n".join(lines), alike[0].location)

@@ -22,13 +22,14 @@ V = TypeVar("V", bound=Verdict)
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_RUNNER_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|##(?=\[)", re.MULTILINE)
 _CONTEXT_CHARACTERS = 100
 _WIDTH = 116
 
 
 def printable(text: str) -> str:
-    """Text from specs and data must not steer the terminal."""
-    return _CONTROL.sub("\ufffd", text)
+    """Text from specs and data must steer neither the terminal nor a GitHub runner, which reads commands in a log."""
+    return _RUNNER_COMMAND.sub("\\g<0> ", _CONTROL.sub("\ufffd", text))
 
 
 def print_error(message: str) -> None:
@@ -88,7 +89,7 @@ def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
 
 def wrapped(text: str, indent: str = "") -> str:
     layout = textwrap.TextWrapper(_WIDTH, indent, indent, break_long_words=False, break_on_hyphens=False)
-    return layout.fill(printable(text))
+    return printable(layout.fill(text))
 
 
 class _NoticeHandler(logging.Handler):

@@ -8,11 +8,13 @@ from functools import partial
 from nanospec.benchmark.building import Building, BuildReport
 from nanospec.benchmark.catalogue import Catalogue
 from nanospec.benchmark.loaded_task import RunOptions
+from nanospec.benchmark.own_recipes import BM25
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.findings import capped
 from nanospec.sources.access import Access
+from nanospec.tables.roots import build_root, is_in_cache
 
 
 def build(
@@ -22,6 +24,8 @@ def build(
     check: bool = False,
     subsets: str | Iterable[str] = (),
     data: StrPath | None = None,
+    cached: bool = False,
+    offline: bool = False,
     overwrite: bool = False,
     allow_outside: bool = False,
     trust_remote_code: bool = False,
@@ -29,16 +33,24 @@ def build(
     """Get each task's files, write its tables and lists, and add the figures that its spec lacks.
 
     With `check`, write none of these, and compare the tables at hand, or those in `data`, with what the source gives.
+    `cached` takes only the tasks whose tables live in the cache. `offline` skips those whose files are not here.
     """
     if data is not None and not check:
         raise NanospecError("--data names tables to compare with their source; pass --check too, or leave it out")
     options = RunOptions(trust_remote_code=trust_remote_code, fuse_stored=True)
     catalogue = Catalogue(paths, data, options, skeletons=True).usable()
-    tasks = [task for task in catalogue.tasks if task.spec.source]
+    tasks = [task for task in catalogue.tasks if task.spec.source and (not cached or is_in_cache(build_root(task)))]
     wanted = [subsets] if isinstance(subsets, str) else list(subsets)
-    for name in wanted if all(task.subsets for task in tasks) else ():
-        catalogue.require_subset(name)
-    job = Building(Access.of(sources, allow_outside), wanted, overwrite, options, BuildReport(tasks=len(tasks)))
+    for name in wanted if tasks else ():
+        if name != BM25 or all(task.subsets for task in tasks):  # a task with no subset gets that one
+            catalogue.require_subset(name)
+    job = Building(
+        Access.of(sources, allow_outside, offline),
+        wanted,
+        overwrite,
+        options,
+        BuildReport([*catalogue.settings.findings], tasks=len(tasks)),
+    )
     with progress.step("Building", len(tasks)) as advance:
         for task in tasks:
             job.attempt(task, partial(job.check_task, catalogue.load(task)) if check else partial(job.build_task, task))

@@ -44,11 +44,13 @@ def evaluate(
     trust_remote_code: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
+    overwrite: bool = False,
 ) -> Evaluation:
     """Search each task's corpus with `model`, or with `rerank`, reorder that subset's candidates.
 
     `model` is a Hub id, a folder, or a function `(query, documents)`, where `documents` maps ids to texts. It returns
-    ids, best first; a mapping from id to score; or a score for each document. Runs are saved under `out`, if given.
+    ids, best first; a mapping from id to score; or a score for each document. Runs are saved under `out`, if given;
+    another system's need `overwrite`.
     """
     given = {
         "revision": revision,
@@ -94,4 +96,4 @@ def evaluate(
     if recipe:
         models.check_model(recipe, reranks=reranks)
     job = partial(evaluate_system, catalogue, system, description, seed=seed, strict=strict)
-    return job(out=None if out is None else Path(out), jobs=jobs, scheduler=scheduler)
+    return job(out=None if out is None else Path(out), overwrite=overwrite, jobs=jobs, scheduler=scheduler)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import StrPath, write_atomically
 from nanospec.core.report import Report
-from nanospec.core.staging import refuse_replacing
+from nanospec.core.staging import Stage, refuse_replacing, staging
 from nanospec.core.wording import choose_from
 from nanospec.hakari.metadata import read_folder
 from nanospec.hakari.specs import render_group
@@ -47,7 +48,11 @@ def import_hakari(
     changed = [path for path, text in texts.items() if not path.is_file() or path.read_bytes() != text.encode()]
     remedy = "Pass --overwrite, choose groups with --group, or import into another folder with --specs"
     refuse_replacing([] if overwrite else changed, remedy)
-    for path in changed:
-        write_atomically(path, texts[path])
+    with contextlib.ExitStack() as opened:  # a new folder arrives by one rename, and none until all are written
+        stages: dict[Path, Stage] = {}
+        for path in changed:
+            folder = path.parent if Path(specs).exists() else Path(specs)
+            stages[folder] = stages.get(folder) or opened.enter_context(staging(folder))
+            write_atomically(stages[folder].path_for(path), texts[path])
     report.written = changed
     return report

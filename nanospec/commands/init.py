@@ -38,8 +38,14 @@ class Starter:
     install_from: str | None
 
 
-def init(folder: StrPath, *, install_from: str | None = None, overwrite: bool = False) -> Starter:
-    """Write the sample group, schemas, cards, a README and a CI workflow. If a file is in the way, write nothing."""
+def init(
+    folder: StrPath, *, install_from: str | None = None, overwrite: bool = False, ci_only: bool = False
+) -> Starter:
+    """Write the sample group, schemas, cards, a README and a CI workflow. If a file is in the way, write nothing.
+
+    An existing repository keeps its README and git's settings, and gets no sample if it has groups of its own.
+    With `ci_only`, only the workflow is written.
+    """
     folder, source = Path(folder), install_source(install_from)
     if folder.exists() and not folder.is_dir():
         raise NanospecError(f"{folder} is a file; name a folder")
@@ -47,11 +53,21 @@ def init(folder: StrPath, *, install_from: str | None = None, overwrite: bool = 
         built = Path(scratch, "starter")
         _write_starter(built, folder.resolve().name, source)
         files = {folder / path.relative_to(built): path for path in sorted(built.rglob("*")) if path.is_file()}
-        changed = _differing(files)
-        refuse_replacing([] if overwrite else changed, "Pass --overwrite, or name another folder")
+        wanted = [folder / _WORKFLOW] if ci_only else [*files] if overwrite else _to_add(folder, [*files])
+        changed = _differing({target: files[target] for target in wanted})
+        remedy = "Pass --overwrite, or name another folder; --ci-only writes the workflow alone"
+        refuse_replacing([] if overwrite else changed, remedy)
         for target in changed:
             shutil.move(files[target], stage.path_for(target))
     return Starter(changed, folder / _WORKFLOW, source)
+
+
+def _to_add(folder: Path, targets: list[Path]) -> list[Path]:
+    has_groups = any(file.parent.name != "NanoSample" for file in folder.glob("specs/*/group.y*ml"))
+    if has_groups:
+        targets = [path for path in targets if path.relative_to(folder).parts[0] not in ("specs", "docs_out")]
+    is_repository = has_groups or (folder / ".git").exists()
+    return [path for path in targets if not (is_repository and path.parent == folder and path.exists())]
 
 
 def _write_starter(folder: Path, name: str, source: str | None) -> None:

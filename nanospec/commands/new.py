@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -10,7 +11,7 @@ from pathlib import Path
 from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.benchmark.own_recipes import BM25, DENSE, HYBRID
 from nanospec.core.errors import NanospecError
-from nanospec.core.files import StrPath
+from nanospec.core.files import StrPath, locked
 from nanospec.core.staging import staging
 from nanospec.scaffold.group import check_language, check_names, existing_group, start_group
 from nanospec.scaffold.subsets import dense_recipe
@@ -68,10 +69,11 @@ def new(
     target = existing or start_group(folder, language, dense)
     job = NewTasks(target, existing is None, RunOptions(trust_remote_code=trust_remote_code))
     planned = [job.plan(name, language, document_language, dense, overwrite) for name in wanted]
-    with staging(folder) as stage:
+    with contextlib.ExitStack() as until_in_place, staging(folder) as stage:
         for task in planned:
             reader = partial(reader_for, wanted[task.name], task.name, folder, access, columns, settings)
             job.write_tables(task, reader, {BM25, DENSE, HYBRID} if dense else set(), stage)
+        until_in_place.enter_context(locked(folder))
         job.write_specs(planned, stage)
     job.report.tasks, job.report.written = len(planned), stage.targets
     return job.report

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.benchmark.profile_checks import ProfileChecks
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
-from nanospec.core.files import StrPath, write_atomically
+from nanospec.core.files import StrPath
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report
 from nanospec.core.wording import choose_from
 from nanospec.scoring.metrics import cut_at
 from nanospec.spec.config import ConfigTask, EvaluationConfig
 from nanospec.spec.schema import schema_findings
+from nanospec.spec.tasks import CORE_TABLES
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import parse
+from nanospec.systems.saved_runs import save_config_run
 from nanospec.tables.roots import checked_data_folder, group_root, task_root
-from nanospec.tables.writer import write_trec_qrels, write_trec_run
 from nanospec.validators.registry import data_rules, setting_rules
 
 
@@ -41,8 +41,12 @@ def run(
     cache: bool = True,
     fuse_stored: bool = False,
     trust_remote_code: bool = False,
+    overwrite: bool = False,
 ) -> RunReport:
-    """Run a config. Writes a TREC run, its qrels and its scores into `out`, by default runs/<group>."""
+    """Run a config. Writes a TREC run, its qrels and its scores into `out`, by default runs/<group>.
+
+    A file in the way that it did not write needs `overwrite`.
+    """
     task = load_config(Path(config))
     root = task_root(task, group_root(task.group, checked_data_folder(data)))
     loaded, name = LoadedTask(task, root, RunOptions(cache, trust_remote_code, fuse_stored)), task.subset
@@ -58,13 +62,13 @@ def run(
 
     target, stem = Path("runs", task.group.name) if out is None else Path(out), f"{task.name}.{name}"
     files = {"run": target / f"{stem}.run", "qrels": target / f"{task.name}.qrels", "scores": target / f"{stem}.json"}
+    if target.resolve() in {(loaded.data.root / table).resolve() for table in (*CORE_TABLES, task.subsets[name].table)}:
+        raise NanospecError(f"{target} holds the task's own tables; give another --out")
     ranking = checks.settled or loaded.ranking(name)
-    # Without safeguard ids, and with binary grades, any TREC scorer gives the same figures.
-    write_trec_run(files["run"], cut_at(ranking.lists, task.subsets[name].depth), name)
-    write_trec_qrels(files["qrels"], {query: dict.fromkeys(sorted(own), 1) for query, own in positives.items()})
     per_query = loaded.measure(name, ranking.lists).scored.per_query
     scores = result.to_dict() | {"recall": task.recall, "versions": checks.versions, "per_query": per_query}
-    write_atomically(files["scores"], json.dumps(scores, indent=2) + "\n")
+    # Without safeguard ids, and with binary grades, any TREC scorer gives the same figures.
+    save_config_run(files, cut_at(ranking.lists, task.subsets[name].depth), positives, scores, overwrite)
     undecided = result.reason if checks.declared and result.status == "not_run" else None
     return RunReport(loaded.report.findings, [result], tasks=1, problem=undecided, files=files)
 

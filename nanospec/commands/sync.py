@@ -6,6 +6,7 @@ from nanospec.benchmark.catalogue import Catalogue
 from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.benchmark.syncing import Syncing, SyncReport
 from nanospec.core import progress
+from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, StrPath
 
 
@@ -17,15 +18,19 @@ def sync(
     complete: bool = False,
     dry_run: bool = False,
     trust_remote_code: bool = False,
+    overwrite: bool = False,
 ) -> SyncReport:
     """Correct the declared figures, and fill in skeletons and subsets with no profile.
 
-    `build` makes the lists that are missing; `complete` adds every figure and hash that a task leaves out.
+    `build` makes the lists that are missing, and those of its own making that are out of date; with `overwrite`, also
+    those of others. `complete` adds every figure and hash that a task leaves out.
     """
+    if overwrite and not build:
+        raise NanospecError("--overwrite replaces lists with built ones; pass --build too")
     options = RunOptions(trust_remote_code=trust_remote_code, fuse_stored=True)
     catalogue = Catalogue(paths, data, options, skeletons=True).usable()
-    report = SyncReport(tasks=catalogue.size)
-    job = Syncing(build, complete, dry_run, report)
+    report = SyncReport(catalogue.data_findings(), tasks=catalogue.size)
+    job = Syncing(build, complete, dry_run, overwrite, report)
     with progress.step("Syncing", catalogue.size) as advance:
         for task in catalogue.tasks:
             job.sync_task(catalogue.load(task))

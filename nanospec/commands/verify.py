@@ -9,7 +9,8 @@ from nanospec.benchmark.catalogue import Catalogue
 from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.benchmark.recording import records_set_aside, update_records
 from nanospec.benchmark.verification import SPECS_HAVE_ERRORS, gathered, verify_task
-from nanospec.core.files import Paths, StrPath
+from nanospec.changes.since import Changed, changed_since, unconfirmed
+from nanospec.core.files import Paths, StrPath, as_paths
 from nanospec.core.report import Report
 
 
@@ -25,21 +26,34 @@ def verify(
     record: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
+    since: str | None = None,
+    overwrite: bool = False,
 ) -> Report:
-    """Rescore stored lists and rerun recipes. With `record`, write what held to each group's verified.json."""
+    """Rescore stored lists and rerun recipes. With `record`, write what held to each group's verified.json.
+
+    `since` is a git revision: only the tasks that changed are taken, and every record that is new must be confirmed.
+    `overwrite` replaces a verified.json that cannot be read.
+    """
     catalogue = Catalogue(paths, data, RunOptions(cache, trust_remote_code, fuse_stored))
     if catalogue.faults:
         return Report(catalogue.faults, problem=SPECS_HAVE_ERRORS)
     wanted = [subsets] if isinstance(subsets, str) else list(subsets)
     for name in wanted:
         catalogue.require_subset(name)
-    report, recorded = Report(tasks=catalogue.size, strict=strict), catalogue.groups if record else []
+    recorded = catalogue.groups if record else []
+    if not overwrite and (unreadable := [each for group in recorded for each in group.record_faults]):
+        return Report(unreadable, problem="nothing was verified, because recording would drop the records in that file")
+    changed = Changed(catalogue.tasks, {}) if since is None else changed_since(since, as_paths(paths), catalogue)
+    report = Report(tasks=len(changed.tasks), strict=strict)
     report.include(catalogue.settings)
+    job = partial(
+        verify_task, subsets=wanted, record=record, also={task: [*own] for task, own in changed.records.items()}
+    )
     with records_set_aside(recorded):
-        outcomes = catalogue.each(
-            partial(verify_task, subsets=wanted, record=record), report, "Verifying", jobs, scheduler
-        )
-    report.include(gathered(outcomes.values()))
+        outcomes = catalogue.each(job, report, "Verifying", jobs, scheduler, changed.tasks)
+    report.include(gathered(outcomes.values(), may_be_none=since is not None))
+    for task, outcome in outcomes.items():
+        report.include(unconfirmed(task, changed.records.get(task.id, {}), outcome.results))
     catalogue.conclude(report)
     for group in recorded:
         update_records(group, {task: outcome.records for task, outcome in outcomes.items()})

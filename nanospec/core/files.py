@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -82,3 +83,15 @@ def swap_in(fresh: Path, folder: Path) -> None:
         if folder.exists():
             folder.rename(old)
         fresh.rename(folder)
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One command at a time reads a file of this folder again and replaces it."""
+    import tempfile
+
+    from filelock import FileLock
+
+    name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:32]
+    with FileLock(Path(tempfile.gettempdir(), f"nanospec-{name}.lock"), mode=0o666):
+        yield

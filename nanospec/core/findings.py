@@ -14,13 +14,17 @@ REPEATS_SHOWN = 10
 
 @dataclass(frozen=True)
 class Location:
-    """A place in a file. Lines, rows and columns count from 1; `width` marks a part of `source_line`."""
+    """A place in a file. Lines, rows and columns count from 1; `width` marks a part of `source_line`.
+
+    In a spec, `keys` lead to the value.
+    """
 
     file: Path
     line: int | None = None
     column: int | None = None
     width: int = 1
     source_line: str | None = field(default=None, compare=False, repr=False)
+    keys: tuple[str | int, ...] = field(default=(), compare=False, repr=False)
 
     def __str__(self) -> str:
         return ":".join(str(part) for part in (self.file, self.line, self.column) if part is not None)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nanospec.core.errors import NanospecError
+from nanospec.core.files import write_atomically
 from nanospec.core.findings import Location
 from nanospec.core.staging import Stage
 from nanospec.scoring.metrics import cut_at
@@ -48,6 +49,11 @@ class Output:
 
     def path(self, *parts: str) -> Path:
         return self.stage.path_for(self.stage.folder.joinpath(*parts))
+
+    def note_version(self, task: Task) -> None:
+        self.supersede(f"{task.name}/VERSION")
+        if task.spec.version > 1:
+            write_atomically(self.path(task.name, "VERSION"), f"{task.id} version {task.spec.version}\n")
 
     def supersede(self, pattern: str) -> None:
         """Files that an earlier export may have written, and that would not fit this one."""

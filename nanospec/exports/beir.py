@@ -44,6 +44,7 @@ def _write_task(exported: Exported, output: Output) -> None:
         }
         write_atomically(output.path(name, "results", f"{subset}.json"), json.dumps(results) + "\n")
     write_id_map(exported, output, spell)
+    output.note_version(exported.task)
 
 
 FORMAT = ExportFormat("beir", write)

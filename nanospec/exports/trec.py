@@ -30,6 +30,7 @@ def write(tasks: Iterator[Exported], output: Output) -> None:
         for subset, lists in exported.scored_lists().items():
             write_trec_run(output.path(name, "runs", f"{subset}.run"), lists, subset)
         write_id_map(exported, output, escape_id)
+        output.note_version(exported.task)
 
 
 def _write_topics(exported: Exported, output: Output) -> None:

@@ -30,7 +30,7 @@ def copy_without(source: Path, target: Path, dropped: Container[int]) -> None:
         elif own_format is arrow.FORMAT:
             _copy_arrow(file, partial, dropped)
         elif own_format is jsonl.FORMAT and _is_one_array(file):
-            _write_like(file, partial, _kept_items(source, dropped))
+            _write_like(file, partial, _kept_items(file, dropped))
         else:
             _write_like(file, partial, _kept_lines(file, dropped))
 
@@ -50,8 +50,8 @@ def _kept_lines(file: OpenedFile, dropped: Container[int]) -> Iterator[str]:
             yield line
 
 
-def _kept_items(source: Path, dropped: Container[int]) -> Iterator[str]:
-    kept = (record for position, (_, record) in enumerate(read_records(source)) if position not in dropped)
+def _kept_items(file: OpenedFile, dropped: Container[int]) -> Iterator[str]:
+    kept = (record for position, (_, record) in enumerate(jsonl.values(file)) if position not in dropped)
     yield "["
     for index, record in enumerate(kept):
         yield (",\n" if index else "\n") + json.dumps(record, ensure_ascii=False)

@@ -12,7 +12,7 @@ SKELETON_TASK = "my_task"
 _GROUP_COMMENTS = {
     "data": "Tables lie at <path>/<table>/<task>.parquet, or .jsonl, .tsv or .csv.",
     "recall": "pooled: positives found / all positives, as published. per_query: the mean over queries.",
-    "subsets": "How candidate lists are made. After a change, delete the old lists and run `nanospec sync --build`.",
+    "subsets": "How candidate lists are made. After a change, run `nanospec sync --build`.",
 }
 _TASK_COMMENTS = {
     "source": "Where the data comes from. After a change, run `nanospec build`, then `nanospec sync`.",

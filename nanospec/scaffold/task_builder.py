@@ -75,7 +75,7 @@ class TaskBuilder:
                 self.report.results.append(Result(task.id, name, "lists", "not_run", reason=reason))
             else:
                 self.marks[name] = mark_of(loaded, name)
-                yield loaded.adopt(name, Path(task.subsets[name].table, task.name))
+                yield loaded.adopt(name, Path(task.subsets[name].table, task.name), self.marks[name])
 
     def _own_subsets(self) -> dict[str, SubsetSpec]:
         """The task repeats a recipe of the group only if that names other versions than made these lists."""

@@ -12,7 +12,7 @@ from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import plain_name, quoted, some_of
 from nanospec.sources.access import Access, is_inside
-from nanospec.sources.drafting import Keys, row_paths, sampled, scopes_at, source_block, text_lengths
+from nanospec.sources.drafting import Keys, is_relevant, row_paths, sampled, scopes_at, source_block, text_lengths
 from nanospec.sources.reading import TO_PASTE, SourceReader
 from nanospec.sources.records import format_name
 from nanospec.sources.unmet_ids import as_expression
@@ -20,9 +20,11 @@ from nanospec.spec.base import URL_PATTERN
 from nanospec.spec.scopes import Scope
 from nanospec.spec.source import SourceFile, SourceSpec
 from nanospec.spec.yaml.writer import plain_values
+from nanospec.tables.column_shapes import SpareColumn
 from nanospec.tables.columns import GRADE
 from nanospec.tables.faults import fault
 from nanospec.tables.formats import format_of, jsonl
+from nanospec.tables.hints import changes_a_task
 from nanospec.tables.opened import open_data
 
 _FILE = "data"
@@ -67,7 +69,7 @@ def reader_for(
     """`settings` are the source's `split` and `cut`. A folder or a SQuAD file is left to the layouts."""
     place = {"url": given} if is_address(given) else {"path": Path(os.path.relpath(given, folder)).as_posix()}
     spec = SourceSpec.model_validate({"files": {_FILE: place}} | settings)
-    reader = SourceReader(spec, task, folder, access, lambda *_: Location(Path(given)))
+    reader = SourceReader(spec, task, folder, access, lambda *_: Location(folder if is_address(given) else Path(given)))
     obtained = reader.files[_FILE]
     if obtained.root.is_file() and (columns or not _is_squad(obtained.root)):
         if spec.split:
@@ -159,13 +161,17 @@ def _pairs(path: Path, records: list[Scope], columns: PairColumns, values: Keys)
 
 
 def _refuse_grades(path: Path, records: list[Scope], pairs: Keys, values: Keys) -> None:
-    """Every pair would count as relevant."""
-    for name in GRADE.candidates(records[0].names)[:1]:
-        grades = list(dict.fromkeys(str(each.value.get(name)) for each in records if isinstance(each.value, dict)))
-        if len(grades) > 1:
+    """Every pair would count as relevant. A column is refused for its name, or for varying within a query."""
+    rows = [each.value for each in records if isinstance(each.value, dict)]
+    used = {plain_name(name) for name in (pairs["query"], pairs["document"], *pairs.get("negatives", ()))}
+    for name in (name for name in records[0].names if plain_name(name) not in used and not changes_a_task(name)):
+        column, is_named = SpareColumn(), bool(GRADE.candidates([name]))
+        for number, row in enumerate(rows):
+            column.add(row.get(name), str(row.get(pairs["query"], number)), number)
+        if (grades := column.grades(len(rows), named=is_named)) and (is_named or (column.varies and len(grades) <= 3)):
             is_number = all(re.fullmatch(r"-?[\d.]+", grade) for grade in grades)
-            where = f"{as_expression(name)} | " + ("float > 0" if is_number else f"string == {grades[0]!r}")
+            where = f"{as_expression(name)} | float > 0" if is_number else is_relevant(name)
             block = source_block(values | {"pairs": {"where": where} | pairs})
-            message = f"{quoted(name)} grades the pairs ({some_of(grades)}), so not all of them may be relevant"
-            remedy = f"if its `where` keeps the relevant ones, {TO_PASTE}:\n{block}"
+            message = f"{quoted(name)} may grade the pairs ({some_of(grades)}), so not all of them may be relevant"
+            remedy = f"once its `where` keeps the relevant ones, {TO_PASTE}:\n{block}"
             raise InputError([Finding("ambiguous-file", message, Location(path), remedy)])

@@ -16,7 +16,7 @@ from nanospec.core.files import write_atomically
 from nanospec.core.report import Report
 from nanospec.core.staging import Stage
 from nanospec.core.wording import some_of
-from nanospec.scaffold.group import DATA_FOLDER, writable_root
+from nanospec.scaffold.group import DATA_FOLDER, existing_group, writable_root
 from nanospec.scaffold.spec_text import SKELETON_TASK, group_text, skeleton_text, task_text
 from nanospec.scaffold.subsets import task_subsets
 from nanospec.scaffold.task_builder import TaskBuilder
@@ -108,7 +108,7 @@ class NewTasks:
             raise InputError([*self.report.findings, *error.attributed(task.id)]) from error
         keep_source(made.data, self.replaced, group.folder)
         root = writable_root(group)
-        stage_tables(made, root, task.name, stage)
+        stage_tables(made, root, task, stage)
         for name, ranking in builder.rankings.items():
             path = stage.path_for(root / task.subsets[name].table / f"{task.name}.parquet")
             write_lists(path, ranking.lists, builder.marks[name])
@@ -137,7 +137,9 @@ class NewTasks:
         self.report.created = {task.id: task.spec for task in tasks}
 
     def _update_group(self, tasks: list[Task], stage: Stage) -> None:
-        group = self.group
+        """The group is read again, since another command may have added to it."""
+        group, names = existing_group(self.group.folder) or self.group, {task.name.lower() for task in tasks}
+        group.tasks = [other for other in group.tasks if other.name.lower() not in names]
         measured = not any(map(is_skeleton, group.tasks))
         group.tasks += tasks
         changes = group_changes(group) if measured else {}

@@ -7,11 +7,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.files import StrPath
 from nanospec.core.findings import Finding, Location
 
 SOURCES_VARIABLE = "NANOSPEC_SOURCES"
+
+
+class NotAtHandError(UnavailableError):
+    """A source's file is not on this machine, and is not to be downloaded."""
 
 
 @dataclass
@@ -20,21 +24,26 @@ class Access:
 
     copies: Path | None = None
     outside: bool = False
+    offline: bool = False
     downloaded: dict[str, Path] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, sources: StrPath | None, outside: bool) -> Access:
+    def of(cls, sources: StrPath | None, outside: bool, offline: bool = False) -> Access:
         folder = sources or os.environ.get(SOURCES_VARIABLE)
         if folder and not Path(folder).is_dir():
             raise NanospecError(f"the sources folder {folder} does not exist; correct --sources or {SOURCES_VARIABLE}")
-        return cls(Path(folder) if folder else None, outside)
+        return cls(Path(folder) if folder else None, outside, offline)
 
     @cached_property
     def copies_by_name(self) -> dict[str, list[Path]]:
         found: dict[str, list[Path]] = {}
-        for folder, _, names in sorted(os.walk(self.copies, followlinks=True)) if self.copies else ():
-            for name in names:
+        seen = set()
+        for folder, inner, names in os.walk(self.copies, followlinks=True) if self.copies else ():
+            real = os.path.realpath(folder)
+            inner[:] = [] if real in seen else sorted(inner)
+            for name in () if real in seen else names:
                 found.setdefault(name, []).append(Path(folder, name))
+            seen.add(real)
         return found
 
     def require_inside(self, path: Path, group_folder: Path, place: Location) -> None:
@@ -45,7 +54,10 @@ class Access:
 
 
 def repository_of(group_folder: Path) -> Path:
-    return Path(os.path.realpath(Path(os.path.abspath(group_folder)).parent.parent))  # noqa: PTH100
+    """The folder that holds the specs folder. Moving a group upwards cannot take that out of its checkout."""
+    folder = Path(os.path.abspath(group_folder))  # noqa: PTH100
+    tops = (each for each in (folder, folder.parent) if (each / ".git").exists())
+    return Path(os.path.realpath(next(tops, folder.parent if folder.name == "specs" else folder.parent.parent)))
 
 
 def is_inside(path: Path, group_folder: Path) -> bool:

@@ -83,6 +83,8 @@ def _task_data(source: Source, documents: list[TextRow], queries: list[TextRow],
 
 def _nothing_to_score(source: Source, causes: list[Finding]) -> InputError:
     remedy = "check that queries, qrels and corpus belong together, and spell their ids alike"
+    if source.judgments and all(row.grade <= 0 for row in source.judgments):
+        remedy = "no grade is above 0; if another column or value marks the relevant rows, say so in a `source`"
     place = Location(source.files["qrels"][0])
     return InputError([*causes, Finding("empty-table", "no query has both a text and a positive", place, remedy)])
 

@@ -171,12 +171,16 @@ def _text_fields(records: list[Scope], labelled: Set[str], table: str) -> Keys:
     return ({"rows": rows} if rows else {}) | {"id": identifier, "text": text}
 
 
+def is_relevant(column: str) -> str:
+    """No guess is safe here, so it keeps no row until it is filled in."""
+    return f'{as_expression(column)} | string in ["THE RELEVANT VALUES"]'
+
+
 def _qrels_fields(records: list[Scope]) -> Keys:
     first = records[0].value
     names = [name for name in first if name and (_values(name, records) - {"0", "Q0"} or isinstance(first[name], list))]
     fields = {"query": names[0], "document": names[1]}
     if names[2:]:
         is_number = all(re.fullmatch(r"-?[\d.]+", value) for value in _values(names[-1], records))
-        relevant = f"{{{{ {as_expression(names[-1])} in [{first[names[-1]]!r}] }}}}"
-        fields["grade"] = names[-1] if is_number else relevant
+        fields["grade"] = names[-1] if is_number else f"{{{{ {is_relevant(names[-1])} }}}}"
     return fields

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
-from nanospec.core.wording import quoted, some_of, suggestion
+from nanospec.core.wording import plain_name, quoted, some_of, suggestion
 from nanospec.sources.layouts.base import Source
 from nanospec.sources.obtaining import Locate, Obtained
 from nanospec.sources.records import file_rows, format_name
@@ -31,7 +31,8 @@ T = TypeVar("T")
 _MISFITS = (MissingFieldError, TypeError, ValueError, LookupError, ArithmeticError)
 _SHOWN_FIELDS = 30
 _FORMAT_HELP = {
-    "text": "; it is read as one `text`, so for a table give the file `columns`, or `format: auto`",
+    "text": "; it is read as one `text`, so give the file `columns` or a `format`, and an archive a `member`",
+    "auto": "; if its name does not show its format, give the file a `format`, and an archive a `member`",
     "csv": "; if the file has no header, name its `columns`",
 }
 
@@ -157,14 +158,14 @@ class GradeWatch:
 
     def __init__(self, rows: MappedRows, ungraded: bool) -> None:
         self._rows, self._seen = rows, 0
-        self._watches = ungraded and not rows.mapping.where
+        self._watches, self._used = ungraded, set(map(plain_name, rows.names))
         self._columns: dict[str, SpareColumn] = defaultdict(SpareColumn)
 
     def add(self, scope: Scope, query: object, document: object) -> None:
         if self._watches and isinstance(scope.value, dict):
             self._seen += 1
             for name, value in scope.value.items():
-                if not (name in self._rows.names or isinstance(value, list | dict) or changes_a_task(name)):
+                if not (plain_name(name) in self._used or isinstance(value, list | dict) or changes_a_task(name)):
                     self._columns[name].add(value, query, document)
 
     def conclude(self, keys: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import hashlib
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from pathlib import Path
 
 from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.findings import Finding, Location
-from nanospec.sources.access import SOURCES_VARIABLE, Access
+from nanospec.sources.access import SOURCES_VARIABLE, Access, NotAtHandError
 from nanospec.sources.archives import is_archive, unpacked
 from nanospec.sources.downloads import base_name, cached_file, download
 from nanospec.sources.layouts.base import entries
@@ -105,7 +106,7 @@ def _local(file: SourceFile, base: Path, locate: Locate, guard: Callable[[Path],
     matches = glob.glob(pattern, root_dir=root, recursive=True) if is_glob else ["."] * os.path.exists(root)  # noqa: PTH110, PTH207
     files = sorted({each for match in matches for each in _walk(root / match, guard)})
     if not files and not (root.is_dir() and not is_glob):
-        raise UnavailableError(f"{locate('path')}: there is no file at {base / written}; correct `path`")
+        raise NotAtHandError(f"{locate('path')}: there is no file at {base / written}; correct `path`")
     return Obtained(file, locate, base, root, files)
 
 
@@ -122,6 +123,8 @@ def _remote(file: SourceFile, access: Access, locate: Locate) -> Obtained:
     name, pin = base_name(file.url or str(file.path)), pin_of(file)
     copies = {copy: file_hash(copy) for copy in access.copies_by_name.get(name, ()) if copy.is_file()}
     fitting = [copy for copy, digest in copies.items() if digest == pin or (not pin and len({*copies.values()}) == 1)]
+    if access.offline and not (fitting or (file.url and pin and cached_file(pin, name).is_file())):
+        raise NotAtHandError("its source is not at hand")
     try:
         if file.hub and not fitting:
             snapshot = fetch_files(file.hub, file.revision, str(file.path))
@@ -137,6 +140,8 @@ def _remote(file: SourceFile, access: Access, locate: Locate) -> Obtained:
             f"{locate('url' if file.url else 'hub')}: {error}. Get {name} by hand, put it under that name in a folder, "
             f"and pass --sources DIR or set {SOURCES_VARIABLE}{several}"
         ) from error
+    if fitting and not pin:
+        logging.getLogger("nanospec").warning("%s stands in for %s, which has no pin yet", path, file.url or file.path)
     return Obtained(file, locate, path.parent, path, [path])
 
 

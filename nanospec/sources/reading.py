@@ -28,7 +28,10 @@ from nanospec.tables.dataset import TaskData
 from nanospec.tables.hints import Hints
 from nanospec.tables.trec_ids import ID_MAP
 
-TO_PASTE = "put this in the task's YAML (`new` without --task writes one), and run `nanospec build`"
+TO_PASTE = (
+    "put this in the task's YAML (`new` without --task writes one), and run `nanospec build`, "
+    "with --allow-outside for files outside the repository"
+)
 
 
 @dataclass
@@ -131,7 +134,9 @@ class SourceReader:
             for each in unmet:
                 mend(values, each)
             accept = "accept the loss with --accept-loss, or `cut: {accept_loss: true}`"
-            remedy = f"mend the files; or {accept}; or {TO_PASTE}:\n{self._block(values)}"
+            remedy = f"mend the files, or make the ids meet with templates in a `source`; or {accept}"
+            if all(each.filters or each.first_number is not None for each in unmet):
+                remedy = f"mend the files; or {accept}; or {TO_PASTE}:\n{self._block(values)}"
             findings = [Finding("ids-do-not-meet", each.message, each.place, "see below") for each in unmet]
             raise InputError([*findings[:-1], replace(findings[-1], help=remedy)])
 

@@ -45,9 +45,9 @@ def _of_queries(source: Source) -> Iterator[Unmet]:
         yield Unmet("queries", described(found, "the queries"), place, _filters(found))
         return
     starts = (first for first in (1, 0) if judged.keys() <= {*map(str, range(first, first + len(known)))})
-    first = next(starts, None)
+    first = next(starts, None) if 5 * len(judged) >= 4 * len(known) else None
     are_many = _is_many(len(unknown), len(judged)) and _is_many(len(unlabelled), len(known))
-    if are_many or (first is not None and len(judged) == len(known)):
+    if are_many or first is not None:
         cause = (
             "files that do not belong together" if first is None else "numbering: the qrels count queries by position"
         )
@@ -64,10 +64,12 @@ def _is_many(part: int, whole: int) -> bool:
 
 
 def _filters(found: list[Respelling]) -> tuple[str, ...]:
-    """Whole ids and affixes are matched as they are written, so those filters come first."""
+    """Empty unless they mend every id. Whole ids and affixes are matched as written, so their filters come first."""
     filters = dict.fromkeys(change.filter for each in found for change in each.changes)
+    if None in filters or len(filters) > _MOST_FILTERS:
+        return ()
     small = [each for each in ("trim", "lower", "removesuffix('.0')", "unpad") if each in filters]
-    return (*[each for each in filters if each not in small][:_MOST_FILTERS], *small)
+    return (*[each for each in filters if each and each not in small], *small)
 
 
 def mend(values: dict[str, Any], unmet: Unmet) -> None:

@@ -18,6 +18,8 @@ from nanospec.spec.scopes import MissingFieldError, Scope
 Evaluate = Callable[[Scope], Any]
 
 _DEEPEST = 40
+_GROWTH = 4
+_FREE_CHARACTERS = 4000
 _ALLOWED = "use look-ups, comparisons, `and`, `or`, `not`, `if`, `+`, `-`, `~` and filters"
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "eq": operator.eq,
@@ -52,7 +54,7 @@ def value_of(text: str) -> Expression:
         if [type(node) for node in template.body] != [nodes.Output]:
             raise ExpressionError("a template takes only text and `{{ … }}`", _ALLOWED)
         parts = list(template.body[0].iter_child_nodes())
-        evaluate = _compiled(parts[0] if len(parts) == 1 else nodes.Concat(parts), 0)
+        evaluate = _Compiler().whole(parts[0] if len(parts) == 1 else nodes.Concat(parts))
         return Expression(evaluate, frozenset(node.name for node in template.find_all(nodes.Name)))
     except TemplateSyntaxError as error:
         raise ExpressionError(f"it cannot be read: {error.message}", _ALLOWED) from error
@@ -77,53 +79,92 @@ def steps_of(rows: str) -> list[str | None]:
     return steps
 
 
-def _compiled(node: nodes.Node, depth: int) -> Evaluate:
-    def of(child: nodes.Node | None) -> Evaluate:
-        return _compiled(child, depth + 1) if child else lambda _: None
+class _Compiler:
+    """Makes a function of one template. No step of it may give much more than the fields that it has looked up."""
 
-    if depth > _DEEPEST:
-        raise RecursionError
-    match node:
-        case nodes.Name(name=name):
-            return operator.methodcaller("field", name)
-        case nodes.Const(value=value) | nodes.TemplateData(data=value):
-            return lambda _: value
-        case nodes.List(items=items) | nodes.Tuple(items=items):
-            return _applied(lambda *values: list(values), *map(of, items))
-        case nodes.Concat(nodes=parts):
-            return _applied(lambda *values: joined(values), *map(of, parts))
-        case nodes.Getattr():
-            return _applied(_item, of(node.node), of(nodes.Const(node.attr)))
-        case nodes.Getitem():
-            return _applied(_item, of(node.node), of(node.arg))
-        case nodes.Slice():
-            return _applied(slice, of(node.start), of(node.stop), of(node.step))
-        case nodes.Add() | nodes.Sub():
-            return _applied(_sum if isinstance(node, nodes.Add) else _difference, of(node.left), of(node.right))
-        case nodes.Neg():
-            return _applied(operator.neg, of(node.node))
-        case nodes.Not():
-            return _applied(lambda value: not _holds(value), of(node.node))
-        case nodes.And() | nodes.Or():
-            left, right, goes_on = of(node.left), of(node.right), isinstance(node, nodes.And)
-            return lambda scope: right(scope) if _holds(first := left(scope)) == goes_on else first
-        case nodes.CondExpr():
-            test, then, otherwise = of(node.test), of(node.expr1), of(node.expr2)
-            return lambda scope: (then if _holds(test(scope)) else otherwise)(scope)
-        case nodes.Compare(ops=[comparison]):
-            return _applied(_compared, of(nodes.Const(comparison.op)), of(node.expr), of(comparison.expr))
-        case nodes.Test(name="defined" | "none", args=[]):
-            is_none = node.name == "none"
-            return _applied(lambda value: (value is None) == is_none, _or_null(of(node.node)))
-        case nodes.Filter(kwargs=[], dyn_args=None, dyn_kwargs=None):
-            subject = _or_null(of(node.node)) if node.name == "default" else of(node.node)
-            return _applied(_filter(node.name, len(node.args)), subject, *map(of, node.args))
-    what = "a call" if isinstance(node, nodes.Call) else "this form of expression"
-    raise ExpressionError(f"{what} is not allowed", f"{_ALLOWED}: {', '.join(FILTERS)}")
+    def __init__(self) -> None:
+        self._allowed = 0
 
+    def whole(self, node: nodes.Node) -> Evaluate:
+        evaluate = self._compiled(node, 0)
 
-def _applied(function: Callable[..., object], *arguments: Evaluate) -> Evaluate:
-    return lambda scope: function(*[argument(scope) for argument in arguments])
+        def anew(scope: Scope) -> object:
+            self._allowed = _FREE_CHARACTERS
+            return evaluate(scope)
+
+        return anew
+
+    def _compiled(self, node: nodes.Node, depth: int) -> Evaluate:
+        def of(child: nodes.Node | None) -> Evaluate:
+            return self._compiled(child, depth + 1) if child else lambda _: None
+
+        if depth > _DEEPEST:
+            raise RecursionError
+        match node:
+            case nodes.Name(name=name):
+                return self._looked_up(operator.methodcaller("field", name))
+            case nodes.Const(value=value) | nodes.TemplateData(data=value):
+                if re.search("[\ud800-\udfff]", str(value)):
+                    raise ExpressionError("it has half of a surrogate pair", "write the character itself")
+                return lambda _: value
+            case nodes.List(items=items) | nodes.Tuple(items=items):
+                return self._applied(lambda *values: list(values), *map(of, items))
+            case nodes.Concat(nodes=parts):
+                return self._applied(lambda *values: joined(values), *map(of, parts))
+            case nodes.Getattr():
+                return of(nodes.Getitem(node.node, nodes.Const(node.attr), "load"))
+            case nodes.Getitem():
+                owner, key = of(node.node), of(node.arg)
+                item = self._applied(_item, owner, key, limited=False)
+                has_filter = any(node.find_all(nodes.Filter))
+                return item if has_filter or isinstance(node.arg, nodes.Slice) else self._looked_up(item)
+            case nodes.Slice():
+                return self._applied(slice, of(node.start), of(node.stop), of(node.step))
+            case nodes.Add() | nodes.Sub():
+                return self._applied(
+                    _sum if isinstance(node, nodes.Add) else _difference, of(node.left), of(node.right)
+                )
+            case nodes.Neg():
+                return self._applied(operator.neg, of(node.node))
+            case nodes.Not():
+                return self._applied(lambda value: not _holds(value), of(node.node))
+            case nodes.And() | nodes.Or():
+                left, right, goes_on = of(node.left), of(node.right), isinstance(node, nodes.And)
+                return lambda scope: right(scope) if _holds(first := left(scope)) == goes_on else first
+            case nodes.CondExpr():
+                test, then, otherwise = of(node.test), of(node.expr1), of(node.expr2)
+                return lambda scope: (then if _holds(test(scope)) else otherwise)(scope)
+            case nodes.Compare(ops=[comparison]):
+                return self._applied(_compared, of(nodes.Const(comparison.op)), of(node.expr), of(comparison.expr))
+            case nodes.Test(name="defined" | "none", args=[]):
+                is_none = node.name == "none"
+                return self._applied(lambda value: (value is None) == is_none, _or_null(of(node.node)))
+            case nodes.Filter(kwargs=[], dyn_args=None, dyn_kwargs=None):
+                subject = _or_null(of(node.node)) if node.name == "default" else of(node.node)
+                return self._applied(_filter(node.name, len(node.args)), subject, *map(of, node.args))
+        what = "a call" if isinstance(node, nodes.Call) else "this form of expression"
+        raise ExpressionError(f"{what} is not allowed", f"{_ALLOWED}: {', '.join(FILTERS)}")
+
+    def _looked_up(self, evaluate: Evaluate) -> Evaluate:
+        def counted(scope: Scope) -> object:
+            value = evaluate(scope)
+            self._allowed += _GROWTH * len(
+                value if isinstance(value, str) else str(value) if type(value) is list else ""
+            )
+            return value
+
+        return counted
+
+    def _applied(self, function: Callable[..., object], *arguments: Evaluate, limited: bool = True) -> Evaluate:
+        def applied(scope: Scope) -> object:
+            value = function(*[argument(scope) for argument in arguments])
+            if limited and isinstance(value, str) and len(value) > self._allowed:
+                raise ValueError(
+                    f"it grows past the limit of {_GROWTH} times its fields, and {_FREE_CHARACTERS:,} characters"
+                )
+            return value
+
+        return applied
 
 
 def _filter(name: str, arguments: int) -> Callable[..., object]:

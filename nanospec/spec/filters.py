@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from nanospec.spec.scopes import Scope
+
 MAX_GROWTH = 1_000_000
 MAX_LENGTH = 100_000_000
 
@@ -15,7 +17,7 @@ def written(value: object) -> str:
     """A null is empty. A list has no one spelling."""
     if isinstance(value, str):
         return value
-    if isinstance(value, list | dict):
+    if isinstance(value, list | dict | Scope):
         raise TypeError("a list or an object is no text; name one of its items, or use `join`")
     return "" if value is None or value != value else value.decode() if isinstance(value, bytes) else str(value)
 
@@ -29,7 +31,7 @@ def joined(parts: Sequence[object], separator: str = "") -> str:
 
 
 def unpadded(text: str) -> str:
-    return re.sub(r"(?<![0-9])0+(?=[0-9])", "", text)
+    return re.sub(r"(?<![0-9])(?<![0-9]\.)0+(?=[0-9])", "", text)
 
 
 def _limit_growth(characters: int) -> None:

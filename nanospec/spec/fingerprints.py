@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any
-
 from nanospec.spec.base import digest_of
+from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe
 from nanospec.spec.records import Record
-from nanospec.spec.tasks import Task, fused_from
+from nanospec.spec.tasks import Task, sources_first
+from nanospec.spec.tokenization import analyzer_for
 
 
 def fingerprint(task: Task, subset: str) -> str:
@@ -28,9 +27,20 @@ def fitting_record(task: Task, subset: str) -> Record | None:
     return record if record and subset in task.subsets and record.fingerprint == fingerprint(task, subset) else None
 
 
-def list_inputs(task: Task, subset: str, hashes: Mapping[str, str], corpus_order: Iterable[str]) -> str:
-    """Covers all that decides a subset's lists and what they score."""
-    judging: Any = {"label": True, "recipe": {"versions", "tolerance", "pyserini_tolerance"}}
-    names = {subset} | fused_from(task.subsets, subset)
-    subsets = {name: task.subset_specs[name].model_dump(exclude=judging, exclude_defaults=True) for name in names}
-    return digest_of([hashes, [*corpus_order], subsets, task.language, task.recall, task.exclude_self_matches])
+def list_settings(task: Task, subset: str) -> dict[str, str]:
+    """All that a spec says of how a subset's lists are made. The settings of a hybrid's sources have their names."""
+    settings: dict[str, object] = {"exclude_self_matches": task.exclude_self_matches}
+    for name in sources_first(task.subsets, [subset]):
+        each, recipe = task.subsets[name], task.subsets[name].recipe
+        own = recipe.model_dump(exclude={"versions", "tolerance", "pyserini_tolerance"}) if recipe else {}
+        own |= {"depth": each.depth, "safeguard": each.safeguard, "safeguard_seed": each.safeguard_seed}
+        if isinstance(recipe, PyseriniRecipe) and not recipe.tokenizer:
+            own["analyzer"] = analyzer_for(recipe.analyzer or task.language)
+        settings |= {key if name == subset else f"{name}.{key}": value for key, value in own.items()}
+    return {key: "unset" if value is None else str(value) for key, value in settings.items()}
+
+
+def goes_by_order(task: Task, subset: str) -> bool:
+    """Whether the corpus' order decides a subset's ties. Lucene's go by id."""
+    recipes = (task.subsets[name].recipe for name in sources_first(task.subsets, [subset]))
+    return any(isinstance(recipe, Bm25sRecipe | DenseRecipe) for recipe in recipes)

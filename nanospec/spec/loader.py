@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import re
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +14,7 @@ from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, as_paths
 from nanospec.core.findings import Finding, Location
 from nanospec.spec.models import GroupSpec, TaskSpec
-from nanospec.spec.records import load_records
+from nanospec.spec.records import RECORD_FILE, load_records
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import M, Parsed, parse
@@ -20,6 +22,8 @@ from nanospec.spec.yaml.parsing import M, Parsed, parse
 SPEC_SUFFIXES = (".yaml", ".yml")
 GROUP_STEM = "group"
 
+_SNIFFED_BYTES = 65_536
+_SPEC_KEY = re.compile(rb"""(?m)(^\W{0,4}|[{,] *)["']?spec_version["']? *:""")
 _ZERO_COUNTS = {"counts": {"queries": 0, "documents": 0, "positive_qrels": 0}}
 
 
@@ -90,23 +94,46 @@ def _group_folders(root: Path, specs: Specs) -> list[Path]:
         raise NanospecError(f"{root} holds no specs; expected <group>/group.yaml in it. `nanospec init` makes a start")
     if not folders:
         return [root]
-    strays += [file for child in children if child not in folders for file in _specs_below(child)]
+    specs.findings += _skipped(root, {child.name for child in folders}, ())
     specs.findings += map(_misplaced, strays)
     return folders
 
 
-def _specs_below(folder: Path) -> list[Path]:
-    """Specs one folder too deep. The YAML files of a model or a data set may lie there too, and are none."""
-    children = [folder / name for name in _listing(folder) if not _is_spec_name(name) and (folder / name).is_dir()]
-    files = [file for child in children for file in _spec_files(child) if file.is_file()]
-    return [file for file in files if file.stem == GROUP_STEM or b"spec_version" in file.read_bytes()]
+def _skipped(folder: Path, groups: Container[str], above: tuple[str, ...]) -> Iterator[Finding]:
+    """Files that look like specs, but for their ending or their depth. A model's or a data set's YAML is none.
+
+    `groups` are folders that are read by themselves. Only YAML one folder too deep is certainly a mistake.
+    """
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        return
+    for entry in (entry for entry in entries if not entry.name.startswith(".") and entry.name not in groups):
+        is_yaml = _is_spec_name(entry.name)
+        if entry.is_dir(follow_symlinks=len(above) < 2):
+            yield from _skipped(folder / entry.name, (), (*above, entry.name))
+        elif len(above) > 1 if is_yaml else _may_be_misnamed(entry.name, len(above)):
+            file = folder / entry.name
+            if (is_yaml and file.stem == GROUP_STEM) or _declares_a_spec(file):
+                yield replace(_misplaced(file), severity="error" if is_yaml and len(above) == 2 else "warning")
+
+
+def _may_be_misnamed(name: str, depth: int) -> bool:
+    """Deeper down lie tables, which are not opened for this."""
+    return name != RECORD_FILE if depth < 2 else re.search(r"(?i)\.y[aml]{2,3}(\W|$)", name) is not None
+
+
+def _declares_a_spec(file: Path) -> bool:
+    with contextlib.suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as opened:
+                return _SPEC_KEY.search(opened.read(_SNIFFED_BYTES).replace(b"\0", b"")) is not None
+    return False
 
 
 def _misplaced(file: Path) -> Finding:
-    remedy = "specs lie at <specs>/<group>/<name>.yaml; move it there, or out of the specs folder"
-    return Finding(
-        "misplaced-spec", "this file is not where specs are read, so it is unchecked", Location(file), remedy
-    )
+    remedy = "specs lie at <specs>/<group>/<name>.yaml; move or rename it, or take it out of the specs folder"
+    return Finding("misplaced-spec", "this file looks like a spec, but is not read as one", Location(file), remedy)
 
 
 def _listing(folder: Path) -> list[str]:
@@ -128,7 +155,7 @@ def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: 
     files = _spec_files(folder)
     group_file = next((file for file in files if file.stem == GROUP_STEM), None)
     group = None
-    specs.findings += map(_misplaced, _specs_below(folder) if chosen is None else ())
+    specs.findings += _skipped(folder, (), (folder.name,)) if chosen is None else ()
     if group_file is None:
         remedy = "add group.yaml with `spec_version`, `name` and `language`"
         specs.findings.append(Finding("missing-group", "the folder has no group.yaml", Location(folder), remedy))

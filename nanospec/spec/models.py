@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Annotated, Final, Literal
 
@@ -122,6 +123,13 @@ class Waiver(Model):
     rule: Text = Field(description="The rule's name.")
     reason: Annotated[str, Field(pattern=r"\S")] = Field(description="Why the finding is accepted.")
     subset: Name | None = Field(default=None, description="Waive it for this subset alone.")
+    figure: Text | None = Field(
+        default=None, description="Waive it for this figure alone: its key, as in `recall@100` or `counts.documents`."
+    )
+
+    def names(self, keys: Sequence[str | int]) -> bool:
+        """Whether it takes in the figure at these keys of a spec."""
+        return self.figure is None or f".{'.'.join(map(str, keys))}".lower().endswith(f".{self.figure}".lower())
 
 
 class Spec(Model):
@@ -151,6 +159,7 @@ class GroupSpec(Spec):
         default="pooled", description="`pooled`: positives found ÷ all positives. `per_query`: the mean."
     )
     exclude_self_matches: bool = Field(default=False, description="Whether a query's own id is left out of its lists.")
+    retired: list[Name] = Field(default_factory=list, description="Tasks that were removed or renamed on purpose.")
     totals: Totals | None = Field(default=None, description="Checked against the tasks.")
     profiles: dict[Name, Scores] = Field(
         default_factory=dict, description="Query-weighted scores, checked against the tasks."
@@ -166,6 +175,9 @@ class TaskSpec(Spec):
         default=None, description="The documents' language, where it is not the queries'."
     )
     source: SourceSpec | None = Field(default=None, description="Where the data comes from, for `build`.")
+    version: Annotated[int, Field(ge=1, le=1_000_000)] = Field(
+        default=1, description="Raise it with a change after which earlier results no longer compare."
+    )
     family: Text | None = Field(default=None, description="The kind of retrieval, such as `Legal retrieval`.")
     recall: Recall | None = Field(default=None, description="Overrides the group's.")
     exclude_self_matches: bool | None = Field(default=None, description="Overrides the group's.")

@@ -27,6 +27,7 @@ class Record(Model):
     By check, `basis` says what it held on; where that is not `exact`, `measured` and `range` or `tolerance` say more.
     `wide_range` marks a rerun that held only within a wide range of orders, which no stored lists settled.
     `rebuilt` marks a copy of a Hub group's task that was built from its source, with ids of its own.
+    `order` is the hash of the corpus' order, where that decides the rerun's ties.
     """
 
     fingerprint: ContentHash
@@ -39,6 +40,7 @@ class Record(Model):
     tolerance: dict[str, float] = Field(default={})
     wide_range: bool = False
     rebuilt: bool = False
+    order: ContentHash | None = None
 
 
 class Records(Model):
@@ -67,5 +69,7 @@ def load_records(folder: Path) -> dict[str, dict[str, Record]]:
     except ValidationError as invalid:
         error = invalid.errors()[0]
         message = f"not a record of `verify`: {' '.join([*map(str, error['loc']), error['msg']])}"
-        remedy = f"delete it, and run `nanospec verify {folder} --record`"
+        remedy = (
+            f"mend it, as after a merge conflict; or record all anew: `nanospec verify {folder} --record --overwrite`"
+        )
         raise InputError([Finding("unreadable-file", message, Location(path), remedy)]) from invalid

@@ -15,6 +15,7 @@ from pydantic_core import core_schema
 from nanospec.core.errors import InputError
 from nanospec.core.files import StrPath, write_atomically
 from nanospec.core.findings import Finding
+from nanospec.core.staging import refuse_replacing
 from nanospec.spec.config import EvaluationConfig
 from nanospec.spec.models import GroupSpec, TaskSpec
 from nanospec.spec.yaml.document import Document
@@ -55,9 +56,12 @@ def schema(kind: SchemaKind) -> dict[str, Any]:
     return {"$schema": _Generator.schema_dialect} | MODELS[kind].model_json_schema(schema_generator=_Generator)
 
 
-def write_schemas(out: StrPath = "schemas") -> list[Path]:
-    """Write group.schema.json, task.schema.json and config.schema.json into a folder."""
+def write_schemas(out: StrPath = "schemas", *, overwrite: bool = False) -> list[Path]:
+    """Write group.schema.json, task.schema.json and config.schema.json into a folder. Others' need `overwrite`."""
     paths = {kind: Path(out, f"{kind}.schema.json") for kind in MODELS}
+    titles = {path: f'"title": "{MODELS[kind].__name__}"'.encode() for kind, path in paths.items() if path.is_file()}
+    foreign = [path for path, title in titles.items() if not (overwrite or title in path.read_bytes())]
+    refuse_replacing(foreign, "They are no schemas of nanospec's: give another --out, or pass --overwrite")
     for kind, path in paths.items():
         write_atomically(path, json.dumps(schema(kind), indent=2, ensure_ascii=False) + "\n")
     return list(paths.values())

@@ -13,7 +13,7 @@ from typing import Any
 from nanospec.core.findings import Finding, Location
 from nanospec.core.languages import primary_language
 from nanospec.spec.base import digest_of
-from nanospec.spec.models import GroupSpec, Recall, SubsetSpec, TaskSpec
+from nanospec.spec.models import GroupSpec, Recall, SubsetSpec, TaskSpec, Waiver
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
 from nanospec.spec.records import Record
 from nanospec.spec.yaml.document import Document
@@ -116,12 +116,24 @@ class Group:
         return bool(self.spec.data and self.spec.data.hub)
 
     @property
+    def local_folder(self) -> Path | None:
+        """Where the tables must be, if the group has no Hub copy to fall back on."""
+        data = self.spec.data
+        return self.folder / data.path if data and data.path and not data.hub else None
+
+    @property
     def folder(self) -> Path:
         return self.document.path.parent
 
     @cached_property
     def subsets(self) -> dict[str, Subset]:
         return resolve_subsets(self.spec.subsets)
+
+    def become(self, spec: GroupSpec, document: Document) -> None:
+        self.spec, self.document = spec, document
+        vars(self).pop("subsets", None)
+        for task in self.tasks:
+            task.become(task.spec)
 
     def totals(self) -> dict[str, int]:
         counts = [task.spec.counts for task in self.tasks]
@@ -238,3 +250,7 @@ def weighted_score(tasks: list[Task], subset: str, metric: str) -> Decimal | Non
     if None in scores or not sum(queries):
         return None
     return Decimal(sum((score or 0) * count for score, count in zip(scores, queries, strict=True))) / sum(queries)
+
+
+def waivers_of(task: Task) -> list[Waiver]:
+    return task.spec.waivers + task.group.spec.waivers

@@ -21,8 +21,8 @@ STEMMER_OF_LANGUAGE = {
 }  # fmt: skip
 STEMMERS = sorted({*STEMMER_OF_LANGUAGE.values(), "porter", "dutch_porter"})
 
-_SEGMENTERS = {"ko": "kiwi", "th": "newmm", "ja": "fugashi", "zh": "jieba", "vi": "pyvi"}
-_PUBLISHED = _SEGMENTERS | {"en": "english", "bn": "whitespace", "te": "whitespace"}
+SEGMENTERS = {"ko": "kiwi", "th": "newmm", "ja": "fugashi", "zh": "jieba", "vi": "pyvi"}
+_PUBLISHED = SEGMENTERS | {"en": "english", "bn": "whitespace", "te": "whitespace"}
 _PUBLISHED_WITH_STEMMER = ("ar", "de", "es", "fi", "fr", "hi", "id", "ru")
 _UNSPACED_WITHOUT_SEGMENTER = ("bo", "dz", "km", "lo", "my", "yue", "multilingual")
 
@@ -38,7 +38,7 @@ def default_tokenizer(language: str) -> tuple[str, str | None]:
     """For a new group: a segmenter where one is needed, combining marks kept, and a stemmer where there is one."""
     primary = primary_language(language)
     fallback = "bigrams" if primary in _UNSPACED_WITHOUT_SEGMENTER else "unicode"
-    return (_SEGMENTERS | {"tr": "turkic", "az": "turkic"}).get(primary, fallback), STEMMER_OF_LANGUAGE.get(primary)
+    return (SEGMENTERS | {"tr": "turkic", "az": "turkic"}).get(primary, fallback), STEMMER_OF_LANGUAGE.get(primary)
 
 
 def analyzer_for(language: str) -> str:
@@ -56,7 +56,7 @@ def tokens_for(language: str, chosen: tuple[str, str | None], chosen_for: str) -
 
 def suits(language: str, chosen: tuple[str, str | None]) -> bool:
     """Whether a rule gives a language these tokens. Published code has plain words, in any language with spaces."""
-    spaced = published_tokenizer(language)[0] not in _SEGMENTERS.values()
+    spaced = published_tokenizer(language)[0] not in SEGMENTERS.values()
     return chosen in (
         default_tokenizer(language),
         published_tokenizer(language, code=spaced),

@@ -13,9 +13,8 @@ from nanospec.core.report import Report
 from nanospec.spec.tasks import Group, Task
 from nanospec.systems.evaluation import Evaluation, GroupMean, TaskScores, Weighting
 from nanospec.systems.one_task import Measured, System, score_task
+from nanospec.systems.saved_runs import save_system_run
 from nanospec.systems.scoreboards import build_table, statistics_used
-from nanospec.tables.writer import write_trec_run
-from nanospec.validators.runs import SAFEGUARD_TAG
 
 NOTHING_SCORED = "nothing was scored, because the specs have errors"
 _WEIGHTINGS: tuple[Weighting, ...] = ("queries", "plain")
@@ -30,13 +29,14 @@ def evaluate_system(
     strict: bool,
     left_out: Mapping[Task, str] | None = None,
     out: Path | None = None,
+    overwrite: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Evaluation:
     """`left_out` has the reason for each task that the system has no answer to."""
     if not isinstance(seed, int) or seed < 0:
         raise NanospecError(f"the seed is {seed!r}; give a whole number, 0 or more")
-    report, left_out = Report(), left_out or {}
+    report, left_out = Report(catalogue.data_findings(strict)), left_out or {}
     tasks = [task for task in catalogue.tasks if task not in left_out]
     done = {**left_out, **catalogue.each(partial(score_task, system), report, "Scoring", jobs, scheduler, tasks)}
     evaluation = Evaluation(
@@ -46,7 +46,7 @@ def evaluate_system(
     for task in catalogue.tasks:
         outcome = done[task]
         if isinstance(outcome, Measured) and out:
-            outcome = _saved(task, outcome, out, evaluation)
+            outcome = _saved(task, outcome, out, evaluation, overwrite)
         evaluation.results.append(_task_scores(task, outcome, seed))
         groups.setdefault(task.group, {})[task] = outcome
     for group, outcomes in groups.items():
@@ -58,13 +58,11 @@ def evaluate_system(
     return evaluation
 
 
-def _saved(task: Task, measured: Measured, out: Path, evaluation: Evaluation) -> Measured:
+def _saved(task: Task, measured: Measured, out: Path, evaluation: Evaluation, overwrite: bool) -> Measured:
     """A run that cannot be written does not cost its scores."""
     file = out / task.group.name / f"{task.name}.run"
-    # The tag goes wherever the file goes, so it tells of a safeguard too.
-    tag = f"{evaluation.system['model']}{SAFEGUARD_TAG if evaluation.system.get('safeguard') else ''}"
     try:
-        write_trec_run(file, measured.ranked.lists, tag)
+        save_system_run(file, measured.ranked.lists, evaluation.system, overwrite)
     except NanospecError as error:
         evaluation.problem = evaluation.problem or str(error)
         return measured

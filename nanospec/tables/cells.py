@@ -30,6 +30,10 @@ def as_id(value: object, column: str, file: Path, row: int) -> str:
     if value is None or value in ("", b""):
         raise unreadable(file, row, f"an id in {shown(column)} is empty", "fill in the id, or remove the row")
     message = f"an id in {shown(column)} is {shown(value)}, which is neither text nor an integer"
+    if isinstance(value, dict | list):
+        raise unreadable(
+            file, row, message, "save a row for each id (in pandas: orient='records'), or map it with a `source`"
+        )
     raise unreadable(file, row, message, "store ids as text; pandas makes floats of integers when some are missing")
 
 
@@ -60,6 +64,11 @@ def as_number(value: object, column: str, file: Path, row: int) -> float:
 
 
 def as_grade(value: object, column: str, file: Path, row: int) -> float:
+    if isinstance(value, str) and value.strip().lower() in ("true", "false"):
+        return float(value.strip().lower() == "true")
+    if isinstance(value, str) and re.search(r"[^\W\d_eE]", value) and value.strip().lower() not in ("nan", "inf"):
+        remedy = "write numbers there, 0 for irrelevant"
+        raise ambiguous(file, row, f"{shown(column)} holds {shown(value)}, and a word has no known grade", remedy)
     grade = as_number(value, column, file, row)
     if not math.isfinite(grade):
         raise unreadable(file, row, f"the grade {shown(value)} is not a finite number", "write a grade such as 0 or 1")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bz2
 import gzip
+import io
 import lzma
 import re
 import zlib
@@ -12,6 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 CORRUPT = (OSError, zlib.error, lzma.LZMAError)
+GUARDED_BYTES = 1 << 26
+MAX_PACKING_RATIO = 300
 
 
 class Compression(NamedTuple):
@@ -51,3 +54,23 @@ def unpacked_name(path: Path) -> Path:
 
 def extension_of(path: Path) -> str:
     return unpacked_name(path).suffix.lower()
+
+
+class BombError(Exception):
+    pass
+
+
+class RatioGuard(io.RawIOBase):
+    """Unpacks far ahead of its reader, so that a bomb is refused before any time goes into its rows."""
+
+    def __init__(self, packed: io.BufferedReader, unpacked: Any) -> None:
+        self._packed, self._unpacked = packed, io.BufferedReader(unpacked)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        start, size = self._packed.tell(), self._unpacked.readinto(buffer)
+        if size >= GUARDED_BYTES and size > MAX_PACKING_RATIO * (self._packed.tell() - start):
+            raise BombError
+        return size

@@ -14,10 +14,11 @@ from typing import TypeVar
 
 from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.findings import Finding, Location
+from nanospec.spec.base import digest_of
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.tables.hashes import hash_judgments, hash_lists, hash_texts
 from nanospec.tables.hints import Hints, PassedOver
-from nanospec.tables.marks import Mark, read_mark
+from nanospec.tables.marks import Mark, parsed_mark
 from nanospec.tables.rows import Judgment, RankedList, TextRow
 
 Row = TypeVar("Row")
@@ -33,6 +34,8 @@ class TaskData:
     query_rows: list[TextRow]
     judgment_rows: list[Judgment]
     passed_over: list[PassedOver] = field(default_factory=list)
+    doubts: list[Finding] = field(default_factory=list)
+    marks: dict[str, Mark | None] = field(default_factory=lambda: dict.fromkeys(CORE_TABLES))
 
     @cached_property
     def corpus(self) -> dict[str, str]:
@@ -66,14 +69,15 @@ class TaskData:
             "qrels": hash_judgments(self.judgments),
         }
 
-    @cached_property
-    def marks(self) -> dict[str, Mark | None]:
-        return {table: read_mark(self.files[table]) for table in CORE_TABLES}
-
     @property
     def edited(self) -> list[str]:
         """The tables that are not as `build` wrote them."""
         return [table for table, mark in self.marks.items() if not mark or mark.content != self.hashes[table]]
+
+    @cached_property
+    def order(self) -> str:
+        """The hash of the corpus' order, which decides ties."""
+        return digest_of([*self.corpus])
 
     def name_of(self, table: str) -> str:
         return _short_name(self.files[table])
@@ -83,6 +87,7 @@ class TaskData:
 class StoredLists:
     files: tuple[Path, ...]
     rows: list[RankedList]
+    written_mark: Mark | None = None
 
     @cached_property
     def lists(self) -> dict[str, list[str]]:
@@ -95,11 +100,10 @@ class StoredLists:
     def hash(self) -> str:
         return hash_lists(self.lists)
 
-    @cached_property
+    @property
     def mark(self) -> Mark | None:
-        """None unless they are as `build` wrote them."""
-        mark = read_mark(self.files)
-        return mark if mark and mark.content == self.hash else None
+        """None unless they are as nanospec wrote them."""
+        return self.written_mark if self.written_mark and self.written_mark.content == self.hash else None
 
     @property
     def name(self) -> str:
@@ -126,7 +130,8 @@ def load_task_data(root: Path, task: str) -> TaskData:
     findings: list[Finding] = []
     files: dict[str, tuple[Path, ...]] = {}
 
-    hints = Hints()
+    doubts: list[Finding] = []
+    hints = Hints(doubts=doubts)
 
     def read(table: str, reader: Callable[[Path, Hints], Iterable[Row]]) -> list[Row]:
         try:
@@ -145,8 +150,9 @@ def load_task_data(root: Path, task: str) -> TaskData:
         remedy = "add " + " and ".join(f"{root / table / task}.parquet" for table in absent) + ", in any format"
         findings.append(Finding("incomplete-data", message, Location(root), remedy))
     if findings:
-        raise InputError(findings)
-    return TaskData(root, files, *rows, list(hints.passed_over.values()))
+        raise InputError([*doubts, *findings])
+    marks = {table: parsed_mark(hints.marks.get(files[table][0])) for table in CORE_TABLES}
+    return TaskData(root, files, *rows, list(hints.passed_over.values()), doubts, marks)
 
 
 def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:
@@ -156,6 +162,8 @@ def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:
     files = find_table(root, table, task)
     if not files:
         raise UnavailableError(f"{root} has no stored lists for it; `nanospec sync --build` makes them")
-    rows = (row for file in files for row in read_lists(file))
+    hints = Hints()
+    read = (row for file in files for row in read_lists(file, hints))
     # Each id is kept once, however many lists hold it.
-    return StoredLists(files, [row._replace(document_ids=list(map(sys.intern, row.document_ids))) for row in rows])
+    rows = [row._replace(document_ids=list(map(sys.intern, row.document_ids))) for row in read]
+    return StoredLists(files, rows, parsed_mark(hints.marks.get(files[0])))

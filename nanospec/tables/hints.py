@@ -1,4 +1,4 @@
-"""What a reader is told about a file, and what it tells back of the parts that it passed over."""
+"""What a reader is told about a file, and what it tells back: its mark, and the parts that were passed over."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from nanospec.core.errors import InputError
+from nanospec.core.findings import Finding
 from nanospec.core.wording import quoted
 
 _CHANGES_A_TASK = re.compile("instruct|exclu", re.IGNORECASE)
@@ -43,15 +45,25 @@ class Hints:
     sheet: str | None = None
     wanted: frozenset[str] | None = None
     passed_over: dict[tuple[Path, str], PassedOver] = field(default_factory=dict)
+    marks: dict[Path, object] = field(default_factory=dict)
+    doubts: list[Finding] | None = None
+
+    def doubt(self, error: InputError) -> None:
+        """A file may be meant otherwise than it reads. That is an error, unless `doubts` are kept to be judged later."""
+        if self.doubts is None:
+            raise error
+        self.doubts.extend(error.findings)
 
     def pass_over(self, file: Path, row: int, what: str, remedy: str, count: int = 1) -> None:
         self.passed_over.setdefault((file, what), PassedOver(file, what, remedy, row)).count += count
 
     def note_unread(self, fields: Mapping[str, object], used: Container[str], file: Path, row: int) -> None:
-        """Of a query's row."""
-        for name, value in fields.items():
-            if value and name not in used and changes_a_task(name):
-                remedy = "a task has one corpus for all its queries, so remove those documents, or accept other scores"
+        """Of a query's row. BEIR nests fields under `metadata`, and BRIGHT writes N/A for no ids."""
+        nested = fields.get("metadata") if "metadata" not in used else None
+        inner = {f"metadata.{name}": value for name, value in nested.items()} if isinstance(nested, dict) else {}
+        for name, value in {**fields, **inner}.items():
+            if value and value not in ("N/A", ["N/A"]) and name not in used and changes_a_task(name):
+                remedy = "all queries search one corpus, so remove those documents, or accept other scores"
                 if "instruct" in name.lower():
-                    remedy = 'a `source` can put it into the query: `text: "{{ instruction }} {{ text }}"`'
-                self.pass_over(file, row, f"the column {quoted(name)}, which changes the task,", remedy)
+                    remedy = f"a `source` can put it into the query: add `{{{{ {name} }}}}` to its `text`"
+                self.pass_over(file, row, f"the column {quoted(name)}, which changes a task,", remedy)

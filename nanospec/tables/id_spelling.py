@@ -10,40 +10,41 @@ from nanospec.core.wording import listed, quoted, some_of
 from nanospec.spec.filters import unpadded
 
 _SPREADSHEET = "a spreadsheet that took the ids for numbers"
-_CASE = "letter case"
 _PREFIXES = re.compile(r"\D+(?=\d)"), re.compile(r".*?[-_:/#]"), re.compile(r".*[-_:/#]")
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,4}$")
 _ROUNDED = re.compile(r"\d([.,]\d{1,15})?e\+\d\d")
 _LONG_NUMBER = re.compile(r"[0-9]{12,40}")
 
 
-class Change(NamedTuple):
-    """`filter` undoes it in a template."""
+class Slip(NamedTuple):
+    """`filter` undoes it in a template, if anything does. A `telling` one is seldom a likeness by chance."""
 
     cause: str
-    filter: str
+    filter: str | None
+    telling: bool = False
 
 
 class Respelling(NamedTuple):
     unknown: str
     known: str
-    changes: tuple[Change, ...]
+    changes: tuple[Slip, ...]
 
 
+_LOST_DIGITS = Slip("a spreadsheet that rounded the ids, so that only the original file has them", None, True)
 _SMALL_CHANGES = (
-    (Change("spaces around the id", "trim"), str.strip),
-    (Change(_CASE, "lower"), str.lower),
-    (Change(_SPREADSHEET, "removesuffix('.0')"), lambda text: text.removesuffix(".0")),
-    (Change("leading zeros (a spreadsheet drops them)", "unpad"), unpadded),
+    (Slip("spaces around the id", "trim"), str.strip),
+    (Slip("letter case", "lower"), str.lower),
+    (Slip(_SPREADSHEET, "removesuffix('.0')", True), lambda text: text.removesuffix(".0")),
+    (Slip("leading zeros (a spreadsheet drops them)", "unpad", True), unpadded),
 )
 
 
 def respellings(unknown: Set[str], unused: Iterable[str], *, none_meet: bool) -> list[Respelling]:
     """`unused` are the known ids that no label names. With `none_meet`, each side may have a prefix of its own.
 
-    A part of a large corpus has ids that resemble others by chance, so case and affixes must explain half.
+    A part of a large corpus has ids that resemble others by chance, so a likeness must explain enough.
     """
-    forms: dict[str, tuple[str, str, Change | None]] = {}
+    forms: dict[str, tuple[str, str, Slip | None]] = {}
     for identifier in sorted(unknown):
         for core, change in _cores(identifier):
             if not change or _plain(core) not in forms:
@@ -54,9 +55,18 @@ def respellings(unknown: Set[str], unused: Iterable[str], *, none_meet: bool) ->
             if (form := forms.get(_plain(core))) and (none_meet or not (change and form[2])):
                 changes = (*filter(None, (form[2], change)), *_small_changes(form[1], core))
                 new = Respelling(form[0], known, _with_replacement(changes, form[0], known))
-                found[form[0]] = min(found.get(form[0], new), new, key=lambda each: len(each.changes))
-    telling = [each for each in found.values() if all("spreadsheet" in change.cause for change in each.changes)]
-    return list(found.values()) if 2 * len(found) >= len(unknown) else telling
+                earlier = found.setdefault(form[0], new)
+                if earlier.known != known and _ROUNDED.fullmatch(form[0].lower()):
+                    found[form[0]] = earlier._replace(changes=(_LOST_DIGITS,))
+                elif len(new.changes) < len(earlier.changes):
+                    found[form[0]] = new
+    telling = [each for each in found.values() if all(change.telling for change in each.changes)]
+    is_one_affix = (
+        len(found) == 1 and not none_meet and all(_plain(each.unknown) != _plain(each.known) for each in found.values())
+    )
+    if 2 * len(found) >= len(unknown) and not is_one_affix:
+        return list(found.values())
+    return telling if len(telling) >= min(5, len(unknown) / 10) else []
 
 
 def described(found: list[Respelling], table: str) -> str:
@@ -66,14 +76,19 @@ def described(found: list[Respelling], table: str) -> str:
     return f"the qrels spell ids otherwise than {table}: {some_of(examples)}. The likely cause is {causes}"
 
 
-def _cores(identifier: str) -> Iterator[tuple[str, Change | None]]:
+def _cores(identifier: str) -> Iterator[tuple[str, Slip | None]]:
     yield identifier, None
     if _LONG_NUMBER.fullmatch(identifier):
-        yield f"{int(identifier):.5e}", Change(_SPREADSHEET, "")
-    for prefix in dict.fromkeys(found[0] for pattern in _PREFIXES if (found := pattern.match(identifier))):
-        yield identifier.removeprefix(prefix), Change("a prefix", f"removeprefix({prefix!r})")
+        yield f"{int(identifier):.5e}", Slip(_SPREADSHEET, "", True)
+    if re.fullmatch(r"[0-9]+\.[0-9]*[1-9]0+", identifier):
+        yield identifier.rstrip("0"), _LOST_DIGITS
+    *others, longest = (found[0] if (found := pattern.match(identifier)) else "" for pattern in _PREFIXES)
+    if longest and longest != others[1]:  # as in an address, whose start differs from id to id
+        yield identifier.removeprefix(longest), Slip("a prefix", f"split({longest[-1]!r}) | last")
+    for prefix in filter(None, dict.fromkeys(others)):
+        yield identifier.removeprefix(prefix), Slip("a prefix", f"removeprefix({prefix!r})")
     if extension := _EXTENSION.search(identifier):
-        yield identifier[: extension.start()], Change("a suffix", f"removesuffix({extension[0]!r})")
+        yield identifier[: extension.start()], Slip("a suffix", f"removesuffix({extension[0]!r})")
 
 
 def _plain(text: str) -> str:
@@ -81,7 +96,7 @@ def _plain(text: str) -> str:
     return f"{float(text.replace(',', '.')):.5e}" if _ROUNDED.fullmatch(text) else unpadded(text.removesuffix(".0"))
 
 
-def _small_changes(one: str, other: str) -> Iterator[Change]:
+def _small_changes(one: str, other: str) -> Iterator[Slip]:
     """Those without which the two stay apart."""
     for change, _ in _SMALL_CHANGES:
         pair = one, other
@@ -91,9 +106,9 @@ def _small_changes(one: str, other: str) -> Iterator[Change]:
             yield change
 
 
-def _with_replacement(changes: tuple[Change, ...], *pair: str) -> tuple[Change, ...]:
+def _with_replacement(changes: tuple[Slip, ...], *pair: str) -> tuple[Slip, ...]:
     """Rounding lost digits, so only naming the id undoes it."""
-    if all(change.filter for change in changes):
+    if all(change.filter != "" for change in changes):
         return changes
     rounded, whole = sorted(pair, key=str.isdigit)
-    return (Change(_SPREADSHEET, f"replace({rounded!r}, {whole!r})"),)
+    return (Slip(_SPREADSHEET, f"replace({rounded!r}, {whole!r})", True),)

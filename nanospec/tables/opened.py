@@ -9,9 +9,18 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from nanospec.core.text import encoding_of
-from nanospec.tables.compression import CORRUPT, compression_of, extension_of
+from nanospec.tables.compression import (
+    CORRUPT,
+    GUARDED_BYTES,
+    MAX_PACKING_RATIO,
+    BombError,
+    RatioGuard,
+    compression_of,
+    extension_of,
+)
 from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_BLANK_CHARS, MAX_ROW_CHARS, fault, too_long, unreadable
 from nanospec.tables.hints import Hints
 from nanospec.tables.workbooks import sheet_lines
@@ -89,6 +98,9 @@ class OpenedFile:
                         message = f"the file has a blank stretch of over {MAX_BLANK_CHARS:,} characters"
                         raise fault("row-too-long", self.path, number, message, "remove the blank lines")
                     yield number, line
+        except BombError as error:
+            message = f"the file unpacks to over {MAX_PACKING_RATIO} times its size"
+            raise fault("row-too-long", self.path, None, message, "if you trust it, unpack it yourself") from error
         except (EOFError, *CORRUPT) as error:
             if not self.compression:
                 raise
@@ -99,7 +111,11 @@ class OpenedFile:
             raise unreadable(self.path, number + 1, message, GET_A_WHOLE_COPY) from error
 
     def _as_text(self) -> io.TextIOWrapper:
-        stream = io.BufferedReader(self.compression.open(self.binary, "rb")) if self.compression else self.binary
+        stream: Any = self.binary
+        if self.compression and self.hints.raw and self.binary.seekable():
+            stream = io.BufferedReader(RatioGuard(self.binary, self.compression.open(stream, "rb")), GUARDED_BYTES)
+        elif self.compression:
+            stream = io.BufferedReader(self.compression.open(stream, "rb"))
         head = stream.peek(_HEAD_BYTES)[:_HEAD_BYTES]
         if not head:
             raise unreadable(self.path, None, "the file is empty", GET_A_WHOLE_COPY)

@@ -20,11 +20,14 @@ from nanospec.tables.columns import Column, TableKind
 from nanospec.tables.faults import ambiguous, missing_column, shown, unreadable
 from nanospec.tables.formats import format_of
 from nanospec.tables.hints import Hints
+from nanospec.tables.marks import MARK_KEY
 from nanospec.tables.opened import open_data
 from nanospec.tables.rows import Judgment, RankedList, RunRow, TextRow, in_trec_order
 
 _REMEMBERED_KEY_SETS = 1000
 _NUMBER = re.compile(r"\s*[-+]?[0-9.,]*[0-9]\s*")
+_OTHER_IDS = re.compile(r"(?i)neg|exclu|ids?$")
+_TOPIC_NOTES = re.compile(r"(?i)desc|narr|url|instruct")
 _NAME_THE_GRADES = "name it `score` and write numbers in it, 0 for irrelevant; or add a `score` column"
 
 
@@ -37,9 +40,26 @@ def read_texts(path: Path, hints: Hints | None = None) -> Iterator[TextRow]:
 def read_queries(path: Path, hints: Hints | None = None) -> Iterator[TextRow]:
     """As `read_texts`, but a title alone will do. Columns that would change the task are noted in `hints`."""
     for row, record, names in _matched_records(path, columns.QUERIES, hints):
+        if columns.TEXT not in names:
+            _refuse_other_text(record, names, path, row)
         if hints and len(record) > len(names):
             hints.note_unread(record, names.values(), path, row)
         yield _text_row(record, names, path, row)
+
+
+def _refuse_other_text(record: Mapping[str, object], names: Mapping[Column, str], path: Path, row: int) -> None:
+    title = str(record[names[columns.TITLE]])
+    for name, value in record.items():
+        if (
+            isinstance(value, str)
+            and len(value) > len(title)
+            and name not in names.values()
+            and not _TOPIC_NOTES.search(name)
+        ):
+            message = f"there is no column `text`, and both the title and {shown(name)} may be the query"
+            raise ambiguous(
+                path, row, message, "name the right one `text`, and remove the title unless it is a part of it"
+            )
 
 
 def _text_row(record: Mapping[str, object], names: Mapping[Column, str], path: Path, row: int) -> TextRow:
@@ -71,10 +91,10 @@ def read_judgments(path: Path, hints: Hints | None = None) -> Iterator[Judgment]
 
 def _judgments(path: Path, hints: Hints | None) -> Iterator[tuple[Judgment, object]]:
     """Each with the second field of its TREC line."""
-    graded, rows = None, 0
+    graded, pairs = None, 0
     spare: dict[str, SpareColumn] = defaultdict(SpareColumn)
     for row, record, names in _matched_records(path, columns.JUDGMENTS, hints):
-        query, grade, rows = names[columns.QUERY_ID], names.get(columns.GRADE), rows + 1
+        query, grade = names[columns.QUERY_ID], names.get(columns.GRADE)
         if graded is None:
             graded = grade is not None
         if graded != (grade is not None):
@@ -85,20 +105,24 @@ def _judgments(path: Path, hints: Hints | None) -> Iterator[tuple[Judgment, obje
         else:
             documents = as_ids(record[names[columns.POSITIVE_IDS]], names[columns.POSITIVE_IDS], path, row)
         number = as_grade(record[grade], grade, path, row) if grade else 1.0
-        for name in _spare_names(record, names, path, row) if not graded and len(record) > len(names) else ():
-            spare[name].add(record[name], query_id, documents)
+        for name, cell, document in _spare_cells(record, names, documents) if not graded else ():
+            if not _is_number(cell):
+                spare[name].add(cell, query_id, document)
+            elif plain_name(name) not in columns.BOOKKEEPING_NAMES:
+                raise _unnamed_grades(path, row, name, [cell])
+        pairs += len(documents)
         for document in documents:
             yield Judgment(query_id, document, number, path, row), record.get("iteration")
     # Passing over grades under an unknown name would turn every irrelevant row into a positive.
     for name, column in spare.items():
-        if grades := column.grades(rows):
-            raise _unnamed_grades(path, None, name, grades)
+        if grades := column.grades(pairs):
+            (hints or Hints()).doubt(_unnamed_grades(path, None, name, grades))
 
 
-def read_lists(path: Path) -> Iterator[RankedList]:
+def read_lists(path: Path, hints: Hints | None = None) -> Iterator[RankedList]:
     """Ranked lists. A table with a row for each document is grouped by query, in trec_eval's order."""
     runs: dict[str, list[RunRow]] = {}
-    for entry in _rankings(path):
+    for entry in _rankings(path, hints):
         if isinstance(entry, RankedList):
             yield entry
         elif math.isnan(entry.score):
@@ -126,9 +150,11 @@ def read_records(path: Path, hints: Hints | None = None) -> Iterator[tuple[int, 
         yield from format_of(file, None).read(file, None)
 
 
-def _rankings(path: Path) -> Iterator[RankedList | RunRow]:
+def _rankings(path: Path, hints: Hints | None = None) -> Iterator[RankedList | RunRow]:
     first_form = None
-    for row, record, names in _matched_records(path, columns.RANKINGS):
+    for row, record, names in _matched_records(path, columns.RANKINGS, hints):
+        if hints and MARK_KEY in record:
+            hints.marks[path] = record[MARK_KEY]
         first_form = first_form or names
         if names is not first_form and names.keys() != first_form.keys():
             message = "the row ranks by other columns than the first row does"
@@ -161,13 +187,20 @@ def _matched_records(
             yield row, record, names
 
 
-def _spare_names(record: Mapping[str, object], names: Mapping[Column, str], path: Path, row: int) -> Iterator[str]:
-    for name, value in record.items():
-        if name not in names.values() and plain_name(name) not in columns.BOOKKEEPING_NAMES:
-            first = value[0] if isinstance(value, list) and value and "id" not in name.lower() else value
-            if isinstance(first, int | float) or (isinstance(first, str) and _NUMBER.fullmatch(first)):
-                raise _unnamed_grades(path, row, name, [value])
-            yield name
+def _spare_cells(
+    record: Mapping[str, object], names: Mapping[Column, str], documents: list[str]
+) -> Iterator[tuple[str, object, str]]:
+    """For each document, what the unknown columns hold. A list that is as long as the documents' runs beside it."""
+    for name, value in record.items() if len(record) > len(names) else ():
+        if name not in names.values() and plain_name(name) not in ("", "id"):
+            if not isinstance(value, list):
+                yield from ((name, value, document) for document in documents)
+            elif len(value) == len(documents) and not _OTHER_IDS.search(name):
+                yield from ((name, *each) for each in zip(value, documents, strict=True))
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) or (isinstance(value, str) and _NUMBER.fullmatch(value) is not None)
 
 
 def _unnamed_grades(path: Path, row: int | None, name: str, values: Sequence[object]) -> InputError:

@@ -37,7 +37,7 @@ def task_root(task: Task, of_group: Path | str) -> Path | str:
     """`of_group` is the group's root, or why it has none. Its tables win over those that were built into the cache."""
     if task.built_from is None or (isinstance(of_group, Path) and _holds(of_group, task)):
         return of_group
-    if (root := build_root(task)).is_dir():
+    if (root := _cache_root(task)).is_dir():
         return root
     return "no data at hand: it is not built; run `nanospec build`" + ", or `nanospec fetch`" * task.group.on_hub
 
@@ -56,6 +56,10 @@ def build_root(task: Task) -> Path:
     data = task.group.spec.data
     if data and data.path and (not data.hub or (task.group.folder / data.path).is_dir()):
         return Path(os.path.normpath(task.group.folder / data.path))
+    return _cache_root(task)
+
+
+def _cache_root(task: Task) -> Path:
     return _built_tasks() / f"{task.group.name}.{task.name}.{str(task.built_from)[-24:]}"[-200:]
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import replacing
 from nanospec.tables.faults import shown
-from nanospec.tables.formats import FORMATS, parquet
+from nanospec.tables.formats import FORMATS, jsonl, parquet
 from nanospec.tables.formats.base import ColumnTypes, Rows
 from nanospec.tables.marks import Mark
 from nanospec.tables.trec_ids import escape_id
@@ -55,14 +55,13 @@ def _judgment_rows(judgments: Mapping[str, Mapping[str, float]]) -> Iterator[tup
 
 
 def _write_table(path: Path, columns: ColumnTypes, rows: Rows, mark: Mark | None) -> None:
-    """Only Parquet holds a mark."""
     writers = {extension: known.write for known in FORMATS if known.write for extension in known.extensions[:1]}
     write = writers.get(path.suffix.lower())
     if write is None:
         raise NanospecError(f"cannot write {path}: the format is unknown. End the name in one of {', '.join(writers)}")
     with _replacing_text(path) as partial:
-        if mark and write is parquet.write:
-            parquet.write(partial, columns, rows, mark.metadata)
+        if mark:
+            (parquet.write if write is parquet.write else jsonl.write)(partial, columns, rows, mark.metadata)
         else:
             write(partial, columns, rows)
 

@@ -303,3 +303,24 @@ def test_shipped_sources_are_pinned_credited_and_recorded():
         assert all(file.sha256 for file in task.spec.source.files.values())
         assert (bool(task.spec.source.credit), task.spec.examples) == (True, [])
         assert fitting_record(task, "bm25").checks.keys() == {"rerun", "pyserini"}
+
+
+def test_tables_of_an_earlier_source_do_not_pass(declared):
+    nanospec.build(declared.specs)
+    edit(declared.task, "  pairs:", "  cut: {max_queries: 9}\n  pairs:")
+    assert rules_of(nanospec.validate(declared.specs)) == ["source-changed"]
+    assert nanospec.build(declared.specs).ok
+    assert nanospec.validate(declared.specs).findings == []
+
+
+def test_new_does_not_hide_a_task_that_was_built_into_the_cache(tmp_path):
+    declared = Declared(tmp_path, "")
+    nanospec.build(declared.specs)
+    nanospec.new("G", tasks={"u": tmp_path / "faq.csv"}, specs=declared.specs)
+    assert nanospec.validate(declared.specs, require_data=True).ok
+
+
+def test_a_language_that_is_corrected_later_shows_the_old_stemmer(declared):
+    nanospec.build(declared.specs)
+    edit(declared.group, "language: en", "language: de")
+    assert rules_of(nanospec.validate(declared.specs)) == ["tokens-of-another-language"]

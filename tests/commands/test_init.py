@@ -18,7 +18,7 @@ def contents(folder):
 
 def workflow_of(folder):
     workflow = yaml.safe_load((folder / ".github" / "workflows" / "specs.yml").read_text())
-    return workflow["env"], [step["run"] for step in workflow["jobs"]["validate"]["steps"] if "run" in step]
+    return workflow.get("env"), [step["run"] for step in workflow["jobs"]["validate"]["steps"] if "run" in step]
 
 
 def test_the_starter_passes_its_own_workflow(tmp_path, monkeypatch):
@@ -27,8 +27,8 @@ def test_the_starter_passes_its_own_workflow(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "my demo")
     settings, (_, *commands) = workflow_of(tmp_path / "my demo")
     assert settings == {"NANOSPEC_SOURCE": SOURCE}
-    assert commands[0].startswith("nanospec validate specs/")
-    assert [cli(*shlex.split(command)[1:]).code for command in commands] == [0, 0]
+    assert [cli(*shlex.split(command)[1:]).code for command in commands if "$BASE" not in command] == [0] * 4
+    assert workflow_of(REPO)[1][1:] == commands
     assert cli("validate", "--require-data").code == 0
     assert f'@ {SOURCE}"' in (tmp_path / "my demo" / "README.md").read_text()
     assert (tmp_path / "my demo" / "specs" / "NanoSample" / "../../schemas/task.schema.json").is_file()
@@ -88,4 +88,13 @@ def test_a_failure_midway_leaves_the_folder_as_it_was(tmp_path):
 
 
 def test_no_template_is_a_dot_file_which_packaging_would_skip():
-    assert not list((REPO / "nanospec" / "authoring" / "templates" / "starter").rglob(".*"))
+    assert not list((REPO / "nanospec/scaffold/templates/starter").glob(".*"))
+
+
+def test_an_existing_repository_keeps_its_own_files_and_gets_no_sample(tiny, tmp_path):
+    mine = [write(tmp_path / name, "Mine.\n") for name in ("README.md", ".gitignore")]
+    workflow = nanospec.init(tmp_path).workflow
+    assert [path.name for path in tiny.specs.iterdir()] == ["G"]
+    write(workflow, "An earlier release's.\n")
+    assert nanospec.init(tmp_path, ci_only=True, overwrite=True).written == [workflow]
+    assert {path.read_text() for path in mine} == {"Mine.\n"}

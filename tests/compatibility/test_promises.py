@@ -81,6 +81,7 @@ def json_interface(tiny):
         ["export", tiny.specs, "--to", "beir", "--out", folder / "beir"],
         ["new", "H", "--language", "en", "--task", f"t={tiny.data}", "--specs", folder / "new"],
         ["build", Declared(folder / "declared").specs],
+        ["diff", edit(Tiny(folder / "earlier").group, "en", "en\nrecall: per_query").parent, tiny.specs],
         ["import", "hakari", write(folder / "source/bad.json", "{").parent, "--specs", folder / "imported"],
     ]
     faulty_jobs = [["validate", tiny.specs], ["verify", tiny.specs], ["check", tiny.specs], ["sync", tiny.specs]]

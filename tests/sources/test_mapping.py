@@ -1,6 +1,7 @@
 """The grammar of `source`: formats, rows, templates and the cut's options. The texts here are model-written."""
 
 import contextlib
+import gzip
 import hashlib
 import json
 
@@ -138,7 +139,7 @@ def test_a_template_runs_no_code(declared, template):
 def test_a_template_reaches_no_attribute_and_cannot_grow_without_end():
     with pytest.raises(MissingFieldError):
         value_of("{{ t.__class__ }}").evaluate(ROW)
-    with pytest.raises(ValueError, match="limit of 1,000,000"):
+    with pytest.raises(ValueError, match="grows past the limit"):
         value_of("{{ t" + " | replace('b', 'bbbbbbbbbb')" * 12 + " }}").evaluate(ROW)
 
 
@@ -282,3 +283,9 @@ def test_any_expression_gives_a_value_or_a_misfit(texts):
     for text in texts:
         with contextlib.suppress(ExpressionError, MissingFieldError, TypeError, ValueError, LookupError):
             assert condition_of(text).evaluate(Scope({"a": "x y", "b": [1, "x"]}, 0, ROW)) in (True, False)
+
+
+def test_a_packed_file_that_grows_too_much_is_refused_before_its_rows_are_read(declared):
+    declared.raw("a.csv.gz", gzip.compress(b"question,answer\n") + gzip.compress(b"a,a\n" * 4_000_000) * 50)
+    declared.source("files: {f: {path: ../../a.csv.gz}}", PAIRS)
+    assert "300 times its size" in declared.refusal().message

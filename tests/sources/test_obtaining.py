@@ -193,3 +193,11 @@ def test_a_bad_archive_leaves_nothing(declared, cache_folder, archive, cause):
     declared.source("files: {f: {path: ../../a.zip, member: '*.csv'}}", PAIRS)
     assert cause in declared.refusal().message
     assert files_in(cache_folder) + list(cache_folder.parent.glob("out.csv")) == []
+
+
+def test_moving_a_group_upwards_does_not_widen_the_repository(declared, tmp_path):
+    write(tmp_path / "outside.csv", Declared.PAIRS)
+    (declared.folder / ".git").mkdir()
+    edit(declared.task, "../../faq.csv", "../../outside.csv")
+    moved = declared.task.parent.rename(declared.folder / "G")
+    assert rules_of(nanospec.build(moved)) == ["source-outside-repository"]

@@ -53,6 +53,7 @@ def refused_by_new(declared, path="raw", *flags):
         (["MB1", "MB2", "MB3", "MB4"], ["1", "2", "3", "4"], "a prefix"),
         (["a", "b", "c", "d"], ["x:a", "x:b", "x:c", "x:d"], "a prefix"),
         (["Q1", "Q2", "Q3", "Q4"], ["topic-1", "topic-2", "topic-3", "topic-4"], "a prefix"),
+        ([f"https://{site}.org/x/{site}" for site in "abcd"], ["a", "b", "c", "d"], "a prefix"),
         (["a.txt", "b.txt", "c.txt", "d.txt"], ["a", "b", "c", "d"], "a suffix"),
         (["ab", "cd", "ef", "gh"], ["AB", "cd", "ef", "gh"], "letter case"),
         (["1 ", "2", "3", "4"], ["1", "2", "3", "4"], "spaces"),
@@ -126,7 +127,7 @@ def each(form, separator="\n"):
 )
 def test_an_unknown_shape_is_refused_with_a_block_that_works(declared, files):
     tables(declared, **files)
-    declared.paste(refused_by_new(declared))
+    declared.paste(refused_by_new(declared).replace("THE RELEVANT VALUES", "ja"))
     assert labelled(declared.read().data) == EACH_ITS_OWN
 
 
@@ -150,7 +151,7 @@ Honey &#107;eeps.
 def test_sgml_keeps_titles_and_leads_loses_markup_and_counts_the_rest(declared):
     tables(declared, range(2), range(2), corpus_sgml=SGML)
     data = declared.read().data
-    assert data.corpus == {"0": "Bees\n\nThey dance.\n\nAT&T saw a < b-c.One. Two.", "1": "Honey keeps."}
+    assert data.corpus == {"0": "Bees\n\nThey dance.\n\nAT&T saw a < b-c. One. Two.", "1": "Honey keeps."}
     assert [(each.what, each.count) for each in data.passed_over] == [("the text of <DATE>", 1)]
 
 
@@ -219,14 +220,15 @@ def test_new_takes_one_file_and_writes_a_source_that_gives_the_same(declared, na
     [
         ("Frage,Antwort\n" + each("{text},{text} daily"), "--query-column"),
         ("question,answer,context\n" + each("{text},x,{text} daily"), "both `answer` and `context`"),
-        ("question,answer,label\n" + each("{text},{text} daily,1") + "moths,no,0\n", "`label` grades the pairs"),
+        ("question,answer,label\n" + each("{text},{text} daily,1") + "moths,no,0\n", "`label` may grade"),
+        ("question,answer,Urteil\n" + each("{text},no,nein\n{text},{text} daily,ja"), "`Urteil` may grade"),
     ],
 )
 def test_unclear_pairs_are_refused_with_a_block_that_works(declared, content, cause):
     declared.raw("a.csv", content)
     printed = refused_by_new(declared, "a.csv")
     assert cause in printed
-    declared.paste(printed)
+    declared.paste(printed.replace("THE RELEVANT VALUES", "ja"))
     assert labelled(declared.read().data) == EACH_ITS_OWN
 
 
@@ -236,3 +238,44 @@ def test_a_source_outside_the_repository_is_read_but_not_written(declared, tmp_p
     assert "has no `source`, because its files are outside" in ran.err
     assert "\nsource:" not in (declared.specs / "G/u.yaml").read_text()
     assert nanospec.validate(declared.specs / "G/u.yaml", require_data=True).ok
+
+
+@pytest.mark.parametrize(
+    ("known", "labelled_as"),
+    [
+        ([f"123456789012345678{n}" for n in range(4)], ["1.23457E+18"] * 4),
+        (["17.010", "17.001", "2", "3"], ["17.01", "2", "2", "3"]),
+    ],
+)
+def test_no_block_is_offered_for_digits_that_are_lost(declared, known, labelled_as):
+    tables(declared, documents=known, labels=list(enumerate(labelled_as)))
+    printed = refused_by_new(declared)
+    assert "only the original file" in printed
+    assert "source:" not in printed
+
+
+def test_numbering_that_is_off_by_one_is_caught_though_a_query_is_unjudged(declared):
+    topics = "".join(f"{number}\ttopic {number}\n" for number in range(1, 51))
+    tables(declared, labels=[(number, 0) for number in range(50) if number != 11], topics_tsv=topics)
+    assert "numbering" in declared.refusal().message
+
+
+def test_one_chance_likeness_is_no_error(declared):
+    tables(declared, labels=[(0, 0), (1, 1), (1, "CAR_3")])
+    assert rules_of(declared.read()) == ["dangling-id"]
+
+
+def test_a_crawled_page_costs_no_other_document_and_no_prose(declared):
+    pages = ["one <!-- counter > two", "if p<q and n>3<br>next<script>var a;</script> <b>b</b>old", "<!-- ad -->three"]
+    corpus = "".join(f"<DOC><DOCNO>{number}</DOCNO><TEXT>{page}</TEXT></DOC>\n" for number, page in enumerate(pages))
+    tables(declared, range(3), range(3), corpus_sgml=corpus)
+    assert list(declared.read().data.corpus.values()) == ["one  counter > two", "if p<q and n>3 next bold", "three"]
+
+
+def test_a_stored_table_that_has_its_declared_counts_is_only_warned_of(tiny):
+    (tiny.data / "qrels/t.jsonl").unlink()
+    write(tiny.data / "qrels/t.csv", "qid,docid,by\nq1,d1,ann\nq2,d2,bob\nq2,d4,ann\n")
+    report = nanospec.validate(tiny.specs)
+    assert (report.ok, rules_of(report)) == (True, ["ambiguous-file"])
+    write(tiny.task, "spec_version: 1\nname: t\n")
+    assert nanospec.sync(tiny.specs).exit_code == 1

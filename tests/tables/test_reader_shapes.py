@@ -72,6 +72,25 @@ def test_a_column_shaped_like_grades_is_not_passed_over(tmp_path, yes, no):
         rows(read_judgments, tmp_path, content)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"qid": "q1", "doc_ids": ["d1", "d8"], "validity": [1, 0]}',
+        '{"qid": "q1", "doc_ids": ["d1", "d8"], "judged": ["yes", "no"]}',
+        "qid,docid,tag\n" + "".join(f"q1,d{n},{'nein' if n else 'ja'}\n" for n in range(10)),
+        "qid,docid,verdict\n" + "".join(f"q{n},d{n},{n if n < 12 else 0}x\n" for n in range(90)),
+    ],
+)
+def test_grades_in_other_shapes_are_not_passed_over(tmp_path, content):
+    with pytest.raises(InputError, match="may be grades"):
+        rows(read_judgments, tmp_path, content)
+
+
+def test_a_title_does_not_stand_in_for_a_longer_text(tmp_path):
+    with pytest.raises(InputError, match="both the title and 'Frage'"):
+        rows(read_queries, tmp_path, "id,title,Frage\nq1,Bees,why do bees dance\n")
+
+
 def test_a_column_that_follows_its_query_is_no_grade(tmp_path):
     content = "qid,docid,asked\n" + "".join(f"q{n % 2},d{n},{['bees', 'honey'][n % 2]}\n" for n in range(8))
     assert len(rows(read_judgments, tmp_path, content)) == 8
@@ -91,6 +110,8 @@ def test_an_unknown_header_is_no_document(tmp_path, header, ids):
     "content",
     [
         "1\t11\t1\n1\t7\t2\n2\t7\t1\n",
+        "1\t11\t1.0\n1\t7\t2.0\n2\t7\t1.0\n",
+        json.dumps({1: [[7, 0.5], [11, 0.9]], 2: [[7, 1]]}),
         "1 11 0\n1 7 1\n2 7 0\n",
         "1\t11\t1\t20.5\n1\t7\t2\t20.5\n2\t7\t1\t3.0\n",
         "1\t7\t0.25\n1\t11\t0.5\n2\t7\t0.5\n",
@@ -109,7 +130,8 @@ def test_runs(tmp_path, content):
         json.dumps({key: {"Domain": "insects", "Query": text} for key, text in ASKED}, indent=4),
         "".join(json.dumps({"id": key, "title": text}) + "\n" for key, text in ASKED),
         "".join(json.dumps({"id": key, "contents": text}, indent=2) + "\n" for key, text in ASKED),
-        '<?xml version="1.0"?>\n<topics>\n'
+        '<?xml version="1.0"?>\n<!-- Our\ntopics -->\n<!DOCTYPE t [\n<!ELEMENT t (topic)*>\n]>\n'
+        "<topics>\n"
         '<topic number="q1"><query>why bees\n dance</query><subtopic>x</subtopic></topic>\n'
         "<topic><number>q2</number><title>storing honey</title></topic></topics>",
         "".join(f"<DOC>\n<DOCNO> {key} </DOCNO>\n{text}\n</DOC>\n" for key, text in ASKED),

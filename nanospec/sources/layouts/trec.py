@@ -34,7 +34,9 @@ def read(wanted: Wanted) -> Source | None:
     if len(missing) > 1:
         return None
     if missing:
-        raise NanospecError(f"{wanted.path} holds no {missing[0]}; add {_HOW_TO_NAME[missing[0]]}")
+        raise NanospecError(
+            f"{wanted.path} holds no {missing[0]}; add {_HOW_TO_NAME[missing[0]]}, or map its files with a `source`"
+        )
     unpacked = {file.parent / unpacked_name(file) for file in found["corpus"] if unpacked_name(file).name != file.name}
     if twice := [file for file in found["corpus"] if file in unpacked]:
         raise NanospecError(f"{twice[0]} is there both packed and unpacked; keep one")

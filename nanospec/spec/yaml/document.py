@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -82,6 +83,9 @@ class Document:
 
     def locate(self, *path: str | int, key: bool = False) -> Location:
         """The place of the value at `path` (or of its key). For an absent one, the key of its nearest parent."""
+        return replace(self._find(path, key), keys=path)
+
+    def _find(self, path: KeyPath, key: bool) -> Location:
         node, key_node = self._root, None
         if node is None:
             return self.place(1, 1)

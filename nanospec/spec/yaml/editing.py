@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.files import write_atomically
+from nanospec.core.files import locked, write_atomically
 from nanospec.core.text import mark_and_encoding
 from nanospec.spec.loader import GROUP_STEM
 from nanospec.spec.models import GroupSpec, TaskSpec
@@ -46,10 +46,11 @@ class Edit:
         """Replace the file atomically, in its own encoding."""
         if not self.changed:
             return
-        if read_text(self.path) != self.old:
-            raise NanospecError(f"{self.path} was changed meanwhile, so it was left alone; run the command again")
-        mark, encoding = mark_and_encoding(self.path.read_bytes())
-        write_atomically(self.path, (mark + self.new).encode(encoding))
+        with locked(self.path.parent):
+            if read_text(self.path) != self.old:
+                raise NanospecError(f"{self.path} was changed meanwhile, so it was left alone; run the command again")
+            mark, encoding = mark_and_encoding(self.path.read_bytes())
+            write_atomically(self.path, (mark + self.new).encode(encoding))
 
 
 def edit_spec(document: Document, changes: Changes) -> Edit:

@@ -11,10 +11,20 @@ from pydantic import BaseModel
 
 # The order in which a reader wants a spec's keys. Others keep their model's order.
 KEY_ORDER = (
-    *("spec_version", "name", "collection", "language", "document_language", "family", "description", "licence"),
+    *(
+        "spec_version",
+        "name",
+        "version",
+        "collection",
+        "language",
+        "document_language",
+        "family",
+        "description",
+        "licence",
+    ),
     *("data", "source", "recall", "exclude_self_matches", "subsets", "totals", "counts", "positives_per_query"),
     *("mean_chars", "profiles", "hashes", "claims", "waivers", "prose", "examples", "training"),
-    *("references", "provenance"),
+    *("references", "provenance", "retired"),
 )
 _INLINE_WIDTH = 130
 _BaseDumper: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)

@@ -121,11 +121,11 @@ def _refuse_rows_above(header: Header, file: OpenedFile) -> None:
 def sample_rows(file: OpenedFile, *, keep_hashes: bool) -> tuple[str, _SampleRows]:
     """Split the sample by tabs if most rows have one, or else by the separator that gives rows of one width."""
     usual = file.hints.separator or ("," if file.extension == ".csv" else "\t")
-    options = []
+    options, sample = [], file.sample
     for separator in _separators(file):
         rows: _SampleRows = []
         try:
-            for row, _, fields in FieldSplitter(file.sample, file.path, separator, keep_hashes=keep_hashes):
+            for row, _, fields in FieldSplitter(sample, file.path, separator, keep_hashes=keep_hashes):
                 rows.append((row, fields))
         except InputError as error:
             # The sample may end inside a quoted field. A real fault is met again when the file is read.
@@ -147,7 +147,7 @@ def _names_by_position(rows: _SampleRows, width: int, kind: TableKind, file: Ope
     add_header = f"start the file with a header that names the columns: {kind.usual_header}"
     if width < 2:
         message = f"{shown(first[0])} is not a row of {kind.noun}: no tab or comma divides it, or a quote is unclosed"
-        raise missing_column(file.path, first_row, message, add_header)
+        raise missing_column(file.path, first_row, message, "save it as TSV, CSV or JSONL, or map it with a `source`")
     names = _NAMES_BY_WIDTH.get((kind, width))
     if kind is columns.RANKINGS and names is None:
         names = run_columns([fields for _, fields in rows])
@@ -165,7 +165,7 @@ def _names_by_position(rows: _SampleRows, width: int, kind: TableKind, file: Ope
         raise ambiguous(file.path, first_row, message, f"remove the title or complete the row, or {add_header}")
     if len(first) >= width and may_be_a_header(first[:width], others):
         message = f"the first row ({', '.join(map(shown, first))}) may be data, or a header with unknown names"
-        raise ambiguous(file.path, first_row, message, add_header)
+        file.hints.doubt(ambiguous(file.path, first_row, message, add_header))
     return names
 
 

@@ -49,6 +49,8 @@ def claim(file: OpenedFile, kind: TableKind | None) -> Fit:
 def read(file: OpenedFile, kind: TableKind | None) -> Records:
     is_keyed = None
     for row, value in values(file):
+        if kind is None and isinstance(value, str | list):
+            value = {"item": value}
         if not isinstance(value, dict):
             raise unreadable(file.path, row, f"the row is {shown(value)}, not a JSON object", _ONE_OBJECT_A_LINE)
         if is_keyed is None:
@@ -143,10 +145,11 @@ def _items(text: str, path: Path, row: int) -> Iterator[tuple[int, object]]:
         raise unreadable(path, row, "more follows the JSON array", _ONE_OBJECT_A_LINE)
 
 
-def write(path: Path, columns: ColumnTypes, rows: Rows) -> None:
+def write(path: Path, columns: ColumnTypes, rows: Rows, metadata: dict[str, str] | None = None) -> None:
     with path.open("w", encoding="utf-8", newline="") as output:
         for row in rows:
-            output.write(json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False) + "\n")
+            output.write(json.dumps(dict(zip(columns, row, strict=True)) | (metadata or {}), ensure_ascii=False) + "\n")
+            metadata = None
         if not rows:  # a file of no bytes reads as a failed export
             output.write("\n")
 

@@ -11,8 +11,8 @@ from nanospec.tables.columns import ID, JUDGMENTS, RANKINGS, TableKind, is_known
 def is_keyed_by_id(record: Mapping[str, object], kind: TableKind) -> bool:
     if kind.fits(list(record)):
         return False
-    if kind in (JUDGMENTS, RANKINGS):
-        return all(isinstance(value, dict | list) for value in record.values())
+    if kind in (JUDGMENTS, RANKINGS) and all(isinstance(value, dict | list) for value in record.values()):
+        return True
     if all(isinstance(value, dict) for value in record.values()):
         return all(kind.fits([ID.name, *value]) for value in record.values() if isinstance(value, dict))
     # One record whose names are unknown has texts for values too.
@@ -27,5 +27,10 @@ def keyed_records(record: Mapping[str, object], kind: TableKind | None) -> Itera
             yield {"_id": key} | (value if isinstance(value, dict) else {"text": value})
         elif isinstance(value, dict):
             yield from ({"query-id": key, "corpus-id": document, "score": score} for document, score in value.items())
+        elif isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+            yield from ({"query-id": key} | item for item in value)
+        elif isinstance(value, list) and value and all(isinstance(item, list) and len(item) == 2 for item in value):
+            yield from ({"query-id": key, "corpus-id": document, "score": score} for document, score in value)
         else:
-            yield {"query-id": key, "relevant-ids" if kind is JUDGMENTS else "corpus-ids": value}
+            ids = [value] if isinstance(value, str) else value
+            yield {"query-id": key, "relevant-ids" if kind is JUDGMENTS else "corpus-ids": ids}

@@ -13,9 +13,11 @@ from nanospec.tables.opened import OpenedFile, is_remark
 
 ONLY_TAGS = re.compile(r"(\s*<[^<>]*>)*+\s*")
 
-_LITERAL_STARTS = {"<![CDATA[": "]]>", "<!--": "-->"}
-_LITERAL_START = re.compile("|".join(map(re.escape, _LITERAL_STARTS)))
-_TAG = re.compile(r"<(/?)([^\W\d][\w:.-]*+)(?:\s[^<>]*?)?(/?)>")
+_LITERAL = re.compile(r"<!--(?P<comment>.*?)(?P<closed>-->|\Z)|<!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)", re.DOTALL)
+_CODE = re.compile(r"<(script|style)\b[^<>]*>.*?(?:</\1>|\Z)", re.IGNORECASE | re.DOTALL)
+# After its name a tag has attributes, or one bare word, so that `p<q and n>3` stays text.
+_TAG = re.compile(r"<(/?)([^\W\d][\w:.-]*+)(?:\s++(?:[\w-]++\s*+)?(?:[\w:.-]*+\s*+=[^<>]*?)?)?(/?)>")
+_INLINE_TAGS = frozenset(("a", "b", "i", "u", "em", "strong", "span", "font", "sub", "sup", "small", "tt"))
 _ATTRIBUTE = re.compile(r"""(?<=\s)([^\W\d][\w:.-]*+)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
 _ENTITY = re.compile(r"&(#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|\w{1,40});")
 _TREC_ENTITIES = {"hyph": "-", "blank": " "}
@@ -31,74 +33,79 @@ class Element(NamedTuple):
     content: str
 
 
-def elements(file: OpenedFile, names: str, *, alone: bool = False, literal: bool = False) -> Iterator[Element]:
+def elements(file: OpenedFile, names: str, *, alone: bool = False, as_written: bool = False) -> Iterator[Element]:
     """The elements whose names fit a pattern. With `alone`, no text may stand outside them.
 
-    With `literal`, comments and CDATA are text like any other.
+    A comment or CDATA that is left open ends with its element, as in a crawled page. With `as_written`, they are text.
     """
-    boundary = re.compile(rf"<(/?)({names})(?:\s[^<>]*)?/?>", re.IGNORECASE)
-    name, opening, first_row, size = "", "", 0, 0
+    literals = "" if as_written else r"|<!--|-->|<!\[CDATA\[|\]\]>"
+    tokens = re.compile(rf"<(/?)({names})(?:\s[^<>]*)?/?>{literals}", re.IGNORECASE)
+    name, opening, first_row, size, awaited = "", "", 0, 0, ""
     parts: list[str] = []
-    for row, line in file.lines() if literal else _whole_tags(file):
+    for row, line in _whole_tags(file):
         position = 0
-        for tag in (*boundary.finditer(line), None):
-            text = line[position : tag.start() if tag else len(line)]
+        for token in (*tokens.finditer(line), None):
+            text = line[position : token.start() if token else len(line)]
             if name:
                 parts.append(text)
                 size += len(text)
-            elif "<!ENTITY" in text:
-                raise unreadable(
-                    file.path, row, "the file declares an entity, and none is loaded", "spell out its text"
-                )
-            elif alone and not ONLY_TAGS.fullmatch(text) and not is_remark(text):
-                message = f"{shown(text.strip())} stands outside any <top> or <DOC> element"
-                raise unreadable(file.path, row, message, "restore the opening tag, or remove the text")
+            elif not awaited:
+                _check_outside(text, file, row, alone)
             if name and past_row_limit(size, row - first_row):
                 raise too_long(file.path, first_row)
-            if tag is None:
+            if token is None:
                 break
-            position, closing, found = tag.end(), tag[1], tag[2].lower()
-            if name and found != name and not literal:
-                parts.append(tag[0])
+            position, closing, found = token.end(), token[1], (token[2] or "").lower()
+            if (
+                not found
+                or (awaited and not (closing and found == name))
+                or (name and found != name and not as_written)
+            ):
+                parts += [token[0]] * bool(name)
+                awaited = (
+                    "" if token[0] == awaited else awaited or {"<!--": "-->", "<![CDATA[": "]]>"}.get(token[0], "")
+                )
             elif name != (found if closing else ""):
                 raise unreadable(file.path, row, f"<{closing}{found}> has no partner", "open and close every element")
             elif closing:
-                yield Element(first_row, name, opening, "".join(parts))
-                name = ""
-            elif tag[0].endswith("/>"):
-                yield Element(row, found, tag[0], "")
+                content = "".join(parts)
+                yield Element(first_row, name, opening, content if as_written else _LITERAL.sub(_as_text, content))
+                name = awaited = ""
+            elif token[0].endswith("/>"):
+                yield Element(row, found, token[0], "")
             else:
-                name, opening, first_row, size, parts = found, tag[0], row, 0, []
-    if name:
-        raise unreadable(file.path, first_row, f"<{name}> is never closed: the file is cut off", GET_A_WHOLE_COPY)
+                name, opening, first_row, size, parts = found, token[0], row, 0, []
+    if name or awaited:
+        what = f"<{name}> is never closed" if name else f"a `{awaited}` is missing"
+        raise unreadable(file.path, first_row or None, f"{what}: the file is cut off", GET_A_WHOLE_COPY)
+
+
+def _check_outside(text: str, file: OpenedFile, row: int, alone: bool) -> None:
+    if "<!ENTITY" in text:
+        raise unreadable(file.path, row, "the file declares an entity, and none is loaded", "spell out its text")
+    if alone and not ONLY_TAGS.fullmatch(text) and not is_remark(text):
+        message = f"{shown(text.strip())} stands outside any <top> or <DOC> element"
+        raise unreadable(file.path, row, message, "restore the opening tag, or remove the text")
+
+
+def _as_text(literal: re.Match[str]) -> str:
+    """What follows a comment that is never closed may be the document's text."""
+    if literal["text"] is not None:
+        return html.escape(literal["text"], quote=False)
+    return "" if literal["closed"] else literal["comment"]
 
 
 def _whole_tags(file: OpenedFile) -> Iterator[tuple[int, str]]:
-    """Lines without comments, with CDATA escaped, and with a tag that spans a few of them made one."""
-    end, held, held_lines = "", "", 0
-    row = 0
+    """The lines, with a few that a tag spans made one."""
+    held: list[str] = []
     for row, line in file.lines():
-        parts, position = [held], 0
-        while position < len(line):
-            if end:
-                stop = line.find(end, position)
-                parts += [html.escape(line[position : stop if stop >= 0 else None], False)] if end == "]]>" else []
-                position, end = (stop + len(end), "") if stop >= 0 else (len(line), end)
-            elif start := _LITERAL_START.search(line, position):
-                parts.append(line[position : start.start()])
-                position, end = start.end(), _LITERAL_STARTS[start[0]]
-            else:
-                parts.append(line[position:])
-                break
-        line = "".join(parts)
-        if line.rfind("<") > line.rfind(">") and held_lines < 20:
-            held, held_lines = line, held_lines + 1
-        else:
-            yield row - held_lines, line
-            held, held_lines = "", 0
-    if end:
-        raise unreadable(file.path, row, f"a `{end}` is missing: the file is cut off", GET_A_WHOLE_COPY)
-    yield row, held
+        held.append(line)
+        is_open = line.rfind("<") > line.rfind(">") or (len(held) > 1 and ">" not in line)
+        if not is_open or len(held) > 20:
+            yield row + 1 - len(held), "".join(held)
+            held = []
+    if held:
+        yield row + 1 - len(held), "".join(held)
 
 
 def children(content: str) -> list[tuple[str, str]]:
@@ -131,10 +138,11 @@ def children(content: str) -> list[tuple[str, str]]:
 
 
 def plain(content: str) -> str:
-    """Without tags, entities spelled out, and stripped. Words that only tags divide stay apart."""
-    pieces = _TAG.sub("\0", content.replace("\0", "")) if "<" in content else content
-    joined = re.sub(r"(?<=[^\s\0])\0{2,}+(?=\S)", " ", pieces).replace("\0", "")
-    return _ENTITY.sub(_character, re.sub(r"\r\n?", "\n", joined)).strip()
+    """Without tags and scripts, entities spelled out, and stripped. A tag that starts a block divides words."""
+    if "<" in content:
+        marked = _TAG.sub(lambda tag: "" if tag[2].lower() in _INLINE_TAGS else "\0", _CODE.sub("\0", content))
+        content = re.sub(r"(?<=[^\s\0])\0++(?=\S)", " ", marked).replace("\0", "")
+    return _ENTITY.sub(_character, re.sub(r"\r\n?", "\n", content)).strip()
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -9,6 +9,7 @@ from nanospec.tables.columns import TableKind
 from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_ROW_CHARS, too_long, unreadable
 from nanospec.tables.formats.arrow import columns_to_load, records_of
 from nanospec.tables.formats.base import ColumnTypes, FileFormat, Fit, Records, Rows
+from nanospec.tables.marks import MARK_KEY
 from nanospec.tables.opened import OpenedFile
 
 _MAGIC = b"PAR1"
@@ -39,6 +40,7 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
         table = pq.ParquetFile(
             file.binary, buffer_size=_READ_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True
         )
+        file.hints.marks[file.path] = (table.schema_arrow.metadata or {}).get(MARK_KEY.encode())
         wanted = columns_to_load(table.schema_arrow.names, file, kind)
         row = 1
         for group in range(table.num_row_groups):

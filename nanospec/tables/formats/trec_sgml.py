@@ -23,11 +23,14 @@ _TITLES = frozenset(("headline", "title", "ti", "head", "hl", "ttl", "doctitle")
 _BODIES = frozenset(("text", "lp", "leadpara"))
 _BOOKKEEPING = frozenset(("docno", "docid", "docoldno", "dochdr", "fileid"))
 _DEEPEST = 8
+_SAMPLE_CHARS = 20_000
+_PROLOGUE = re.compile(r"<!--.*?(?:-->|\Z)|<!DOCTYPE[^<>\[]*\[.*?(?:\]\s*>|\Z)", re.DOTALL)
 
 
 def _dialect(file: OpenedFile) -> str | None:
-    for line in file.sample_content:
-        if found := re.match(rf"(?:\s*<[^<>]*>)*?\s*<(?:({_XML})|{_SGML})[\s>]", line, re.IGNORECASE):
+    start = "".join(file.sample_content).lstrip()[:_SAMPLE_CHARS]
+    for line in _PROLOGUE.sub("", start).splitlines() if start.startswith("<") else ():
+        if found := re.match(rf"(?:\s*<[^<>]*>)*?\s*<(?:({_XML})|{_SGML})(?:[\s>]|$)", line, re.IGNORECASE):
             return _XML if found[1] else _SGML
         if not ONLY_TAGS.fullmatch(line):
             break
@@ -35,15 +38,16 @@ def _dialect(file: OpenedFile) -> str | None:
 
 
 def claim(file: OpenedFile, kind: TableKind | None) -> Fit:
-    return Fit.BY_CONTENT if _dialect(file) else Fit.NONE
+    """XML may hold text outside its topics, so as a table of any shape it is left to be read line by line."""
+    return Fit.BY_CONTENT if _dialect(file) in ((_SGML, _XML) if kind else (_SGML,)) else Fit.NONE
 
 
 def read(file: OpenedFile, kind: TableKind | None) -> Records:
     names = _dialect(file) or _SGML
     as_stored = names == _SGML and kind is not None and not file.hints.raw
-    for element in elements(file, names, alone=names == _SGML, literal=as_stored):
+    for element in elements(file, names, alone=names == _SGML, as_written=as_stored):
         if kind is None:
-            yield element.row, fields_of(element) | ({} if element.name == _XML else _standard(element, file, kind))
+            yield element.row, fields_of(element) | _standard(element, file, kind)
         else:
             yield element.row, _standard(element, file, kind)
 
@@ -93,6 +97,7 @@ def _stored_document(element: Element) -> dict[str, object] | None:
 
 def _document(element: Element, file: OpenedFile) -> dict[str, object]:
     parts = [(name, text) for name, content in _parts(element.content, _DEEPEST) if (text := plain(content))]
+    parts = [(name, text) for name, text in parts if name.lower() not in ("script", "style")]
     numbers = [text for name, text in parts if name.lower() == "docno"]
     if len(numbers) != 1:
         raise missing_column(file.path, element.row, "the document lacks its one <DOCNO>", "give each document one")

@@ -10,7 +10,7 @@
   ];
   const collator = new Intl.Collator("en", { numeric: true });
   const textOf = (cell) => cell.textContent.trim();
-  const numberOf = (text) => Number(text.replaceAll(",", ""));
+  const numberOf = (text) => Number(text.replace(/[,†]/g, ""));
   const element = (tag, properties, ...children) => {
     const made = Object.assign(document.createElement(tag), properties);
     made.append(...children);

@@ -1,0 +1,170 @@
+"""Changes of a task's queries, documents, labels, candidates and scores."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+from nanospec.changes.report import Told
+from nanospec.changes.sides import Side
+from nanospec.core.wording import counted, quoted, some_of
+from nanospec.scoring.comparison import declared_figures, least_decimals
+from nanospec.scoring.metrics import measure_profile
+from nanospec.spec.figures import METRIC_LABELS, METRICS, SCORE_DECIMALS, margin_of, rounded
+from nanospec.spec.fingerprints import list_settings
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.faults import shown
+
+# Each table's plural and noun, its count, and the section and keys of other figures that show a change in it.
+_TABLES = {
+    "queries": ("queries", "query", "queries", "mean_chars", ("query",)),
+    "corpus": ("documents", "document", "documents", "mean_chars", ("document",)),
+    "qrels": (
+        "labels",
+        "label",
+        "positive_qrels",
+        "positives_per_query",
+        ("min", "median", "max", "multi_positive_queries"),
+    ),
+}
+_BY_FIGURES = "told from figures and hashes, with no data"
+
+
+def table_changes(old: Side, new: Side) -> Iterator[Told]:
+    if not (old.data and new.data):
+        yield from _by_figures(old, new)
+        return
+    for table in ("queries", "corpus"):
+        before, after = getattr(old.data, table), getattr(new.data, table)
+        yield from _by_rows(table, before, after, lambda key, text: f"{quoted(key)} {shown(text)}")
+    yield from _by_rows(
+        "qrels", _labels(old.data), _labels(new.data), lambda key, grade: f"{quoted(key[0])}–{quoted(key[1])} {grade:g}"
+    )
+    if old.data.hashes["corpus"] == new.data.hashes["corpus"] and old.data.order != new.data.order:
+        yield Told("documents-reordered", "the documents stand in another order, which may move ties in a rerun")
+
+
+def _labels(data: TaskData) -> dict[tuple[str, str], float]:
+    return {(query, key): grade for query, grades in data.judgments.items() for key, grade in grades.items()}
+
+
+def _by_rows(
+    table: str, old: Mapping[Any, Any], new: Mapping[Any, Any], told: Callable[[Any, Any], str]
+) -> Iterator[Told]:
+    plural, noun, *_ = _TABLES[table]
+    differing = {
+        "removed": [told(key, value) for key, value in old.items() if key not in new],
+        "added": [told(key, value) for key, value in new.items() if key not in old],
+        "changed": [_changed(told, key, old[key], value) for key, value in new.items() if old.get(key, value) != value],
+    }
+    for verb, rows in differing.items():
+        if rows:
+            share = "" if verb == "added" else f" of {len(old):,}"
+            yield Told(f"{plural}-{verb}", f"{counted(len(rows), noun)}{share} {verb}: {some_of(rows)}", True)
+
+
+def _changed(told: Callable[[Any, Any], str], key: object, old: Any, new: Any) -> str:
+    """Two texts are shown from just before they part."""
+    if not isinstance(new, str):
+        return f"{told(key, old)} → {new:g}"
+    same = next(
+        (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), min(len(old), len(new))
+    )
+    start = max(0, same - 15)
+    return f"{told(key, '…' * bool(start) + old[start:])} → {shown('…' * bool(start) + new[start:])}"
+
+
+def _by_figures(old: Side, new: Side) -> Iterator[Told]:
+    for table, (plural, noun, count, section, keys) in _TABLES.items():
+        hashes = old.hash_of(table), new.hash_of(table)
+        if hashes[0] and hashes[0] == hashes[1]:
+            continue
+        before, after = getattr(old.spec.counts, count), getattr(new.spec.counts, count)
+        figures = [declared_figures(getattr(side.spec, section)) for side in (old, new)]
+        moved = [f"`{section}.{key}` {words}" for key, words in _moved(*figures).items() if key in keys]
+        if table == "qrels" and (
+            words := _moved(*(declared_figures(each.spec.counts) for each in (old, new))).get("judgments")
+        ):
+            moved.append(f"`counts.judgments` {words}")
+        if before and before != after:
+            verb = "added" if after > before else "removed"
+            message = f"at least {counted(abs(after - before), noun)} {verb}: {before:,} → {after:,}"
+            yield Told(f"{plural}-{verb}", f"{message} ({_BY_FIGURES})", True)
+        elif all(hashes) or moved:
+            yield Told(
+                f"{plural}-changed", f"the {plural} changed: {some_of(moved) or 'another hash'} ({_BY_FIGURES})", True
+            )
+
+
+def _moved(old: Mapping[str, Decimal | int], new: Mapping[str, Decimal | int]) -> dict[str, str]:
+    """The figures of both that cannot stand for one value. Fewer or more decimals are no change."""
+
+    def differ(key: str) -> bool:
+        coarser = max(margin_of(Decimal(each[key]), least_decimals(key)) for each in (old, new))
+        return abs(float(old[key] - new[key])) > coarser
+
+    return {key: f"{old[key]} → {new[key]}" for key in old if key in new and differ(key)}
+
+
+def list_changes(old: Side, new: Side) -> Iterator[Told]:
+    for name in (name for name in new.task.subsets if name not in old.task.subsets):
+        yield Told("subset-added", f"the subset `{name}` is new")
+    for name in old.task.subsets:
+        if name not in new.task.subsets:
+            had_lists = name in old.spec.profiles or old.hash_of(name) is not None
+            yield Told("subset-removed", f"the subset `{name}` is gone", had_lists)
+        else:
+            scores = list(_score_changes(old, new, name))
+            yield from _candidate_changes(old, new, name, bool(scores))
+            yield from scores
+
+
+def _candidate_changes(old: Side, new: Side, name: str, scores_moved: bool) -> Iterator[Told]:
+    hashes, before, after = (old.hash_of(name), new.hash_of(name)), old.lists(name), new.lists(name)
+    if not all(hashes):
+        if hashes[0] and new.data and new.is_local and not after:
+            yield Told("candidates-changed", f"the stored lists of `{name}` are gone", True)
+        elif scores_moved and list_settings(old.task, name) != list_settings(new.task, name):
+            yield Told("candidates-changed", f"`{name}` has another recipe and other scores ({_BY_FIGURES})", True)
+    elif hashes[0] != hashes[1] and not (before and after):
+        yield Told("candidates-changed", f"the stored lists of `{name}` have another hash ({_BY_FIGURES})", True)
+    elif hashes[0] != hashes[1] and before and after:
+        shared = [query for query in after.lists if query in before.lists]
+        moved = [quoted(query) for query in shared if before.lists[query] != after.lists[query]]
+        words = f"differ for {len(moved):,} of {counted(len(shared), 'query')}: {some_of(moved)}"
+        yield Told(
+            "candidates-changed", f"the stored lists of `{name}` {words if moved else 'are for other queries'}", True
+        )
+
+
+def _score_changes(old: Side, new: Side, name: str) -> Iterator[Told]:
+    """The declared scores, or where those stayed, what the stored lists give."""
+    scores, told = _moved(old.task.scores(name), new.task.scores(name)), name
+    shared = None
+    if old.data and new.data and old.lists(name) and new.lists(name):
+        if not scores:
+            scores, told = _moved(*(_measured(side, name, None) for side in (old, new))), f"{name}, by its stored lists"
+        both = {query for query in old.data.positives if query in new.data.positives}
+        shared = {query for query in both if old.data.queries[query] == new.data.queries[query]}
+        shared = None if len(shared) == len(old.data.positives) == len(new.data.positives) else shared
+    if scores:
+        message = f"{told}: " + ", ".join(f"{METRIC_LABELS[key]} {words}" for key, words in scores.items())
+        if shared:
+            before, after = (_measured(side, name, shared)["ndcg@10"] for side in (old, new))
+            message += f"; on the {counted(len(shared), 'shared query')} alone, nDCG@10 {before} → {after}"
+        yield Told("scores-changed", message)
+    elif old.task.scores(name).keys() != new.task.scores(name).keys():
+        declared = [
+            ", ".join(f"{METRIC_LABELS[key]} {score}" for key, score in side.task.scores(name).items())
+            for side in (old, new)
+        ]
+        yield Told("scores-changed", f"{name}: {declared[0] or 'no scores'} → {declared[1] or 'no scores'}")
+
+
+def _measured(side: Side, name: str, queries: set[str] | None) -> dict[str, Decimal]:
+    stored = side.loaded.stored(name)
+    positives = {query: own for query, own in stored.data.positives.items() if queries is None or query in queries}
+    lists = {query: ids for query, ids in stored.stored.lists.items() if query in positives}
+    figures = measure_profile(lists, positives, stored.subset, side.task.recall).figures
+    return {metric: rounded(figures[metric], SCORE_DECIMALS) for metric in METRICS}

@@ -1,0 +1,60 @@
+"""What `diff` returns."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field
+from typing import NamedTuple
+
+from nanospec.core.findings import Finding
+from nanospec.core.report import Verdict
+
+
+class Told(NamedTuple):
+    """A change, before it is known whose it is."""
+
+    kind: str
+    message: str
+    breaking: bool = False
+
+
+@dataclass(frozen=True)
+class Change:
+    """It is `breaking` if results from before it cannot be compared with results after it."""
+
+    task: str
+    kind: str
+    breaking: bool
+    message: str
+
+
+@dataclass
+class Diff(Verdict):
+    """`undeclared` has the remedy for each task whose breaking change its spec does not own up to.
+
+    `without_data` names the changed tasks that were compared by their figures and hashes alone.
+    """
+
+    changes: list[Change] = field(default_factory=list)
+    undeclared: dict[str, str] = field(default_factory=dict)
+    without_data: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    tasks: int = 0
+    check: bool = False
+    problem: str | None = None
+
+    @property
+    def breaking(self) -> bool:
+        return any(change.breaking for change in self.changes)
+
+    def _is_wrong(self) -> bool:
+        return bool(self.findings) or (self.check and bool(self.undeclared))
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            "changes": [asdict(change) for change in self.changes],
+            "breaking": self.breaking,
+            "undeclared": [{"task": task, "help": remedy} for task, remedy in self.undeclared.items()],
+            "without_data": self.without_data,
+            "findings": [finding.to_dict() for finding in self.findings],
+            "problem": self.problem,
+        }

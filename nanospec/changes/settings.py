@@ -1,0 +1,91 @@
+"""Changes of what a spec declares about a task, other than its figures and its prose."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from nanospec.changes.report import Told
+from nanospec.changes.sides import Side
+from nanospec.core.wording import listed, some_of
+from nanospec.spec.fingerprints import fitting_record, list_settings
+from nanospec.spec.tasks import Task, waivers_of
+from nanospec.spec.yaml.writer import plain_values
+
+
+def setting_changes(old: Side, new: Side) -> Iterator[Told]:
+    before, after = old.task, new.task
+    for key, breaking in (("recall", True), ("exclude_self_matches", True), ("languages", False)):
+        if getattr(before, key) != getattr(after, key):
+            kind = key.replace("_", "-").replace("languages", "language")
+            yield Told(
+                f"{kind}-changed", _differences({key: getattr(before, key)}, {key: getattr(after, key)}), breaking
+            )
+    if before.spec.version != after.spec.version:
+        yield Told("version-changed", f"version {before.spec.version} → {after.spec.version}")
+    if words := _differences(_origin(before), _origin(after)):
+        yield Told("source-changed", words)
+    if old.data and old.is_local and not new.files():
+        yield Told("data-removed", "its tables were in the group's folder, and are gone")
+    for name in (name for name in after.subsets if name in before.subsets):
+        if words := _differences(_recipe(before, name), _recipe(after, name)):
+            yield Told("recipe-changed", f"{name}: {words}")
+        if words := _differences(_tolerances(before, name), _tolerances(after, name)):
+            yield Told("tolerance-changed", f"{name}: {words}")
+    yield from _waiver_changes(before, after)
+    yield from _verification_changes(before, after)
+
+
+def _differences(old: Mapping[str, object], new: Mapping[str, object]) -> str:
+    def written(value: object) -> str:
+        return listed(map(str, value)) if isinstance(value, list) else "unset" if value is None else str(value)[:100]
+
+    keys = [key for key in {**old, **new} if old.get(key) != new.get(key)]
+    return some_of([f"`{key}` {written(old.get(key))} → {written(new.get(key))}" for key in keys])
+
+
+def _flat(values: Mapping[str, object], prefix: str) -> Iterator[tuple[str, object]]:
+    for key, value in values.items():
+        yield from _flat(value, f"{prefix}.{key}") if isinstance(value, dict) else [(f"{prefix}.{key}", value)]
+
+
+def _origin(task: Task) -> dict[str, object]:
+    source, data = task.spec.source, task.group.spec.data
+    declared = source.model_dump(by_alias=True, exclude_defaults=True, exclude={"credit"}) if source else {}
+    return dict(_flat(declared, "source")) | dict(_flat(plain_values(data) if data else {}, "data"))
+
+
+def _recipe(task: Task, name: str) -> dict[str, object]:
+    """A hybrid's own settings; those of its sources are told under their names."""
+    settings = list_settings(task, name)
+    return {key: value for key, value in settings.items() if "." not in key and key != "exclude_self_matches"}
+
+
+def _tolerances(task: Task, name: str) -> dict[str, object]:
+    recipe = task.subsets[name].recipe
+    given = recipe.model_fields_set if recipe else set()
+    return {key: getattr(recipe, key) for key in ("tolerance", "pyserini_tolerance") if key in given}
+
+
+def _waiver_changes(old: Task, new: Task) -> Iterator[Told]:
+    before, after = (
+        {(each.rule, each.subset, each.figure): each.reason for each in waivers_of(task)} for task in (old, new)
+    )
+    for kind, verb, own, other in (("added", "now", after, before), ("removed", "no longer", before, after)):
+        for scope in (scope for scope in own if scope not in other):
+            yield Told(f"waiver-{kind}", f"`{', '.join(filter(None, scope))}` is {verb} waived: {own[scope][:200]}")
+
+
+def recorded_checks(task: Task | None, name: str) -> list[str]:
+    record = task and fitting_record(task, name)
+    return list(record.checks) if record else []
+
+
+def _verification_changes(old: Task, new: Task) -> Iterator[Told]:
+    for name in {**old.subsets, **new.subsets}:
+        before, after = recorded_checks(old, name), recorded_checks(new, name)
+        if gained := [check for check in after if check not in before]:
+            yield Told("verification-gained", f"{name}: a record now claims {listed(gained)}")
+        elif after and fitting_record(old, name) != fitting_record(new, name):
+            yield Told("verification-renewed", f"{name}: a new record claims {listed(after)}")
+        if lost := [check for check in before if check not in after]:
+            yield Told("verification-lost", f"{name}: no record shows {listed(lost)} any more")

@@ -1,0 +1,105 @@
+"""One side of a comparison: its specs, and those of its tables that can be relied on."""
+
+from __future__ import annotations
+
+import contextlib
+import filecmp
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from nanospec.benchmark.catalogue import Catalogue
+from nanospec.benchmark.loaded_task import LoadedTask
+from nanospec.changes.revisions import Revision
+from nanospec.core.errors import InputError, UnavailableError
+from nanospec.core.files import StrPath
+from nanospec.scoring.comparison import declared_figures, mismatches
+from nanospec.spec.tasks import CORE_TABLES
+from nanospec.tables.dataset import StoredLists, TaskData
+from nanospec.tables.measure import measure_counts
+
+
+@contextlib.contextmanager
+def catalogue_at(revision: str, paths: Sequence[Path], data: StrPath | None) -> Iterator[Catalogue | None]:
+    """What `paths` selected at a revision; None if none of them was there."""
+    with tempfile.TemporaryDirectory(prefix="nanospec-") as scratch:
+        checkout = Revision(revision, paths[0], Path(scratch).resolve())
+        places = [checkout.place_of(path) for path in paths]
+        checkout.check_out(place.parent if path.is_file() else place for path, place in zip(paths, places, strict=True))
+        present = [place for place in places if place.is_file() or any(place.rglob("*.y*ml"))]
+        catalogue = Catalogue(present, data, skeletons=True) if present else None
+        declared = [(group.folder, group.spec.data) for group in catalogue.groups] if catalogue else []
+        folders = [folder / own.path for folder, own in declared if own and own.path]
+        checkout.check_out(folder for folder in folders if not folder.exists())
+        yield catalogue
+
+
+@dataclass
+class Side:
+    """A task on one side. Tables that do not fit its pinned hashes are not its own, and are left aside."""
+
+    loaded: LoadedTask
+
+    def __post_init__(self) -> None:
+        self.task, self.spec = self.loaded.task, self.loaded.task.spec
+
+    @cached_property
+    def is_local(self) -> bool:
+        """Whether the tables belong to this side alone. The cache and `--data` serve both."""
+        origin, declared = self.loaded.origin, self.task.group.spec.data
+        folder = self.task.group.folder / declared.path if declared and declared.path else None
+        return isinstance(origin, Path) and folder is not None and origin.resolve() == folder.resolve()
+
+    @cached_property
+    def data(self) -> TaskData | None:
+        try:
+            data = self.loaded.scorable
+        except UnavailableError:
+            return None
+        fits = all(self.spec.hashes.get(table, actual) == actual for table, actual in data.hashes.items())
+        counts_fit = self.is_local or not mismatches(declared_figures(self.spec.counts), measure_counts(data))
+        return data if fits and counts_fit else None
+
+    def lists(self, subset: str) -> StoredLists | None:
+        try:
+            lists = self.loaded.stored(subset).stored if self.data and subset in self.task.subsets else None
+        except UnavailableError:
+            return None
+        return lists if lists and self.spec.hashes.get(subset, lists.hash) == lists.hash else None
+
+    def hash_of(self, name: str) -> str | None:
+        """Of a table or a subset. Lists that are made anew on each machine have none."""
+        if name in self.spec.hashes:
+            return self.spec.hashes[name]
+        if name in CORE_TABLES:
+            return self.data.hashes[name] if self.data else None
+        return lists.hash if self.is_local and (lists := self.lists(name)) else None
+
+    def files(self) -> list[Path]:
+        from nanospec.tables.locate import find_table
+
+        root, tables = self.loaded.origin, (*CORE_TABLES, *(each.table for each in self.task.subsets.values()))
+        return (
+            [file for table in tables for file in find_table(root, table, self.task.name)]
+            if isinstance(root, Path)
+            else []
+        )
+
+
+def are_alike(old: Side, new: Side) -> bool:
+    """Told from the files' bytes, so that a task that did not change is not read."""
+    texts = [(side.task.document.text, side.task.group.document.text) for side in (old, new)]
+    records = [side.task.group.records.get(side.task.name) for side in (old, new)]
+    if texts[0] != texts[1] or records[0] != records[1]:
+        return False
+    if not (old.is_local or new.is_local):
+        return True
+    try:
+        before, after = old.files(), new.files()
+    except InputError:
+        return False
+    return len(before) == len(after) and all(
+        filecmp.cmp(*pair, shallow=False) for pair in zip(before, after, strict=True)
+    )

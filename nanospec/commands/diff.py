@@ -1,0 +1,38 @@
+"""`diff`: what a change does to a benchmark."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from pathlib import Path
+
+from nanospec.benchmark.catalogue import Catalogue
+from nanospec.changes.comparing import compare
+from nanospec.changes.report import Diff
+from nanospec.changes.sides import catalogue_at
+from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.files import StrPath
+from nanospec.core.findings import capped
+
+
+def diff(old: StrPath, new: StrPath = "specs", *, data: StrPath | None = None, check: bool = False) -> Diff:
+    """Compare two sides, each a specs folder or a git revision. A revision is read at the other side's path.
+
+    With `check`, a breaking change fails unless the task's `version` rises, or its group names it under `retired`.
+    """
+    sides = [os.fspath(old), os.fspath(new)]
+    folders = [Path(side) for side in sides if side and Path(side).exists()]
+    with contextlib.ExitStack() as opened:
+        before, after = (
+            Catalogue(side, data, skeletons=True)
+            if side and Path(side) in folders
+            else opened.enter_context(catalogue_at(side, folders or [Path("specs")], data))
+            for side in sides
+        )
+        if before is after is None:
+            raise NanospecError("neither revision has a specs folder here; run this in the folder that holds `specs`")
+        if after and (faults := [each for each in after.specs.findings if each.severity == "error"]):
+            raise InputError(capped(faults))
+        report = compare(before, after)
+    report.check = check
+    return report
