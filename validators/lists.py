@@ -28,7 +28,7 @@ from nanospec.tables.marks import Mark
 from nanospec.tables.roots import is_rebuilt
 from nanospec.tables.rows import RankedList
 from nanospec.validators.measured import stale_record_problem
-from nanospec.validators.registry import Problem, list_figure_rules, list_hash_rules, list_rules
+from nanospec.validators.registry import Problem, list_figure_rules, list_hash_rules, list_recipe_rules, list_rules
 from nanospec.validators.repeats import collapse, place_of
 
 
@@ -97,7 +97,7 @@ _REBUILD = "build the lists again with `nanospec sync --build`; those that it di
 UNDECIDED = "it cannot be decided: a hybrid moves with the order of ties in BM25, which varies with the processor"
 
 
-@list_rules("lists-of-another-recipe")
+@list_recipe_rules("lists-of-another-recipe")
 def lists_of_another_recipe(lists: StoredSubset) -> Iterator[Problem]:
     """Lists that nanospec made remember their recipe, and the spec now declares another. Others' lists have no such
     mark, so only `verify` can tell."""

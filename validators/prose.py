@@ -16,7 +16,7 @@ from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import Problem, prose_rules
 
 _NO_FIGURE = re.compile(
-    r"https?://\S+|\b[pα] ?[<>=≤≥] ?0?\.\d+|\b9\d ?% (?:confidence|CI|interval|bootstrap)|\b(?:100|0) ?%"
+    r"https?://\S+|\b[pα] ?[<>=≤≥] ?0?\.\d+|\b9\d ?% (?:confidence|CI|interval|bootstrap)|(?<![\d.])(?:100|0) ?%"
 )  # addresses, significance levels, and all or nothing
 _COUNT = re.compile(
     r"""(?<![\w.,@/#-])(?<!top\ )(?<!first\ )(?<!rank\ )(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,12})

@@ -26,7 +26,7 @@ def _with_waiver_offered(finding: Finding) -> Finding:
         return finding
     subset = f" subset: {finding.subset}," if finding.subset else ""
     waiver = f"{{rule: {finding.rule},{subset} figure: {keys[-1]}, reason: …}}"
-    return replace(finding, help=f"{finding.help}; to keep it as it is, add to `waivers`: {waiver}")
+    return replace(finding, help=f"{finding.help}\nor, to keep it as it is, add to `waivers`: {waiver}")
 
 
 def apply_waivers(owner: Task | Group, findings: Iterable[Finding]) -> Report:

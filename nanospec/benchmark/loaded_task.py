@@ -27,6 +27,7 @@ from nanospec.validators.registry import (
     integrity_rules,
     list_figure_rules,
     list_hash_rules,
+    list_recipe_rules,
     list_rules,
 )
 from nanospec.validators.waivers import apply_waivers
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _OR_STORED = "(or, under `verify --fuse-stored`, its stored lists)"
-_ALL_LIST_RULES = list_rules, list_figure_rules, list_hash_rules
+_ALL_LIST_RULES = list_rules, list_recipe_rules, list_figure_rules, list_hash_rules
 
 
 @dataclass(frozen=True)

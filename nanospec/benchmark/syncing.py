@@ -24,7 +24,7 @@ from nanospec.tables.hub import fetched_root
 from nanospec.tables.locate import find_table
 from nanospec.tables.writer import write_lists
 from nanospec.validators.lists import StoredSubset
-from nanospec.validators.registry import list_rules
+from nanospec.validators.registry import list_recipe_rules, list_rules
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Syncing:
             try:
                 if self.build and is_outdated(loaded, name, self.overwrite):
                     raise UnavailableError("its lists are out of date")
-                loaded.check_lists(name, list_rules)
+                loaded.check_lists(name, list_rules, list_recipe_rules)
             except UnavailableError as error:
                 missing[name] = str(error)
         _refuse_errors(loaded)

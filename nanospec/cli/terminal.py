@@ -55,7 +55,8 @@ def print_findings(findings: Iterable[Finding]) -> None:
     for finding in findings:
         title = typer.style(f"{finding.severity}[{finding.rule}]", fg=_COLOURS[finding.severity], bold=True)
         lines = [f"{title}: {printable(finding.message)}", f"  --> {finding.location}", *_excerpt(finding.location)]
-        lines += [f"  help: {printable(finding.help)}"] if finding.help else []
+        remedy, start, block = (finding.help or "").partition("\nsource:")  # a block to paste starts at the margin
+        lines += [printable("  help: " + remedy.replace("\n", "\n        ") + start + block)] if remedy else []
         typer.echo("\n".join(lines).rstrip("\n") + "\n")
 
 

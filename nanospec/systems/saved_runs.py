@@ -40,6 +40,7 @@ def save_system_run(file: Path, lists: Lists, system: dict[str, object], overwri
     # The tag goes wherever the file goes, so it tells of a safeguard too.
     tag = f"{system['model']}{SAFEGUARD_TAG if system.get('safeguard') else ''}"
     note, described = file.with_name(f".{file.name}.json"), json.loads(json.dumps(system, default=str))
+    described.pop("safeguard", None)  # what a system is offered does not make it another
     with staging(file.parent) as stage:
         write_trec_run(fresh := stage.path_for(file), lists, tag)
         earlier = [each for each in [json_beside(note)] if each.get("system") == described]

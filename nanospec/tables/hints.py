@@ -49,7 +49,7 @@ class Hints:
     doubts: list[Finding] | None = None
 
     def doubt(self, error: InputError) -> None:
-        """A file may be meant otherwise than it reads. That is an error, unless `doubts` are kept to be judged later."""
+        """A file may be meant otherwise than it reads. That is an error, unless `doubts` are kept for later."""
         if self.doubts is None:
             raise error
         self.doubts.extend(error.findings)

@@ -3,6 +3,7 @@ from decimal import Decimal
 from generated import generated_tasks
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import rules_of
 
 import nanospec
 
@@ -12,7 +13,7 @@ import nanospec
 def test_measured_figures_raise_no_relation(tmp_path, task):
     task.write_specs(tmp_path, task.figures())
     report = nanospec.validate(tmp_path)
-    assert report.findings == []
+    assert rules_of(report) == ["absent-data"]
     assert report.results[0].status == "not_run"
 
 
@@ -24,7 +25,7 @@ def test_any_part_of_the_measured_figures_raises_no_relation(tmp_path, task, ran
         for key in random.sample(list(section), random.randrange(len(section))):
             del section[key]
     task.write_specs(tmp_path, figures)
-    assert nanospec.validate(tmp_path).findings == []
+    assert rules_of(nanospec.validate(tmp_path)) == ["absent-data"]
 
 
 @given(task=generated_tasks())

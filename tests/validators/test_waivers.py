@@ -33,7 +33,7 @@ def test_a_waiver_that_no_longer_applies_fails(tiny, owner):
 def test_a_waiver_of_a_rule_that_could_not_run_is_left_alone(tiny, rule, absent):
     waive(tiny, tiny.group, rule)
     shutil.rmtree(tiny.data / absent)
-    assert nanospec.validate(tiny.specs).findings == []
+    assert nanospec.validate(tiny.specs).errors == []
 
 
 def test_a_waiver_for_another_subset_covers_nothing(tiny):
