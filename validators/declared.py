@@ -55,6 +55,13 @@ declare(
     could not run. Waive it where a maintainer vouches for a rerun that CI cannot repeat.""",
     waivable=True,
 )
+declare(
+    "check-switched-off",
+    "Changes",
+    """Under `verify --since`, the change takes away the data, the source or the recipe of a declared profile, or brings
+    a tolerance above 0.05. Waive it where that is meant, as when a group moves to the Hub.""",
+    waivable=True,
+)
 declare("incomplete-data", _TABLES, "A task has some of corpus, queries and qrels, but not all three.")
 
 declare("source-hash-mismatch", "Sources", "A source's file is not the one that its `sha256` pins.")

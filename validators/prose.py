@@ -10,7 +10,7 @@ from itertools import islice
 from nanospec.core.wording import choose_from
 from nanospec.prose.named_figures import figures_of, flattened
 from nanospec.prose.placeholders import MOST_REPORTED, PLACEHOLDER, locate_in_passage, passages, placeholder_findings
-from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF, rounded
+from nanospec.spec.figures import rounded
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import Problem, prose_rules
@@ -19,15 +19,16 @@ _NO_FIGURE = re.compile(
     r"https?://\S+|\b[pα] ?[<>=≤≥] ?0?\.\d+|\b9\d ?% (?:confidence|CI|interval|bootstrap)|(?<![\d.])(?:100|0) ?%"
 )  # addresses, significance levels, and all or nothing
 _COUNT = re.compile(
-    r"""(?<![\w.,@/#-])(?<!top\ )(?<!first\ )(?<!rank\ )(?P<number>\d{1,3}(?:,\d{3}){1,4}|\d{1,12})
-    \s+(?:(?!(?:the|of|and|or|to|for|its|these|those|more|other)\b)[a-z-]+\s+)??
+    r"""(?<![\w.,@/#-])(?<!\d\ )(?<!top\ )(?<!first\ )(?<!best\ )(?<!rank\ )(?<!list\ of\ )(?<!lists\ of\ )
+    (?!(?<=\bin\ )(?:19|20)\d\d\b)(?P<number>\d{1,3}(?:[,\ ]\d{3}){1,4}|\d{1,12})
+    \s+(?:(?!(?:the|of|and|or|to|for|its|these|those|more|other)\b)[a-z-]+\s+){0,2}?
     (?P<noun>queries|questions|documents|passages|positives|(?:positive\ )?qrels|judgments|tasks)\b""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 # The last keys of the figures that each noun may be counting.
 _COUNTED = {
     **dict.fromkeys(("queries", "questions"), ("queries", "multi_positive_queries", "safeguard_rows")),
-    **dict.fromkeys(("documents", "passages"), ("documents", "depth", "positive_qrels", "min", "median", "max")),
+    **dict.fromkeys(("documents", "passages"), ("documents", "positive_qrels", "min", "median", "max")),
     **dict.fromkeys(
         ("positives", "qrels", "judgments"), ("positive_qrels", "judgments", "min", "median", "max", "mean")
     ),
@@ -83,7 +84,7 @@ def _wrong_counts(owner: Task | Group, texts: dict[KeyPath, str]) -> Iterator[Pr
     found = {(path, match[0]): match for path, text in texts.items() for match in _COUNT.finditer(text)}
     figures = dict(flattened(figures_of(owner))) if found else {}
     for (path, written), match in found.items():
-        keys, typed = _COUNTED[match["noun"].lower().split()[-1]], int(match["number"].replace(",", ""))
+        keys, typed = _COUNTED[match["noun"].lower().split()[-1]], int(re.sub("[, ]", "", match["number"]))
         names = sorted((name for name in figures if name.endswith(keys)), key=lambda name: not name.endswith(keys[0]))
         if typed not in {figures[name].value for name in names} | _parts_counted(owner, keys[0]):
             yield Problem(
@@ -96,10 +97,10 @@ def _wrong_counts(owner: Task | Group, texts: dict[KeyPath, str]) -> Iterator[Pr
 
 
 def _parts_counted(owner: Task | Group, whole: str) -> set[int]:
-    """The counts that follow from the figures: what a profile finds or misses, or a cutoff."""
+    """The counts that follow from the figures: what a profile finds or misses."""
     tasks = [owner] if isinstance(owner, Task) else owner.tasks
     if whole in ("documents", "tasks"):
-        return {TOP_CUTOFF, RECALL_CUTOFF} if whole == "documents" else set()
+        return set()
     parts = set()
     for task in tasks:
         total, spread = getattr(task.spec.counts, whole), task.spec.positives_per_query

@@ -28,7 +28,7 @@ jobs:
         run: nanospec generate specs/ --check --format github
       - name: Build the tasks whose tables live in the cache
         if: ${{ !cancelled() }}
-        run: nanospec build specs/ --cached --subset bm25 --format github
+        run: nanospec build specs/ --cached --bm25-only --format github
       - name: Check the specs against each other and the data
         if: ${{ !cancelled() }}
         run: nanospec validate specs/ --require-local --format github
@@ -43,4 +43,4 @@ jobs:
         run: nanospec diff "$BASE" --check
       - name: Rerun BM25 on the tasks that changed, and whatever a new record claims
         if: ${{ !cancelled() }}
-        run: nanospec verify specs/ --since "$BASE" --subset bm25 --format github
+        run: nanospec verify specs/ --since "$BASE" --bm25-only --format github

@@ -62,6 +62,7 @@ class Building:
 
     access: Access
     subsets: Sequence[str]
+    bm25_only: bool
     overwrite: bool
     options: RunOptions
     report: BuildReport
@@ -155,7 +156,7 @@ class Building:
         return list(task.subsets)
 
     def _selected(self, task: Task) -> list[str]:
-        return sources_first(task.subsets, [name for name in task.subsets if not self.subsets or name in self.subsets])
+        return sources_first(task.subsets, task.chosen(self.subsets, self.bm25_only))
 
     def _write_lists(self, loaded: LoadedTask, name: str) -> bool:
         """Whether the subset has lists afterwards. Those of others, and those that are current, stay."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,6 +26,8 @@ from nanospec.tables.locate import find_table
 from nanospec.tables.writer import write_lists
 from nanospec.validators.lists import StoredSubset
 from nanospec.validators.registry import list_recipe_rules, list_rules
+
+_KEPT = "lists with no mark of their recipe were kept; if a recipe has changed, build them again with --overwrite"
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,8 @@ class Syncing:
                 if self.build and is_outdated(loaded, name, self.overwrite):
                     raise UnavailableError("its lists are out of date")
                 loaded.check_lists(name, list_rules, list_recipe_rules)
+                if self.build and task.subsets[name].recipe and not loaded.stored(name).stored.mark:
+                    logging.getLogger("nanospec").warning(_KEPT)
             except UnavailableError as error:
                 missing[name] = str(error)
         _refuse_errors(loaded)

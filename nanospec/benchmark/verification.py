@@ -29,15 +29,11 @@ class Verified:
 
 
 def verify_task(
-    loaded: LoadedTask,
-    subsets: Sequence[str] = (),
-    record: bool = False,
-    also: Mapping[str, Sequence[str]] | None = None,
+    loaded: LoadedTask, subsets: Mapping[str, Sequence[str]] | None = None, record: bool = False
 ) -> Verified:
-    """With no `subsets`, all of them. `also` has further ones, by task id."""
+    """`subsets` are those to check, by task id; without, all of them."""
     task, verified = loaded.task, Verified(has_data=not isinstance(loaded.origin, str))
-    further = (also or {}).get(task.id, ())
-    for name in (name for name in task.subsets if not subsets or name in subsets or name in further):
+    for name in task.subsets if subsets is None else subsets[task.id]:
         checks = ProfileChecks(loaded, name)
         try:
             loaded.check_data()
@@ -53,7 +49,11 @@ def verify_task(
         if record and any(result.status != "not_run" for result in results):
             verified.records[name] = _record_if_sound(checks, results)
     if not verified.results:
-        reason = f"the task has no subset{' named ' + ' or '.join(subsets) if subsets else 's'}; declare one"
+        reason = (
+            "the task has none of the subsets that were asked for"
+            if task.subsets
+            else "the task has no subsets; declare one"
+        )
         verified.results.append(Result(task.id, None, "rerun", "not_run", reason=reason))
     return verified
 

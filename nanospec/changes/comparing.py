@@ -39,6 +39,8 @@ def compare(old: Catalogue | None, new: Catalogue | None) -> Diff:
         diff.changes.append(Change(name, told[0], True, told[1]))
         if name not in retired:
             diff.undeclared[name] = f"restore it, or name `{task.name}` under `retired` in {task.group.name}/group.yaml"
+            if not any(group.name == task.group.name for group in (new.groups if new else ())):
+                diff.undeclared[name] += ", which must stay though it has no task"
     return diff
 
 
@@ -49,8 +51,10 @@ def _compare_task(old: Side, new: Side, diff: Diff) -> None:
     diff.changes += [Change(task.id, each.kind, each.breaking, each.message) for each in found]
     if found and not (old.data and new.data):
         diff.without_data.append(task.id)
-    if any(each.breaking for each in found) and new.spec.version <= old.spec.version:
-        file = f"{task.group.name}/{task.document.path.name}"
+    file = f"{task.group.name}/{task.document.path.name}"
+    if new.spec.version < old.spec.version:
+        diff.undeclared[task.id] = f"a version never falls, or its number could come to mean other data; correct {file}"
+    elif any(each.breaking for each in found) and new.spec.version == old.spec.version:
         diff.undeclared[task.id] = f"undo it, or if it is meant, set `version: {old.spec.version + 1}` in {file}"
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from nanospec.changes.report import Told
 from nanospec.changes.sides import Side
-from nanospec.core.wording import counted, quoted, some_of
+from nanospec.core.wording import counted, listed, quoted, some_of
 from nanospec.scoring.comparison import declared_figures, least_decimals
 from nanospec.scoring.metrics import measure_profile
 from nanospec.spec.figures import METRIC_LABELS, METRICS, SCORE_DECIMALS, margin_of, rounded
@@ -32,6 +32,14 @@ _BY_FIGURES = "told from figures and hashes, with no data"
 
 
 def table_changes(old: Side, new: Side) -> Iterator[Told]:
+    if edited := [
+        f"`{name}`" for name, each in new.unpinned.items() if each not in (old.unpinned.get(name), old.hash_of(name))
+    ]:
+        yield Told(
+            "tables-edited", f"the content of {listed(edited)} changed, and no longer fits its pinned hash", True
+        )
+    if old.has_data and not new.has_data:
+        yield Told("data-removed", "its tables or its source are gone, so its figures can no longer be checked", True)
     if not (old.data and new.data):
         yield from _by_figures(old, new)
         return
@@ -109,11 +117,11 @@ def _moved(old: Mapping[str, Decimal | int], new: Mapping[str, Decimal | int]) -
 
 def list_changes(old: Side, new: Side) -> Iterator[Told]:
     for name in (name for name in new.task.subsets if name not in old.task.subsets):
-        yield Told("subset-added", f"the subset `{name}` is new")
+        yield Told("subset-added", f"the subset `{name}` is new, with {_scores(new, name)}")
     for name in old.task.subsets:
         if name not in new.task.subsets:
             had_lists = name in old.spec.profiles or old.hash_of(name) is not None
-            yield Told("subset-removed", f"the subset `{name}` is gone", had_lists)
+            yield Told("subset-removed", f"the subset `{name}` is gone, which had {_scores(old, name)}", had_lists)
         else:
             scores = list(_score_changes(old, new, name))
             yield from _candidate_changes(old, new, name, bool(scores))
@@ -155,11 +163,11 @@ def _score_changes(old: Side, new: Side, name: str) -> Iterator[Told]:
             message += f"; on the {counted(len(shared), 'shared query')} alone, nDCG@10 {before} → {after}"
         yield Told("scores-changed", message)
     elif old.task.scores(name).keys() != new.task.scores(name).keys():
-        declared = [
-            ", ".join(f"{METRIC_LABELS[key]} {score}" for key, score in side.task.scores(name).items())
-            for side in (old, new)
-        ]
-        yield Told("scores-changed", f"{name}: {declared[0] or 'no scores'} → {declared[1] or 'no scores'}")
+        yield Told("scores-changed", f"{name}: {_scores(old, name)} → {_scores(new, name)}")
+
+
+def _scores(side: Side, name: str) -> str:
+    return ", ".join(f"{METRIC_LABELS[key]} {score}" for key, score in side.task.scores(name).items()) or "no scores"
 
 
 def _measured(side: Side, name: str, queries: set[str] | None) -> dict[str, Decimal]:

@@ -24,8 +24,6 @@ def setting_changes(old: Side, new: Side) -> Iterator[Told]:
         yield Told("version-changed", f"version {before.spec.version} → {after.spec.version}")
     if words := _differences(_origin(before), _origin(after)):
         yield Told("source-changed", words)
-    if old.data and old.is_local and not new.files():
-        yield Told("data-removed", "its tables were in the group's folder, and are gone")
     for name in (name for name in after.subsets if name in before.subsets):
         if words := _differences(_recipe(before, name), _recipe(after, name)):
             yield Told("recipe-changed", f"{name}: {words}")

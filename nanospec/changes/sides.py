@@ -77,6 +77,23 @@ class Side:
             return self.data.hashes[name] if self.data else None
         return lists.hash if self.is_local and (lists := self.lists(name)) else None
 
+    @cached_property
+    def unpinned(self) -> dict[str, str]:
+        """The hashes of its own tables and lists that are not what the spec pins."""
+        actual: dict[str, str] = {}
+        with contextlib.suppress(UnavailableError):
+            actual |= self.loaded.data.hashes if self.is_local else {}
+        for name in self.task.subsets if actual else ():
+            with contextlib.suppress(UnavailableError):
+                stored = self.loaded.stored(name)
+                actual |= {} if stored.built else {name: stored.stored.hash}
+        return {name: each for name, each in actual.items() if self.spec.hashes.get(name, each) != each}
+
+    @property
+    def has_data(self) -> bool:
+        """Whether the repository holds its tables, or says how to build them."""
+        return self.spec.source is not None or (self.is_local and bool(self.files()))
+
     def files(self) -> list[Path]:
         from nanospec.tables.locate import find_table
 

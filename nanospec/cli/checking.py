@@ -62,6 +62,7 @@ def verify(
     paths: options.SpecPaths = None,
     data: options.Data = None,
     subset: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this subset; may be repeated.")] = None,
+    bm25_only: options.Bm25Only = False,
     strict: options.Strict = False,
     no_cache: options.NoCache = False,
     fuse_stored: options.FuseStored = False,
@@ -81,7 +82,9 @@ def verify(
     """Rerun the baselines, and compare with the profiles."""
     job = partial(nanospec.verify, selected(paths), data=data, subsets=subset or (), strict=strict, record=record)
     job = partial(job, cache=not no_cache, fuse_stored=fuse_stored, trust_remote_code=trust_remote_code)
-    finish_report(partial(job, since=since, overwrite=overwrite, jobs=jobs, scheduler=scheduler), output)
+    finish_report(
+        partial(job, bm25_only=bm25_only, since=since, overwrite=overwrite, jobs=jobs, scheduler=scheduler), output
+    )
 
 
 @app.command()

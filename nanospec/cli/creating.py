@@ -144,6 +144,7 @@ def build(
     subset: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Build only this subset's lists; may be repeated.")
     ] = None,
+    bm25_only: options.Bm25Only = False,
     data: options.Data = None,
     cached: Annotated[bool, typer.Option("--cached", help="Only the tasks whose tables live in the cache.")] = False,
     offline: Annotated[
@@ -159,7 +160,7 @@ def build(
     """Make tasks from their `source`: tables, lists, and the figures that a spec lacks."""
     job = partial(nanospec.build, selected(paths), sources=sources, check=check, subsets=subset or (), data=data)
     job = partial(job, overwrite=overwrite, allow_outside=allow_outside, trust_remote_code=trust_remote_code)
-    finish_report(partial(job, cached=cached, offline=offline), output, _build_lines)
+    finish_report(partial(job, bm25_only=bm25_only, cached=cached, offline=offline), output, _build_lines)
 
 
 def _build_lines(report: "BuildReport") -> Iterator[str]:

@@ -38,6 +38,7 @@ Templates = Annotated[
     typer.Option("--templates", metavar="DIR", help="A folder of templates that replace the built-in ones."),
 ]
 ReportFormat = Annotated[OutputFormat, typer.Option("--format", help="Text, one JSON object, or GitHub annotations.")]
+Bm25Only = Annotated[bool, typer.Option("--bm25-only", help="Only the subsets that BM25 makes, whatever their names.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail if any check could not run.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached tokens, embeddings and runs.")]
 FuseStored = Annotated[bool, typer.Option("--fuse-stored", help="Build hybrids from stored lists, not fresh ones.")]

@@ -106,7 +106,7 @@ def _basis(result: Result) -> str:
 
 
 def _explanation(result: Result) -> Iterator[str]:
-    if result.status == "mismatch" and result.reason:
+    if result.status in ("mismatch", "waived") and result.reason:
         yield f"    {printable(result.reason)}" + (f" ({result.location})" if result.location else "")
     if result.holds and result.basis not in (None, "exact"):
         yield f"    {_basis(result)}"

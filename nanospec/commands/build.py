@@ -23,6 +23,7 @@ def build(
     sources: StrPath | None = None,
     check: bool = False,
     subsets: str | Iterable[str] = (),
+    bm25_only: bool = False,
     data: StrPath | None = None,
     cached: bool = False,
     offline: bool = False,
@@ -47,6 +48,7 @@ def build(
     job = Building(
         Access.of(sources, allow_outside, offline),
         wanted,
+        bm25_only,
         overwrite,
         options,
         BuildReport([*catalogue.settings.findings], tasks=len(tasks)),

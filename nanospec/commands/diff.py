@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import logging
 import os
 from pathlib import Path
 
@@ -31,6 +32,11 @@ def diff(old: StrPath, new: StrPath = "specs", *, data: StrPath | None = None, c
         )
         if before is after is None:
             raise NanospecError("neither revision has a specs folder here; run this in the folder that holds `specs`")
+        if before is None and sides[0].strip("0"):
+            if folders != [Path("specs")]:  # the folder may have been renamed
+                before = opened.enter_context(catalogue_at(sides[0], [Path("specs")], data))
+            if before is None:
+                logging.getLogger("nanospec").warning("%s has no specs at that path, so every task is new", sides[0])
         if after and (faults := [each for each in after.specs.findings if each.severity == "error"]):
             raise InputError(capped(faults))
         report = compare(before, after)

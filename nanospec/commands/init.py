@@ -53,9 +53,9 @@ def init(
         built = Path(scratch, "starter")
         _write_starter(built, folder.resolve().name, source)
         files = {folder / path.relative_to(built): path for path in sorted(built.rglob("*")) if path.is_file()}
-        wanted = [folder / _WORKFLOW] if ci_only else [*files] if overwrite else _to_add(folder, [*files])
+        wanted = [folder / _WORKFLOW] if ci_only else _to_add(folder, [*files])
         changed = _differing({target: files[target] for target in wanted})
-        remedy = "Pass --overwrite, or name another folder; --ci-only writes the workflow alone"
+        remedy = "Pass --overwrite, or name another folder; --ci-only --overwrite replaces the workflow alone"
         refuse_replacing([] if overwrite else changed, remedy)
         for target in changed:
             shutil.move(files[target], stage.path_for(target))

@@ -9,7 +9,7 @@ from nanospec.benchmark.catalogue import Catalogue
 from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.benchmark.recording import records_set_aside, update_records
 from nanospec.benchmark.verification import SPECS_HAVE_ERRORS, gathered, verify_task
-from nanospec.changes.since import Changed, changed_since, unconfirmed
+from nanospec.changes.since import Changed, changed_since
 from nanospec.core.files import Paths, StrPath, as_paths
 from nanospec.core.report import Report
 
@@ -26,6 +26,7 @@ def verify(
     record: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
+    bm25_only: bool = False,
     since: str | None = None,
     overwrite: bool = False,
 ) -> Report:
@@ -43,17 +44,23 @@ def verify(
     recorded = catalogue.groups if record else []
     if not overwrite and (unreadable := [each for group in recorded for each in group.record_faults]):
         return Report(unreadable, problem="nothing was verified, because recording would drop the records in that file")
-    changed = Changed(catalogue.tasks, {}) if since is None else changed_since(since, as_paths(paths), catalogue)
-    report = Report(tasks=len(changed.tasks), strict=strict)
+    every = [Changed(task) for task in catalogue.tasks]
+    changed = {
+        each.task: each for each in (every if since is None else changed_since(since, as_paths(paths), catalogue))
+    }
+    chosen = {
+        task.id: list(dict.fromkeys([*task.chosen(wanted, bm25_only), *each.records])) for task, each in changed.items()
+    }
+    report = Report(tasks=len(changed), strict=strict)
     report.include(catalogue.settings)
-    job = partial(
-        verify_task, subsets=wanted, record=record, also={task: [*own] for task, own in changed.records.items()}
-    )
     with records_set_aside(recorded):
-        outcomes = catalogue.each(job, report, "Verifying", jobs, scheduler, changed.tasks)
-    report.include(gathered(outcomes.values(), may_be_none=since is not None))
+        outcomes = catalogue.each(
+            partial(verify_task, subsets=chosen, record=record), report, "Verifying", jobs, scheduler, changed
+        )
     for task, outcome in outcomes.items():
-        report.include(unconfirmed(task, changed.records.get(task.id, {}), outcome.results))
+        report.include(changed[task].findings(outcome.results))
+        outcome.results = changed[task].judged(outcome.results)
+    report.include(gathered(outcomes.values(), may_be_none=since is not None))
     catalogue.conclude(report)
     for group in recorded:
         update_records(group, {task: outcome.records for task, outcome in outcomes.items()})

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -210,6 +210,15 @@ class Task:
             and recipe.tokenizer
             and not self.spec.subsets.get(name, SubsetSpec()).recipe
         }
+
+    def chosen(self, names: Collection[str], bm25_only: bool) -> list[str]:
+        """The subsets with these names, or with none, all; of those, with `bm25_only`, the ones that BM25 makes."""
+        return [
+            name
+            for name, subset in self.subsets.items()
+            if (not names or name in names)
+            and (not bm25_only or isinstance(subset.recipe, Bm25sRecipe | PyseriniRecipe))
+        ]
 
     def tolerance(self, subset: str) -> Decimal | None:
         """A hybrid that declares none has the widest of its sources'."""

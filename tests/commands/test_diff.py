@@ -100,7 +100,9 @@ def test_a_breaking_change_needs_a_higher_version_and_a_removal_needs_retired(ol
     edit(old.task, "name: t", "name: t\nversion: 2")
     edit(tiny.task, "name: t", "name: t\nversion: 2\nrecall: per_query")
     assert code() == 1
-    edit(tiny.task, "version: 2\nrecall", "version: 3\nrecall")
+    edit(tiny.task, "version: 2\nrecall: per_query", "version: 1")
+    assert code() == 1
+    edit(tiny.task, "version: 1\ncounts", "version: 3\nrecall: per_query\ncounts")
     assert code() == 0
     edit(tiny.task.rename(tiny.task.with_stem("u")), "name: t", "name: u")
     assert (code(), kinds(old, tiny)) == (1, {"task-added": False, "task-renamed": True})
@@ -149,3 +151,10 @@ def test_exports_show_a_version_above_one(tiny, tmp_path, to, file):
     edit(tiny.task, "name: t", "name: t\nversion: 2")
     nanospec.export(tiny.specs, to=to, out=tmp_path / "out")
     assert "version 2" in (tmp_path / "out/G" / file).read_text()
+
+
+def test_an_edit_that_its_pins_do_not_show_is_breaking(old, tiny):
+    for side in (old, tiny):
+        nanospec.sync(side.specs, complete=True)
+    tiny.texts("queries", ("q1", "plums"), ("q2", "a pears"))
+    assert kinds(old, tiny) == {"tables-edited": True}

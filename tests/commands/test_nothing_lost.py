@@ -57,7 +57,7 @@ def test_site(tiny, tmp_path, marker):
     other = write(tiny.task.with_stem("u"), tiny.task.read_text().replace("name: t", "name: u"))
     nanospec.generate(tiny.specs)
     site = nanospec.build_site(tmp_path / "docs_out")
-    mine = [write(site / name, "Mine.\n") for name in (".git/HEAD", "CNAME", "G/notes.html")]
+    mine = [write(site / name, "Mine.\n") for name in (".git/HEAD", "CNAME", "G/notes.html", "blog/charts/mine.svg")]
     if marker:
         write(site / ".nanospec-site", marker)
     other.unlink()

@@ -144,3 +144,33 @@ def test_tasks_in_the_cache_are_built_and_only_changed_ones_rerun(pull):
     assert list(pull.failures()) == ["build", "validate", "verify"]
     assert {result.task for result in nanospec.verify("specs", since=pull.base).results} == {"H/u"}
     assert nanospec.diff("0" * 40).changes[0].kind == "task-added"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("data: {path: data}\n", "", "tables or its source are gone"),
+        ("b: 0.75", "b: 0.75\n      tolerance: 0.9", "is now 0.9"),
+    ],
+)
+def test_switching_a_check_off_is_red(pull, old, new, cause):
+    write(pull.task, re.sub(r"source:\n(  .*\n)+", "version: 2\n", pull.task.read_text()))
+    edit(pull.group / "group.yaml", old, new)
+    assert cause in pull.failures()["verify"]
+
+
+def test_bm25_is_rerun_whatever_its_name(pull):
+    edit(pull.group / "group.yaml", "  bm25:\n", "  lexical:\n    table: bm25\n")
+    write(pull.task, pull.task.read_text().replace("  bm25:", "  lexical:"))
+    assert nanospec.verify(pull.group, since=pull.base, bm25_only=True).summary()["passed"] == 3
+
+
+def test_a_figure_that_was_waived_before_does_not_fail_a_later_change(pull):
+    edit(pull.task, "ndcg@10: 0.6667", "ndcg@10: 0.6000")
+    write(
+        pull.task, pull.task.read_text() + "waivers: [{rule: score-mismatch, figure: ndcg@10, reason: As published.}]\n"
+    )
+    assert list(pull.failures()) == ["verify"]
+    pull.base = commit(pull.folder)
+    edit(pull.task, "name: t", "name: t\nversion: 2")
+    assert pull.failures() == {}

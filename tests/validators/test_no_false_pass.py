@@ -125,9 +125,9 @@ def test_an_absent_local_folder_is_a_finding(tiny):
     ("prose", "findings"),
     [
         ("There are 200 queries and 5000 documents. BM25 answers 95% of them.", 3),
-        ("It has 4 English queries, and 7 positives.", 2),
+        ("It has 4 short English queries, 7 positives and 100 documents, or 1 000 passages.", 4),
         ("It has 2 queries, 4 documents and 3 positives, of which BM25 finds 67%, or 2 positives.", 0),
-        ("In 2019 the queries were written. Read the top 20 documents, with a 95% confidence interval.", 0),
+        ("In 2019 queries were written. Read the top 20 documents, with a 95% confidence interval.", 0),
     ],
 )
 def test_a_plain_count_in_prose_must_be_the_tasks(tiny, prose, findings):

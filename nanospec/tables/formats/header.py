@@ -170,10 +170,11 @@ def _names_by_position(rows: _SampleRows, width: int, kind: TableKind, file: Ope
 
 
 def _declared_header(file: OpenedFile, separator: str, rows: _SampleRows, first_row: int) -> Header:
-    """The first row that names a wanted field, or else the first whole one. What stands above it is a title."""
+    """The first row that names a wanted field, or else the first with two names. What stands above it is a title."""
     wanted, lines = set(map(plain_name, file.hints.wanted or ())) - {""}, dict(file.sample)
     named = (row for row, fields in rows if first_row <= row <= first_row + 5 and wanted & set(map(plain_name, fields)))
-    row = next(named, first_row)
+    filled = {row: sum(bool(field.strip()) for field in fields) for row, fields in rows[:10]}
+    row = next(named, next((row for row in filled if filled[row] >= min(2, max(filled.values()))), first_row))
     names = [name.strip() for name in dict(rows)[row]]
     while names and not names[-1]:
         names.pop()
