@@ -103,9 +103,10 @@ def _task_row(each: CardTask) -> tuple[str, ...]:
 
 def _score_rows(each: CardTask) -> Iterator[tuple[str, ...]]:
     task = each.task
+    waived = waived_scores_of(task)
     for name, subset in task.subsets.items():
         if subset.table in each.files and (scores := task.scores(name)):
-            marks = {key: WAIVED_MARK * ((name, key) in waived_scores_of(task)) for key in scores}
+            marks = {key: WAIVED_MARK * ((name, key) in waived) for key in scores}
             figures = (
                 f"{rounded(scores[key], SCORE_DECIMALS)}{marks[key]}" if key in scores else "" for key in METRIC_LABELS
             )

@@ -135,9 +135,7 @@ class Building:
 
     def _write_tables(self, task: Task, made: FromSource) -> Path:
         root = build_root(task)
-        for table in (
-            (*CORE_TABLES, *(each.table for each in task.subsets.values()), BM25) if not is_in_cache(root) else ()
-        ):
+        for table in () if is_in_cache(root) else (*task.tables, BM25):
             place = task.group.document.locate("data", "path")
             self.access.require_inside(root / table / f"{task.name}.parquet", task.group.folder, place)
         replaced = to_replace(task, made, root, self.overwrite)

@@ -73,14 +73,14 @@ def _waiver_changes(old: Task, new: Task) -> Iterator[Told]:
             yield Told(f"waiver-{kind}", f"`{', '.join(filter(None, scope))}` is {verb} waived: {own[scope][:200]}")
 
 
-def recorded_checks(task: Task | None, name: str) -> list[str]:
-    record = task and fitting_record(task, name)
+def _recorded_checks(task: Task, name: str) -> list[str]:
+    record = fitting_record(task, name)
     return list(record.checks) if record else []
 
 
 def _verification_changes(old: Task, new: Task) -> Iterator[Told]:
     for name in {**old.subsets, **new.subsets}:
-        before, after = recorded_checks(old, name), recorded_checks(new, name)
+        before, after = _recorded_checks(old, name), _recorded_checks(new, name)
         if gained := [check for check in after if check not in before]:
             yield Told("verification-gained", f"{name}: a record now claims {listed(gained)}")
         elif after and fitting_record(old, name) != fitting_record(new, name):

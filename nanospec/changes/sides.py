@@ -97,12 +97,10 @@ class Side:
     def files(self) -> list[Path]:
         from nanospec.tables.locate import find_table
 
-        root, tables = self.loaded.origin, (*CORE_TABLES, *(each.table for each in self.task.subsets.values()))
-        return (
-            [file for table in tables for file in find_table(root, table, self.task.name)]
-            if isinstance(root, Path)
-            else []
-        )
+        root = self.loaded.origin
+        if not isinstance(root, Path):
+            return []
+        return [file for table in self.task.tables for file in find_table(root, table, self.task.name)]
 
 
 def are_alike(old: Side, new: Side) -> bool:

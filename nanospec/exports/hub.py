@@ -24,7 +24,7 @@ def write(tasks: Iterator[Exported], output: Output) -> None:
         task, data = exported.task, exported.data
         lists = {task.subsets[name].table: own for name, own in exported.lists.items()}
         files = {table: f"{table}/{task.name}-00000-of-00001.parquet" for table in (*CORE_TABLES, *lists)}
-        for table in (*CORE_TABLES, *(subset.table for subset in task.subsets.values())):
+        for table in task.tables:
             output.stage.remove(find_table(output.stage.folder, table, task.name))
         write_texts(output.path(files["corpus"]), data.corpus)
         write_texts(output.path(files["queries"]), data.queries)

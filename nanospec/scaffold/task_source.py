@@ -75,10 +75,7 @@ def reader_for(
         if spec.split:
             raise NanospecError(f"{given} is one table, so --split has no meaning; leave it out")
         keys, records = _read(obtained.root)
-        if (
-            keys["format"] == format_name(SourceFile(), obtained.root)
-            or format_name(SourceFile(), obtained.root) == "csv"
-        ):
+        if format_name(SourceFile(), obtained.root) in (keys["format"], "csv"):
             keys = {key: value for key, value in keys.items() if key != "format"}
         values = {"files": {_FILE: place | keys}} | settings
         mappings = (None if columns else _keyed_tables(records[0])) or _pairs(obtained.root, records, columns, values)

@@ -24,7 +24,7 @@ from nanospec.sources.reading import SourceReader
 from nanospec.spec.loader import SPEC_SUFFIXES
 from nanospec.spec.models import SPEC_VERSION, Counts, TaskSpec
 from nanospec.spec.recipes import DenseRecipe
-from nanospec.spec.tasks import CORE_TABLES, Group, Task
+from nanospec.spec.tasks import Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.editing import edit_spec
 from nanospec.tables.locate import find_table
@@ -93,7 +93,7 @@ class NewTasks:
         root, files = writable_root(self.group), [other.document.path for other in namesakes]
         files += [path for suffix in SPEC_SUFFIXES if (path := task.document.path.with_suffix(suffix)).exists()]
         for each in (task, *namesakes):
-            for table in (*CORE_TABLES, *(subset.table for subset in each.subsets.values())):
+            for table in each.tables:
                 files += find_table(root, table, each.name)
         return list(dict.fromkeys(files))
 

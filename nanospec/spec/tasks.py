@@ -199,6 +199,11 @@ class Task:
         return resolve_subsets(self.subset_specs) if self.spec.subsets else self.group.subsets
 
     @property
+    def tables(self) -> list[str]:
+        """The corpus, queries and qrels, then each subset's table."""
+        return [*CORE_TABLES, *(subset.table for subset in self.subsets.values())]
+
+    @property
     def inherited_tokens(self) -> dict[str, Bm25sRecipe | PyseriniRecipe]:
         """The group's recipes that name a tokenizer, if the task uses them in another language."""
         if primary_language(self.language) == primary_language(self.group.spec.language):
