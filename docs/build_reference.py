@@ -44,6 +44,8 @@ def table(head: list[str], rows: list[list[str]]) -> str:
 
 
 def type_of(schema: dict[str, Any]) -> str:
+    if not schema:
+        return "anything"
     if "$ref" in schema:
         name = schema["$ref"].rpartition("/")[2]
         return f"[{name}](#{name.lower()})"
@@ -59,7 +61,7 @@ def type_of(schema: dict[str, Any]) -> str:
 
 def keys_page() -> Iterator[str]:
     yield "# Keys\n\n[Specs](../specs.md) says how they are written, and how the figures are defined."
-    schemas = [nanospec.schema(kind) for kind in ("group", "task", "config")]
+    schemas = [nanospec.schema(kind) for kind in ("group", "task", "collection", "config")]
     parts = {name: model for schema in schemas for name, model in schema["$defs"].items()}
     for model in (*schemas, *(parts[name] for name in sorted(parts))):
         rows = []

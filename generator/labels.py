@@ -63,4 +63,6 @@ def _method(recipe: Recipe) -> str:
 def _tokens(recipe: Bm25sRecipe | PyseriniRecipe) -> str:
     if isinstance(recipe, PyseriniRecipe) and not recipe.tokenizer:
         return "Lucene's analyzer for " + (recipe.analyzer or "the task's language")
+    if isinstance(recipe, Bm25sRecipe) and recipe.has_unknown_tokens:
+        return "with a tokenizer that the spec does not know"
     return f"{recipe.tokenizer} tokens" + (f", {recipe.stemmer} stemmer" if recipe.stemmer else "")

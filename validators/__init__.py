@@ -13,6 +13,7 @@ from nanospec.validators import (  # noqa: F401
     languages,
     lists,
     measured,
+    members,
     positives,
     profiles,
     prose,

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nanospec.prose.standings import objection, score_table
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import Owner
 from nanospec.validators.registry import Problem, prose_rules
 
 
 @prose_rules("unsupported-claim")
-def unsupported_claim(owner: Task | Group) -> Iterator[Problem]:
+def unsupported_claim(owner: Owner) -> Iterator[Problem]:
     """A claim says that a profile leads on a metric, and the scores say otherwise. Scores are compared at four
     decimals, as pages print them; a group's are query-weighted. A tie supports a claim only with `ties: true`."""
     table = score_table(owner) if owner.spec.claims else {}

@@ -94,11 +94,17 @@ declare(
 )
 
 declare("invalid-source", "Import", "A file is not published task metadata, or holds a value that no spec can.")
-declare("unknown-source-key", "Import", "Published metadata has a key that `import` does not know.", "warning")
+declare(
+    "unknown-source-key",
+    "Import",
+    "Published metadata has a key that `import` does not know. It is kept under `extra`.",
+    "warning",
+)
 declare(
     "source-conflict",
     "Import",
-    "Published metadata holds a figure twice, with different values. The spec takes the one under `candidate_subsets`.",
+    "A checkout holds a figure twice, with different values. The spec takes the metadata's, and of its copies the one "
+    "under `candidate_subsets`.",
     "warning",
 )
 

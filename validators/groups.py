@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from nanospec.core.wording import some_of
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, margin_of, shown_like
-from nanospec.spec.tasks import Group, weighted_score
+from nanospec.spec.tasks import Group, totals, weighted_score
 from nanospec.validators.registry import Problem, group_rules
 
 
@@ -20,7 +20,7 @@ def empty_group(group: Group) -> Iterator[Problem]:
 @group_rules("group-total-mismatch")
 def group_total_mismatch(group: Group) -> Iterator[Problem]:
     """A group's totals are the sums of its tasks' counts."""
-    summed = group.totals()
+    summed = totals(group.tasks)
     for key, declared in group.spec.totals or ():
         if declared is not None and declared != summed[key]:
             message = f"{declared} {key.replace('_', ' ')} are declared, but the tasks add up to {summed[key]}"
@@ -45,7 +45,7 @@ def group_score_mismatch(group: Group) -> Iterator[Problem]:
                     margin_of(task.scores(subset)[metric], SCORE_DECIMALS) * task.spec.counts.queries
                     for task in group.tasks
                 )
-                allowed = margin_of(declared, SCORE_DECIMALS) + rounding / group.totals()["queries"]
+                allowed = margin_of(declared, SCORE_DECIMALS) + rounding / totals(group.tasks)["queries"]
                 if abs(float(declared - weighted)) <= allowed:
                     continue
                 shown = shown_like(declared, float(weighted), SCORE_DECIMALS)

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nanospec.core.languages import language_name, language_pair, primary_language
+from nanospec.spec.recipes import Bm25sRecipe
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.tokenization import SEGMENTERS, STEMMER_OF_LANGUAGE, default_tokenizer, suits
-from nanospec.validators.registry import Problem, setting_rules, task_rules
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.token_record import RECORD_FILE_OF_TOKENS, RECORDED_TABLE
+from nanospec.validators.registry import Problem, data_rules, setting_rules, task_rules
 
 
 @setting_rules("language-is-a-pair", "warning")
@@ -44,3 +47,27 @@ def tokens_of_another_language(task: Task) -> Iterator[Problem]:
             )
             message = f"{name}: the task is in {language_name(task.language)}, but has its group's {has}"
             yield Problem(message, task.document.locate("language"), remedy, name)
+
+
+@data_rules("tokens-not-as-recorded")
+def tokens_not_as_recorded(task: Task, data: TaskData) -> Iterator[Problem]:
+    """A published data set records the tokenizer behind its BM25 lists, and the recipe names another. It is a warning
+    where the recipe's is `unknown`, since the record then settles it, and where the record names none of nanospec's."""
+    for name, subset in task.subsets.items():
+        recipe, recorded = subset.recipe, data.recorded_tokens
+        if not (recorded and subset.table == RECORDED_TABLE and isinstance(recipe, Bm25sRecipe)):
+            continue
+        wanted = f"`tokenizer: {recorded.tokenizer}`" + (
+            f" and `stemmer: {recorded.stemmer}`" if recorded.stemmer else ""
+        )
+        if (recipe.tokenizer, recipe.stemmer) != (recorded.tokenizer, recorded.stemmer):
+            has = f"`{recipe.tokenizer}` tokens" + (f" and the {recipe.stemmer} stemmer" if recipe.stemmer else "")
+            yield Problem(
+                f"{name}: the recipe has {has}, but the data set's {RECORD_FILE_OF_TOKENS} records {recorded.written}",
+                task.locate_setting(name, "recipe", "tokenizer"),
+                f"give the task's recipe {wanted}"
+                if recorded.tokenizer
+                else "check the recipe by hand, or fetch again",
+                name,
+                severity="error" if recorded.tokenizer and not recipe.has_unknown_tokens else "warning",
+            )

@@ -9,7 +9,7 @@ from nanospec.scoring.comparison import declared_figures, mismatches
 from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.tasks import CORE_TABLES, Task
 from nanospec.tables.dataset import TaskData
-from nanospec.tables.measure import measure_counts, measure_lengths, measure_positives
+from nanospec.tables.measure import measure_counts, measure_length_spread, measure_lengths, measure_positives
 from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.registry import Problem, data_rules
 from nanospec.validators.repeats import collapse
@@ -38,11 +38,16 @@ def positives_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
 
 @data_rules("length-mismatch")
 def length_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
-    """A mean length differs from the data. Length is the number of code points of the stripped text."""
+    """A length differs from the data. Length is the number of code points of the stripped text."""
     for wrong in mismatches(declared_figures(task.spec.mean_chars), measure_lengths(data)):
         table = data.name_of("queries" if wrong.key == "query" else "corpus")
         message = f"the mean {wrong.key} length is declared {wrong.written}, but {table} gives {wrong.shown}"
         yield Problem(message, task.document.locate("mean_chars", wrong.key), task.mismatch_help)
+    for side, measured in measure_length_spread(data).items() if task.spec.length_spread else ():
+        for wrong in mismatches(declared_figures(getattr(task.spec.length_spread, side)), measured):
+            table = data.name_of("queries" if side == "query" else "corpus")
+            message = f"the {wrong.key} {side} length is declared {wrong.written}, but {table} gives {wrong.shown}"
+            yield Problem(message, task.document.locate("length_spread", side, wrong.key), task.mismatch_help)
 
 
 @data_rules("hash-mismatch")

@@ -1,4 +1,4 @@
-"""What must hold between a task's counts and its positives per query, with no data at hand."""
+"""What must hold between a task's counts, its positives per query and its lengths, with no data at hand."""
 
 from __future__ import annotations
 
@@ -126,3 +126,19 @@ def _multi_conflict(task: Task, multi: int) -> tuple[str, str] | None:
     if not low <= positives <= high:
         return f"{positives} positive qrels", f"with that many, from {low} to {high} positive qrels fit"
     return None
+
+
+@task_rules("impossible-lengths")
+def impossible_lengths(task: Task) -> Iterator[Problem]:
+    """The median and the mean length lie between the shortest and the longest."""
+    for side, lengths in task.spec.length_spread or ():
+        if lengths is None:
+            continue
+        middle = {"median": lengths.median, "mean": getattr(task.spec.mean_chars, side, None), "max": lengths.max}
+        for name, length in middle.items():
+            if length is not None and not (lengths.min or 0) <= length <= (
+                length if lengths.max is None else lengths.max
+            ):
+                message = f"the {name} {side} length, {length}, does not lie between the shortest and the longest"
+                yield Problem(message, task.document.locate("length_spread", side, "min"), task.mismatch_help)
+                break

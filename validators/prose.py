@@ -11,7 +11,7 @@ from nanospec.core.wording import choose_from
 from nanospec.prose.named_figures import figures_of, flattened
 from nanospec.prose.placeholders import MOST_REPORTED, PLACEHOLDER, locate_in_passage, passages, placeholder_findings
 from nanospec.spec.figures import rounded
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import Owner, Task
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import Problem, prose_rules
 
@@ -46,7 +46,7 @@ _LITERAL = re.compile(
 
 
 @prose_rules("unknown-placeholder", waivable=False)
-def unknown_placeholder(owner: Task | Group) -> Iterator[Problem]:
+def unknown_placeholder(owner: Owner) -> Iterator[Problem]:
     """A placeholder in `description`, `prose` or a training note names no declared figure, or is more than a name:
     placeholders have no calls, filters or arithmetic."""
     for finding in placeholder_findings(owner):
@@ -54,7 +54,7 @@ def unknown_placeholder(owner: Task | Group) -> Iterator[Problem]:
 
 
 @prose_rules("unmatched-figure")
-def unmatched_figure(owner: Task | Group) -> Iterator[Problem]:
+def unmatched_figure(owner: Owner) -> Iterator[Problem]:
     """A number typed into `description`, `prose` or a training note matches no figure of the task or the group, at the
     precision typed. One that looks like a score (0.9618) is an error. One that looks like a mean, a share or a count
     (35.78, 43%, 9,251, "200 queries") is a warning. Waive the rule where prose quotes a figure from elsewhere."""
@@ -80,7 +80,7 @@ def unmatched_figure(owner: Task | Group) -> Iterator[Problem]:
         )
 
 
-def _wrong_counts(owner: Task | Group, texts: dict[KeyPath, str]) -> Iterator[Problem]:
+def _wrong_counts(owner: Owner, texts: dict[KeyPath, str]) -> Iterator[Problem]:
     found = {(path, match[0]): match for path, text in texts.items() for match in _COUNT.finditer(text)}
     figures = dict(flattened(figures_of(owner))) if found else {}
     for (path, written), match in found.items():
@@ -96,7 +96,7 @@ def _wrong_counts(owner: Task | Group, texts: dict[KeyPath, str]) -> Iterator[Pr
             )
 
 
-def _parts_counted(owner: Task | Group, whole: str) -> set[int]:
+def _parts_counted(owner: Owner, whole: str) -> set[int]:
     """The counts that follow from the figures: what a profile finds or misses."""
     tasks = [owner] if isinstance(owner, Task) else owner.tasks
     if whole in ("documents", "tasks"):
@@ -120,18 +120,18 @@ def _matches_any(typed: Decimal, figures: set[Decimal]) -> bool:
     return any(abs(figure - typed) < 1 and rounded(figure, decimals) == typed for figure in figures)
 
 
-def _recipe_settings(owner: Task | Group) -> set[Decimal]:
+def _recipe_settings(owner: Owner) -> set[Decimal]:
     """Such as BM25's b, 0.75, which looks like a score."""
     settings = [value for subset in owner.subsets.values() for _, value in subset.recipe or ()]
     return {Decimal(str(value)) for value in settings if isinstance(value, float | Decimal)}
 
 
 @prose_rules("unused-prose")
-def unused_prose(owner: Task | Group) -> Iterator[Problem]:
+def unused_prose(owner: Owner) -> Iterator[Problem]:
     """A paragraph under `prose.profiles` is for a profile that has no scores, so no page would show it."""
     if not owner.spec.prose:
         return
-    tasks = owner.tasks if isinstance(owner, Group) else [owner]
+    tasks = [owner] if isinstance(owner, Task) else owner.tasks
     known = list(dict.fromkeys(name for task in tasks for name in task.spec.profiles if task.scores(name)))
     for name in owner.spec.prose.profiles:
         if name not in known:

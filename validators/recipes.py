@@ -19,7 +19,8 @@ class RecipeFault(NamedTuple):
 def recipe_faults(recipe: Recipe, language: str | None) -> Iterator[RecipeFault]:
     """`language` is the task's, where that is known."""
     if isinstance(recipe, Bm25sRecipe | PyseriniRecipe):
-        for key, name, known in (("tokenizer", recipe.tokenizer, TOKENIZERS), ("stemmer", recipe.stemmer, STEMMERS)):
+        tokenizer = None if isinstance(recipe, Bm25sRecipe) and recipe.has_unknown_tokens else recipe.tokenizer
+        for key, name, known in (("tokenizer", tokenizer, TOKENIZERS), ("stemmer", recipe.stemmer, STEMMERS)):
             if name is not None and name not in known:
                 yield RecipeFault(key, f"no {key} is named `{name}`", choose_from(name, known))
     match recipe:

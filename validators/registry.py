@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic, ParamSpec
 from nanospec.core.findings import Finding, Location, Severity
 
 if TYPE_CHECKING:
-    from nanospec.spec.tasks import Group, Task
+    from nanospec.spec.tasks import Collection, Group, Owner, Task
     from nanospec.tables.dataset import TaskData
     from nanospec.validators.lists import StoredSubset
     from nanospec.validators.profiles import DeclaredProfile
@@ -86,10 +86,11 @@ class RuleSet(Generic[P]):
 
 catalogue_rules: RuleSet[[list[Group]]] = RuleSet("Settings")
 setting_rules: RuleSet[[Task | Group]] = RuleSet("Settings")
+collection_rules: RuleSet[[Collection, list[Group]]] = RuleSet("Settings")
 task_rules: RuleSet[[Task]] = RuleSet("Figures")
 profile_rules: RuleSet[[DeclaredProfile]] = RuleSet("Figures")
 group_rules: RuleSet[[Group]] = RuleSet("Figures")
-prose_rules: RuleSet[[Task | Group]] = RuleSet("Prose")
+prose_rules: RuleSet[[Owner]] = RuleSet("Prose")
 integrity_rules: RuleSet[[TaskData]] = RuleSet("Data")
 data_rules: RuleSet[[Task, TaskData]] = RuleSet("Data")
 list_rules: RuleSet[[StoredSubset]] = RuleSet("Stored lists")

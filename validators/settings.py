@@ -12,14 +12,14 @@ from nanospec.spec.tasks import CORE_TABLES, Group, Task, fused_from
 from nanospec.validators.recipes import recipe_faults
 from nanospec.validators.registry import RULES, Problem, catalogue_rules, setting_rules
 
-Owner = TypeVar("Owner", Task, Group)
+Named = TypeVar("Named", Task, Group)
 
 RESERVED_TASK_NAMES = ("group", "index")
 WIDEST_TOLERANCE = Decimal("0.05")
 
 
-def _repeats(owners: Iterable[Owner]) -> Iterator[Problem]:
-    first: dict[str, Owner] = {}
+def _repeats(owners: Iterable[Named]) -> Iterator[Problem]:
+    first: dict[str, Named] = {}
     for owner in owners:
         earlier = first.setdefault(owner.name.lower(), owner)
         if earlier is not owner:

@@ -8,11 +8,11 @@ from dataclasses import replace
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report, Waived
 from nanospec.spec.models import Waiver
-from nanospec.spec.tasks import Group, Task, waivers_of
+from nanospec.spec.tasks import Owner, Task, waivers_of
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import RULES
 
-_FIGURES = "counts", "positives_per_query", "mean_chars", "profiles", "hashes", "totals"
+_FIGURES = "counts", "positives_per_query", "mean_chars", "length_spread", "profiles", "hashes", "totals"
 
 
 def _covers(waiver: Waiver, finding: Finding) -> bool:
@@ -29,7 +29,7 @@ def _with_waiver_offered(finding: Finding) -> Finding:
     return replace(finding, help=f"{finding.help}\nor, to keep it as it is, add to `waivers`: {waiver}")
 
 
-def apply_waivers(owner: Task | Group, findings: Iterable[Finding]) -> Report:
+def apply_waivers(owner: Owner, findings: Iterable[Finding]) -> Report:
     """A task's findings are covered by its group's waivers too."""
     waivers = waivers_of(owner) if isinstance(owner, Task) else owner.spec.waivers
     report = Report()
@@ -41,12 +41,12 @@ def apply_waivers(owner: Task | Group, findings: Iterable[Finding]) -> Report:
     return report
 
 
-def is_waived(owner: Task | Group, rule: str, subset: str | None = None, keys: KeyPath = ()) -> bool:
+def is_waived(owner: Owner, rule: str, subset: str | None = None, keys: KeyPath = ()) -> bool:
     finding = Finding(rule, "", Location(owner.document.path, keys=keys), subset=subset)
     return bool(apply_waivers(owner, [finding]).waived)
 
 
-def stale_waivers(owners: Iterable[Task | Group], report: Report) -> Iterator[Finding]:
+def stale_waivers(owners: Iterable[Owner], report: Report) -> Iterator[Finding]:
     """The waivers that covered nothing, although the report shows that their rule ran on all that they speak of."""
     asked = {result.check for result in report.results}
     done = {(result.task, result.subset, result.check) for result in report.results if result.measured}

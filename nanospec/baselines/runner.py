@@ -16,9 +16,10 @@ from nanospec.core.errors import UnavailableError
 from nanospec.scoring.metrics import cut_at, with_safeguard, without_self_matches
 from nanospec.scoring.ranking import Ranking
 from nanospec.scoring.ties import Ties
-from nanospec.spec.recipes import Recipe
+from nanospec.spec.recipes import Bm25sRecipe, Recipe
 from nanospec.spec.tasks import Subset, Task
 from nanospec.tables.dataset import TaskData
+from nanospec.tables.token_record import RECORD_FILE_OF_TOKENS, RECORDED_TABLE
 
 
 def _decoded(payload: bytes) -> Ranking:
@@ -56,12 +57,22 @@ class Runner:
             data.corpus, data.queries, task.language, subset.depth + task.exclude_self_matches, self._cache,
             folder or task.group.folder, self.trust_remote_code, sources,
         )  # fmt: skip
-        ranking = self._rank(engine or subset.recipe.engine, subset.recipe, search)
+        ranking = self._rank(engine or subset.recipe.engine, self._settled(subset, subset.recipe), search)
         if task.exclude_self_matches:
             ranking = replace(ranking, lists=cut_at(without_self_matches(ranking.lists), subset.depth))
         if subset.safeguard:
             ranking = replace(ranking, lists=with_safeguard(ranking.lists, data.positives, subset))
         return ranking
+
+    def _settled(self, subset: Subset, recipe: Recipe) -> Recipe:
+        if not (isinstance(recipe, Bm25sRecipe) and recipe.has_unknown_tokens):
+            return recipe
+        if not ((recorded := self.data.recorded_tokens) and recorded.tokenizer and subset.table == RECORDED_TABLE):
+            raise UnavailableError(
+                f"its tokenizer is unknown, and no {RECORD_FILE_OF_TOKENS} beside the tables settles it; "
+                "run `nanospec fetch`, or name it in the recipe"
+            )
+        return recipe.model_copy(update={"tokenizer": recorded.tokenizer, "stemmer": recorded.stemmer})
 
     def _rank(self, name: str, recipe: Recipe, search: Search) -> Ranking:
         engine = import_module(f"nanospec.baselines.engines.{name}")

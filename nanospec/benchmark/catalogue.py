@@ -15,9 +15,9 @@ from nanospec.core.parallel import Failure, run_all
 from nanospec.core.report import Report
 from nanospec.core.wording import choose_from, some_of
 from nanospec.spec.loader import load_specs
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import Group, Owner, Task
 from nanospec.tables.roots import checked_data_folder, group_root, task_root
-from nanospec.validators.registry import catalogue_rules, setting_rules
+from nanospec.validators.registry import catalogue_rules, collection_rules, setting_rules
 from nanospec.validators.waivers import apply_waivers, stale_waivers
 
 Outcome = TypeVar("Outcome")
@@ -40,6 +40,7 @@ class Catalogue:
         """What loading the specs found, and the rules on their names, subsets, recipes and waivers."""
         own = [apply_waivers(group, setting_rules.run(None, group)) for group in self.groups]
         own += [apply_waivers(task, found) for task in self.tasks if (found := setting_rules.run(task.id, task))]
+        own += [Report(collection_rules.run(None, each, self.groups)) for each in self.specs.collections]
         return Report.of(Report(self.specs.findings + catalogue_rules.run(None, self.groups)), *own)
 
     @cached_property
@@ -91,7 +92,8 @@ class Catalogue:
 
     def conclude(self, report: Report) -> None:
         """What can be said only when every check has run."""
-        whole = [group for group in self.specs.whole_groups if group.whole]
+        whole: list[Owner] = [group for group in self.specs.whole_groups if group.whole]
+        whole += [collection for collection in self.specs.collections if collection.whole]
         report.findings = capped([*report.findings, *stale_waivers([*self.tasks, *whole], report)])
         report.findings += self.data_findings(report.strict)
 

@@ -9,7 +9,7 @@ from typing import Any
 from nanospec.spec.figures import MEAN_DECIMALS, METRIC_LABELS, SCORE_DECIMALS, rounded
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
-from nanospec.tables.measure import measure_counts, measure_lengths, measure_positives
+from nanospec.tables.measure import measure_counts, measure_length_spread, measure_lengths, measure_positives
 from nanospec.tables.roots import is_in_cache, is_rebuilt
 from nanospec.validators.lists import StoredSubset
 
@@ -27,6 +27,7 @@ def measure_task(task: Task, data: TaskData, subsets: Sequence[StoredSubset]) ->
         "counts": measure_counts(data),
         "positives_per_query": measure_positives(data),
         "mean_chars": measure_lengths(data),
+        "length_spread": measure_length_spread(data) if task.spec.length_spread else {},
         "profiles": {each.subset.name: each.measured.figures for each in subsets},
         "hashes": {} if is_rebuilt(task, data) else hashes,
     }

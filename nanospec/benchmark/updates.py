@@ -10,7 +10,7 @@ from nanospec.benchmark.spec_values import as_written, measure_task
 from nanospec.scoring.comparison import least_decimals, mismatches
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
 from nanospec.spec.models import Counts, TaskSpec
-from nanospec.spec.tasks import CORE_TABLES, Group, Task, weighted_score
+from nanospec.spec.tasks import CORE_TABLES, Group, Task, totals, weighted_score
 from nanospec.spec.yaml.document import Document, KeyPath
 from nanospec.spec.yaml.editing import Changes, Edit, edit_spec, written_values
 from nanospec.spec.yaml.parsing import parse_or_raise
@@ -25,6 +25,7 @@ _RULE_OF_SECTION = {
     "counts": "count-mismatch",
     "positives_per_query": "positives-mismatch",
     "mean_chars": "length-mismatch",
+    "length_spread": "length-mismatch",
     "hashes": "hash-mismatch",
 }
 
@@ -36,13 +37,19 @@ def is_skeleton(task: Task) -> bool:
 
 
 def corrections(task: Task, data: TaskData, subsets: Sequence[StoredSubset]) -> dict[KeyPath, object]:
-    """The declared figures and hashes that are wrong, unless waived. Built lists that hold correct none."""
-    declared = dict(_leaves(written_values(task.document)))
+    """What the data shows to be wrong. Built lists that hold correct nothing."""
     differing = [each for each in subsets if not (each.built and each.judged.basis != "exact" and not each.mismatches)]
+    return differing_figures(task, measure_task(task, data, differing))
+
+
+def differing_figures(task: Task, right: dict[str, Any]) -> dict[KeyPath, object]:
+    """The declared figures and hashes that do not fit the `right` ones, unless waived."""
+    declared = dict(_leaves(written_values(task.document)))
     return {
         path: _written_like(declared[path], value, least_decimals(str(path[-1])))
-        for path, value in _leaves(measure_task(task, data, differing))
+        for path, value in _leaves(right)
         if path in declared
+        and value is not None
         and not _fits(declared[path], value, str(path[-1]))
         and not is_waived(task, *_rule_for(path), path)
     }
@@ -84,7 +91,7 @@ def applied(task: Task, changes: Changes) -> Edit:
 def group_changes(group: Group) -> dict[KeyPath, object]:
     """The declared totals and weighted scores that no longer fit `group.tasks`. None is added."""
     changes: dict[KeyPath, object] = {}
-    summed = group.totals()
+    summed = totals(group.tasks)
     for key, total in group.spec.totals or ():
         if total not in (None, summed[key]) and not is_waived(group, "group-total-mismatch", None, ("totals", key)):
             changes["totals", key] = summed[key]
@@ -109,7 +116,9 @@ def _subset_of(path: KeyPath) -> str | None:
 
 
 def _fits(declared: Any, measured: Any, key: str) -> bool:
-    return declared == measured if isinstance(declared, str) else not mismatches({key: declared}, {key: measured})
+    return (
+        declared == measured if isinstance(declared, str) else not mismatches({key: declared}, {key: float(measured)})
+    )
 
 
 def _written_like(declared: object, measured: Any, floor: int) -> object:

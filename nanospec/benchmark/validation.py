@@ -26,11 +26,13 @@ from nanospec.validators.waivers import apply_waivers
 
 
 def validate_groups(catalogue: Catalogue) -> Report:
-    """The settings, and the groups' own figures."""
+    """The settings, and the own figures of groups and collections."""
     report = Report.of(catalogue.settings)
     for group in catalogue.groups:
         figures = group_rules.run(None, group) + prose_rules.run(None, group) if group.whole else []
         report.include(apply_waivers(group, [*figures, *group.record_faults]))
+    for collection in catalogue.specs.collections:
+        report.include(apply_waivers(collection, prose_rules.run(None, collection) if collection.whole else []))
     return report
 
 

@@ -19,6 +19,7 @@ class SchemaKind(StrEnum):
     group = "group"
     task = "task"
     config = "config"
+    collection = "collection"
 
 
 @app.command()
@@ -45,9 +46,7 @@ def rules(
 
 @app.command()
 def schema(
-    kind: Annotated[
-        SchemaKind | None, typer.Argument(help="Print this schema. Without it, all three are written.")
-    ] = None,
+    kind: Annotated[SchemaKind | None, typer.Argument(help="Print this schema. Without it, all are written.")] = None,
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write them.")] = Path("schemas"),
     overwrite: options.OverwriteOthers = False,
 ) -> None:

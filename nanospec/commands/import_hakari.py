@@ -1,27 +1,37 @@
-"""`import hakari`: specs from a folder of published task metadata, with the figures as published."""
+"""`import hakari`: specs from a checkout of HAKARI-Bench, with the figures as published."""
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from nanospec.core.errors import NanospecError
-from nanospec.core.files import StrPath, write_atomically
+from nanospec.core.files import StrPath
 from nanospec.core.report import Report
-from nanospec.core.staging import Stage, refuse_replacing, staging
 from nanospec.core.wording import choose_from
-from nanospec.hakari.metadata import read_folder
-from nanospec.hakari.specs import render_group
+from nanospec.hakari.checkout import Checkout
+from nanospec.hakari.importing import imported_specs, write_specs
+from nanospec.hakari.ledger import Ledger, LeftOut
+from nanospec.hakari.updating import figure_edits
+from nanospec.spec.tasks import Group, Task
 
 
 @dataclass
 class ImportReport(Report):
-    """`groups` counts the groups found; `written` lists the files that were new or replaced."""
+    """`groups` counts the groups found; `written` lists the files that were new or replaced.
+
+    `left_out` counts what no spec holds. `notes` name the corrections that were applied, and what could not be known.
+    """
 
     groups: int = 0
     written: list[Path] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, object]:
+        own = {"written": [path.as_posix() for path in self.written], "left_out": [*map(asdict, self.left_out)]}
+        return super().to_dict() | own | {"notes": self.notes}
 
 
 def import_hakari(
@@ -31,28 +41,30 @@ def import_hakari(
     groups: Iterable[str] = (),
     examples: bool = False,
     overwrite: bool = False,
+    update: bool = False,
 ) -> ImportReport:
-    """Write a group for each `backing_dataset` (or for `groups` alone). If a spec is in the way, write nothing."""
-    report = ImportReport()
-    found = read_folder(Path(source), report)
-    wanted = [groups] if isinstance(groups, str) else list(groups)
+    """Write a group for each `backing_dataset` (or for `groups` alone). If a spec is in the way, write nothing.
+
+    With `update`, only rewrite the figures of the specs that exist.
+    """
+    if update and (overwrite or examples):
+        raise NanospecError("--update rewrites figures alone, so it goes with neither --overwrite nor --examples")
+    checkout = Checkout(Path(source), examples, ledger := Ledger())
+    wanted = [groups] if isinstance(groups, str) else list(dict.fromkeys(groups))
     for name in wanted:
-        if name not in found:
-            raise NanospecError(f"{source} holds no group `{name}`; {choose_from(name, found)}")
-    texts: dict[Path, str] = {}
-    for name in wanted or found:
-        if rendered := render_group(found[name], examples, report):
-            texts |= {Path(specs, name, file): text for file, text in rendered.items()}
-            report.groups += 1
-            report.tasks += len(rendered) - 1
-    changed = [path for path, text in texts.items() if not path.is_file() or path.read_bytes() != text.encode()]
-    remedy = "Pass --overwrite, choose groups with --group, or import into another folder with --specs"
-    refuse_replacing([] if overwrite else changed, remedy)
-    with contextlib.ExitStack() as opened:  # a new folder arrives by one rename, and none until all are written
-        stages: dict[Path, Stage] = {}
-        for path in changed:
-            folder = path.parent if Path(specs).exists() else Path(specs)
-            stages[folder] = stages.get(folder) or opened.enter_context(staging(folder))
-            write_atomically(stages[folder].path_for(path), texts[path])
-    report.written = changed
+        if name not in checkout.tasks:
+            raise NanospecError(f"{source} holds no group `{name}`; {choose_from(name, checkout.tasks)}")
+    report = ImportReport(ledger.findings, notes=ledger.notes)
+    if update:
+        for edits in figure_edits(Path(specs), wanted or checkout.tasks, checkout).values():
+            report.groups, report.tasks = report.groups + 1, report.tasks + len(edits) - 1
+            report.written += [edit.path for edit in edits if edit.changed]
+            for edit in edits:
+                edit.write()
+        return report
+    owners = imported_specs(wanted, checkout)
+    report.groups = sum(isinstance(owner, Group) for owner in owners)
+    report.tasks = sum(isinstance(owner, Task) for owner in owners)
+    report.written = write_specs(owners, Path(specs), overwrite)
+    report.left_out = ledger.left_out
     return report

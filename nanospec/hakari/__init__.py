@@ -1,1 +1,1 @@
-"""Turns HAKARI-Bench's published metadata into specs."""
+"""Turns a checkout of HAKARI-Bench into specs."""

@@ -6,38 +6,28 @@ import json
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
-from nanospec.core.report import Report
+from nanospec.hakari.ledger import Ledger
+from nanospec.hakari.values import Published, PublishedReference, bookkeeping, checked_copies, invalid_source
 from nanospec.spec.base import Language, Name
 from nanospec.spec.figures import MEAN_DECIMALS, SCORE_DECIMALS, margin_of
 from nanospec.spec.yaml.document import read_text
-from nanospec.spec.yaml.parsing import dotted
 from nanospec.validators.settings import RESERVED_TASK_NAMES
 
-# Published keys that no spec has a place for: the source's own bookkeeping, drafts, and figures that nothing checks.
-_LEFT_OUT = frozenset(
-    """schema_version document_status document_path source_research source_dataset_id source_task source label
-    query_median query_max document_median document_max synthetic_data leakage_risk source_notes source_confidence
-    full_chars limit_chars nano_dataset""".split()  # noqa: SIM905
-)
 
-
-class _Source(BaseModel):
-    model_config = ConfigDict(extra="allow")
-
-
-class _Counts(_Source):
+class _Counts(Published):
     queries: int
     documents: int
     positive_qrels: int
 
 
-class _Positives(_Source):
+class _Positives(Published):
+    LEFT_OUT = checked_copies("multi_positive_query_percent")
+
     average: Decimal | None = None
     min: int | None = None
     median: Decimal | None = None
@@ -46,17 +36,28 @@ class _Positives(_Source):
     multi_positive_query_percent: Decimal | None = None
 
 
-class _Lengths(_Source):
+class _Lengths(Published):
     query_mean: Decimal | None = None
     document_mean: Decimal | None = None
+    query_median: Decimal | None = None
+    document_median: Decimal | None = None
+    query_max: int | None = None
+    document_max: int | None = None
 
 
-class _Scores(_Source):
+class _Scores(Published):
+    LEFT_OUT = checked_copies("ndcg_at_10 hit_at_10") | bookkeeping("source")
+
     ndcg_at_10: Decimal | None = None
     hit_at_10: Decimal | None = None
 
 
 class SourceSubset(_Scores):
+    LEFT_OUT = bookkeeping("source label") | checked_copies(
+        """relevant_coverage_at_100 candidate_count_min candidate_count_max candidate_count_mean query_count
+        query_coverage rows_with_101_candidates"""
+    )
+
     config: Name
     top_k: int
     recall_at_100: Decimal | None = None
@@ -70,45 +71,63 @@ class SourceSubset(_Scores):
     rows_with_101_candidates: int | None = None
 
 
-class _Learning(_Source):
+class _LeakageAudit(Published):
+    dataset: str | None = Field(default=None, alias="source_dataset")
+    rows_scanned: int | None = Field(default=None, alias="source_train_rows_scanned")
+    queries: int | None = Field(default=None, alias="nano_query_rows")
+    exact_queries: int | None = Field(default=None, alias="normalized_exact_query_matches")
+    exact_positives: int | None = Field(default=None, alias="normalized_exact_positive_matches")
+    near_queries: int | None = Field(default=None, alias="high_shingle_query_matches")
+    near_positives: int | None = Field(default=None, alias="high_shingle_positive_matches")
+    risk: str | None = None
+
+
+class _LeakageRisk(Published):
+    risk: str | None = None
+    dataset: str | None = Field(default=None, alias="source_dataset")
+    remedy: str | None = Field(default=None, alias="recommended_filter")
+
+
+class Learning(Published):
     original_train_split: str | None = None
     evaluation_split_origin: str | None = None
     train_eval_overlap_audit: str = "not_audited"
     leakage_note: str | None = None
     multi_positive_training: str | None = None
     useful_training_data: list[str] = Field(default=[])
+    synthetic_data: dict[str, str | list[str]] = Field(default={})
+    leakage_audit: _LeakageAudit | None = None
+    leakage_risk: _LeakageRisk | None = None
 
 
-class _Link(_Source):
+class _Link(Published):
     label: str
     url: str
 
 
-class _Links(_Source):
+class _Links(Published):
+    LEFT_OUT = bookkeeping("nano_dataset")
+
     source_urls: list[_Link] = Field(default=[])
 
 
-class _Reference(_Source):
-    title: str
-    url: str | None = None
-    year: int | None = None
-    doi: str | None = None
-    is_paper: bool = False
+class _ExampleText(Published):
+    LEFT_OUT = bookkeeping("full_chars limit_chars")
 
-
-class _ExampleText(_Source):
     text: str
     truncated: bool = False
 
 
-class _Example(_Source):
+class _Example(Published):
     query_id: str
     document_id: str
     query: _ExampleText
     positive_document: _ExampleText
 
 
-class SourceTask(_Source):
+class SourceTask(Published):
+    LEFT_OUT = bookkeeping("schema_version document_path") | checked_copies("example_count split_name")
+
     nano_set: Name
     backing_dataset: Name
     dataset_id: str
@@ -116,58 +135,41 @@ class SourceTask(_Source):
     split_name: Name | None = None
     language: Language
     category: str = "natural_language"
+    source_task: str | None = None
+    source_dataset_id: str | None = None
     counts: _Counts
     positives_per_query: _Positives = _Positives()
     text_stats_chars: _Lengths = _Lengths()
     bm25: _Scores = _Scores()
     candidate_subsets: dict[Name, SourceSubset] = Field(default={})
-    learning: _Learning | None = None
+    learning: Learning | None = None
     links: _Links = _Links()
-    references: list[_Reference] = Field(default=[])
+    references: list[PublishedReference] = Field(default=[])
     examples: list[_Example] = Field(default=[])
     example_count: int | None = None
 
+    @property
+    def id(self) -> str:
+        return f"{self.backing_dataset}/{self.task_name}"
 
-def read_source(path: Path) -> tuple[SourceTask, list[Finding]]:
-    """The task, with warnings about it. Raises InputError if the file is not task metadata."""
+
+def _read_task(path: Path) -> SourceTask:
+    """Raises InputError if the file is not task metadata. Keys beside `task_metadata` count as unknown keys in it."""
     remedy = "correct the file, or move it out of the folder"
     try:
         values = json.loads(read_text(path), parse_float=Decimal)
     except (ValueError, RecursionError) as error:
         place = Location(path, getattr(error, "lineno", None), getattr(error, "colno", None))
         raise InputError([Finding("invalid-source", f"not valid JSON: {error}", place, remedy)]) from error
-    if not isinstance(values, dict) or "task_metadata" not in values:
+    if not isinstance(values, dict) or not isinstance(own := values.pop("task_metadata", None), dict):
         raise InputError([Finding("invalid-source", "the file has no `task_metadata`", Location(path), remedy)])
     try:
-        task = SourceTask.model_validate(values["task_metadata"])
+        return SourceTask.model_validate(values | own)
     except ValidationError as invalid:
         raise invalid_source(path, invalid) from invalid
-    notes = [("source-conflict", conflict, "report it to the source") for conflict in _conflicts(task)]
-    if unknown := [key for key in values if key != "task_metadata"] + list(dict.fromkeys(_unknown_keys(task, ()))):
-        notes.append(("unknown-source-key", f"skipped the unknown {', '.join(unknown)}", "add what matters by hand"))
-    task_id = f"{task.backing_dataset}/{task.task_name}"
-    return task, [Finding(rule, message, Location(path), remedy, "warning", task_id) for rule, message, remedy in notes]
 
 
-def invalid_source(path: Path, invalid: ValidationError) -> InputError:
-    return InputError(
-        Finding("invalid-source", f"`{dotted(error['loc'])}`: {error['msg']}", Location(path), "correct the file")
-        for error in invalid.errors()
-    )
-
-
-def _unknown_keys(value: Any, path: tuple[str, ...]) -> Iterator[str]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _unknown_keys(item, path)
-    elif isinstance(value, dict | _Source):
-        extra = (value.model_extra or {}) if isinstance(value, _Source) else {}
-        yield from (f"`{dotted((*path, key))}`" for key in extra if key not in _LEFT_OUT)
-        for key, item in dict(value).items():
-            yield from () if key in extra else _unknown_keys(item, (*path, key))
-
-
-def _conflicts(task: SourceTask) -> Iterator[str]:
+def conflicts_in(task: SourceTask) -> Iterator[str]:
     """The source keeps many figures twice. Each row is a copy that is left out, and what the kept figures imply."""
     queries, spread = task.counts.queries, task.positives_per_query
     copies: list[tuple[str, Decimal | int | None, Decimal | int | None]] = [
@@ -198,29 +200,28 @@ def _conflicts(task: SourceTask) -> Iterator[str]:
             yield f"`{key}` is {copy}, but the figures that the spec takes give {round(kept, 10)}"
     if task.split_name not in (None, task.task_name):
         yield f"`split_name` is {task.split_name}, but the spec looks for its tables under {task.task_name}"
-    if task.learning and not task.learning.train_eval_overlap_audit.startswith("not_audited"):
-        yield f"`train_eval_overlap_audit` is {task.learning.train_eval_overlap_audit}, with no files: left not audited"
 
 
-def read_folder(source: Path, report: Report) -> dict[str, dict[Path, SourceTask]]:
-    files = sorted(file for file in source.rglob("*.json") if file.is_file() and not file.name.startswith("."))
+def read_metadata(folder: Path, ledger: Ledger) -> dict[str, dict[Path, SourceTask]]:
+    """By group, then by file."""
+    files = sorted(file for file in folder.rglob("*.json") if file.is_file() and not file.name.startswith("."))
     if not files:
-        raise NanospecError(f"{source} holds no .json files; name HAKARI-Bench's task_docs/metadata folder")
+        raise NanospecError(
+            f"{folder} holds no .json files; name a checkout of HAKARI-Bench, or its task_docs/metadata"
+        )
     found: dict[str, dict[Path, SourceTask]] = {}
     first_file: dict[str, Path] = {}
     for file in files:
         try:
-            task, warnings = read_source(file)
+            task = _read_task(file)
         except InputError as error:
-            report.findings += error.findings
+            ledger.findings += error.findings
             continue
-        report.findings += warnings
-        earlier = first_file.setdefault(f"{task.backing_dataset}/{task.task_name}".lower(), file)
+        earlier = first_file.setdefault(task.id.lower(), file)
         if earlier != file or task.task_name.lower() in RESERVED_TASK_NAMES:
-            message = f"the task name `{task.task_name}` is " + (
-                "reserved" if earlier == file else f"taken by {earlier}"
-            )
-            report.findings.append(Finding("invalid-source", message, Location(file), "rename the task"))
+            fault = "reserved" if earlier == file else f"taken by {earlier}"
+            message = f"the task name `{task.task_name}` is {fault}"
+            ledger.findings.append(Finding("invalid-source", message, Location(file), "rename the task"))
         else:
             found.setdefault(task.backing_dataset, {})[file] = task
     return found

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from nanospec.prose import printing
 from nanospec.prose.standings import score_table
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import Collection, Group, Owner, Task, totals
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,13 @@ class Figure:
 Figures: TypeAlias = dict[str, "Figure | Figures"]
 
 
-def figures_of(owner: Task | Group) -> Figures:
-    """A task's figures, with its group's under `group`; or a group's, with its tasks' under `tasks`."""
+def figures_of(owner: Owner) -> Figures:
+    """Beside its own, a task has `group`, a group has `tasks`, and a collection has `groups`."""
     if isinstance(owner, Task):
-        return task_figures(owner) | {"group": _group_figures(owner.group)}
-    return _group_figures(owner) | {"tasks": {task.name: task_figures(task) for task in owner.tasks}}
+        return task_figures(owner) | {"group": _summed_figures(owner.group)}
+    if isinstance(owner, Group):
+        return _summed_figures(owner) | {"tasks": {task.name: task_figures(task) for task in owner.tasks}}
+    return _summed_figures(owner) | {"groups": {group.name: figures_of(group) for group in owner.groups}}
 
 
 def flattened(figures: Figures, prefix: str = "") -> Iterator[tuple[str, Figure]]:
@@ -49,7 +51,7 @@ def _scores(scores: dict[str, Decimal]) -> Figures:
     return _styled(printing.score, **{metric.partition("@")[0]: value for metric, value in scores.items()})
 
 
-def _depths(owner: Task | Group) -> Figures:
+def _depths(owner: Owner) -> Figures:
     return {name: _styled(printing.count, depth=subset.depth) for name, subset in owner.subsets.items()}
 
 
@@ -65,6 +67,7 @@ def task_figures(task: Task) -> Figures:
         | _styled(printing.count, **spread)
         | _styled(printing.share, multi_positive_share=multi and printing.ratio(multi, counts.queries)),
         "mean_chars": _styled(printing.mean, **dict(spec.mean_chars or ())),
+        "length_spread": {side: _styled(printing.count, **dict(own or ())) for side, own in spec.length_spread or ()},
         "subsets": _depths(task),
         "profiles": {
             name: _scores(profile.scores())
@@ -76,9 +79,9 @@ def task_figures(task: Task) -> Figures:
     }
 
 
-def _group_figures(group: Group) -> Figures:
+def _summed_figures(group: Group | Collection) -> Figures:
     return {
-        "totals": _styled(printing.count, **group.totals()),
+        "totals": _styled(printing.count, **totals(group.tasks)),
         "subsets": _depths(group),
         "profiles": {name: _scores(scores) for name, scores in score_table(group).items()},
     }

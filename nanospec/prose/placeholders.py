@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from nanospec.core.findings import Finding, Location
 from nanospec.prose.named_figures import Figure, Figures, figures_of, flattened
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import Owner, Task
 from nanospec.spec.yaml.document import KeyPath
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ MOST_REPORTED = 20
 _SYNTAX_HELP = 'a placeholder only names a figure, as in {{ counts.queries }}; for the braces alone, write {{ "{{" }}'
 
 
-def passages(owner: Task | Group) -> Iterator[tuple[KeyPath, str]]:
+def passages(owner: Owner) -> Iterator[tuple[KeyPath, str]]:
     """Each text that may hold placeholders, with its place in the spec."""
     if owner.spec.description:
         yield ("description",), owner.spec.description
@@ -39,19 +39,24 @@ def passages(owner: Task | Group) -> Iterator[tuple[KeyPath, str]]:
         yield from ((("training", "useful_data", index), text) for index, text in enumerate(training.useful_data))
 
 
+def as_literal(text: str) -> str:
+    """Text that holds no placeholder, written so that none is read in it."""
+    return text.replace("{{", '{{ "{{" }}')
+
+
 def filled(text: str, figures: Figures) -> str:
     """A placeholder that names nothing stays as it is; `placeholder_findings` reports it."""
     return PLACEHOLDER.sub(lambda match: _value(match[1], figures) or match[0], text)
 
 
-def placeholder_findings(owner: Task | Group) -> list[Finding]:
+def placeholder_findings(owner: Owner) -> list[Finding]:
     used = [(path, match) for path, text in passages(owner) for match in PLACEHOLDER.finditer(text)]
     figures = figures_of(owner) if used else {}
     unknown = ((path, match) for path, match in used if _value(match[1], figures) is None)
     return [_finding(owner, path, match, figures) for path, match in islice(unknown, MOST_REPORTED)]
 
 
-def locate_in_passage(owner: Task | Group, path: KeyPath, written: str) -> Location:
+def locate_in_passage(owner: Owner, path: KeyPath, written: str) -> Location:
     """The place of some characters in a passage that may run over many lines; failing that, the passage's."""
     start = owner.document.locate(*path)
     offset = (start.column or 1) - 1
@@ -62,7 +67,7 @@ def locate_in_passage(owner: Task | Group, path: KeyPath, written: str) -> Locat
     return start
 
 
-def _finding(owner: Task | Group, path: KeyPath, match: re.Match[str], figures: Figures) -> Finding:
+def _finding(owner: Owner, path: KeyPath, match: re.Match[str], figures: Figures) -> Finding:
     name = " ".join((match[1] or "").split())
     message = "`{{` is never closed" if match[1] is None else f"the placeholder `{{{{ {name} }}}}` names no figure"
     close = difflib.get_close_matches(name, [known for known, _ in flattened(figures)], 1)

@@ -7,15 +7,15 @@ from decimal import Decimal
 from nanospec.core.wording import some_of
 from nanospec.spec.figures import METRIC_LABELS, METRICS, SCORE_DECIMALS, rounded
 from nanospec.spec.narrative import Claim
-from nanospec.spec.tasks import Group, Task, weighted_score
+from nanospec.spec.tasks import Owner, Task, weighted_score
 
 # By profile, then by metric.
 ScoreTable = dict[str, dict[str, Decimal]]
 
 
-def score_table(owner: Task | Group) -> ScoreTable:
+def score_table(owner: Owner) -> ScoreTable:
     """A task's declared scores, or a group's query-weighted ones."""
-    if isinstance(owner, Group):
+    if not isinstance(owner, Task):
         return weighted_table(owner.tasks)
     return {name: scores for name in (*owner.subsets, *owner.spec.profiles) if (scores := owner.scores(name))}
 

@@ -53,21 +53,15 @@ name: {SKELETON_TASK}
 
 
 def group_text(spec: GroupSpec, folder: Path) -> str:
-    return _schema_line("group", folder) + _commented(spec, _GROUP_COMMENTS) + _GROUP_HINTS
+    return schema_comment("group", folder) + _commented(spec, _GROUP_COMMENTS) + _GROUP_HINTS
 
 
 def task_text(spec: TaskSpec, folder: Path) -> str:
-    return _schema_line("task", folder) + _commented(spec, _TASK_COMMENTS) + _TASK_HINTS
+    return schema_comment("task", folder) + _commented(spec, _TASK_COMMENTS) + _TASK_HINTS
 
 
 def skeleton_text(folder: Path) -> str:
-    return _schema_line("task", folder) + _SKELETON + _TASK_HINTS
-
-
-def _schema_line(kind: str, folder: Path) -> str:
-    """An editor marks the whole file as faulty if the line points at nothing, so then it is left out."""
-    schema = folder.resolve().parent.parent / "schemas" / f"{kind}.schema.json"
-    return schema_comment(kind) if schema.is_file() else ""
+    return schema_comment("task", folder) + _SKELETON + _TASK_HINTS
 
 
 def _commented(spec: GroupSpec | TaskSpec, comments: dict[str, str]) -> str:

@@ -13,14 +13,15 @@ from typing import Literal
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, as_paths
 from nanospec.core.findings import Finding, Location
-from nanospec.spec.models import GroupSpec, TaskSpec
+from nanospec.spec.models import CollectionSpec, GroupSpec, TaskSpec
 from nanospec.spec.records import RECORD_FILE, load_records
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import Collection, Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import M, Parsed, parse
 
 SPEC_SUFFIXES = (".yaml", ".yml")
 GROUP_STEM = "group"
+COLLECTION_STEM = "collection"
 
 _SNIFFED_BYTES = 65_536
 _SPEC_KEY = re.compile(rb"""(?m)(^\W{0,4}|[{,] *)["']?spec_version["']? *:""")
@@ -39,18 +40,48 @@ class Specs:
     groups: list[Group] = field(default_factory=list)
     whole_groups: list[Group] = field(default_factory=list)
     tasks: list[Task] = field(default_factory=list)
+    collections: list[Collection] = field(default_factory=list)
     roots: dict[Path, bool] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     unloaded: list[str] = field(default_factory=list)
-    documents: list[tuple[Literal["group", "task"], Document]] = field(default_factory=list, repr=False)
+    documents: list[tuple[Literal["group", "task", "collection"], Document]] = field(default_factory=list, repr=False)
 
 
 def load_specs(paths: Paths = "specs", *, skeletons: bool = False) -> Specs:
-    """Load specs folders, group folders and task files. With `skeletons`, counts that a task lacks read as 0."""
+    """Load specs folders, groups, collections and task files. With `skeletons`, counts that a task lacks read as 0."""
     specs = Specs()
     for folder, chosen in _select(as_paths(paths), specs):
         _load_group(folder, chosen, specs, skeletons)
+    specs.collections = [collection.among(specs.groups) for collection in specs.collections]
     return specs
+
+
+def collection_file(folder: Path) -> Path | None:
+    """In a group's folder, a file of this name is a task."""
+    files = {file.stem: file for file in _spec_files(folder)}
+    return None if GROUP_STEM in files else files.get(COLLECTION_STEM)
+
+
+def load_collection(file: Path, specs: Specs) -> Collection | None:
+    document, parsed = _load_file(file, CollectionSpec)
+    if any(each.document.path.resolve() == file.resolve() for each in specs.collections):
+        return None
+    specs.findings += [*parsed.findings, *(_misplaced(each) for each in _spec_files(file.parent) if each != file)]
+    specs.documents += [("collection", document)] if document else []
+    if not (document and parsed.model):
+        return None
+    specs.collections.append(Collection(parsed.model, document))
+    return specs.collections[-1]
+
+
+def _members(collection: Collection) -> Iterator[tuple[Path, str | None]]:
+    """The folders of its groups, or where it leaves tasks out, the files of the others."""
+    for name in collection.spec.groups:
+        folder = Path(os.path.normpath(collection.document.path.parent / os.pardir / name))
+        files = [file for file in _spec_files(folder) if file.stem != GROUP_STEM] if folder.is_dir() else []
+        taken = [file.name for file in files if collection.takes(name, file.stem)]
+        if files and not collection_file(folder):
+            yield from ((folder, each) for each in (taken if len(taken) < len(files) else [None]))
 
 
 def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | None]]:
@@ -74,7 +105,11 @@ def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | 
                 f"{path} does not exist; name a specs folder, a group folder or a task file, "
                 "or make a start with `nanospec init DIR`"
             )
-        if path.is_file():
+        if (file := collection_file(path.parent if path.is_file() else path)) and path in (file, file.parent):
+            specs.roots.setdefault(Path(os.path.normpath(file.parent / os.pardir)), False)
+            for folder, name in _members(collection) if (collection := load_collection(file, specs)) else ():
+                choose(folder, name, False)
+        elif path.is_file():
             if not _is_spec_name(path.name):
                 raise NanospecError(f"{path} is not a spec; name a .yaml file, or a folder of them")
             choose(path.parent, None if path.stem == GROUP_STEM else path.name, False)
@@ -82,7 +117,10 @@ def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | 
             choose(path, None, False)
         else:
             for folder in _group_folders(path, specs):
-                choose(folder, None, folder != path)
+                if file := collection_file(folder):
+                    load_collection(file, specs)
+                else:
+                    choose(folder, None, folder != path)
     return chosen.values()
 
 

@@ -1,10 +1,10 @@
-"""The models of group.yaml and <task>.yaml."""
+"""The models of group.yaml, <task>.yaml and collection.yaml."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Annotated, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
 
@@ -17,6 +17,9 @@ from nanospec.spec.source import SourceSpec
 SPEC_VERSION: Final = 1
 
 Recall = Literal["pooled", "per_query"]
+ProseFormat = Annotated[
+    Literal["text", "markdown"], Field(description="How `prose` is read. Raw HTML is shown as typed in both.")
+]
 Depth = Annotated[int, Field(ge=1, le=1_000_000)]
 
 
@@ -106,6 +109,21 @@ class MeanChars(Model):
     document: Mean | None = Field(default=None, description="Over the documents.")
 
 
+class Lengths(Model):
+    """Lengths of some texts, in code points of the stripped text."""
+
+    min: Count | None = Field(default=None, description="The shortest.")
+    median: Mean | None = Field(default=None, description="Whole, or a half for an even number of texts.")
+    max: Count | None = Field(default=None, description="The longest.")
+
+
+class LengthSpread(Model):
+    """How the lengths are spread. Empty texts count."""
+
+    query: Lengths | None = Field(default=None, description="Over the queries.")
+    document: Lengths | None = Field(default=None, description="Over the documents.")
+
+
 class Totals(Model):
     """Sums over a group's tasks."""
 
@@ -133,20 +151,21 @@ class Waiver(Model):
 
 
 class Spec(Model):
-    """The keys that groups and tasks share."""
+    """The keys that every spec has."""
 
     spec_version: Annotated[int, Field(ge=1, le=SPEC_VERSION)] = Field(description="The format's version.")
-    name: Name = Field(description="The same as the name of the task's file, or of the group's folder.")
+    name: Name = Field(description="The same as the name of the task's file, or of the folder.")
     description: Text | None = Field(default=None, description="A sentence or two, for lists and the top of the page.")
-    subsets: dict[Name, SubsetSpec] = Field(default_factory=dict, description="Candidate subsets, by name.")
     claims: list[Claim] = Field(default_factory=list, description="Statements that the figures must support.")
     references: list[Citation] = Field(default_factory=list, description="Sources.")
+    bibtex: Text | None = Field(default=None, description="The entries to cite.")
     licence: Text | None = Field(default=None, description="The data's licence.")
     training: Training | None = Field(default=None, description="Training and leakage metadata.")
     provenance: Provenance | None = Field(default=None, description="Where the data and figures come from.")
     waivers: list[Waiver] = Field(
         default_factory=list, description="Accepted findings. A group's waivers cover its tasks too."
     )
+    extra: dict[str, Any] = Field(default_factory=dict, description="Any other values. Nothing checks or shows them.")
 
 
 class GroupSpec(Spec):
@@ -155,6 +174,7 @@ class GroupSpec(Spec):
     language: Language = Field(description="A BCP 47 tag, or `multilingual`.")
     collection: Name | None = Field(default=None, description="The collection that the group belongs to.")
     data: DataSource | None = Field(default=None, description="Where the tables are.")
+    subsets: dict[Name, SubsetSpec] = Field(default_factory=dict, description="Candidate subsets, by name.")
     recall: Recall = Field(
         default="pooled", description="`pooled`: positives found ÷ all positives. `per_query`: the mean."
     )
@@ -165,6 +185,18 @@ class GroupSpec(Spec):
         default_factory=dict, description="Query-weighted scores, checked against the tasks."
     )
     prose: GroupProse | None = Field(default=None, description="Paragraphs for the group's page.")
+    prose_format: ProseFormat = "text"
+
+
+class CollectionSpec(Spec):
+    """Groups that are reported together: collection.yaml, in a folder beside theirs."""
+
+    groups: list[Name] = Field(min_length=1, description="The members, by name.")
+    exclude: list[Text] = Field(
+        default_factory=list, description="Tasks that it leaves out: `group/task`, or a task's name for every group."
+    )
+    prose: GroupProse | None = Field(default=None, description="Paragraphs for the collection's page.")
+    prose_format: ProseFormat = "text"
 
 
 class TaskSpec(Spec):
@@ -179,11 +211,13 @@ class TaskSpec(Spec):
         default=1, description="Raise it with a change after which earlier results no longer compare."
     )
     family: Text | None = Field(default=None, description="The kind of retrieval, such as `Legal retrieval`.")
+    subsets: dict[Name, SubsetSpec] = Field(default_factory=dict, description="Candidate subsets, by name.")
     recall: Recall | None = Field(default=None, description="Overrides the group's.")
     exclude_self_matches: bool | None = Field(default=None, description="Overrides the group's.")
     counts: Counts = Field(description="The size of the task.")
     positives_per_query: PositivesPerQuery | None = Field(default=None, description="How the positives are spread.")
     mean_chars: MeanChars | None = Field(default=None, description="Mean text lengths.")
+    length_spread: LengthSpread | None = Field(default=None, description="The shortest, median and longest texts.")
     profiles: dict[Name, Profile] = Field(default_factory=dict, description="Reference scores, by subset name.")
     hashes: dict[Name, ContentHash] = Field(
         default_factory=dict, description="Content hashes of `corpus`, `queries`, `qrels` and of subsets, by name."

@@ -25,19 +25,23 @@ class TaskProse(Model):
     failure_modes: Text | None = Field(default=None, description="How retrievers go wrong here.")
     training_data: Text | None = Field(default=None, description="Training data that may help.")
     improvements: Text | None = Field(default=None, description="Model improvement notes.")
+    sections: dict[Text, Text] = Field(default_factory=dict, description="Further sections, by their headings.")
 
 
 class GroupProse(Model):
-    """An author's paragraphs for a group page. Name figures by placeholder."""
+    """An author's paragraphs for the page of a group or a collection. Name figures by placeholder."""
 
     overview: Text | None = Field(default=None, description="Opens the page.")
     measures: Text | None = Field(default=None, description="What the group measures.")
+    families: Text | None = Field(default=None, description="The kinds of task in it.")
     shape: Text | None = Field(default=None, description="The shape of the data.")
+    behaviour: Text | None = Field(default=None, description="Opens the sections on the profiles.")
     profiles: dict[Name, Text] = Field(
         default_factory=dict, description="A paragraph for each profile, by subset name."
     )
     interpretation: Text | None = Field(default=None, description="Interpretation notes.")
     training: Text | None = Field(default=None, description="Training and leakage notes.")
+    sections: dict[Text, Text] = Field(default_factory=dict, description="Further sections, by their headings.")
 
 
 class Claim(Model):
@@ -55,6 +59,7 @@ class Citation(Model):
     model_config = ConfigDict(title="Reference")
 
     title: Text = Field(description="As the source gives it.")
+    authors: list[Text] = Field(default_factory=list, description="In the source's order.")
     url: Text | None = Field(default=None, description="Pages link only http and https addresses.")
     year: Count | None = Field(default=None, description="The year of publication.")
     doi: Text | None = Field(default=None, description="Without the resolver's address.")
@@ -93,6 +98,28 @@ class Audit(Model):
         return all(hashes.get(table, audited) == audited for table, audited in self.hashes.items())
 
 
+class OutsideAudit(Model):
+    """An overlap audit that others made, as they report it. nanospec cannot check it."""
+
+    verdict: Text | None = Field(default=None, description="What they concluded.")
+    dataset: Text | None = Field(default=None, description="The training data that they scanned.")
+    rows_scanned: Count | None = Field(default=None, description="How many of its rows they read.")
+    queries: Count | None = Field(default=None, description="How many of the task's queries they sought.")
+    exact_queries: Count | None = Field(default=None, description="Matches of a query's normalised text.")
+    exact_positives: Count | None = Field(default=None, description="Matches of a positive's normalised text.")
+    near_queries: Count | None = Field(default=None, description="Near matches of a query.")
+    near_positives: Count | None = Field(default=None, description="Near matches of a positive.")
+    risk: Text | None = Field(default=None, description="The risk, in their words.")
+
+
+class LeakageRisk(Model):
+    """Training data that is known to hold, or may hold, the task's texts."""
+
+    risk: Text | None = Field(default=None, description="What may leak.")
+    dataset: Text | None = Field(default=None, description="The data set that may hold it.")
+    remedy: Text | None = Field(default=None, description="What to filter out.")
+
+
 class Training(Model):
     """Training and leakage metadata."""
 
@@ -103,7 +130,12 @@ class Training(Model):
     )
     leakage_note: Text | None = Field(default=None, description="What to keep out of training data.")
     useful_data: list[Text] = Field(default_factory=list, description="Kinds of training data that may help.")
-    audits: list[Audit] = Field(default_factory=list, description="Overlap audits. With none, the task is not audited.")
+    audits: list[Audit] = Field(default_factory=list, description="What `nanospec audit` found.")
+    outside_audit: OutsideAudit | None = Field(default=None, description="An audit that others made.")
+    leakage_risk: LeakageRisk | None = Field(default=None, description="A known risk that was not measured.")
+    synthetic_data: dict[Text, Text] = Field(
+        default_factory=dict, description="Advice on generating training data, by topic."
+    )
 
 
 class Cut(Model):
@@ -124,6 +156,16 @@ class Cut(Model):
         return [table for table, as_cut in self.hashes.items() if hashes.get(table, as_cut) != as_cut]
 
 
+class Upstream(Model):
+    """The data set that a task was cut from, where it has no `source`."""
+
+    dataset: Text | None = Field(default=None, description="Its name, or its id on the Hub.")
+    revision: Text | None = Field(default=None, description="Its commit.")
+    subset: Text | None = Field(default=None, description="Its subset or config.")
+    split: Text | None = Field(default=None, description="Its split.")
+    task: Text | None = Field(default=None, description="The task's name there.")
+
+
 class Provenance(Model):
     """Where the data and the figures come from."""
 
@@ -132,3 +174,4 @@ class Provenance(Model):
     )
     credit: Text | None = Field(default=None, description="Whom the data and figures are owed to.")
     cut: Cut | None = Field(default=None, description="How the task was cut from its source.")
+    upstream: Upstream | None = Field(default=None, description="What the publisher cut the task from.")

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from nanospec.spec.base import Count, Model, Name, Score, Text
+from nanospec.spec.tokenization import UNKNOWN_TOKENIZER
 
 Saturation = Annotated[float, Field(ge=0, le=1000, description="BM25's term-frequency saturation.")]
 LengthWeight = Annotated[float, Field(ge=0, le=1, description="BM25's length normalisation.")]
@@ -33,7 +34,7 @@ class Bm25sRecipe(BaseRecipe):
     )
     k1: Saturation = 1.5
     b: LengthWeight = 0.75
-    tokenizer: Text = Field(description="The tokenizer's name.")
+    tokenizer: Text = Field(description="The tokenizer's name, or `unknown`, which leaves a rerun not run.")
     stemmer: Stemmer = None
     padded: bool = Field(default=True, description="Whether zero-score documents fill each list up to the depth.")
     ties: Literal["bm25s", "corpus"] = Field(
@@ -46,6 +47,10 @@ class Bm25sRecipe(BaseRecipe):
         description="How far Lucene's nDCG@10 on the same tokens may lie from the declared one. "
         "The default holds only for `bm25l` and `bm25+`; the other variants get none.",
     )
+
+    @property
+    def has_unknown_tokens(self) -> bool:
+        return self.tokenizer == UNKNOWN_TOKENIZER
 
     @property
     def has_floor(self) -> bool:

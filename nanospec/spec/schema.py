@@ -17,15 +17,20 @@ from nanospec.core.files import StrPath, write_atomically
 from nanospec.core.findings import Finding
 from nanospec.core.staging import refuse_replacing
 from nanospec.spec.config import EvaluationConfig
-from nanospec.spec.models import GroupSpec, TaskSpec
+from nanospec.spec.models import CollectionSpec, GroupSpec, TaskSpec
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import dotted
 from nanospec.spec.yaml.shapes import shape_of_model
 
-SchemaKind = Literal["group", "task", "config"]
+SchemaKind = Literal["group", "task", "config", "collection"]
 
 _MOST_ERRORS = 100
-MODELS: dict[SchemaKind, type[BaseModel]] = {"group": GroupSpec, "task": TaskSpec, "config": EvaluationConfig}
+MODELS: dict[SchemaKind, type[BaseModel]] = {
+    "group": GroupSpec,
+    "task": TaskSpec,
+    "config": EvaluationConfig,
+    "collection": CollectionSpec,
+}
 
 
 class _Generator(GenerateJsonSchema):
@@ -52,12 +57,12 @@ class _Generator(GenerateJsonSchema):
 
 
 def schema(kind: SchemaKind) -> dict[str, Any]:
-    """The JSON Schema of a group, a task or an evaluation config."""
+    """The JSON Schema of a group, a task, an evaluation config or a collection."""
     return {"$schema": _Generator.schema_dialect} | MODELS[kind].model_json_schema(schema_generator=_Generator)
 
 
 def write_schemas(out: StrPath = "schemas", *, overwrite: bool = False) -> list[Path]:
-    """Write group.schema.json, task.schema.json and config.schema.json into a folder. Others' need `overwrite`."""
+    """Write <kind>.schema.json of each kind into a folder. Others' need `overwrite`."""
     paths = {kind: Path(out, f"{kind}.schema.json") for kind in MODELS}
     titles = {path: f'"title": "{MODELS[kind].__name__}"'.encode() for kind, path in paths.items() if path.is_file()}
     foreign = [path for path, title in titles.items() if not (overwrite or title in path.read_bytes())]

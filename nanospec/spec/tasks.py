@@ -1,19 +1,19 @@
-"""Loaded groups and tasks, with each task's inherited settings worked out."""
+"""Loaded tasks, groups and collections, with each task's inherited settings worked out."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from nanospec.core.findings import Finding, Location
 from nanospec.core.languages import primary_language
 from nanospec.spec.base import digest_of
-from nanospec.spec.models import GroupSpec, Recall, SubsetSpec, TaskSpec, Waiver
+from nanospec.spec.models import CollectionSpec, GroupSpec, Recall, SubsetSpec, TaskSpec, Waiver
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
 from nanospec.spec.records import Record
 from nanospec.spec.yaml.document import Document
@@ -135,15 +135,6 @@ class Group:
         for task in self.tasks:
             task.become(task.spec)
 
-    def totals(self) -> dict[str, int]:
-        counts = [task.spec.counts for task in self.tasks]
-        return {
-            "tasks": len(counts),
-            "queries": sum(count.queries for count in counts),
-            "documents": sum(count.documents for count in counts),
-            "positive_qrels": sum(count.positive_qrels for count in counts),
-        }
-
 
 @dataclass(eq=False)
 class Task:
@@ -216,7 +207,7 @@ class Task:
             and not self.spec.subsets.get(name, SubsetSpec()).recipe
         }
 
-    def chosen(self, names: Collection[str], bm25_only: bool) -> list[str]:
+    def chosen(self, names: Sequence[str], bm25_only: bool) -> list[str]:
         """The subsets with these names, or with none, all; of those, with `bm25_only`, the ones that BM25 makes."""
         return [
             name
@@ -255,6 +246,55 @@ class Task:
         own = self.spec.subsets.get(subset)
         is_own = own is not None and (getattr(own, key) is not None or subset not in self.group.spec.subsets)
         return (self.document if is_own else self.group.document).locate("subsets", subset, key, *rest)
+
+
+@dataclass(eq=False)
+class Collection:
+    """`groups` are the members that were loaded."""
+
+    spec: CollectionSpec
+    document: Document
+    groups: list[Group] = field(default_factory=list)
+    subsets: dict[str, Subset] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def whole(self) -> bool:
+        return {group.name for group in self.groups if group.whole} == set(self.spec.groups)
+
+    @cached_property
+    def tasks(self) -> list[Task]:
+        return [task for group in self.groups for task in group.tasks if self.takes(group.name, task.name)]
+
+    def takes(self, group: str, task: str) -> bool:
+        return task not in self.spec.exclude and f"{group}/{task}" not in self.spec.exclude
+
+    def among(self, groups: Iterable[Group]) -> Collection:
+        """The collection with those of these groups that are its members."""
+        members = [group for group in groups if group.name in self.spec.groups]
+        return replace(
+            self, groups=members, subsets={key: own for each in members for key, own in each.subsets.items()}
+        )
+
+
+Owner: TypeAlias = Task | Group | Collection
+
+
+def totals(tasks: Sequence[Task]) -> dict[str, int]:
+    counts = [task.spec.counts for task in tasks]
+    return {
+        "tasks": len(counts),
+        "queries": sum(count.queries for count in counts),
+        "documents": sum(count.documents for count in counts),
+        "positive_qrels": sum(count.positive_qrels for count in counts),
+    }
+
+
+def is_markdown(owner: Owner) -> bool:
+    return (owner.group if isinstance(owner, Task) else owner).spec.prose_format == "markdown"
 
 
 def weighted_score(tasks: list[Task], subset: str, metric: str) -> Decimal | None:

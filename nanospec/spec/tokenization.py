@@ -9,6 +9,8 @@ TOKENIZERS = {
     **dict.fromkeys(("english", "regex", "whitespace", "unicode", "turkic", "bigrams"), "words"),
     **dict.fromkeys(("kiwi", "newmm", "fugashi", "jieba", "pyvi"), "segmenters"),
 }
+# In place of a tokenizer's name: the publisher's choice is not known, so the recipe cannot be run.
+UNKNOWN_TOKENIZER = "unknown"
 # Anserini silently analyses any other language as English.
 ANALYZER_LANGUAGES = tuple("ar bn da de en es fa fi fr hi hu id it ja ko nl no pl pt ru sv te th tr uk zh".split())  # noqa: SIM905
 STEMMER_OF_LANGUAGE = {

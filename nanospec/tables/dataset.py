@@ -20,6 +20,7 @@ from nanospec.tables.hashes import hash_judgments, hash_lists, hash_texts
 from nanospec.tables.hints import Hints, PassedOver
 from nanospec.tables.marks import Mark, parsed_mark
 from nanospec.tables.rows import Judgment, RankedList, TextRow
+from nanospec.tables.token_record import RecordedTokens, recorded_tokens
 
 Row = TypeVar("Row")
 
@@ -36,6 +37,7 @@ class TaskData:
     passed_over: list[PassedOver] = field(default_factory=list)
     doubts: list[Finding] = field(default_factory=list)
     marks: dict[str, Mark | None] = field(default_factory=lambda: dict.fromkeys(CORE_TABLES))
+    recorded_tokens: RecordedTokens | None = None
 
     @cached_property
     def corpus(self) -> dict[str, str]:
@@ -152,7 +154,7 @@ def load_task_data(root: Path, task: str) -> TaskData:
     if findings:
         raise InputError([*doubts, *findings])
     marks = {table: parsed_mark(hints.marks.get(files[table][0])) for table in CORE_TABLES}
-    return TaskData(root, files, *rows, list(hints.passed_over.values()), doubts, marks)
+    return TaskData(root, files, *rows, list(hints.passed_over.values()), doubts, marks, recorded_tokens(root, task))
 
 
 def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:

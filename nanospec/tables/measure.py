@@ -35,3 +35,11 @@ def measure_lengths(data: TaskData) -> dict[str, float]:
 
 def _mean_length(texts: Collection[str]) -> float:
     return sum(len(text.strip()) for text in texts) / max(1, len(texts))
+
+
+def measure_length_spread(data: TaskData) -> dict[str, dict[str, float]]:
+    from statistics import median
+
+    sides = {"query": data.queries, "document": data.corpus}
+    lengths = {side: [len(text.strip()) for text in texts.values()] or [0] for side, texts in sides.items()}
+    return {side: {"min": min(each), "median": median(each), "max": max(each)} for side, each in lengths.items()}

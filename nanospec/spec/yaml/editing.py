@@ -58,7 +58,7 @@ def edit_spec(document: Document, changes: Changes) -> Edit:
     actual = written_values(document)
     wanted = copy.deepcopy(actual)
     for path, value in changes.items():
-        _put(wanted, path, value)
+        put_value(wanted, path, value)
     text, tried = document.text, set()
     # A change under an anchor reaches its aliases too. They come later in the file, so later rounds put them right.
     while (place := next(_differences(actual, wanted, ()), None)) is not None:
@@ -81,7 +81,7 @@ def written_values(document: Document) -> dict[str, Any]:
     return dict(values)
 
 
-def _put(values: Any, path: KeyPath, value: object) -> None:
+def put_value(values: Any, path: KeyPath, value: object) -> None:
     for step in path[:-1]:
         values = values[step] if isinstance(step, int) else values.setdefault(step, {})
     values[path[-1]] = copy.deepcopy(value)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -22,9 +24,31 @@ KEY_ORDER = (
         "description",
         "licence",
     ),
-    *("data", "source", "recall", "exclude_self_matches", "subsets", "totals", "counts", "positives_per_query"),
-    *("mean_chars", "profiles", "hashes", "claims", "waivers", "prose", "examples", "training"),
-    *("references", "provenance", "retired"),
+    *(
+        "groups",
+        "exclude",
+        "data",
+        "source",
+        "recall",
+        "exclude_self_matches",
+        "subsets",
+        "totals",
+        "counts",
+        "positives_per_query",
+    ),
+    *(
+        "mean_chars",
+        "length_spread",
+        "profiles",
+        "hashes",
+        "claims",
+        "waivers",
+        "prose_format",
+        "prose",
+        "examples",
+        "training",
+    ),
+    *("references", "bibtex", "provenance", "retired", "extra"),
 )
 _INLINE_WIDTH = 130
 _BaseDumper: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
@@ -54,6 +78,9 @@ def _represent_decimal(dumper: Any, figure: Decimal) -> Any:
 
 
 _Dumper.add_representer(Decimal, _represent_decimal)
+_Dumper.add_representer(
+    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
+)
 _Dumper.add_representer(
     dict, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data.items(), _fits_one_line(data))
 )
@@ -97,6 +124,7 @@ def dump_yaml(values: dict[str, Any]) -> str:
     return str(yaml.dump(_Block(values), Dumper=_Dumper, allow_unicode=True, width=1_000_000, sort_keys=False))
 
 
-def schema_comment(kind: str, schemas: str = "../../schemas") -> str:
-    """The first line of a spec, which gives editors completion."""
-    return f"# yaml-language-server: $schema={schemas}/{kind}.schema.json\n"
+def schema_comment(kind: str, folder: Path) -> str:
+    """The first line of a spec in `folder`, which gives editors completion. One that led nowhere would be a fault."""
+    schema = f"../../schemas/{kind}.schema.json"
+    return f"# yaml-language-server: $schema={schema}\n" * Path(os.path.normpath(folder.resolve() / schema)).is_file()
