@@ -21,6 +21,7 @@ from nanospec.validators import (  # noqa: F401
     runs,
     settings,
     sources,
+    typed_figures,
 )
 from nanospec.validators.registry import RULES, Rule
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nanospec.core.findings import Finding, Location
 
-_SAME = "it repeats a value that the spec holds"
+QUOTES_THE_DATA = "it quotes the data; --examples copies it"
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Ledger:
     notes: list[str] = field(default_factory=list)
     _counts: Counter[tuple[str, str]] = field(default_factory=Counter)
 
-    def leave_out(self, what: str, reason: str = _SAME, count: int = 1) -> None:
+    def leave_out(self, what: str, reason: str, count: int = 1) -> None:
         self._counts[what, reason] += count
 
     def conflict(self, file: Path, message: str, task: str | None = None) -> None:

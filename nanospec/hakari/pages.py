@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nanospec.hakari.ledger import Ledger
+from nanospec.hakari.ledger import QUOTES_THE_DATA, Ledger
 from nanospec.hakari.values import PublishedReference
 from nanospec.spec.yaml.document import KeyPath, read_text
 
@@ -61,7 +61,7 @@ def read_page(file: Path, places: Mapping[str, KeyPath], examples: bool, ledger:
         if rows and heading == "Example Data":
             ledger.leave_out(f"pages: {heading}", "it repeats the metadata's examples")
         elif heading == _SNIPPETS and not examples:
-            ledger.leave_out(f"pages: {heading}", "it quotes the data; --examples copies it")
+            ledger.leave_out(f"pages: {heading}", QUOTES_THE_DATA)
         elif rows and heading in _SUMMARIES:
             page.families |= _families(rows)
             ledger.leave_out(f"pages: {heading}", "the page computes this table; its families went to the tasks")

@@ -16,7 +16,7 @@ from nanospec.hakari.configs import Described, TaskConfig
 from nanospec.hakari.corrections import corrections_of
 from nanospec.hakari.figures import published_figures, stats_of_other_texts
 from nanospec.hakari.languages import is_code, languages_of, publishers_tokens
-from nanospec.hakari.ledger import Ledger
+from nanospec.hakari.ledger import QUOTES_THE_DATA, Ledger
 from nanospec.hakari.metadata import SourceTask, conflicts_in
 from nanospec.hakari.pages import PublishedPage
 from nanospec.hakari.recipes import published_subsets
@@ -147,7 +147,7 @@ def _task_values(
         values["extra"]["metadata"] = own
     ledger.leave_out(
         "metadata: examples",
-        "they quote the data; --examples copies them",
+        QUOTES_THE_DATA,
         len(task.examples) * (not checkout.examples),
     )
     return (

@@ -51,7 +51,8 @@ def extra_of(record: object, origin: str, ledger: Ledger, path: KeyPath = ()) ->
 
 
 def _general(*path: str | int) -> str:
-    return re.sub(r"\[\d+]", "[]", dotted(path))
+    """The same for every item of a list, and for every subset."""
+    return re.sub(r"\[\d+]|(?<=^candidate_subsets)\.[^.]+", "[]", dotted(path))
 
 
 def invalid_source(path: Path, invalid: ValidationError) -> InputError:

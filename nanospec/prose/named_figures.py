@@ -80,8 +80,14 @@ def task_figures(task: Task) -> Figures:
 
 
 def _summed_figures(group: Group | Collection) -> Figures:
+    summed = totals(group.tasks)
+    multi = [getattr(task.spec.positives_per_query, "multi_positive_queries", None) for task in group.tasks]
     return {
-        "totals": _styled(printing.count, **totals(group.tasks)),
+        "totals": _styled(printing.count, **summed),
+        "positives_per_query": _styled(
+            printing.fine_mean, mean=printing.ratio(summed["positive_qrels"], summed["queries"])
+        )
+        | _styled(printing.count, multi_positive_queries=None if None in multi else sum(filter(None, multi))),
         "subsets": _depths(group),
         "profiles": {name: _scores(scores) for name, scores in score_table(group).items()},
     }

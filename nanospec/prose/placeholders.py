@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial, reduce
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # An opening that is never closed matches alone. The bound keeps the search, and the parser's recursion, short.
 PLACEHOLDER = re.compile(r"\{\{(?:(.{0,300}?)\}\})?", re.DOTALL)
+_DOTTED_NAME = re.compile(r" *[a-z_]+(\.[A-Za-z_]\w*)+ *", re.ASCII)
 
 MOST_REPORTED = 20
 _SYNTAX_HELP = 'a placeholder only names a figure, as in {{ counts.queries }}; for the braces alone, write {{ "{{" }}'
@@ -46,25 +47,25 @@ def as_literal(text: str) -> str:
 
 def filled(text: str, figures: Figures) -> str:
     """A placeholder that names nothing stays as it is; `placeholder_findings` reports it."""
-    return PLACEHOLDER.sub(lambda match: _value(match[1], figures) or match[0], text)
+    return PLACEHOLDER.sub(lambda match: str(_resolved(match[1], figures) or match[0]), text)
 
 
 def placeholder_findings(owner: Owner) -> list[Finding]:
     used = [(path, match) for path, text in passages(owner) for match in PLACEHOLDER.finditer(text)]
     figures = figures_of(owner) if used else {}
-    unknown = ((path, match) for path, match in used if _value(match[1], figures) is None)
+    unknown = ((path, match) for path, match in used if _resolved(match[1], figures) is None)
     return [_finding(owner, path, match, figures) for path, match in islice(unknown, MOST_REPORTED)]
 
 
-def locate_in_passage(owner: Owner, path: KeyPath, written: str) -> Location:
-    """The place of some characters in a passage that may run over many lines; failing that, the passage's."""
-    start = owner.document.locate(*path)
-    offset = (start.column or 1) - 1
-    for number, line in islice(enumerate(owner.document.text.split("\n"), 1), (start.line or 1) - 1, None):
-        if (column := line.find(written, offset)) >= 0:
-            return Location(start.file, number, column + 1, len(written), line.rstrip("\r"))
-        offset = 0
-    return start
+def locate_in_passage(owner: Owner, path: KeyPath, passage: str, start: int, end: int) -> Location:
+    """The place of some characters of a passage that may run over many lines; failing that, the passage's."""
+    opening, written = owner.document.locate(*path), passage[start:end]
+    offset, earlier = (opening.column or 1) - 1, passage.count(written, 0, start)
+    for number, line in islice(enumerate(owner.document.text.split("\n"), 1), (opening.line or 1) - 1, None):
+        for found in islice(re.finditer(re.escape(written), line[offset:]), earlier, None):
+            return Location(opening.file, number, offset + found.start() + 1, len(written), line.rstrip("\r"))
+        offset, earlier = 0, earlier - line.count(written, offset)
+    return opening
 
 
 def _finding(owner: Owner, path: KeyPath, match: re.Match[str], figures: Figures) -> Finding:
@@ -72,19 +73,21 @@ def _finding(owner: Owner, path: KeyPath, match: re.Match[str], figures: Figures
     message = "`{{` is never closed" if match[1] is None else f"the placeholder `{{{{ {name} }}}}` names no figure"
     close = difflib.get_close_matches(name, [known for known, _ in flattened(figures)], 1)
     remedy = f"did you mean `{close[0]}`? A placeholder can name only what the spec declares" if close else _SYNTAX_HELP
-    place = locate_in_passage(owner, path, match[0])
+    place = locate_in_passage(owner, path, match.string, *match.span())
     return Finding("unknown-placeholder", message, place, remedy, task=owner.id if isinstance(owner, Task) else None)
 
 
-def _value(source: str | None, figures: Figures) -> str | None:
+def _resolved(source: str | None, figures: Figures) -> Figure | str | None:
     expression = _compiled(source) if source else None
     value = expression(figures) if expression else None
-    return str(value) if isinstance(value, Figure | str) else None
+    return value if isinstance(value, Figure | str) else None
 
 
 @lru_cache(maxsize=4096)
 def _compiled(source: str) -> Callable[[Figures], object] | None:
     """Only look-ups and quoted text pass: with no call, filter, operator or loop, nothing can run long or grow."""
+    if _DOTTED_NAME.fullmatch(source):  # the usual kind needs no parser, nor its import
+        return partial(reduce, _item, source.strip().split("."))
     from jinja2 import TemplateSyntaxError, nodes
 
     def allowed(node: nodes.Node) -> bool:
@@ -99,6 +102,10 @@ def _compiled(source: str) -> Callable[[Figures], object] | None:
     return None
 
 
+def _item(figures: Any, key: Any) -> Any:
+    return figures.get(key) if isinstance(figures, dict) and isinstance(key, str) else None
+
+
 @cache
 def _sandbox() -> SandboxedEnvironment:
     from jinja2.sandbox import SandboxedEnvironment
@@ -107,10 +114,10 @@ def _sandbox() -> SandboxedEnvironment:
         """Reaches the keys of the figures, and no attribute of any object."""
 
         def getattr(self, obj: Any, attribute: Any) -> Any:
-            return obj.get(attribute) if isinstance(obj, dict) and isinstance(attribute, str) else None
+            return _item(obj, attribute)
 
         def getitem(self, obj: Any, argument: Any) -> Any:
-            return self.getattr(obj, argument)
+            return _item(obj, argument)
 
     sandbox = FiguresOnly()
     sandbox.globals.clear()

@@ -1,0 +1,131 @@
+"""Finds the numbers that are typed into prose, and what the words around each say it is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal, cast
+
+from nanospec.prose.placeholders import PLACEHOLDER, passages
+from nanospec.spec.tasks import Owner, is_markdown
+from nanospec.spec.yaml.document import KeyPath
+
+Kind = Literal["score", "share", "decimal", "whole"]
+
+# It starts with the digit, so that the search can skip ahead. Korean and Thai put letters right beside a number.
+_START = re.compile(r"\d(?<![\w@,]\d)(?<![\w.,]\.\d)", re.ASCII)
+# Not a part of a name, a version (0.23.1) or a DOI.
+_NUMBER = re.compile(
+    r"""(?P<share>\d{1,3}(?:\.\d{1,4})?)\ ?(?:%|\s?per\ ?cent\b)
+    | (?: (?P<score>0?\.\d{2,17}|1\.0{2,17})
+        | (?P<decimal>(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,7})\.\d{1,6})
+        | (?P<whole>\d{1,3}(?:,\d{3}){1,4}|\d{1,3}(?:\ \d{3}){1,4}(?=\s+[a-z])|\d{1,12})
+      )(?![\w%]|[.,]\d)""",
+    re.VERBOSE | re.ASCII,
+)
+_SIGNIFICANCE = re.compile(r"\b[pα] ?[<>=≤≥] ?$")
+_NO_SHARE = re.compile(r"9\d ?% (?:confidence|CI|interval|bootstrap)|(?:100|0) ?%")
+_NO_COUNT = re.compile(r"(?:[/#-]|\d |\b(?:top|first|best|rank|lists? of) )$", re.IGNORECASE)
+_NOUN = re.compile(
+    r"""\s+(?:(?!(?:the|of|and|or|to|for|its|these|those|more|other|top|because)\b)[a-z-]+\s+){0,2}?
+    (queries|questions|documents|passages|positives|qrels?|judgments|tasks)\b""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_BOUND = re.compile(
+    r"\b(?:below|above|under|over|(?:more|less|fewer) than|at (?:least|most)|exceeds?)\s$", re.IGNORECASE
+)
+_ROUGHLY = re.compile(r"\b(?:about|around|nearly|almost|roughly|approximately)\s(?:[\d,]+\sto\s)?$", re.IGNORECASE)
+_METRIC = r"\b(ndcg(?=@10\b)|hit(?=@10\b)|recall(?=@100\b))@\d+"
+_METRIC_BEFORE = re.compile(rf"(?<!@10 and )(?<!@10, )(?<!/){_METRIC}`?\s*(?:of|is|at|=|:)?\s*$", re.IGNORECASE)
+_METRIC_AFTER = re.compile(rf"\s(?:query-weighted\s)?{_METRIC}", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?]\s|\n\n|\n- ")
+_NEAR, _LONGEST_SENTENCE = 40, 400
+
+
+@dataclass(frozen=True)
+class TypedNumber:
+    """`text` is the passage at `path`."""
+
+    path: KeyPath
+    text: str
+    start: int
+    end: int
+    kind: Kind
+    value: Decimal
+
+    @property
+    def written(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def decimals(self) -> int:
+        return -int(self.value.as_tuple().exponent)
+
+    @property
+    def before(self) -> str:
+        return self.text[max(0, self.start - _NEAR) : self.start]
+
+    @property
+    def counted(self) -> re.Match[str] | None:
+        """The words up to the noun that a whole number counts, which is their first group."""
+        noun = _NOUN.match(self.text, self.end) if self.kind == "whole" else None
+        is_year = 1900 <= self.value < 2100 and self.written.isdigit() and self.before.lower().endswith(" in ")
+        return noun if noun and not (is_year or _NO_COUNT.search(self.before)) else None
+
+    @property
+    def is_bound(self) -> bool:
+        """As in "below 0.25": a round number that no figure need equal."""
+        is_round = self.decimals <= 2 if self.kind == "score" else self.kind == "whole" and self.written.endswith("0")
+        return is_round and _BOUND.search(self.before) is not None
+
+    @property
+    def rough_margin(self) -> Decimal:
+        """How far a figure may lie from a round number, as in "about 19,000"."""
+        zeros = len(digits := str(self.value)) - len(digits.rstrip("0")) if self.kind == "whole" else 0
+        return min(Decimal(10**zeros) / 2, self.value / 10) if zeros and _ROUGHLY.search(self.before) else Decimal(0)
+
+    @property
+    def metric(self) -> str | None:
+        """`ndcg`, `hit` or `recall`, where one is named right beside it."""
+        named = _METRIC_BEFORE.search(self.before), _METRIC_AFTER.match(self.text, self.end)
+        metrics = {each[1].lower() for each in named if each}
+        return metrics.pop() if len(metrics) == 1 else None
+
+    @property
+    def sentence(self) -> str:
+        opening = _SENTENCE_END.split(self.text[max(0, self.start - _LONGEST_SENTENCE) : self.start])[-1]
+        return opening + _SENTENCE_END.split(self.text[self.start : self.end + _LONGEST_SENTENCE], 1)[0]
+
+    def profile(self, names: Iterable[str]) -> str | None:
+        """The profile that its sentence begins with, or else that its passage is about; unless another is named too."""
+        words = re.findall(r"[^\W_]+", PLACEHOLDER.sub("", self.sentence).lower())
+        places = {name: words.index(word) for name in names if (word := name.lower().split("_")[-1]) in words}
+        own = str(self.path[2]) if self.path[:2] == ("prose", "profiles") else None
+        subject = next(
+            (name for name, place in places.items() if place < 3 and words[0] in ("the", *name.split("_"))), own
+        )
+        return subject if places.keys() <= {subject} else None
+
+
+def typed_numbers(owner: Owner) -> Iterator[TypedNumber]:
+    """Without those in addresses, placeholders and Markdown's code, significance levels, and all or nothing."""
+    markdown = is_markdown(owner)
+    for path, text in passages(owner):
+        end = 0
+        for digit in _START.finditer(text):
+            start = digit.start() - text.endswith(".", 0, digit.start())
+            if start < end or not (number := _NUMBER.match(text, start)):
+                continue
+            kind, end = cast(Kind, number.lastgroup), number.end()
+            if not (_is_no_figure(text, start) or (markdown and path[0] == "prose" and text.count("`", 0, start) % 2)):
+                value = Decimal(re.sub("[, ]", "", number[kind])).scaleb(-2 if kind == "share" else 0)
+                yield TypedNumber(path, text, start, end, kind, value)
+
+
+def _is_no_figure(text: str, start: int) -> bool:
+    before = text[max(0, start - _LONGEST_SENTENCE) : start]
+    in_address = "://" in before and not re.search(r"\s", before.rpartition("://")[2])
+    in_placeholder = before.rfind("{{") > before.rfind("}}")
+    return in_address or in_placeholder or bool(_SIGNIFICANCE.search(before[-6:]) or _NO_SHARE.match(text, start))
