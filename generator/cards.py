@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from nanospec.core.files import base_name
 from nanospec.core.languages import language_name
-from nanospec.core.wording import counted, listed
+from nanospec.core.wording import command_line, counted, listed
+from nanospec.generator.markdown_prose import MarkdownProse
+from nanospec.generator.measurements import Measurements
 from nanospec.generator.scoreboard import Scoreboard
 from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset, has_single_positives
+from nanospec.generator.texts import Texts
 from nanospec.generator.waived import count_mark, waived_scores_of
 from nanospec.prose import printing
 from nanospec.prose.named_figures import Figures, figures_of
@@ -17,14 +21,14 @@ from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.models import MeanChars, PositivesPerQuery
 from nanospec.spec.narrative import Provenance, Training
-from nanospec.spec.source import SourceFile
-from nanospec.spec.tasks import Group, Task, waivers_of
+from nanospec.spec.tasks import Owner, Task, is_markdown, waivers_of
+from nanospec.tables.dataset import TaskData
 
 
 class Authored:
-    """The author's part of a task's or a group's page."""
+    """The author's part of a page."""
 
-    def __init__(self, owner: Task | Group) -> None:
+    def __init__(self, owner: Owner) -> None:
         self._owner = owner
         self.name = owner.name
         self.provenance = owner.spec.provenance or Provenance()
@@ -47,7 +51,17 @@ class Authored:
 
     def prose(self, *keys: str) -> str:
         """A passage with its placeholders filled, or nothing: `prose("overview")`, `prose("profiles", "bm25")`."""
-        return self._passages.get(("prose", *keys), "")
+        text = self._passages.get(("prose", *keys), "")
+        if not (text and is_markdown(self._owner)):
+            return text
+        passage, home = MarkdownProse(text), self._owner.group if isinstance(self._owner, Task) else self._owner
+        passage.pages = {"index.md", "../index.md", *(f"{task.name}.md" for task in home.tasks if task.group is home)}
+        return passage
+
+    @property
+    def sections(self) -> dict[str, str]:
+        """The further sections, by their headings."""
+        return {str(path[2]): self.prose(*map(str, path[1:])) for path in self._passages if path[1:2] == ("sections",)}
 
     @property
     def failed_claims(self) -> list[str]:
@@ -56,7 +70,7 @@ class Authored:
 
 
 class Card(Authored):
-    def __init__(self, task: Task, shared_training: Training) -> None:
+    def __init__(self, task: Task, shared_training: Training, data: TaskData | None = None) -> None:
         super().__init__(task)
         group = task.group.spec
         self.task, self.spec, self.group = task, task.spec, group
@@ -76,6 +90,9 @@ class Card(Authored):
             self.counts.queries,
             waived_scores_of(task),
         )
+        self.measurements = Measurements(self.profiles)
+        self.texts = Texts(task, data, self.measurements)
+        self.collections = [group.collection] if group.collection else []
         self.references = task.spec.references + [each for each in group.references if each not in task.spec.references]
         self.waivers = waivers_of(task)
         self.licence = task.spec.licence or group.licence
@@ -85,7 +102,8 @@ class Card(Authored):
         inherited = {key: value for key, value in shared_training if not getattr(self.training, key)}
         # An audit is about one task's content: a group's is not inherited, and one of earlier content has lapsed.
         audits = [audit for audit in self.training.audits if audit.fits(task.spec.hashes)]
-        self.training = self.training.model_copy(update=inherited | {"audits": audits})
+        own = {"audits": audits, "outside_audit": self.training.outside_audit}
+        self.training = self.training.model_copy(update=inherited | own)
         self.recall_in_doubt = any(waiver.rule == "recall-not-whole" for waiver in self.waivers)
 
     def mark(self, count: str) -> str:
@@ -113,8 +131,33 @@ class Card(Authored):
     def source_files(self) -> list[tuple[str, str | None, str | None]]:
         """Each file's name, address and pin."""
         files = self.spec.source.files.values() if self.spec.source else ()
-        named = [(_file_name(each), each.url, each.sha256) for each in files]
+        named = [
+            (
+                " in ".join(filter(None, (each.member, each.path or base_name(str(each.url)), each.hub))),
+                each.url,
+                each.sha256,
+            )
+            for each in files
+        ]
         return list(dict.fromkeys(named))
+
+    @property
+    def text_credit(self) -> str:
+        """Whose texts the card quotes, and on what terms."""
+        source = self.spec.source.credit if self.spec.source else None
+        credit = source or " ".join(self.credits) or ("The sources below." if self.references else "")
+        parts = {"Credit": credit, "Licence": self.licence or ("" if source else "not stated; see the sources.")}
+        return " ".join(f"{name}: {words.rstrip('.')}." for name, words in parts.items() if words)
+
+    @property
+    def commands(self) -> str:
+        """What reproduces the scores, from the repository's root."""
+        task = self.task
+        spec = f"specs/{task.group.folder.resolve().name}/{task.document.path.name}"
+        first = ["build"] if self.spec.source else ["fetch"] if task.group.on_hub else []
+        lines = [(command, spec) for command in (*first, "verify")]
+        lines += [("run", f"docs_out/{self.group.name}/{each.config}") for each in self.subsets if each.subset.recipe]
+        return "\n".join(command_line(*line) for line in lines)
 
     @property
     def size(self) -> str:
@@ -175,8 +218,3 @@ class Card(Authored):
             step = printing.score(printing.ratio(1, self.counts.queries))
             notes.append(f"One query can move nDCG@10 or hit@10 by up to {step}.")
         return notes
-
-
-def _file_name(file: SourceFile) -> str:
-    name = file.path or str(file.url).partition("?")[0].rstrip("/").rpartition("/")[2]
-    return " in ".join(filter(None, (file.member, name, file.hub)))

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from nanospec.core.languages import primary_language
-from nanospec.core.markdown import markdown_table, markdown_text, web_link
+from nanospec.core.markdown import markdown_table, markdown_text, paragraphs, web_link
 from nanospec.generator.waived import WAIVED_MARK, count_mark, waived_scores_of
 from nanospec.prose.named_figures import figures_of
 from nanospec.prose.placeholders import filled
-from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
+from nanospec.spec.figures import CEILING, METRIC_LABELS, SCORE_DECIMALS, rounded
 from nanospec.spec.tasks import Task, waivers_of
 from nanospec.spec.yaml.writer import dump_yaml
 
@@ -61,9 +61,9 @@ def _licence(task: Task) -> str:
 
 def _body(listed: list[CardTask]) -> Iterator[str]:
     group = listed[0].task.group
-    yield f"# {group.name}"
+    yield f"# {markdown_text(group.name)}"
     if group.spec.description:
-        yield markdown_text(filled(group.spec.description, figures_of(group)))
+        yield paragraphs(filled(group.spec.description, figures_of(group)))
     yield (
         "Each table is a config, and each task a split. `corpus` and `queries` have `_id` and `text`; `qrels` has "
         "`query-id`, `corpus-id` and `score`; any other config holds ranked candidates: `query-id` and `corpus-ids`."
@@ -106,6 +106,7 @@ def _score_rows(each: CardTask) -> Iterator[tuple[str, ...]]:
     waived = waived_scores_of(task)
     for name, subset in task.subsets.items():
         if subset.table in each.files and (scores := task.scores(name)):
+            scores |= {CEILING: ceiling} if (ceiling := task.spec.profiles[name].ceiling) is not None else {}
             marks = {key: WAIVED_MARK * ((name, key) in waived) for key in scores}
             figures = (
                 f"{rounded(scores[key], SCORE_DECIMALS)}{marks[key]}" if key in scores else "" for key in METRIC_LABELS

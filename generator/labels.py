@@ -66,3 +66,8 @@ def _tokens(recipe: Bm25sRecipe | PyseriniRecipe) -> str:
     if isinstance(recipe, Bm25sRecipe) and recipe.has_unknown_tokens:
         return "with a tokenizer that the spec does not know"
     return f"{recipe.tokenizer} tokens" + (f", {recipe.stemmer} stemmer" if recipe.stemmer else "")
+
+
+def shortened(name: str, most: int) -> str:
+    """Names of one group often differ only at their end, so the middle goes."""
+    return name if len(name) <= most else f"{name[: most // 3]}…{name[len(name) - (most - most // 3 - 1) :]}"

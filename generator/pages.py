@@ -9,10 +9,12 @@ from pathlib import Path, PurePosixPath
 from nanospec.core.findings import Finding, Location
 from nanospec.generator.cards import Card
 from nanospec.generator.folder import stamp
+from nanospec.generator.measurements import BANDS
 from nanospec.generator.rendering import Renderer
-from nanospec.generator.summaries import GroupPage, Shelf
+from nanospec.generator.shelves import IndexPage
+from nanospec.generator.summaries import GroupPage
 from nanospec.spec.config import config_for
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import Owner
 from nanospec.spec.yaml.writer import dump_yaml, plain_values
 
 
@@ -22,7 +24,7 @@ class Page:
 
     path: str
     body: str
-    owner: Task | Group | None = None
+    owner: Owner | None = None
     key: str = "name"
 
     @property
@@ -48,20 +50,26 @@ def _task_pages(card: Card, renderer: Renderer, out: Path) -> Iterator[Page]:
     yield Page(f"{folder}/{card.name}.md", renderer.page("task.md.j2", task=card), task)
     if card.profiles:
         yield Page(f"{folder}/charts/{card.name}.svg", renderer.chart("profiles.svg.j2", scores=card.scores), task)
+    if measured := list(card.measurements.profiles.values()):
+        # No task's name holds a tilde.
+        yield Page(
+            f"{folder}/charts/{card.name}~ranks.svg", renderer.chart("ranks.svg.j2", rows=measured, bands=BANDS), task
+        )
     for subset in card.subsets:
         path = f"{folder}/{subset.config}"
         config = config_for(task, subset.name, (out / path).parent)
         yield Page(path, dump_yaml(plain_values(config, defaults=True)), task)
 
 
-def catalogue_pages(catalogue: Shelf, renderer: Renderer) -> Iterator[Page]:
+def catalogue_pages(catalogue: IndexPage, renderer: Renderer) -> Iterator[Page]:
     yield Page("index.md", renderer.page("index.md.j2", catalogue=catalogue))
     for collection in catalogue.collections:
-        name, first = collection.name, collection.groups[0].group
-        yield Page(f"{name}/index.md", renderer.page("collection.md.j2", collection=collection), first, "collection")
+        name, owner = collection.name, collection.declared or collection.groups[0].group
+        key = "name" if collection.declared else "collection"
+        yield Page(f"{name}/index.md", renderer.page("collection.md.j2", collection=collection), owner, key)
         if any(group.scores.table for group in collection.groups):
             chart = renderer.chart("spread.svg.j2", rows=collection.groups, labels=collection.scores.labels)
-            yield Page(f"{name}/charts/group.svg", chart, first, "collection")
+            yield Page(f"{name}/charts/group.svg", chart, owner, key)
 
 
 def collisions(pages: list[Page], out: Path) -> list[Finding]:

@@ -15,13 +15,16 @@ from nanospec.core import markdown
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import counted
-from nanospec.generator.labels import readable
+from nanospec.generator.labels import readable, shortened
+from nanospec.generator.markdown_prose import MarkdownProse
 from nanospec.prose import printing
 from nanospec.spec.figures import METRIC_LABELS
 
 BUILT_IN = Path(__file__).with_name("templates")
 ABSENT = "–"
 
+# A whole fenced block, or else a line.
+_PIECE = re.compile(r"^ *(`{3,})(?s:.*?)\n *\1$|^.*$", re.MULTILINE)
 _HEADING = re.compile(r"(#{1,6}) ")
 
 
@@ -96,7 +99,9 @@ def _environment(loader: BaseLoader, escape: Callable[[object], str]) -> Immutab
         "join": markdown.joined,
         "link": markdown.web_link,
         "metric": METRIC_LABELS.__getitem__,
-        "paragraphs": markdown.paragraphs,
+        "paragraphs": lambda text: text.rewritten() if isinstance(text, MarkdownProse) else markdown.paragraphs(text),
+        "code": markdown.code_block,
+        "shortened": shortened,
     }
     return environment
 
@@ -104,15 +109,14 @@ def _environment(loader: BaseLoader, escape: Callable[[object], str]) -> Immutab
 def _tidied(page: str) -> str:
     """Drop headings with nothing under them, and spare blank lines. Fenced code is left as it is."""
     kept: list[str] = []
-    fenced, following = False, 1  # the level of the heading that comes next, or 7 where text does
-    for line in reversed(page.split("\n")):
-        fenced ^= line.startswith("```")
-        if not fenced and not line.strip():
+    following = 1  # the level of the heading that comes next, or 7 where text does
+    for piece in reversed([match[0] for match in _PIECE.finditer(page)]):
+        if not piece.strip():
             kept += [""] if kept and kept[-1] else []
             continue
-        heading = None if fenced else _HEADING.match(line)
+        heading = _HEADING.match(piece)
         level = len(heading[1]) if heading else 7
         if not heading or level == 1 or level < following:
-            kept.append(line.rstrip())
+            kept.append(piece.rstrip())
             following = level
     return "\n".join(reversed(kept)).strip() + "\n"

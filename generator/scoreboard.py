@@ -61,18 +61,19 @@ class Scoreboard:
         return [self._lead(first), f"It also leads {listed(margins)}."]
 
     def standing(self, profile: str) -> str:
-        """A profile's scores, each with its distance from the best of the others."""
-        parts = []
-        for metric in self.table.get(profile, {}):
-            others = ranking(self.table, metric)
-            own = others.pop(profile)
-            part = f"{METRIC_LABELS[metric]} {own}{self.mark(profile, metric)}"
-            if others:
-                gap, rivals = own - max(others.values()), self._best_of(others)
-                place = f"{abs(gap)} {'ahead of' if gap > 0 else 'behind'}" if gap else "level with"
-                part += f" ({place} {rivals})"
-            parts.append(part)
-        return f"{self.labels[profile]} scores {listed(parts)}." if parts else ""
+        """Where a profile stands on the first metric on which it can be compared, and what else it leads on."""
+        label, compared = self.labels[profile], [each for each in self.table.get(profile, {}) if self.leaders(each)]
+        if not compared:
+            return ""
+        metric, others = compared[0], ranking(self.table, compared[0])
+        own, name = others.pop(profile), METRIC_LABELS[metric]
+        gap, rivals = own - max(others.values()), self._best_of(others)
+        if gap > 0:
+            place = f"ranks best here, {gap} {name} ahead of {rivals}"
+        else:
+            place = f"trails {rivals} by {-gap} {name}" if gap else f"is level with {rivals} on {name}"
+        leads = listed(METRIC_LABELS[each] for each in compared[1:] if self.leaders(each) == [profile])
+        return f"{label} {place}" + (f", {'but' if gap < 0 else 'and'} has the best {leads}." if leads else ".")
 
     def reading(self) -> list[str]:
         """What the scores say about the use of the task."""

@@ -1,7 +1,8 @@
-"""What the pages over many tasks say: a group's, a collection's and the index."""
+"""Sums and comparisons over many tasks, and what a group's page says."""
 
 from __future__ import annotations
 
+import copy
 from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
@@ -14,7 +15,8 @@ from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset
 from nanospec.prose import printing
 from nanospec.prose.standings import ranking, weighted_table
 from nanospec.spec.narrative import Citation
-from nanospec.spec.tasks import Group
+from nanospec.spec.tasks import Group, Task
+from nanospec.tables.dataset import TaskData
 
 _MOST_NAMED = 8
 
@@ -58,6 +60,23 @@ class Summary:
     def statuses(self) -> dict[str, str]:
         shown = {status for card in self.tasks for status in card.statuses}
         return {status: meaning for status, meaning in STATUS_MEANINGS.items() if status in shown}
+
+    @property
+    def reproduced(self) -> str:
+        """How much of it `verify` has shown to hold."""
+        statuses = [[each.status for each in card.profiles] for card in self.tasks]
+        tally = Counter(status for own in statuses for status in own)
+        if not tally:
+            return ""
+        tasks = sum("Rerun" in own for own in statuses)
+        share = printing.share(printing.ratio(tally["Rerun"], tally.total()))
+        words = f"{tally['Rerun']:,} of {counted(tally.total(), 'reference profile')} ({share})"
+        rest = [
+            f"{tally[status]:,} {status.lower()}" for status in STATUS_MEANINGS if status in tally.keys() - {"Rerun"}
+        ]
+        return f"{words}, in {tasks:,} of {counted(len(statuses), 'task')}." + f" The others: {listed(rest)}." * bool(
+            rest
+        )
 
     @property
     def families(self) -> dict[str, list[Card]]:
@@ -127,9 +146,9 @@ class Summary:
 
     @property
     def audit_note(self) -> str:
-        unaudited = [card.name for card in self.tasks if not card.training.audits]
+        unaudited = [card.name for card in self.tasks if not (card.training.audits or card.training.outside_audit)]
         unknown = f"Overlap with training data is unknown for {self._some(unaudited)}: no audit is recorded."
-        audited = "Where a card lists an audit, it speaks only of the files that it names."
+        audited = "Where a card lists an audit, it speaks only of the data that it names."
         return " ".join([unknown] * bool(unaudited) + [audited] * (len(unaudited) < len(self.tasks)))
 
     def _some(self, names: list[str], *, named: bool = False) -> str:
@@ -154,10 +173,20 @@ class Summary:
 class GroupPage(Authored, Summary):
     """Templates see it as `group`."""
 
-    def __init__(self, group: Group) -> None:
+    def __init__(self, group: Group, data_of: Callable[[Task], TaskData | None] = lambda _: None) -> None:
         Authored.__init__(self, group)
-        Summary.__init__(self, [Card(task, self.training) for task in group.tasks])
+        Summary.__init__(self, [Card(task, self.training, data_of(task)) for task in group.tasks])
         self.group, self.spec = group, group.spec
+        self.collections = [group.spec.collection] if group.spec.collection else []
+
+    def without(self, cards: list[Card]) -> GroupPage:
+        """The group as a collection counts it."""
+        if not any(card in cards for card in self.tasks):
+            return self
+        part = copy.copy(self)
+        vars(part).pop("scores", None)
+        Summary.__init__(part, [card for card in self.tasks if card not in cards])
+        return part
 
     @property
     def failed_claims(self) -> list[str]:
@@ -175,17 +204,3 @@ class GroupPage(Authored, Summary):
             for each in card.references:
                 cited.setdefault(each.url or each.title, (each, []))[1].append(card.name)
         return [(each, ["All"] if len(names) >= len(self.tasks) > 1 else names) for each, names in cited.values()]
-
-
-class Shelf(Summary):
-    """Some groups. Templates see one as `collection`, and one of every group as `catalogue`."""
-
-    def __init__(self, name: str, groups: list[GroupPage]) -> None:
-        super().__init__([card for group in groups for card in group.tasks])
-        self.name = name
-        self.groups = sorted(groups, key=lambda group: group.name.lower())
-
-    @cached_property
-    def collections(self) -> list[Shelf]:
-        names = sorted({group.spec.collection for group in self.groups if group.spec.collection})
-        return [Shelf(name, [group for group in self.groups if group.spec.collection == name]) for name in names]

@@ -9,6 +9,7 @@ from nanospec.spec.narrative import Example
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.roots import is_rebuilt
+from nanospec.tables.stable_ids import is_stable
 from nanospec.validators.registry import Problem, data_rules
 
 
@@ -48,13 +49,17 @@ def _shows(shown: str | None, truncated: bool, actual: str) -> bool:
 
 
 def _placed_examples(task: Task, data: TaskData) -> Iterator[tuple[int, Example]]:
-    """Each example, under the ids that its texts have in this data. A rebuilt copy cannot place one with no text."""
+    """Each example, under the ids that its texts have in this data. One with no text is checked on the copy whose ids
+    it has: the Hub's, or one that is built from the source."""
     for index, example in enumerate(task.spec.examples):
         unknown = example.query_id not in data.queries, example.document_id not in data.corpus
         has_text, rebuilt = example.query is not None or example.document is not None, is_rebuilt(task, data)
+        of_built = (
+            task.group.on_hub and task.spec.source and any(map(is_stable, (example.query_id, example.document_id)))
+        )
         if has_text and (rebuilt or (any if task.spec.source or task.group.on_hub else all)(unknown)):
             yield index, next(_with_ids_by_text(example, data), example)
-        elif not (rebuilt and any(unknown)):
+        elif not any(unknown) or rebuilt == bool(of_built):
             yield index, example
 
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from nanospec.core.findings import Location, Severity
-from nanospec.core.wording import counted, quoted, some_of
+from nanospec.core.wording import command_line, counted, quoted, some_of
 from nanospec.scoring.comparison import (
     Judged,
     Mismatch,
@@ -106,7 +106,7 @@ def lists_of_another_recipe(lists: StoredSubset) -> Iterator[Problem]:
     if mark and subset.recipe and all(mark.changes_to(list_settings(task, name)) for name in sharing):
         changes = some_of(mark.changes_to(list_settings(task, subset.name)))
         message = f"{subset.name}: {lists.stored.name} was made by another recipe: {changes}"
-        remedy = f"run `nanospec sync --build {task.document.path}`, or restore the recipe"
+        remedy = f"run `{command_line('sync', '--build', task.document.path)}`, or restore the recipe"
         yield Problem(message, task.locate_setting(subset.name, "recipe"), remedy, subset.name)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nanospec.core.wording import listed, quoted
+from nanospec.core.wording import command_line, listed, quoted
 from nanospec.scoring.comparison import declared_figures, mismatches
 from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.tasks import CORE_TABLES, Task
@@ -62,7 +62,7 @@ def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
 
 def stale_record_problem(task: Task, subset: str, tables: list[str]) -> Problem:
     message = f"{subset} is recorded as verified, but on other content of: {', '.join(tables)}"
-    remedy = f"run `nanospec verify {task.document.path} --record`"
+    remedy = f"run `{command_line('verify', task.document.path, '--record')}`"
     return Problem(message, task.document.locate("profiles", subset, key=True), remedy, subset)
 
 
@@ -83,7 +83,7 @@ def source_changed(task: Task, data: TaskData) -> Iterator[Problem]:
     """The tables were built from another `source` than the spec now declares."""
     if task.spec.source and {mark.source for mark in data.marks.values() if mark} - {None, task.built_from}:
         message = "the source has changed since the tables were built"
-        yield Problem(message, task.document.locate("source"), f"run `nanospec build {task.document.path}`")
+        yield Problem(message, task.document.locate("source"), f"run `{command_line('build', task.document.path)}`")
 
 
 @data_rules("edited-after-cut", "warning")

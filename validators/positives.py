@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import combinations
 
+from nanospec.core.wording import command_line
 from nanospec.spec.figures import MEAN_DECIMALS, fits, margin_of, shown_like
 from nanospec.spec.models import PositivesPerQuery
 from nanospec.spec.tasks import Task
@@ -32,7 +33,7 @@ def impossible_counts(task: Task) -> Iterator[Problem]:
     queries, positives, pairs = counts.queries, counts.positive_qrels, counts.queries * counts.documents
     if not pairs:
         key = "documents" if queries else "queries"
-        remedy = f"run `nanospec sync {task.document.path}` to measure the counts"
+        remedy = f"run `{command_line('sync', task.document.path)}` to measure the counts"
         yield Problem(f"0 {key} are declared", task.document.locate("counts", key), remedy)
     elif not queries <= positives <= pairs:
         message = f"{positives} positive qrels cannot serve {queries} queries over {counts.documents} documents"

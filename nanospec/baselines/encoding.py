@@ -59,3 +59,15 @@ def _lengths(model: Any, side: str, texts: Sequence[str], prompt: str) -> list[i
         mask = model.preprocess(some, prompt=prompt, task=side).get("attention_mask")
         lengths += map(len, some) if mask is None else mask.sum(dim=1).tolist()
     return lengths
+
+
+def count_cut_off(model: Any, documents: Sequence[str], prompt: str) -> list[int]:
+    """The documents that are longer than the model's limit, and that limit. Nothing for a model with none."""
+    limit, tokenizer = model.max_seq_length, getattr(model, "tokenizer", None)
+    if not (isinstance(limit, int) and callable(tokenizer)):
+        return []
+    longer = 0
+    for start in range(0, len(documents), _COUNTED_AT_ONCE):
+        some = [prompt + text for text in documents[start : start + _COUNTED_AT_ONCE]]
+        longer += sum(len(ids) > limit for ids in tokenizer(some, truncation=True, max_length=limit + 1)["input_ids"])
+    return [longer, limit]

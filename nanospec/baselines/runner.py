@@ -16,7 +16,7 @@ from nanospec.core.errors import UnavailableError
 from nanospec.scoring.metrics import cut_at, with_safeguard, without_self_matches
 from nanospec.scoring.ranking import Ranking
 from nanospec.scoring.ties import Ties
-from nanospec.spec.recipes import Bm25sRecipe, Recipe
+from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, Recipe
 from nanospec.spec.tasks import Subset, Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.token_record import RECORD_FILE_OF_TOKENS, RECORDED_TABLE
@@ -53,16 +53,26 @@ class Runner:
         task, data = self.task, self.data
         depths = (task.subsets[name].depth for name in subset.sources)  # a safeguard id is not fused
         sources = [replace(each, lists=cut_at(each.lists, depth)) for each, depth in zip(sources, depths, strict=True)]
-        search = Search(
-            data.corpus, data.queries, task.language, subset.depth + task.exclude_self_matches, self._cache,
-            folder or task.group.folder, self.trust_remote_code, sources,
-        )  # fmt: skip
+        search = self._search(subset, sources, folder)
         ranking = self._rank(engine or subset.recipe.engine, self._settled(subset, subset.recipe), search)
         if task.exclude_self_matches:
             ranking = replace(ranking, lists=cut_at(without_self_matches(ranking.lists), subset.depth))
         if subset.safeguard:
             ranking = replace(ranking, lists=with_safeguard(ranking.lists, data.positives, subset))
         return ranking
+
+    def cut_off(self, subset: Subset) -> tuple[int, int] | None:
+        """How many documents are longer than a dense model reads, and how many tokens that is."""
+        from nanospec.baselines.engines.dense import cut_off
+
+        return cut_off(subset.recipe, self._search(subset)) if isinstance(subset.recipe, DenseRecipe) else None
+
+    def _search(self, subset: Subset, sources: Sequence[Ranking] = (), folder: Path | None = None) -> Search:
+        task, data = self.task, self.data
+        return Search(
+            data.corpus, data.queries, task.language, subset.depth + task.exclude_self_matches, self._cache,
+            folder or task.group.folder, self.trust_remote_code, sources,
+        )  # fmt: skip
 
     def _settled(self, subset: Subset, recipe: Recipe) -> Recipe:
         if not (isinstance(recipe, Bm25sRecipe) and recipe.has_unknown_tokens):

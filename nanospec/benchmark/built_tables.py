@@ -11,7 +11,7 @@ from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.staging import Stage
-from nanospec.core.wording import counted, some_of
+from nanospec.core.wording import command_line, counted, some_of
 from nanospec.sources.reading import FromSource
 from nanospec.spec.tasks import CORE_TABLES, Task
 from nanospec.tables.dataset import StoredLists, TaskData, load_stored_lists, load_task_data
@@ -45,7 +45,7 @@ def keep_source(data: TaskData, replaced: Iterable[Path], group_folder: Path) ->
     for file in (file for files in data.files.values() for file in files if file.resolve() in places):
         raise NanospecError(
             f"{file} is the source, and would be replaced by what is cut from it. Move the source elsewhere; "
-            f"or, to measure the tables as they are, run `nanospec sync --build {group_folder}`"
+            f"or, to measure the tables as they are, run `{command_line('sync', '--build', group_folder)}`"
         )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,15 +12,28 @@ from nanospec.core.files import StrPath
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report, Result
 from nanospec.generator.folder import PagesFolder
-from nanospec.generator.pages import catalogue_pages, collisions, group_pages
+from nanospec.generator.pages import Page, catalogue_pages, collisions, group_pages
 from nanospec.generator.rendering import Renderer
-from nanospec.generator.summaries import GroupPage, Shelf
+from nanospec.generator.shelves import IndexPage
+from nanospec.generator.summaries import GroupPage
 from nanospec.prose.placeholders import placeholder_findings
-from nanospec.spec.loader import GROUP_STEM, SPEC_SUFFIXES, Specs, load_specs
-from nanospec.spec.tasks import Group
+from nanospec.spec.loader import (
+    COLLECTION_STEM,
+    GROUP_STEM,
+    SPEC_SUFFIXES,
+    Specs,
+    collection_file,
+    load_collection,
+    load_specs,
+)
+from nanospec.spec.tasks import Collection, Group, Task
+from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import prose_rules, setting_rules
 
 PAGES_FOLDER = "docs_out"
+PAGES_WITH_TEXTS = "docs_texts"
+
+DataOf = Callable[[Task], TaskData | None]
 
 
 @dataclass
@@ -29,6 +43,7 @@ class Generated(Report):
     files: int = 0
     written: list[Path] = field(default_factory=list)
     removed: list[Path] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, object]:
         changes = {"written": self.written, "removed": self.removed}
@@ -36,8 +51,15 @@ class Generated(Report):
 
 
 def publish(
-    specs: Specs, out: StrPath | None, templates: StrPath | None, *, check: bool, overwrite: bool = False
+    specs: Specs,
+    out: StrPath | None,
+    templates: StrPath | None,
+    *,
+    check: bool,
+    overwrite: bool = False,
+    texts: DataOf | None = None,
 ) -> Generated:
+    """Pages with `texts` have a folder of their own, so that others' texts are not committed."""
     tasks = sum(len(group.tasks) for group in specs.groups) + len(specs.unloaded)
     report = Generated(_unprintable(specs), tasks=tasks)
     renderer = Renderer(None if templates is None else Path(templates))
@@ -45,14 +67,19 @@ def publish(
         return report
     homes: dict[Path, dict[Path, bool]] = {}
     for root, whole in specs.roots.items():
-        home = Path(os.path.normpath(root / os.pardir / PAGES_FOLDER) if out is None else out)
+        home = Path(
+            os.path.normpath(root / os.pardir / (PAGES_WITH_TEXTS if texts else PAGES_FOLDER)) if out is None else out
+        )
         homes.setdefault(home, {})[root] = whole
     try:
-        folders = [_plan(specs, roots, home, renderer, report) for home, roots in homes.items()]
+        folders = [
+            _plan(specs, roots, home, renderer, report, texts or (lambda _: None)) for home, roots in homes.items()
+        ]
     except InputError as error:
         report.findings += error.findings
         return report
     for folder in folders:
+        report.folders.append(folder.out)
         report.files += len(folder.expected)
         if check:
             report.findings += folder.differences()
@@ -72,22 +99,28 @@ def _unprintable(specs: Specs) -> list[Finding]:
         findings += [*group.faults, *group.record_faults]
         findings += placeholder_findings(group) if group.whole else []
         findings += [finding for task in group.tasks for each in rules for finding in each.run(task.id, task)]
+    findings += [
+        each for collection in specs.collections if collection.whole for each in placeholder_findings(collection)
+    ]
     return list(dict.fromkeys(findings))
 
 
-def _plan(specs: Specs, roots: dict[Path, bool], out: Path, renderer: Renderer, report: Report) -> PagesFolder:
+def _plan(
+    specs: Specs, roots: dict[Path, bool], out: Path, renderer: Renderer, report: Report, texts: DataOf
+) -> PagesFolder:
     if out.exists() and not out.is_dir():
         raise NanospecError(f"{out} is a file; give --out a folder")
     places = {root.resolve() for root in roots}
     groups = [group for group in specs.groups if Path(os.path.normpath(group.folder / os.pardir)).resolve() in places]
-    chosen = [GroupPage(group) for group in groups]
-    pages = [page for group in chosen for page in group_pages(group, renderer, out)]
+    chosen = [GroupPage(group, texts) for group in groups]
+    pages: list[Page] = []
     try:
         others = _other_groups([root for root, whole in roots.items() if not whole], groups, out)
-        pages = [*catalogue_pages(Shelf("", chosen + others), renderer), *pages]
+        pages += catalogue_pages(IndexPage(chosen + others, _collections(roots, specs, out)), renderer)
     except _UnselectedFaultError as error:
         reason = f"the index and the collections' pages need every group, and {error} has errors; validate it"
         report.results.append(Result("index", None, "pages", "not_run", reason=reason))
+    pages += [page for group in chosen for page in group_pages(group, renderer, out)]
     if found := collisions(pages, out):
         raise InputError(found)
     scope = None if all(roots.values()) else {group.name for group in groups}
@@ -114,3 +147,16 @@ def _other_groups(roots: list[Path], selected: list[Group], out: Path) -> list[G
             raise _UnselectedFaultError(folder)
         others.append(GroupPage(specs.groups[0]))
     return others
+
+
+def _collections(roots: Iterable[Path], specs: Specs, out: Path) -> list[Collection]:
+    """Selected or not, since their groups' pages link to them. A faulty one counts only if it has a page."""
+    selected = {each.document.path.resolve(): each for each in specs.collections}
+    collections = []
+    for folder in sorted({file.parent for root in roots for file in root.glob(f"[!.]*/{COLLECTION_STEM}.*")}):
+        if file := collection_file(folder):
+            found = selected.get(file.resolve()) or load_collection(file, Specs())
+            if not found and (out / folder.name / "index.md").is_file():
+                raise _UnselectedFaultError(folder)
+            collections += [found] if found else []
+    return collections

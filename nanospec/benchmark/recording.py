@@ -12,12 +12,14 @@ from nanospec.core.report import Report
 from nanospec.spec.figures import MAX_DECIMALS, METRICS
 from nanospec.spec.fingerprints import fingerprint, fitting_record, goes_by_order
 from nanospec.spec.records import RECORD_FILE, Record, Records, load_records
-from nanospec.spec.tasks import CORE_TABLES, Group, Task
+from nanospec.spec.tasks import Group, Task
 from nanospec.tables.roots import is_rebuilt
 
 
 def update_records(group: Group, fresh: Mapping[Task, Mapping[str, Record | None]]) -> None:
     """Records of profiles that were not checked stay while they fit. A profile that failed loses its record."""
+    from nanospec.benchmark.outcomes import with_matchups
+
     tasks = {} if group.whole else dict(group.records)
     for task in group.tasks:
         earlier = {subset: fitting_record(task, subset) for subset in task.spec.profiles}
@@ -25,6 +27,7 @@ def update_records(group: Group, fresh: Mapping[Task, Mapping[str, Record | None
         for subset in (subset for subset, record in records.items() if earlier[subset] and not record):
             logging.getLogger("nanospec").warning("%s: `%s` does not hold, so its record is removed", task.id, subset)
         tasks[task.name] = {subset: record for subset, record in records.items() if record and record.checks}
+        tasks[task.name] = with_matchups(tasks[task.name]) if fresh.get(task) else tasks[task.name]
     checked = {(task.name, subset) for task, records in fresh.items() for subset in records if task.group is group}
     with locked(group.folder):
         # Another command may have recorded, or removed a record, since the group was loaded.
@@ -83,7 +86,7 @@ def record_of(
 
 def _merged(earlier: Record | None, fresh: Record | None) -> Record | None:
     """A check that could not run this time keeps its earlier result, if that was on the same data."""
-    if not (earlier and fresh) or any(earlier.data.get(table) != fresh.data[table] for table in CORE_TABLES):
+    if not (earlier and fresh) or not earlier.is_of_same_tables(fresh):
         return fresh
     if earlier.order not in (None, fresh.order):
         return fresh
@@ -92,7 +95,6 @@ def _merged(earlier: Record | None, fresh: Record | None) -> Record | None:
         for key, value in earlier
         if isinstance(value, dict)
     }
-    wide_range = (fresh if "rerun" in fresh.checks else earlier).wide_range
-    return fresh.model_copy(
-        update={key: value | getattr(fresh, key) for key, value in kept.items()} | {"wide_range": wide_range}
-    )
+    rerun = earlier if "rerun" in earlier.checks.keys() - fresh.checks.keys() else fresh
+    of_rerun = {"wide_range": rerun.wide_range, "outcomes": rerun.outcomes or fresh.outcomes or earlier.outcomes}
+    return fresh.model_copy(update={key: value | getattr(fresh, key) for key, value in kept.items()} | of_rerun)

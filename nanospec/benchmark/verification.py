@@ -11,7 +11,8 @@ from nanospec.benchmark.profile_checks import ProfileChecks
 from nanospec.benchmark.recording import record_of
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result
-from nanospec.spec.records import Record
+from nanospec.core.wording import command_line
+from nanospec.spec.records import Outcomes, Record
 from nanospec.validators.registry import list_hash_rules, list_rules
 
 SPECS_HAVE_ERRORS = "nothing was verified, because the specs have errors"
@@ -38,7 +39,9 @@ def verify_task(
         try:
             loaded.check_data()
             if loaded.scorable and name not in task.spec.profiles:
-                raise UnavailableError(f"the task declares no profile for it; run `nanospec sync {task.document.path}`")
+                raise UnavailableError(
+                    f"the task declares no profile for it; run `{command_line('sync', task.document.path)}`"
+                )
         except UnavailableError as error:
             verified.results += checks.none(str(error))
             continue
@@ -69,7 +72,20 @@ def _record_if_sound(checks: ProfileChecks, results: list[Result]) -> Record | N
         own.results = results[1:]
     elif results[0].holds:
         hashes = hashes | {name: loaded.stored(name).stored.hash}
-    return record_of(loaded, name, own, hashes, checks.versions)
+    record = record_of(loaded, name, own, hashes, checks.versions)
+    return record.model_copy(update={"outcomes": _outcomes(checks, record)})
+
+
+def _outcomes(checks: ProfileChecks, record: Record) -> Outcomes | None:
+    """Of the stored lists where they give the figures, and else of the rerun's."""
+    from nanospec.benchmark.outcomes import outcomes_of, with_what_a_rerun_shows
+
+    loaded, name = checks.loaded, checks.name
+    if not record.checks.keys() & {"rescore", "rerun"}:
+        return None
+    lists = loaded.stored(name).stored if "rescore" in record.checks else checks.settled or loaded.ranking(name)
+    outcomes = outcomes_of(loaded, name, lists.lists)
+    return with_what_a_rerun_shows(outcomes, loaded, name) if "rerun" in record.checks else outcomes
 
 
 def gathered(outcomes: Iterable[Verified], *, may_be_none: bool = False) -> Report:

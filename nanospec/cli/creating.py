@@ -14,7 +14,7 @@ from nanospec.cli.options import OutputFormat, selected
 from nanospec.cli.reports import finish_report
 from nanospec.cli.terminal import printable
 from nanospec.core.errors import NanospecError
-from nanospec.core.wording import counted
+from nanospec.core.wording import command_line, counted
 
 if TYPE_CHECKING:
     from nanospec.benchmark.building import BuildReport
@@ -124,9 +124,9 @@ def _new_lines(specs: Path, folder: Path, report: "NewReport") -> Iterator[str]:
             yield f"  {subset}: " + "  ".join(
                 f"{METRIC_LABELS[key]} {score}" for key, score in profile.scores().items()
             )
-    then = f"`nanospec generate {specs}` and `nanospec check {specs}`"
+    then = f"`{command_line('generate', specs)}` and `{command_line('check', specs)}`"
     if not report.created:
-        then = f"`nanospec build {folder}` once the task has a `source`"
+        then = f"`{command_line('build', folder)}` once the task has a `source`"
     yield f"Wrote {counted(len(report.written), 'file')} for {folder}. Next, run {then}."
 
 

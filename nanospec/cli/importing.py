@@ -1,6 +1,5 @@
 """The commands that bring in published work: import and fetch."""
 
-import shlex
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -13,7 +12,7 @@ from nanospec.cli import options
 from nanospec.cli.options import OutputFormat, selected
 from nanospec.cli.reports import finish_report
 from nanospec.cli.terminal import print_error, wrapped
-from nanospec.core.wording import counted
+from nanospec.core.wording import command_line, counted
 
 if TYPE_CHECKING:
     from nanospec.commands.import_hakari import ImportReport
@@ -45,16 +44,21 @@ def hakari(
         yield (
             f"{'Compared' if update else 'Imported'} {counted(report.tasks, 'task')} in "
             f"{counted(report.groups, 'group')}; wrote {counted(len(report.written), 'file')}. "
-            f"To check their figures, run `nanospec validate {shlex.quote(str(specs))}`."
+            f"To check their figures, run `{command_line('validate', specs)}`."
         )
 
     finish_report(partial(nanospec.import_hakari, source, specs, groups=group or (), **settings), output, notes)
 
 
 @app.command()
-def fetch(paths: options.SpecPaths = None) -> None:
-    """Download the groups' data from the Hugging Face Hub."""
-    outcomes = nanospec.fetch(selected(paths))
+def fetch(
+    paths: options.SpecPaths = None,
+    pin: Annotated[
+        bool, typer.Option("--pin", help="Write the commit that was fetched into each group's spec.")
+    ] = False,
+) -> None:
+    """Download the selected tasks' tables from the Hugging Face Hub."""
+    outcomes = nanospec.fetch(selected(paths), pin=pin)
     for outcome in outcomes:
         if outcome.problem:
             print_error(f"{outcome.group}: {outcome.problem}")

@@ -11,7 +11,7 @@ import nanospec
 from nanospec.cli import options
 from nanospec.cli.options import OutputFormat, selected
 from nanospec.cli.reports import finish_report
-from nanospec.core.wording import counted
+from nanospec.core.wording import command_line, counted
 
 if TYPE_CHECKING:
     from nanospec.benchmark.publishing import Generated
@@ -28,11 +28,15 @@ def generate(
     ] = False,
     templates: options.Templates = None,
     overwrite: options.OverwriteOthers = False,
+    with_texts: Annotated[
+        bool, typer.Option("--with-texts", help="Quote examples and misses from the data at hand, into docs_texts.")
+    ] = False,
+    data: options.Data = None,
     output: options.ReportFormat = OutputFormat.text,
 ) -> None:
     """Write cards, charts and evaluation configs.
 
-    Reads the specs and their verified.json alone: no data, no model and no network.
+    Without --with-texts, it reads the specs and their verified.json alone: no data, no model and no network.
     """
 
     def notes(report: "Generated") -> Iterator[str]:
@@ -43,9 +47,20 @@ def generate(
             yield f"{counted(report.files, 'file')} compared with the specs."
         else:
             yield f"{counted(len(report.written), 'file')} written, {report.files - len(report.written):,} unchanged."
+            for folder in report.folders if with_texts else ():
+                yield f"{folder} quotes the data: do not commit it. `{command_line('site', folder)}` builds its site."
 
     finish_report(
-        partial(nanospec.generate, selected(paths), out=out, check=check, templates=templates, overwrite=overwrite),
+        partial(
+            nanospec.generate,
+            selected(paths),
+            out=out,
+            check=check,
+            templates=templates,
+            overwrite=overwrite,
+            with_texts=with_texts,
+            data=data,
+        ),
         output,
         notes,
     )

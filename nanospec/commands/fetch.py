@@ -1,4 +1,4 @@
-"""`fetch`: downloads the groups that are on the Hub."""
+"""`fetch`: downloads the tasks that are on the Hub."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths
+from nanospec.spec.yaml.editing import edit_spec
 from nanospec.tables.hub import fetch_dataset
 
 
@@ -21,14 +22,21 @@ class Fetched:
     problem: str | None = None
 
 
-def fetch(paths: Paths = "specs") -> list[Fetched]:
-    """Download each selected group that names a Hub data set. One that fails does not stop the others."""
-    outcomes = []
-    for group in Catalogue(paths, skeletons=True).usable().groups:
+def fetch(paths: Paths = "specs", *, pin: bool = False) -> list[Fetched]:
+    """Download the selected tasks of each group that names a Hub data set. One that fails does not stop the others.
+
+    `pin` writes the commit that was fetched to the group's `data.revision`.
+    """
+    catalogue, outcomes = Catalogue(paths, skeletons=True).usable(), []
+    for group in catalogue.groups:
         if (source := group.spec.data) and source.hub:
+            wanted = {task.name: task.tables for task in catalogue.tasks if task.group is group}
             try:
                 with progress.step(f"Fetching {source.hub}"):
-                    outcomes.append(Fetched(group.name, fetch_dataset(source.hub, source.revision)))
+                    root = fetch_dataset(source.hub, source.revision, wanted)
+                if pin:
+                    edit_spec(group.document, {("data", "revision"): root.name}).write()
+                outcomes.append(Fetched(group.name, root))
             except NanospecError as error:
                 outcomes.append(Fetched(group.name, problem=str(error)))
     if not outcomes:

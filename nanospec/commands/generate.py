@@ -1,10 +1,17 @@
-"""`generate`: cards, charts and evaluation configs, from the specs alone."""
+"""`generate`: cards, charts and evaluation configs, from the specs."""
 
 from __future__ import annotations
 
+from functools import partial
+
+from nanospec.benchmark.catalogue import Catalogue
 from nanospec.benchmark.publishing import Generated, publish
+from nanospec.core.errors import NanospecError, UnavailableError
 from nanospec.core.files import Paths, StrPath
+from nanospec.core.report import Report, Result
 from nanospec.spec.loader import load_specs
+from nanospec.spec.tasks import Task
+from nanospec.tables.dataset import TaskData
 
 
 def generate(
@@ -14,10 +21,32 @@ def generate(
     check: bool = False,
     templates: StrPath | None = None,
     overwrite: bool = False,
+    with_texts: bool = False,
+    data: StrPath | None = None,
 ) -> Generated:
     """Write the pages, or with `check` report how they differ. A spec with errors leaves every page as it is.
 
     A task's file stands for its group, whose page is made from all its tasks. A file in the way that nanospec did
-    not write needs `overwrite`.
+    not write needs `overwrite`. `with_texts` quotes examples and misses from the data at hand, by default into
+    docs_texts; a task that has none is reported as not run.
     """
-    return publish(load_specs(paths), out, templates, check=check, overwrite=overwrite)
+    if data is not None and not with_texts:
+        raise NanospecError("pages read data only for their texts; add --with-texts, or leave out --data")
+    if not with_texts:
+        return publish(load_specs(paths), out, templates, check=check, overwrite=overwrite)
+    catalogue, unread = Catalogue(paths, data), Report()
+    report = publish(
+        catalogue.specs, out, templates, check=check, overwrite=overwrite, texts=partial(_texts, catalogue, unread)
+    )
+    report.include(unread)
+    report.findings += catalogue.data_findings()
+    return report
+
+
+def _texts(catalogue: Catalogue, unread: Report, task: Task) -> TaskData | None:
+    loaded = catalogue.load(task)
+    try:
+        return loaded.data
+    except UnavailableError as error:
+        unread.include(Report(loaded.report.findings, [Result(task.id, None, "texts", "not_run", reason=str(error))]))
+        return None

@@ -5,9 +5,11 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 from nanospec.core.errors import NanospecError
 
@@ -95,3 +97,8 @@ def locked(folder: Path) -> Iterator[None]:
     name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()[:32]
     with FileLock(Path(tempfile.gettempdir(), f"nanospec-{name}.lock"), mode=0o666):
         yield
+
+
+def base_name(url: str) -> str:
+    name = re.split(r"[/\\]", unquote(re.split(r"[?#]", url)[0]).rstrip("/"))[-1][-200:]
+    return name if name.isprintable() and name.strip(".") else "download"

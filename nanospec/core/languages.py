@@ -14,6 +14,7 @@ _TABLE = """Amharic am amh, Arabic ar ara arb, Armenian hy hye, Assamese as asm,
 _LANGUAGES = {code: (name, codes[0]) for name, *codes in map(str.split, _TABLE.split(",")) for code in codes}
 _NO_REGIONS = "cs da el en eo fa he hi hy ja ko lo nb nn or sw ta te uk ur yi yo zh".split()  # noqa: SIM905
 _SPOKEN_THERE = "ar-dz ca-es de-it en-ca en-my es-ar es-pa es-sv eu-es fr-ca fr-dz ms-my sv-fi ta-my zh-my".split()  # noqa: SIM905
+_WRITTEN_RIGHT_TO_LEFT = "acm apc ar ars ary arz ckb dv fa he pbt pnb prs ps sd snd ug ur yi".split()  # noqa: SIM905
 
 
 def primary_language(tag: str) -> str:
@@ -37,3 +38,10 @@ def language_pair(tag: str) -> tuple[str, str] | None:
     if may_be_a_region and (second.isupper() or f"{primary_language(first)}-{second}" in _SPOKEN_THERE):
         return None
     return first, second.lower()
+
+
+def direction_of(tag: str) -> str:
+    """HTML's `dir`. A script in the tag, as in `az-Arab`, decides."""
+    if script := next((part.lower() for part in tag.split("-")[1:] if len(part) == 4 and part.isalpha()), None):
+        return "rtl" if script in ("arab", "hebr", "thaa", "syrc", "nkoo", "adlm") else "ltr"
+    return "auto" if tag == "multilingual" else "rtl" if primary_language(tag) in _WRITTEN_RIGHT_TO_LEFT else "ltr"

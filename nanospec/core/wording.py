@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import shlex
 from collections.abc import Iterable, Sequence
 
 EXAMPLES_SHOWN = 3
@@ -48,3 +49,8 @@ def choose_from(word: str, choices: Iterable[str]) -> str:
 def plain_name(name: str) -> str:
     """`Query ID`, `query_id` and `query-id` are one name."""
     return re.sub(r"[\W_]", "", name[:100].casefold())
+
+
+def command_line(*words: object) -> str:
+    """A command of nanospec's, as a shell takes it."""
+    return shlex.join(["nanospec", *map(str, words)])

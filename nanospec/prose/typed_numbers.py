@@ -29,7 +29,7 @@ _SIGNIFICANCE = re.compile(r"\b[pα] ?[<>=≤≥] ?$")
 _NO_SHARE = re.compile(r"9\d ?% (?:confidence|CI|interval|bootstrap)|(?:100|0) ?%")
 _NO_COUNT = re.compile(r"(?:[/#-]|\d |\b(?:top|first|best|rank|lists? of) )$", re.IGNORECASE)
 _NOUN = re.compile(
-    r"""\s+(?:(?!(?:the|of|and|or|to|for|its|these|those|more|other|top|because)\b)[a-z-]+\s+){0,2}?
+    r"""\s+(?:(?!(?:the|of|and|or|to|for|its|these|those|more|other|top|because|by)\b)[a-z-]+\s+){0,2}?
     (queries|questions|documents|passages|positives|qrels?|judgments|tasks)\b""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )

@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from nanospec.benchmark.own_recipes import with_versions
 from nanospec.benchmark.spec_values import as_written, measure_task
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result
+from nanospec.core.wording import command_line
 from nanospec.scaffold.task_source import source_to_keep
 from nanospec.scoring.ranking import Ranking
 from nanospec.sources.access import repository_of
@@ -25,10 +25,10 @@ from nanospec.spec.models import SubsetSpec, TaskSpec
 from nanospec.spec.tasks import Task
 from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
+from nanospec.tables.example_pairs import chosen_pairs
 from nanospec.tables.marks import Mark
 from nanospec.validators.lists import StoredSubset
 
-_EXAMPLES = 3
 _EXAMPLE_CHARACTERS = 300
 _OUTSIDE = "%s has no `source`, because its files are outside the repository, %s. Move them in to let others rebuild it"
 _log = logging.getLogger("nanospec")
@@ -71,7 +71,7 @@ class TaskBuilder:
             except UnavailableError as error:
                 if name in self.required:
                     raise UnavailableError(f"`{name}` of {task.id} cannot be built: {error}") from error
-                reason = f"{error}. Then run `nanospec sync --build {task.document.path}`"
+                reason = f"{error}. Then run `{command_line('sync', '--build', task.document.path)}`"
                 self.report.results.append(Result(task.id, name, "lists", "not_run", reason=reason))
             else:
                 self.marks[name] = mark_of(loaded, name)
@@ -88,15 +88,11 @@ class TaskBuilder:
 
 
 def _examples(data: TaskData) -> list[dict[str, Any]]:
-    """Spread over the queries, since neighbours often share a document."""
     examples = []
-    step = max(1, len(data.positives) // _EXAMPLES)
-    for query in islice(data.positives, 0, step * _EXAMPLES, step):
-        grades = data.judgments[query]
-        document = max(grades, key=grades.__getitem__)
+    for query, document in chosen_pairs(data):
         example: dict[str, Any] = {"query_id": query, "document_id": document}
         for key, text in (("query", data.queries[query]), ("document", data.corpus.get(document, ""))):
-            example[key] = " ".join(text.split())
+            example[key] = "\n".join(line.rstrip() for line in text.strip().splitlines())
             if len(example[key]) > _EXAMPLE_CHARACTERS:
                 example |= {key: example[key][:_EXAMPLE_CHARACTERS].rstrip(), f"{key}_truncated": True}
         examples.append(example)

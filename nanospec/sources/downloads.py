@@ -5,22 +5,16 @@ from __future__ import annotations
 import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError, first_line
-from nanospec.core.files import cache_home, cannot_write, scratch_beside
+from nanospec.core.files import base_name, cache_home, cannot_write, scratch_beside
 from nanospec.tables.hashes import file_hash
 
 MAX_DOWNLOAD_BYTES = 100_000_000_000
 
 _CHUNK_BYTES = 1 << 20
 _SILENT_SECONDS = 30
-
-
-def base_name(url: str) -> str:
-    name = re.split(r"[/\\]", unquote(re.split(r"[?#]", url)[0]).rstrip("/"))[-1][-200:]
-    return name if name.isprintable() and name.strip(".") else "download"
 
 
 def cached_file(digest: str, name: str) -> Path:

@@ -13,10 +13,11 @@ from itertools import takewhile
 from pathlib import Path
 
 from nanospec.core.errors import InputError, UnavailableError
+from nanospec.core.files import base_name
 from nanospec.core.findings import Finding, Location
 from nanospec.sources.access import SOURCES_VARIABLE, Access, NotAtHandError
 from nanospec.sources.archives import is_archive, unpacked
-from nanospec.sources.downloads import base_name, cached_file, download
+from nanospec.sources.downloads import cached_file, download
 from nanospec.sources.layouts.base import entries
 from nanospec.spec.source import SourceFile
 from nanospec.tables.hashes import file_hash

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,12 +10,7 @@ from nanospec.sources.mapping import GradeWatch, MappedRows, each_of
 from nanospec.spec.filters import written
 from nanospec.spec.source import CutOptions, PairsMapping
 from nanospec.tables.rows import Judgment, TextRow, text_row
-
-_ID_DIGITS = 16
-
-
-def _id_of(prefix: str, text: str) -> str:
-    return prefix + hashlib.sha256(text.strip().encode()).hexdigest()[:_ID_DIGITS]
+from nanospec.tables.stable_ids import stable_id
 
 
 class Pairs:
@@ -48,14 +42,14 @@ class Pairs:
             self._taken += 1
             rows.note_unread(scope)
             documents = self._positives(scope)
-            positives = list(dict.fromkeys(_id_of("d", document) for document in documents))
+            positives = list(dict.fromkeys(stable_id("d", document) for document in documents))
             watch.add(scope, text, positives)
             earlier = asked.setdefault(text.strip(), [])
             if positives not in earlier:
                 earlier.append(positives)
             number = earlier.index(positives)
-            query = _id_of("q", text) + f"-{number + 1}" * bool(number)
-            negatives = [_id_of("d", each) for value in self._negatives for each in value(scope) if each.strip()]
+            query = stable_id("q", text) + f"-{number + 1}" * bool(number)
+            negatives = [stable_id("d", each) for value in self._negatives for each in value(scope) if each.strip()]
             grades = dict.fromkeys(positives, 1.0) | {each: 0.0 for each in negatives if each not in positives}
             source.queries.append(TextRow(query, text, rows.file, rows.row))
             source.judgments.extend(Judgment(query, *graded, rows.file, rows.row) for graded in grades.items())
@@ -73,9 +67,9 @@ class Pairs:
             count += 1
             own = scope.value.get(self._field) if type(scope.value) is dict else None
             for text in (own,) if type(own) is str else self._positives(scope):
-                yield text_row((_id_of("d", text), text, rows.file, rows.row))
+                yield text_row((stable_id("d", text), text, rows.file, rows.row))
             for value in self._negatives:
                 yield from (
-                    TextRow(_id_of("d", text), text, rows.file, rows.row) for text in value(scope) if text.strip()
+                    TextRow(stable_id("d", text), text, rows.file, rows.row) for text in value(scope) if text.strip()
                 )
         self._source.dropped["queries_over_limit"] = count - self._taken

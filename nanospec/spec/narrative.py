@@ -67,7 +67,7 @@ class Citation(Model):
 
 
 class Example(Model):
-    """A query with one of its positives. `validate` holds both to the data."""
+    """A query with one of its positives. `validate` holds both to the data. The two ids are enough."""
 
     query_id: Text = Field(description="The query's id.")
     document_id: Text = Field(description="The id of one of its positives.")

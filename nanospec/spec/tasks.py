@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 from nanospec.core.findings import Finding, Location
 from nanospec.core.languages import primary_language
+from nanospec.core.wording import command_line
 from nanospec.spec.base import digest_of
 from nanospec.spec.models import CollectionSpec, GroupSpec, Recall, SubsetSpec, TaskSpec, Waiver
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
@@ -236,7 +237,7 @@ class Task:
 
     @property
     def mismatch_help(self) -> str:
-        return f"if the data is right, run `nanospec sync {self.document.path}`"
+        return f"if the data is right, run `{command_line('sync', self.document.path)}`"
 
     def locate_figure(self, subset: str, key: str) -> Location:
         return self.document.locate("profiles", subset, key)

@@ -1,48 +1,119 @@
 """Downloads a data set from the Hugging Face Hub, and finds it again without the network.
 
 The files lie in the Hub client's own cache. That cache shows a snapshot as soon as its first file arrives, so a
-receipt in nanospec's cache, written after the last one, says which snapshots are whole.
+receipt in nanospec's cache, written after the last one, says which tasks of which snapshot are whole.
 """
 
 from __future__ import annotations
 
+import fnmatch
 import hashlib
 import json
-from collections.abc import Mapping
+import logging
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeVar
 
 from nanospec.core.errors import NanospecError, UnavailableError, first_line
 from nanospec.core.files import cache_home, write_atomically
 from nanospec.core.wording import some_of
+from nanospec.tables.token_record import RECORD_FILE_OF_TOKENS
 
 _DEFAULT_REVISION = "main"
+_SECONDS_TO_ANSWER = 5
+_TOO_MANY_REQUESTS, _ATTEMPTS, _LONGEST_WAIT = 429, 6, 300
+
+# The tables to take, by task. None stands for the whole data set.
+Wanted = Mapping[str, Sequence[str]] | None
+T = TypeVar("T")
+
+_log = logging.getLogger("nanospec")
 
 
-def fetched_root(repo: str, revision: str | None) -> Path | None:
-    """The data root of a completely fetched copy, if all its files are still there."""
+class _Receipt(NamedTuple):
+    root: Path
+    tasks: Wanted
+
+    def covers(self, wanted: Wanted) -> bool:
+        if self.tasks is None or wanted is None:
+            return self.tasks is None
+        return all(task in self.tasks and {*tables} <= {*self.tasks[task]} for task, tables in wanted.items())
+
+
+def fetched_root(repo: str, revision: str | None, wanted: Wanted = MappingProxyType({})) -> Path | None:
+    """The data root of a fetched copy that has what is `wanted`, if all its files are still there."""
+    receipt = _receipt(repo, revision)
+    return receipt.root if receipt and receipt.covers(wanted) else None
+
+
+def _receipt(repo: str, revision: str | None) -> _Receipt | None:
     try:
-        receipt = json.loads(_receipt_path(repo, revision).read_bytes())
-        root = Path(receipt["root"])
-        return root if root.is_dir() and not _incomplete_files(root, receipt["sizes"]) else None
+        written = json.loads(_receipt_path(repo, revision).read_bytes())
+        root = Path(written["root"])
+        is_whole = root.is_dir() and not _incomplete_files(root, written["sizes"])
+        return _Receipt(root, written.get("tasks")) if is_whole else None
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
 
 
-def fetch_dataset(repo: str, revision: str | None) -> Path:
-    """Download what is not yet in the cache, and return the data root."""
+def fetch_dataset(repo: str, revision: str | None, wanted: Wanted = None) -> Path:
+    """Download what is not yet in the cache, and return the data root. Tasks that were fetched before are kept."""
     from huggingface_hub import constants
 
-    if constants.HF_HUB_OFFLINE and (root := fetched_root(repo, revision)):
-        return root
+    cached, name = fetched_root(repo, revision, wanted), f"{repo} at {revision}" if revision else repo
+    if cached and (constants.HF_HUB_OFFLINE or cached.name == revision):
+        return cached
+    if cached and (cause := _outage(constants.ENDPOINT, time.monotonic() // 60)):
+        _log.warning("%s cannot be reached (%s); the cached copy of %s is used", constants.ENDPOINT, cause, name)
+        return cached
+    if wanted is not None and (earlier := _receipt(repo, revision)):
+        wanted = None if earlier.tasks is None else {**earlier.tasks, **wanted}
     try:
-        root, sizes = _download(repo, revision, offline=constants.HF_HUB_OFFLINE)
+        root, sizes = _with_patience(partial(_download, repo, revision, wanted, offline=constants.HF_HUB_OFFLINE))
     except Exception as error:  # the client's HTTP library, and with it the exceptions, differ by release
-        name = f"{repo} at {revision}" if revision else repo
         raise NanospecError(f"cannot fetch {name}: {_cause_and_remedy(error)}") from error
-    receipt = json.dumps({"repo": repo, "root": str(root), "sizes": sizes}, indent=1, sort_keys=True)
+    receipt = json.dumps({"repo": repo, "root": str(root), "sizes": sizes, "tasks": wanted}, indent=1, sort_keys=True)
     for known_as in (root.name, revision):  # a spec may later pin the commit
         write_atomically(_receipt_path(repo, known_as), receipt)
     return root
+
+
+@cache
+def _outage(endpoint: str, minute: float) -> str | None:
+    """Asked once a minute, and without the client's retries, so that many groups do not each wait."""
+    import huggingface_hub as client
+
+    try:
+        status = client.get_session().head(f"{endpoint}/api/datasets", timeout=_SECONDS_TO_ANSWER).status_code
+    except Exception as error:
+        return first_line(error)
+    return f"it answered {status}" if status >= 500 else None
+
+
+def _with_patience(request: Callable[[], T]) -> T:
+    """The client waits out a rate limit on listings and files, but not on its first request."""
+    for attempt in range(_ATTEMPTS - 1):
+        try:
+            return request()
+        except Exception as error:
+            if not ((response := _response(error)) and response.status_code == _TOO_MANY_REQUESTS):
+                raise
+            asked = re.search(
+                r"^\d+$|(?<=t=)\d+", response.headers.get("Retry-After") or response.headers.get("RateLimit", "")
+            )
+        seconds = min(int(asked[0]) if asked else 2**attempt, _LONGEST_WAIT)
+        _log.warning("the Hub limits the rate of requests; waiting %d s. With HF_TOKEN set, it allows more", seconds)
+        time.sleep(seconds)
+    return request()
+
+
+def _response(error: BaseException | None) -> Any:
+    """The client may wrap the refusal in another error."""
+    return error and (getattr(error, "response", None) or _response(error.__cause__))
 
 
 def fetch_files(repo: str, revision: str | None, path: str) -> Path:
@@ -57,16 +128,26 @@ def fetch_files(repo: str, revision: str | None, path: str) -> Path:
         raise UnavailableError(f"cannot fetch {path} of {repo}: {cause}") from error
 
 
-def _download(repo: str, revision: str | None, *, offline: bool) -> tuple[Path, dict[str, int]]:
+def _download(repo: str, revision: str | None, wanted: Wanted, *, offline: bool) -> tuple[Path, dict[str, int]]:
     import huggingface_hub as client
 
-    root = Path(client.snapshot_download(repo, repo_type="dataset", revision=revision)).absolute()
+    stems = [f"{table}/{task}" for task, tables in (wanted or {}).items() for table in tables]
+    patterns = [stem + ending for stem in stems for ending in (".*", f"-{'[0-9]' * 5}-of-*")]
+    patterns += ["*"] if wanted is None else ["README.md", RECORD_FILE_OF_TOKENS]
+    if not offline:  # a refusal of its own first request would make the client fall back on its cache
+        client.dataset_info(repo, revision=revision, expand=["sha"])
+    root = Path(
+        client.snapshot_download(repo, repo_type="dataset", revision=revision, allow_patterns=patterns)
+    ).absolute()
     # When the Hub is out of reach the client returns whatever it has cached, so check that against the listing.
     if offline:
         listing = client.get_cached_repo_tree(repo, repo_type="dataset", revision=root.name)
     else:
         listing = client.list_repo_tree(repo, repo_type="dataset", revision=root.name, recursive=True)
     sizes = {entry.path: entry.size for entry in listing if hasattr(entry, "size")}
+    sizes = {name: sizes[name] for pattern in patterns for name in fnmatch.filter(sizes, pattern)}
+    if absent := [task for task in wanted or () if not any(fnmatch.filter(sizes, f"*/{task}[.-]*"))]:
+        _log.warning("%s has no tables of %s; a task's name must be that of its split", repo, some_of(absent))
     for name in _incomplete_files(root, sizes):
         client.hf_hub_download(repo, name, repo_type="dataset", revision=root.name, force_download=True)
     if incomplete := _incomplete_files(root, sizes):
@@ -94,7 +175,9 @@ def _cause_and_remedy(error: Exception) -> str:
         return "the data set has no such revision. Correct `data.revision` in the group's spec"
     if isinstance(error, errors.GatedRepoError):
         return "the data set is gated. Accept its terms on the Hub, and set HF_TOKEN to your token"
-    status = getattr(getattr(error, "response", None), "status_code", None)
+    status = getattr(_response(error), "status_code", None)
+    if status == _TOO_MANY_REQUESTS:
+        return "the Hub still limits the rate of requests. Set HF_TOKEN to your token, or fetch again later"
     if isinstance(error, errors.RepositoryNotFoundError) or status in (401, 403):
         return f"{constants.ENDPOINT} has no such data set, or it is private. Check `data.hub`, or set HF_TOKEN"
     if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError):

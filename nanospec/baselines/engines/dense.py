@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import io
+import json
 from typing import TYPE_CHECKING, Any, Literal
 
 from nanospec.baselines.cache import Codec, digest_texts
-from nanospec.baselines.encoding import BUDGET_VARIABLE, encode
+from nanospec.baselines.encoding import BUDGET_VARIABLE, count_cut_off, encode
 from nanospec.baselines.engines.base import Search, best_first
 from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
@@ -42,6 +43,7 @@ def _from_bytes(payload: bytes) -> Any:
 
 
 _EMBEDDINGS: Codec[Embeddings] = Codec("embeddings", _to_bytes, _from_bytes)
+_COUNTS: Codec[list[int]] = Codec("counts", lambda counts: json.dumps(counts).encode(), json.loads)
 
 
 def versions(recipe: DenseRecipe, search: Search) -> dict[str, str]:
@@ -49,17 +51,25 @@ def versions(recipe: DenseRecipe, search: Search) -> dict[str, str]:
     return installed_versions(MODEL_PACKAGES) | {"model": found.identity}
 
 
+def _model_and_prompt(recipe: DenseRecipe, search: Search, side: Side) -> tuple[Any, str]:
+    """The recipe alone decides the prompt: '' keeps a model's default one out."""
+    found, name = find_model(recipe.model, recipe.revision, search.folder), getattr(recipe, f"{side}_prompt_name")
+    model = load_model(found, "SentenceTransformer", recipe.precision, recipe.max_length, search.trust_remote_code)
+    return model, named_prompt(model, recipe.model, name) if name else getattr(recipe, f"{side}_prompt") or ""
+
+
+def _key(recipe: DenseRecipe, search: Search, side: Side, texts: list[str]) -> list[object]:
+    settings = recipe.model_dump(include={f"{side}_prompt", f"{side}_prompt_name", "precision", "max_length"})
+    return [versions(recipe, search), settings, search.trust_remote_code, digest_texts(texts)]
+
+
 def _embed(recipe: DenseRecipe, search: Search, side: Side) -> Embeddings:
     texts = list((search.queries if side == "query" else search.corpus).values())
-    prompt, prompt_name = getattr(recipe, f"{side}_prompt"), getattr(recipe, f"{side}_prompt_name")
-    settings = recipe.precision, recipe.max_length, search.trust_remote_code
 
     def compute() -> Embeddings:
         import numpy as np
 
-        model = load_model(find_model(recipe.model, recipe.revision, search.folder), "SentenceTransformer", *settings)
-        # The recipe alone decides the prompt: '' keeps a model's default one out.
-        text = named_prompt(model, recipe.model, prompt_name) if prompt_name else prompt or ""
+        model, text = _model_and_prompt(recipe, search, side)
         try:
             embeddings = encode(model, side, texts, text)
         except (RuntimeError, IndexError) as error:
@@ -73,8 +83,17 @@ def _embed(recipe: DenseRecipe, search: Search, side: Side) -> Embeddings:
             )
         return embeddings
 
-    key = [versions(recipe, search), side, prompt, prompt_name, settings, digest_texts(texts)]
-    return search.cache.get(_EMBEDDINGS, key, compute)[0]
+    return search.cache.get(_EMBEDDINGS, _key(recipe, search, side, texts), compute)[0]
+
+
+def cut_off(recipe: DenseRecipe, search: Search) -> tuple[int, int] | None:
+    def compute() -> list[int]:
+        model, prompt = _model_and_prompt(recipe, search, "document")
+        return count_cut_off(model, texts, prompt)
+
+    texts = list(search.corpus.values())
+    counts = search.cache.get(_COUNTS, _key(recipe, search, "document", texts), compute)[0]
+    return (counts[0], counts[1]) if counts else None
 
 
 def rank(recipe: DenseRecipe, search: Search) -> Ranking:

@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
-from nanospec.core.wording import choose_from, suggestion
+from nanospec.core.wording import choose_from, command_line, suggestion
 from nanospec.spec.base import PATTERN_MEANINGS
 from nanospec.spec.yaml.document import Document, KeyPath
 from nanospec.spec.yaml.shapes import Shape, shape_of_model
@@ -143,7 +143,7 @@ def _missing_key(document: Document, path: KeyPath) -> Finding:
     remedy = f"add `{path[-1]}:` with a value"
     if path[0] == "counts":
         command = "build" if re.search("^source:", document.text, re.MULTILINE) else "sync"
-        remedy = f"run `nanospec {command} {document.path}` to measure it from the data, or {remedy}"
+        remedy = f"run `{command_line(command, document.path)}` to measure it from the data, or {remedy}"
     return Finding("missing-key", f"`{dotted(path)}` is required", document.locate(*path), remedy)
 
 

@@ -1,0 +1,71 @@
+"""What the pages over many groups say: a collection's, and the index."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from nanospec.generator.cards import Authored, Card
+from nanospec.generator.summaries import GroupPage, Summary
+from nanospec.spec.tasks import Collection
+
+
+class Shelf(Summary):
+    """Some groups, or the tasks that a collection takes of them."""
+
+    def __init__(self, name: str, groups: list[GroupPage]) -> None:
+        super().__init__([card for group in groups for card in group.tasks])
+        self.name = name
+        self.groups = sorted(groups, key=lambda group: group.name.lower())
+
+
+class CollectionPage(Shelf):
+    """Templates see it as `collection`. One that groups only name has no `declared`.
+
+    `authored` is None unless all its groups are at hand, since the prose speaks of them all.
+    """
+
+    def __init__(self, name: str, groups: list[GroupPage], declared: Collection | None = None) -> None:
+        self.declared = declared
+        self.authored = Authored(declared) if declared and declared.whole else None
+        self.excluded = [
+            card for group in groups for card in group.tasks if declared and card.task not in declared.tasks
+        ]
+        super().__init__(name, [group.without(self.excluded) for group in groups])
+        self.absent = (
+            [each for each in declared.spec.groups if each not in {g.name for g in groups}] if declared else []
+        )
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """For each group its language, or its name where that would not tell it apart."""
+        tags = [group.spec.language for group in self.groups]
+        is_telling = [tags.count(tag) == 1 and tag != "multilingual" for tag in tags]
+        return [tag if own else group.name for group, tag, own in zip(self.groups, tags, is_telling, strict=True)]
+
+    @cached_property
+    def grid(self) -> dict[str, list[Card | None]]:
+        """By a task's name, its card in each group."""
+        cards = [{card.name: card for card in group.tasks} for group in self.groups]
+        return {name: [own.get(name) for own in cards] for name in sorted(set().union(*cards), key=str.lower)}
+
+
+class IndexPage(Shelf):
+    """Templates see it as `catalogue`. Making it tells each group and card which collections it is in."""
+
+    def __init__(self, groups: list[GroupPage], declared: list[Collection]) -> None:
+        super().__init__("", groups)
+        by_name = {each.name: each.among(page.group for page in groups) for each in declared}
+        for group in self.groups:
+            group.collections += [
+                name for name, own in by_name.items() if group.group in own.groups and name not in group.collections
+            ]
+            for card in group.tasks:
+                card.collections = [
+                    name
+                    for name in group.collections
+                    if name not in by_name or by_name[name].takes(group.name, card.name)
+                ]
+        self.collections = [
+            CollectionPage(name, [group for group in self.groups if name in group.collections], by_name.get(name))
+            for name in sorted({name for group in self.groups for name in group.collections})
+        ]

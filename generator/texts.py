@@ -1,0 +1,81 @@
+"""The texts that a card quotes: its examples, and the queries that every profile misses."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from markupsafe import Markup
+
+from nanospec.core.markdown import quotation
+from nanospec.core.wording import listed
+from nanospec.generator.measurements import Measurements
+from nanospec.spec.narrative import Example
+from nanospec.spec.tasks import Task
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.example_pairs import chosen_pairs, pair_in
+from nanospec.tables.stable_ids import ids_in
+
+_MOST_CHARACTERS = 700
+_MISSES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Quote:
+    """`text` is None where only the id is known."""
+
+    role: str
+    id: str
+    text: Markup | None
+
+
+class Texts:
+    """Without `data`, only what the spec holds. Where the data has none of the spec's examples, others stand in."""
+
+    def __init__(self, task: Task, data: TaskData | None, measurements: Measurements) -> None:
+        self._task = task
+        self.examples = [self._example(each, data) for each in task.spec.examples]
+        self.misses: list[list[Quote]] = []
+        if data:
+            if not self.are_shown:
+                self.examples = [self._example(Example(query_id=q, document_id=d), data) for q, d in chosen_pairs(data)]
+            misses = (self._miss(query, data, measurements) for query in measurements.missed)
+            self.misses = list(islice(filter(None, misses), _MISSES_SHOWN))
+
+    @property
+    def are_shown(self) -> bool:
+        return any(quote.text for quotes in (*self.examples, *self.misses) for quote in quotes)
+
+    def _example(self, example: Example, data: TaskData | None) -> list[Quote]:
+        query, document = (text and text + "…" * cut for text, cut in (
+            (example.query, example.query_truncated), (example.document, example.document_truncated)
+        ))  # fmt: skip
+        if data and (pair := pair_in(data, example.query_id, example.document_id)):
+            query, document = query or _start(data.queries[pair[0]]), document or _start(data.corpus[pair[1]])
+        return [self._query(example.query_id, query), self._document("A positive", example.document_id, document)]
+
+    def _miss(self, missed: str, data: TaskData, measurements: Measurements) -> list[Quote]:
+        """The query, a positive, and what each profile ranked first."""
+        if (query := next(iter(ids_in(data.queries, missed)), "")) not in data.positives:
+            return []
+        positive = min(data.positives[query])
+        firsts: dict[str, list[str]] = {}
+        for each in measurements.profiles.values():
+            for document in ids_in(data.corpus, each.outcomes.misses[missed] or "")[:1]:
+                firsts.setdefault(document, []).append(each.profile.label)
+        roles = {positive: "A positive"} | {key: f"Ranked first by {listed(labels)}" for key, labels in firsts.items()}
+        documents = (self._document(role, key, _start(data.corpus.get(key, ""))) for key, role in roles.items())
+        return [self._query(missed, _start(data.queries[query])), *documents]
+
+    def _query(self, key: str, text: str | None) -> Quote:
+        return Quote("Query", key, quotation(text, self._task.language) if text else None)
+
+    def _document(self, role: str, key: str, text: str | None) -> Quote:
+        is_code = re.search(r"\bcode\b", self._task.spec.family or "", re.IGNORECASE) and "\n" in (text or "")
+        return Quote(role, key, quotation(text, self._task.languages[-1], code=bool(is_code)) if text else None)
+
+
+def _start(text: str) -> str:
+    text = text.strip()
+    return text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS].rstrip() + "…"
