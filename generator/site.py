@@ -1,27 +1,21 @@
-"""`site`: builds a static site from the generated pages, with MkDocs and its Material theme."""
+"""`site`: builds a static site from the generated pages."""
 
 from __future__ import annotations
 
 import contextlib
-import io
-import logging
-import logging.handlers
 import os
-import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 
-import yaml
-
 from nanospec.core.errors import NanospecError
-from nanospec.core.extras import import_extra, require_extra
-from nanospec.core.files import StrPath, scratch_beside
+from nanospec.core.extras import require_extra
+from nanospec.core.files import StrPath
 from nanospec.core.staging import staging
-from nanospec.core.wording import some_of
+from nanospec.generator.site_articles import read_articles
 from nanospec.generator.site_files import MARKER, stage_site
-
-_ASSETS = Path(__file__).with_name("assets")
+from nanospec.generator.site_links import refuse_broken_links
+from nanospec.generator.site_search import write_search_index
+from nanospec.generator.site_zensical import run_zensical
 
 
 def build_site(pages: StrPath = "docs_out", *, out: StrPath | None = None, overwrite: bool = False) -> Path:
@@ -32,9 +26,13 @@ def build_site(pages: StrPath = "docs_out", *, out: StrPath | None = None, overw
     pages = Path(pages)
     site = Path(os.path.normpath(pages / os.pardir / "site") if out is None else out)
     _refuse_wrong_folders(pages, site, overwrite)
-    require_extra("material", "site")
-    with staging(site.resolve()) as stage, scratch_beside(site.resolve()) as fresh:
-        _build(pages.resolve(), fresh)
+    require_extra("zensical", "site")
+    sources = _read_sources(pages)
+    with staging(site.resolve()) as stage, tempfile.TemporaryDirectory() as project:
+        fresh = run_zensical(pages, sources, Path(project))
+        articles = read_articles(pages, sources, fresh)
+        refuse_broken_links(pages, articles, fresh)
+        write_search_index(articles, fresh)
         stage_site(fresh, stage, overwrite)
     for folder in {path.parent for path in stage.affected if not path.exists()}:
         with contextlib.suppress(OSError):
@@ -51,45 +49,16 @@ def _refuse_wrong_folders(pages: Path, site: Path, overwrite: bool) -> None:
         raise NanospecError(f"{site} is not a site that nanospec built; give --out a new folder, or pass --overwrite")
 
 
-def _build(pages: Path, site: Path) -> None:
-    settings = yaml.safe_load((_ASSETS / "mkdocs.yml").read_text(encoding="utf-8"))
-    settings["theme"]["custom_dir"] = str(_ASSETS / "theme")
-    settings |= {"docs_dir": str(pages), "site_dir": str(site), "nav": _navigation(pages)}
-    settings["hooks"] = [str(Path(__file__).with_name("site_hooks.py"))]
-    with tempfile.TemporaryDirectory() as scratch, _warnings() as warnings:
-        file = Path(scratch, "mkdocs.yml")
-        file.write_text(yaml.safe_dump(settings), encoding="utf-8")
-        config = import_extra("mkdocs.config", "site").load_config(str(file))
-        config.plugins.on_startup(command="build", dirty=False)
-        try:
-            import_extra("mkdocs.commands.build", "site").build(config)
-        except (import_extra("mkdocs.exceptions", "site").MkDocsException, UnicodeError) as error:
-            raise NanospecError(f"{pages} cannot be built: {error}; run `nanospec generate`") from error
-        finally:
-            config.plugins.on_shutdown()
-    if warnings:
-        faults = some_of([record.getMessage().rstrip(".") for record in warnings])
-        raise NanospecError(f"the site was not built: {faults}. Run `nanospec generate`, or mend your template")
+def _read_sources(pages: Path) -> dict[str, str]:
+    """Each page's Markdown, by its path in the folder. Hidden files are no pages."""
+    names = sorted(
+        (path.relative_to(pages).as_posix() for path in pages.rglob("*.md") if path.is_file()), key=str.lower
+    )
+    return {name: _read(pages / name) for name in names if "/." not in f"/{name}"}
 
 
-def _navigation(pages: Path) -> list[object]:
-    entries: list[object] = [{"All tasks": "index.md"}]
-    for index in sorted(pages.glob("[!.]*/index.md"), key=lambda path: path.parent.name.lower()):
-        name = index.parent.name
-        cards = sorted(index.parent.glob("[!.]*.md"), key=lambda path: path.name.lower())
-        links = [{card.stem: f"{name}/{card.name}"} for card in cards if card != index]
-        entries.append({name: [{name: f"{name}/index.md"}, *links]})
-    return entries
-
-
-@contextlib.contextmanager
-def _warnings() -> Iterator[list[logging.LogRecord]]:
-    """Collects what MkDocs warns of, and keeps the theme's announcements off the terminal."""
-    logger, handler = logging.getLogger("mkdocs"), logging.handlers.BufferingHandler(sys.maxsize)
-    handler.setLevel(logging.WARNING)
-    logger.addHandler(handler)
+def _read(page: Path) -> str:
     try:
-        with contextlib.redirect_stderr(io.StringIO()):
-            yield handler.buffer
-    finally:
-        logger.removeHandler(handler)
+        return page.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise NanospecError(f"{page} cannot be read: {error}; run `nanospec generate`, or save it as UTF-8") from error

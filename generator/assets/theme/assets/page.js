@@ -1,0 +1,32 @@
+// What the site's other scripts share. They are no modules, because a page at a file: address may not import.
+const element = (tag, properties, ...children) => {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+};
+
+const textNodesIn = (parent) =>
+  [parent, ...parent.querySelectorAll("*")].flatMap((each) => [...each.childNodes].filter((node) => node instanceof Text));
+
+const fromAddress = (key) => new URLSearchParams(location.search).get(key) ?? "";
+
+// Replaces the history's entry, so that Back leaves the page in one step and returns to it as it was.
+function keepInAddress(values, anchor) {
+  const address = new URL(location);
+  for (const [key, value] of Object.entries(values)) {
+    if (value) address.searchParams.set(key, value);
+    else address.searchParams.delete(key);
+  }
+  if (anchor) address.hash = anchor;
+  history.replaceState(history.state, "", address);
+}
+
+// Long names often differ only at their ends, so they wrap between their words and are never cut.
+function wrapBetweenWords(label) {
+  for (const node of textNodesIn(label)) {
+    const words = node.data.split(/(?<=[a-z0-9])(?=[A-Z])|(?<=_)/);
+    node.replaceWith(...words.flatMap((word) => [element("wbr"), word]).slice(1));
+  }
+}
+
+document.querySelectorAll(".md-nav--primary .md-ellipsis, h1").forEach(wrapBetweenWords);

@@ -1,0 +1,23 @@
+# `nanospec site` adds the navigation.
+site_name: Nano retrieval benchmarks
+use_directory_urls: false
+exclude_docs: "!/templates/"  # a group may have this name
+theme:
+  variant: classic
+  custom_dir: theme
+  font: false
+  logo: assets/nanospec.svg
+  favicon: assets/nanospec.svg
+  features: [navigation.indexes, navigation.prune, navigation.top, content.code.copy]
+  palette:
+  - {media: "(prefers-color-scheme: light)", scheme: default, primary: custom}
+  - {media: "(prefers-color-scheme: dark)", scheme: slate, primary: custom}
+plugins:
+  search: {enabled: false}  # it finds no word inside unspaced text; see site_search.py
+validation: false  # see site_links.py
+markdown_extensions:
+- tables
+- pymdownx.superfences
+- toc: {permalink: true}
+extra_css: [assets/nanospec.css]
+extra_javascript: [assets/page.js, assets/tables.js, assets/matching.js, assets/search.js]

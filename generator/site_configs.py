@@ -1,0 +1,42 @@
+"""Gives each linked config a page, because a browser downloads a .yaml file where the reader wanted to see it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePosixPath
+
+from nanospec.core.markdown import markdown_text
+
+_YAML_LINK = re.compile(r"(?<=[^\\]\]\()[\w.+][\w.+/-]*\.yaml(?=\))")
+
+
+def with_config_pages(pages: Path, sources: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """The path and Markdown of each page, now linking to its configs' pages, and of those."""
+    for name, markdown in sources.items():
+        for link in set(_YAML_LINK.findall(markdown)):
+            config = posixpath.normpath(posixpath.join(posixpath.dirname(name), link))
+            if not config.startswith(".") and (pages / config).is_file():
+                markdown = markdown.replace(f"]({link})", f"]({link}.md)")
+                text = (pages / config).read_text(encoding="utf-8-sig", errors="replace")
+                yield f"{config}.md", _config_page(PurePosixPath(config), text, name)
+        yield name, markdown
+
+
+def _config_page(config: PurePosixPath, text: str, linked_from: str) -> str:
+    back = markdown_text(linked_from.removesuffix(".md").replace("/", " / "))
+    fence = "```" + max(re.findall("`+", text), key=len, default="")
+    return f"""---
+title: "{config.name} · {config.parts[0]}"
+config: true
+---
+# {markdown_text(config.name)}
+
+A config of [{back}]({posixpath.relpath(linked_from, config.parent)}), for `nanospec run`.
+<a href="{config.name}" download>Download the file</a>.
+
+{fence}yaml
+{text.rstrip()}
+{fence}
+"""
