@@ -34,8 +34,8 @@ class Article(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         values = {key: value for key, value in attrs if value}
-        self.anchors |= {values[key] for key in ("id", "name") if key in values}
-        self.links += [values[key] for key in ("href", "src") if key in values]
+        self.anchors.update(filter(None, map(values.get, ("id", "name"))))
+        self.links += filter(None, map(values.get, ("href", "src")))
         if tag in _BLOCKS:
             self._end_block()
         if tag in _HEADINGS:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
-from nanospec.core.markdown import markdown_text
+from nanospec.spec.yaml.writer import dump_yaml
 
 _YAML_LINK = re.compile(r"(?<=[^\\]\]\()[\w.+][\w.+/-]*\.yaml(?=\))")
 
@@ -25,18 +25,7 @@ def with_config_pages(pages: Path, sources: Mapping[str, str]) -> Iterator[tuple
 
 
 def _config_page(config: PurePosixPath, text: str, linked_from: str) -> str:
-    back = markdown_text(linked_from.removesuffix(".md").replace("/", " / "))
-    fence = "```" + max(re.findall("`+", text), key=len, default="")
-    return f"""---
-title: "{config.name} · {config.parts[0]}"
-config: true
----
-# {markdown_text(config.name)}
-
-A config of [{back}]({posixpath.relpath(linked_from, config.parent)}), for `nanospec run`.
-<a href="{config.name}" download>Download the file</a>.
-
-{fence}yaml
-{text.rstrip()}
-{fence}
-"""
+    """Front matter alone, which the theme's config.html shows. Most pages are configs, and Markdown is slow."""
+    card = linked_from.removesuffix(".md")
+    values = {"template": "config.html", "title": config.name, "group": config.parts[0], "card": card, "text": text}
+    return f"---\n{dump_yaml(values)}---\n"

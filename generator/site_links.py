@@ -26,7 +26,7 @@ def refuse_broken_links(pages: Path, articles: Sequence[Article], site: Path) ->
 def _broken(article: Article, anchors: Mapping[str, set[str]], site: Path) -> Iterator[str]:
     for link in dict.fromkeys(article.links):
         # A link in raw HTML may lead to a file that the user keeps in the site's folder.
-        if _ELSEWHERE.match(link) or re.search(f"=[\"']?{re.escape(link)}[\"' >]", article.markdown):
+        if _ELSEWHERE.match(link) or any(f"={quote}{link}{quote}" in article.markdown for quote in "\"'"):
             continue
         address, _, anchor = link.partition("#")
         path = unquote(address.partition("?")[0]) or posixpath.basename(article.address)

@@ -9,9 +9,7 @@ theme:
   logo: assets/nanospec.svg
   favicon: assets/nanospec.svg
   features: [navigation.indexes, navigation.prune, navigation.top, content.code.copy]
-  palette:
-  - {media: "(prefers-color-scheme: light)", scheme: default, primary: custom}
-  - {media: "(prefers-color-scheme: dark)", scheme: slate, primary: custom}
+  palette: {primary: custom}  # main.html chooses light or dark
 plugins:
   search: {enabled: false}  # it finds no word inside unspaced text; see site_search.py
 validation: false  # see site_links.py

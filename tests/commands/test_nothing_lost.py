@@ -53,7 +53,7 @@ def test_schema(tmp_path):
 
 @pytest.mark.parametrize("marker", [None, "The released version's one line.\n"])
 def test_site(tiny, tmp_path, marker):
-    pytest.importorskip("material")
+    pytest.importorskip("zensical")
     other = write(tiny.task.with_stem("u"), tiny.task.read_text().replace("name: t", "name: u"))
     nanospec.generate(tiny.specs)
     site = nanospec.build_site(tmp_path / "docs_out")

@@ -1,162 +1,270 @@
-"""The site, built by MkDocs and driven in Chromium."""
+"""One small site, driven in Chromium from a file: address and from a sub-path over HTTP."""
 
-import functools
+import html
 import http.server
-import os
 import re
 import shutil
 import threading
 
 import pytest
-from support import REPO, cli, edit, needs_shared, write
+from support import write
 
 import nanospec
 
-pytest.importorskip("material", reason="the `site` extra is not installed")
+pytest.importorskip("zensical", reason="the `site` extra is not installed")
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
-PATIENCE = 60_000
+expect.set_options(timeout=30_000)
+
+BUILT = []
+DESKTOP, PHONE = {"width": 1300, "height": 800}, {"width": 390, "height": 800}
+ALIKE = [f"NanoDAPFAMAllTitlAbsClmTo{end}" for end in ("FullText", "TitlAbs", "TitlAbsClm")]
+# The language, the documents and BM25's nDCG@10.
+TASKS = {
+    "NanoMTEB-Thai/miracl_th": ("th", 10_000, 0.6),
+    "NanoMTEB-Thai/miracl_th_hard": ("th", 900, 0.3),
+    "NanoMTEB-Thai/wiki": ("th", 2000, 0.8),
+    "NanoMTEB-Korean/squad": ("ko", 960, 0.9),
+    "Mixed/ko": ("ko", 3000, 0.7),
+    "Mixed/ar": ("ar", 240, 0.5),
+    "templates/code": ("en", 500, 0.4),
+} | {f"NanoDAPFAM/{name}": ("en", 10_000, 0.2) for name in ALIKE}
+CODE = "def top(hits):\n\tif hits:\n\n\t\treturn sorted(hits, key=lambda hit: -hit.score)[:10]  # <b>best</b> *first*"
+EXAMPLES = {
+    "NanoMTEB-Thai/wiki": ("th", "ltr", "แมวของฉันชอบกินปลาทูทุกเช้า"),
+    "NanoMTEB-Korean/squad": ("ko", "ltr", "우리 동네 도서관에서는 주말마다 영화를 보여 준다"),
+    "Mixed/ar": ("ar", "rtl", "BM25 يرتّب الوَثَائِق حسب الكلمات"),
+}
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    return nanospec.build_site(REPO / "docs_out", out=tmp_path_factory.mktemp("built") / "site")
+def add_example(card, block):
+    write(card, f"{card.read_text(encoding='utf-8')}\n## Representative Failure Modes\n\nQuery `q1`\n\n{block}\n")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+def build(made):
+    for path, (language, documents, score) in TASKS.items():
+        made.spec(f"{path.partition('/')[0]}/group", language="multilingual", subsets={"bm25": {"depth": 100}})
+        counts = {"queries": 100, "documents": documents, "positive_qrels": 100}
+        decoy = "Harder than NanoMTEB-Thai/miracl_th, and with no Korean in it. " * 3
+        extra = {"prose": {"improvements": decoy}} if path.endswith("hard") else {}
+        made.spec(path, language=language, counts=counts, profiles={"bm25": {"ndcg@10": score}}, **extra)
+    made.spec("Mixed/ko_en", language="ko", document_language="en")
+    for number in range(8):  # with these, only one task in ten has a family
+        made.spec(f"Mixed/plain{number}", language="de")
+    assert made.generate().ok
+    for path, (language, direction, text) in EXAMPLES.items():
+        block = f'<blockquote class="text" lang="{language}" dir="{direction}"><p>{text}</p></blockquote>'
+        add_example(made.pages / f"{path}.md", block)
+    code = html.escape(CODE).replace("\n", "&#10;").replace("\t", "&#9;")
+    add_example(made.pages / "templates/code.md", f'<pre class="text" lang="en" dir="ltr">{code}</pre>')
+    made.site = nanospec.build_site(made.pages)
+    return made
 
 
 @pytest.fixture
-def page(browser):
-    """A tab that fails its test on a script error, or on a request that would leave this machine."""
-    context, faults = browser.new_context(), []
-    outside = re.compile(r"^https?://(?!127\.0\.0\.1:)")
-    context.route(outside, lambda route: (faults.append(route.request.url), route.abort()))
-    tab = context.new_page()
-    tab.on("pageerror", faults.append)
-    yield tab
-    context.close()
-    assert faults == []
+def project(request):
+    """The awkward group and the tasks above, built by the first test that asks."""
+    if not BUILT:
+        BUILT.append(build(request.getfixturevalue("awkward")))
+    return BUILT[0]
+
+
+@pytest.fixture
+def site(project):
+    return project.site
 
 
 @pytest.fixture(params=["file", "http"])
 def address(request, site):
+    class LikeGitHubPages(http.server.SimpleHTTPRequestHandler):
+        error_message_format = (site / "404.html").read_text(encoding="utf-8").replace("%", "%%")
+
+        def __init__(self, *arguments):
+            super().__init__(*arguments, directory=site.parent)
+
     if request.param == "file":
         yield site.as_uri()
         return
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site.parent)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{site.name}"  # below the root, as on GitHub Pages
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), LikeGitHubPages) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{site.name}"
         server.shutdown()
 
 
+@pytest.fixture(scope="module")
+def tab():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on PATH")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium, args=["--disable-background-networking"])
+        page, faults = browser.new_page(reduced_motion="reduce"), []
+        outside = re.compile(r"^(?!file:|http://127\.0\.0\.1:)")
+        page.context.route(outside, lambda route: (faults.append(route.request.url), route.abort()))
+        page.on("pageerror", lambda error: faults.append(error))
+        yield page, faults
+        browser.close()
+
+
+@pytest.fixture
+def page(tab):
+    """Fails its test on a script error, or on a request that would leave this machine."""
+    page, faults = tab
+    faults.clear()
+    page.set_viewport_size(DESKTOP)
+    yield page
+    assert faults == []
+
+
 def search(page, words):
-    box = page.get_by_role("textbox", name="Search")
-    box.click()
-    box.press_sequentially(words)
-    expect(page.locator(".md-search-result__meta")).to_contain_text("matching document", timeout=PATIENCE)
-    return page.locator(".md-search-result__item > a")
+    """The titles of the results."""
+    box = page.get_by_role("searchbox", name="Search")
+    if not box.is_visible():
+        page.keyboard.press("/")
+    box.fill(words)
+    expect(page.locator(".search ol")).to_have_attribute("aria-label", f"Results for {words}")
+    return page.locator(".search strong").all_text_contents()
 
 
-def test_search_finds_a_card_and_opens_it(page, address):
-    page.goto(f"{address}/NanoSample/index.html")
-    search(page, "KorQuAD").filter(has_text="NanoMTEB-Korean / squad_kor_v1").first.click()
-    expect(page.locator("article.md-content__inner h1")).to_contain_text("squad_kor_v1")
-
-
-def test_the_task_table_filters_sorts_and_opens_a_card(page, site):
-    page.goto((site / "index.html").as_uri())
+def column(page, name):
+    """What a reader sees in a column of the task table."""
     table = page.locator("table").last
-    names = table.locator("tbody tr:visible td:first-child")
+    place = [text.strip() for text in table.locator("th").all_text_contents()].index(name)
+    return table.locator(f"tbody tr:visible td:nth-child({place + 1})")
 
-    page.get_by_label("Group", exact=True).select_option("NanoMTEB-Korean")
-    table.get_by_role("button", name="Documents").click()
-    expect(names).to_have_text(["autorag", "squad_kor_v1", "lawir_ko", "ko_strategy_qa", "miracl_ko"])
-    table.get_by_role("button", name="Documents").click()
-    expect(names.first).to_have_text("miracl_ko")
-    page.get_by_label("Size", exact=True).select_option("Under 1,000 documents")
-    expect(names).to_have_text(["squad_kor_v1", "autorag"])
 
-    for name in ("Group", "Size"):
-        page.get_by_label(name, exact=True).select_option("")
+def is_on_screen(locator):
+    box = locator.bounding_box()
+    return box["x"] >= 0 and box["x"] + box["width"] <= locator.page.viewport_size["width"]
+
+
+def test_search_finds_words_of_any_script_and_ranks_names_first(page, address):
+    page.goto(f"{address}/Mixed/index.html")
+    for words, card in {
+        "ปลาทู": "NanoMTEB-Thai / wiki",  # inside unspaced text
+        "도서관": "NanoMTEB-Korean / squad",  # before its particles
+        "وثائق": "Mixed / ar",  # after its article, and without its vowel signs
+        "LAMBDA hit.score": "templates / code",
+    }.items():
+        assert search(page, words) == [card]
+    assert search(page, "NanoMTEB-Thai/miracl_th")[0] == "NanoMTEB-Thai / miracl_th"
+    cards = [title for title in search(page, "Korean") if " / " in title]
+    assert sorted(cards[:3]) == ["Mixed / ko", "Mixed / ko_en", "NanoMTEB-Korean / squad"]
+    assert cards[3:] == ["NanoMTEB-Thai / miracl_th_hard"]
+    assert search(page, "ปลาทู 도서관") == []
+    expect(page.locator(".search output")).to_contain_text("No page")
+
+    search(page, "وثائق")
+    expect(page.locator(".search mark")).to_have_text("وَثَائِق")
+    page.keyboard.press("Enter")
+    page.wait_for_url(f"{address}/Mixed/ar.html?*#representative-failure-modes")
+    assert page.evaluate("CSS.highlights.get('found').size") == 1
+    page.go_back()
+    expect(page.locator(".search strong")).to_have_text(["Mixed / ar"])
+    page.keyboard.press("Escape")
+    expect(page).to_have_url(f"{address}/Mixed/index.html")
+
+
+def test_filter_and_sort_are_kept_in_the_address_and_across_back(page, address):
+    page.goto(f"{address}/index.html")
     page.get_by_label("Language", exact=True).select_option("Thai (th)")
-    page.get_by_label("Family", exact=True).select_option("Reading comprehension")
-    page.get_by_label("Leader", exact=True).select_option("BM25")
-    expect(names).to_have_text(["xqu_ad_th", "th"])
-    page.get_by_placeholder("Part of a name").fill("nothing")
-    expect(page.locator(".task-filters output")).to_contain_text("0 of")
-    page.get_by_placeholder("Part of a name").fill("XQU_")
+    sort = page.locator("table").last.get_by_role("button", name="Documents")
+    sort.click()
+    expect(column(page, "Task")).to_have_text(["miracl_th_hard", "wiki", "miracl_th"])
+    sort.click()
+    page.get_by_placeholder("Part of a name").fill("MIRACL")
+    shared = page.evaluate("location.href")
+    column(page, "Task").get_by_role("link").first.click()
+    expect(page).to_have_title(re.compile("^miracl_th · NanoMTEB-Thai · "))
+    for come_back in (page.go_back, lambda: (page.goto("about:blank"), page.goto(shared))):
+        come_back()
+        expect(page.locator("th[aria-sort=descending]")).to_have_text("Documents")
+        expect(column(page, "Task")).to_have_text(["miracl_th", "miracl_th_hard"])
+        expect(page.get_by_label("Language", exact=True)).to_have_value("Thai (th)")
+    page.get_by_label("Size", exact=True).select_option("Under 1,000 documents")
+    expect(column(page, "Task")).to_have_text(["miracl_th_hard"])
 
-    names.get_by_role("link").click()
-    expect(page.locator("h1")).to_contain_text("NanoMTEB-Thai / xqu_ad_th")
-    page.wait_for_function("document.querySelector('article img').naturalWidth > 0")
 
-
-def test_a_cross_lingual_task_is_found_under_each_of_its_languages(page, site):
-    page.goto((site / "index.html").as_uri())
-    names = page.locator("table").last.locator("tbody tr:visible td:first-child")
-    page.get_by_label("Group", exact=True).select_option("NanoXQuAD")
-    for language, tasks in (("Cross-lingual", []), ("German (de)", ["de"]), ("English (en)", ["en"])):
+def test_an_empty_result_says_so_and_can_be_reset(page, address):
+    page.goto(f"{address}/index.html?group=Gone&tasks-sort=Gone")
+    expect(page.locator(".task-filters output")).to_have_text("No task matches these filters.")
+    page.get_by_role("button", name="Reset filters").click()
+    expect(column(page, "Task")).to_have_count(21)
+    assert "group=" not in page.evaluate("location.search")
+    for language in ("Cross-lingual", "Korean (ko)", "English (en)"):
         page.get_by_label("Language", exact=True).select_option(language)
-        expect(names).to_have_text(sorted([*tasks, "de_en"]))
+        assert "ko_en" in column(page, "Task").all_text_contents()
 
 
-def test_pages_fit_a_phone(page, site):
-    page.set_viewport_size({"width": 360, "height": 740})
-    for path in ("index", "MNanoBEIR/index", "NanoMTEB-Thai/index", "NanoMTEB-Thai/belebele_eng_latn_tha_thai"):
-        page.goto((site / f"{path}.html").as_uri())
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+def test_a_phone_shows_whole_names_a_score_and_no_empty_column(page, address, project):
+    page.goto(f"{address}/index.html")
+    assert "| Family |" in (project.pages / "index.md").read_text(encoding="utf-8")
+    assert "Family" not in page.locator("table").last.inner_text()
+    page.set_viewport_size(PHONE)
+    for path in ("index", "NanoDAPFAM/index"):
+        if path != "index":  # the first was made narrow after it loaded
+            page.goto(f"{address}/{path}.html")
+        row = page.locator("tr", has_text=ALIKE[-1]).filter(has_text="0.2000")
+        expect(row.locator("td").nth(2 if path == "index" else 1)).to_have_text("0.2000")
+        assert is_on_screen(row.get_by_role("link"))
+        assert is_on_screen(row.get_by_text("0.2000"))
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-def test_text_from_specs_runs_nothing_in_the_browser(page, awkward):
-    assert awkward.generate().ok
-    built = nanospec.build_site(awkward.pages)
-    for path in ("index.html", "G/index.html", "G/t.html"):
-        page.goto((built / path).as_uri())
-        expect(page.locator("article.md-content__inner")).to_contain_text(awkward.text)
-        expect(search(page, "onerror").first).to_be_visible()
+def test_navigation_and_tabs_tell_alike_tasks_apart(page, address):
+    page.goto(f"{address}/NanoDAPFAM/{ALIKE[0]}.html")
+    expect(page).to_have_title(f"{ALIKE[0]} · NanoDAPFAM · Nano retrieval benchmarks")
+    page.wait_for_function("[...document.images].every((image) => image.naturalWidth > 0)")
+    for size in (DESKTOP, PHONE):
+        page.set_viewport_size(size)
+        labels = page.locator(".md-nav--primary .md-ellipsis:visible", has_text="TitlAbs")
+        expect(labels).to_have_text(ALIKE)
+        assert labels.evaluate_all("(labels) => labels.every((each) => each.scrollWidth <= each.clientWidth)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_examples_keep_their_direction_and_their_lines(page, address):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{address}/Mixed/ar.html")
+    expect(page.locator("blockquote.text:lang(ar) p")).to_have_css("direction", "rtl")
+    expect(page.locator("blockquote.text")).to_have_css("border-left-width", "0px")
+    expect(page.locator("blockquote.text")).not_to_have_css("border-right-width", "0px")
+    page.goto(f"{address}/templates/code.html")
+    assert page.locator("pre.text").inner_text() == CODE
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_a_config_opens_as_a_page_and_keeps_its_address(page, address, project, site):
+    config = "G/configs/t.s.yaml"
+    page.goto(f"{address}/G/t.html")
+    page.locator("a[href*='t.s.yaml']").click()
+    expect(page).to_have_title(re.compile("^t.s.yaml · G · "))
+    assert page.locator("article pre code").text_content() == (project.pages / config).read_text(encoding="utf-8")
+    assert page.get_by_role("link", name="Download").evaluate("(link) => link.href") == f"{address}/{config}"
+    assert (site / config).read_bytes() == (project.pages / config).read_bytes()
+    assert page.get_by_role("link", name="G / t").evaluate("(link) => link.href") == f"{address}/G/t.html"
+
+
+def test_the_404_page_leads_back_into_the_site(page, address):
+    page.goto(f"{address}/404.html" if address.startswith("file:") else f"{address}/Gone/deeper/squad.html")
+    expect(page.get_by_role("link", name="All tasks")).to_have_attribute("href", f"{address}/index.html")
+    if address.startswith("http:"):
+        page.get_by_role("link", name="Search for “squad”").click()
+        expect(page.locator(".search strong").first).to_have_text("NanoMTEB-Korean / squad")
+
+
+def test_text_from_specs_stays_text_in_pages_and_results(page, site, project):
+    for path in ("index.html", "G/index.html", "G/t.html?h=onerror"):
+        page.goto(f"{site.as_uri()}/{path}")
+        expect(page.locator("article")).to_contain_text(project.text)
+        assert "G / t" in search(page, "<img onerror")
+        expect(page.locator(".search li").first).to_contain_text("<script>window.ran=1</script> <img src=x")
         assert page.locator("img[onerror], a[href^=javascript]").count() == 0
         assert page.evaluate("window.ran") is None
 
 
-def test_a_broken_link_stops_the_build_and_keeps_the_last_site(project):
-    project.generate()
-    assert cli("site", project.pages).code == 0
-    edit(project.pages / "index.md", "G/t.md", "G/gone.md")
-    ran = cli("site", project.pages)
-    assert ran.code == 2
-    assert "G/gone.md" in ran.err
-    assert "G/t.html" in (project.pages.parent / "site" / "index.html").read_text()
-    assert sorted(path.name for path in project.pages.parent.iterdir()) == ["docs_out", "site", "specs"]
-
-
-def test_only_a_site_of_nanospecs_is_replaced(project, tmp_path):
-    assert "nanospec generate" in cli("site", project.pages).err
-    project.generate()
-    mine = write(tmp_path / "mine" / "thesis.tex", "mine")
-    for out in (mine.parent, mine, tmp_path, project.pages / "site"):
-        assert cli("site", project.pages, "--out", out).code == 2
-    assert mine.read_text() == "mine"
-
-
-@pytest.mark.slow
-@needs_shared
-def test_the_whole_catalogue_builds_with_no_broken_link(catalogue, tmp_path):
-    report = nanospec.generate(catalogue, out=tmp_path / "pages")
-    assert report.findings == []
-    assert report.tasks == 487
-    built = nanospec.build_site(tmp_path / "pages")
-    pages = [path for path in built.rglob("*.html") if path.name != "404.html"]
-    targets = {
-        os.path.normpath(path.parent / link)
-        for path in pages
-        for link in set(re.findall(r'(?:href|src)="([^"#:]+)["#]', path.read_text(encoding="utf-8")))
-    }
-    assert len(pages) > 487
-    assert targets - {str(path) for path in (built, *built.rglob("*"))} == set()
+def test_pages_follow_a_dark_system(page, site):
+    page.emulate_media(color_scheme="dark")
+    page.goto((site / "Mixed/ko.html").as_uri())
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "slate")
+    page.emulate_media(color_scheme="light")
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "default")

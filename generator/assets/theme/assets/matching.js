@@ -7,13 +7,14 @@ const matching = (() => {
   const LETTER = /[\p{L}\p{N}]/u;
   // A card opens with its description and a glance at it, which say what it is. The rest only mentions things.
   const OPENING_SECTIONS = 2;
-  const SENTENCE = 50; // characters; what is shorter does not describe a page
-  const WEIGHTS = { name: 40, title: 10, opening: 4, rest: 1 };
+  // A page found by its name shows its first text of so many characters that no such share of the pages repeats.
+  const [SENTENCE, COMMON] = [50, 0.05];
+  const WEIGHTS = { name: 40, phrase: 30, title: 10, opening: 4, rest: 1 };
 
   const fold = (text) =>
     text.normalize("NFKD").toLowerCase().replace(IGNORED, "").replace(VARIANT, (letter) => VARIANTS[letter]).normalize();
 
-  const wordsOf = (query) => [...new Set(fold(query).split(/[\s/,;?"“”،؟、。]+/).filter(Boolean))];
+  const wordsOf = (query) => fold(query).split(/[\s/,;?"“”،؟、。]+/).filter(Boolean);
 
   // 0 where the word is absent, 1 inside another, 2 at the start of one, 3 on its own.
   function fit(text, word) {
@@ -40,6 +41,9 @@ const matching = (() => {
   // Returns a function from words to results: the pages that hold them all, each with its best passage.
   function searcher({ pages, texts }) {
     const folded = texts.map(fold);
+    const uses = texts.map(() => 0);
+    for (const number of pages.flatMap((page) => page.sections.flatMap(([, , numbers]) => numbers))) uses[number] += 1;
+    const describes = ({ number }) => texts[number].length >= SENTENCE && uses[number] <= 1 + COMMON * pages.length;
     const entries = pages.map((page) => ({
       page,
       names: fold(page.address).replace(/(\/index)?\.html$/, "").split("/"),
@@ -49,12 +53,12 @@ const matching = (() => {
       ),
     }));
 
-    function resultOf({ page, names, title, passages }, words, fits) {
+    function resultOf({ page, names, title, passages }, words, fits, phrased) {
       const scores = words.map((word) => Math.max(WEIGHTS.name * names.includes(word), WEIGHTS.title * fit(title, word)));
       const unnamed = words.flatMap((_, index) => (scores[index] ? [] : index));
-      let best = { ...passages.find(({ number }) => texts[number].length >= SENTENCE), anchor: "", score: 0 };
+      let best = { ...passages.find(describes), anchor: "", score: 0 };
       for (const passage of passages) {
-        let score = 0;
+        let score = WEIGHTS.phrase * phrased[passage.number];
         for (const index of unnamed) {
           const own = fits[index][passage.number];
           scores[index] = Math.max(scores[index], own * passage.weight);
@@ -70,7 +74,9 @@ const matching = (() => {
 
     return (words) => {
       const fits = words.map((word) => folded.map((text) => fit(text, word)));
-      return entries.flatMap((entry) => resultOf(entry, words, fits)).sort((a, b) => b.score - a.score);
+      const phrase = words.join(" ");
+      const phrased = folded.map((text) => words.length > 1 && text.includes(phrase));
+      return entries.flatMap((entry) => resultOf(entry, words, fits, phrased)).sort((a, b) => b.score - a.score);
     };
   }
 

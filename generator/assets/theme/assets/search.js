@@ -45,6 +45,7 @@
       list.append(...results.splice(0, RESULTS_AT_ONCE).map((result) => listItem(result, words)));
       more.hidden = !results.length;
     };
+    list.ariaLabel = `Results for ${box.value}`;
     list.replaceChildren();
     more.onclick();
   }
@@ -71,7 +72,7 @@
   // Back from a result returns to the list.
   list.onclick = () => keepInAddress({ q: box.value });
   dialog.onclose = () => keepInAddress({ q: "" });
-  dialog.onclick = ({ target }) => target === dialog && dialog.close();
+  dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
   dialog.onkeydown = (event) => {
     event.stopPropagation(); // the theme takes letters for shortcuts
     if (event.isComposing) return;
