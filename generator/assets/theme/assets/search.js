@@ -51,7 +51,7 @@
   }
 
   function open() {
-    dialog.showModal();
+    if (!dialog.open) dialog.showModal();
     box.select();
     if (loading) return;
     status.value = "Loading…";
@@ -74,6 +74,7 @@
   dialog.onclose = () => keepInAddress({ q: "" });
   dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
   dialog.onkeydown = (event) => {
+    if (event.ctrlKey || event.metaKey) return;
     event.stopPropagation(); // the theme takes letters for shortcuts
     if (event.isComposing) return;
     const stops = [box, ...list.querySelectorAll("a")];
