@@ -4,6 +4,7 @@ import argparse
 import os
 import random
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -97,6 +98,14 @@ def grown_corpus(data: TaskData, size: int, seed: int = 0) -> dict[str, str]:
 
 def scifact(shared: Path) -> TaskData:
     return load_task_data(shared / "nano/NanoMedical", "NanoSciFact")
+
+
+def checkout(shared: Path, folder: Path) -> Path:
+    """HAKARI-Bench's configs, pages and metadata, at their places in its repository."""
+    shutil.copytree(shared / "hakari", folder / "checkout", copy_function=shutil.copyfile)
+    (folder / "checkout/task_docs").chmod(0o755)
+    (folder / "checkout/task_docs/metadata").symlink_to(shared / "catalogue")
+    return folder / "checkout"
 
 
 def write_group(folder: Path, language: str, subsets: dict[str, object]) -> None:

@@ -1,8 +1,9 @@
 """`validate` on the imported catalogue, beside a process that only loads the same files with libyaml."""
 
 import sys
+from functools import partial
 
-from harness import NANOSPEC, agree, argument_parser, in_turns, report, scratch, timed
+from harness import NANOSPEC, agree, argument_parser, checkout, in_turns, report, scratch, timed
 
 import nanospec
 
@@ -18,11 +19,16 @@ print(tasks)
 if __name__ == "__main__":
     options = argument_parser(__doc__, rounds=15).parse_args()
     with scratch() as folder:
-        nanospec.import_hakari(options.shared / "catalogue", folder)
-        ours, theirs = in_turns(
-            options.rounds,
-            lambda: timed([*NANOSPEC, "validate", folder], status=1),  # the NFCorpus tasks fail
-            lambda: timed([sys.executable, "-c", LOAD_ONLY, folder]),
-        )
-    agree(ours.output.splitlines()[-1].startswith(f"{theirs.output.strip()} tasks:"), "the number of tasks")
-    report(f"validate, {theirs.output.strip()} tasks", ours, theirs)
+        # The published pages contradict some of their figures, so the specs with prose have errors.
+        for name, source, status in (
+            ("no", options.shared / "catalogue", 0),
+            ("its", checkout(options.shared, folder), 1),
+        ):
+            nanospec.import_hakari(source, specs := folder / name)
+            ours, theirs = in_turns(
+                options.rounds,
+                partial(timed, [*NANOSPEC, "validate", specs], status=status),
+                partial(timed, [sys.executable, "-c", LOAD_ONLY, specs]),
+            )
+            agree(ours.output.splitlines()[-1].startswith(f"{theirs.output.strip()} tasks:"), "the number of tasks")
+            report(f"validate, {theirs.output.strip()} tasks with {name} prose", ours, theirs)

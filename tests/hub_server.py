@@ -19,6 +19,7 @@ class HubServer:
     token      if set, every request must bear it
     cut_once   {file name: bytes sent before the connection drops, the first time}
     failing    file names whose download is answered with an error
+    refusals   the statuses with which the next requests are refused
     downloads  (file name, first byte asked for) of each download
     requests   (method, path) of each request
     """
@@ -27,6 +28,7 @@ class HubServer:
         self.token = None
         self.cut_once = {}
         self.failing = set()
+        self.refusals = []
         self.downloads = []
         self.requests = []
         self.revisions = {}
@@ -74,6 +76,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub, path = self.server.hub, urlsplit(self.path).path
         hub.requests.append((self.command, path))
+        if hub.refusals:
+            return self._send(hub.refusals.pop(0), b"{}", {"Retry-After": "0"})
         route = ROUTE.fullmatch(path)
         if route is None:
             return self._refuse(404, "NotFound")

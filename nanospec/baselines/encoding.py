@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
+from nanospec.baselines.prepacking import gains_from_prepacking
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError
+from nanospec.core.extras import import_extra
 
 if TYPE_CHECKING:
     import numpy as np
@@ -19,6 +22,7 @@ BUDGET_VARIABLE = "NANOSPEC_BATCH_TOKENS"
 _CPU_TOKENS = 2048
 _GPU_TOKENS = 32_768
 _COUNTED_AT_ONCE = 64
+_LONG_TOKEN_CHARS = 6
 
 
 def token_budget(device: str) -> int:
@@ -40,24 +44,44 @@ def batches_within(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
 def encode(model: Any, side: str, texts: Sequence[str], prompt: str) -> NDArray[np.float32]:
     import numpy as np
 
-    embed = model.encode_query if side == "query" else model.encode_document
-    batches, parts = list(batches_within(_lengths(model, side, texts, prompt), token_budget(model.device.type))), []
+    def embed(batch: list[int]) -> Any:
+        embed_side = model.encode_query if side == "query" else model.encode_document
+        return embed_side([texts[at] for at in batch], prompt=prompt, batch_size=len(batch), show_progress_bar=False)
+
+    lengths, budget = _lengths(model, side, texts, prompt), token_budget(model.device.type)
+    in_pairs = gains_from_prepacking(model) and 2 * max(lengths) <= budget
+    batches, parts = list(batches_within(lengths, budget // 2 if in_pairs else budget)), []
     with progress.step(f"Embedding {side} texts", len(texts)) as advance:
-        for batch in batches:
-            parts.append(
-                embed([texts[at] for at in batch], prompt=prompt, batch_size=len(batch), show_progress_bar=False)
-            )
-            advance(len(batch))
+        for part in _in_pairs(embed, batches) if in_pairs else map(embed, batches):
+            parts.append(part)
+            advance(len(part))
     return np.concatenate(parts, dtype=np.float32)[np.argsort(np.concatenate(batches))]
 
 
+def _in_pairs(embed: Callable[[list[int]], Any], batches: list[list[int]]) -> Iterator[Any]:
+    """Two batches at a time, each on half of the threads, which then wait less for each other."""
+    torch = import_extra("torch", "dense")
+    threads = torch.get_num_threads()
+    yield embed(batches[0])  # alone, since it may change the tokenizer's settings
+    try:
+        with ThreadPoolExecutor(min(2, threads), "embed", torch.set_num_threads, (max(1, threads // 2),)) as pool:
+            yield from pool.map(embed, batches[1:])
+    finally:
+        torch.set_num_threads(threads)
+
+
 def _lengths(model: Any, side: str, texts: Sequence[str], prompt: str) -> list[int]:
-    """In tokens. A model that pads nothing, such as a static one, has no mask; characters bound its tokens."""
-    lengths: list[int] = []
-    for start in range(0, len(texts), _COUNTED_AT_ONCE):
-        some = list(texts[start : start + _COUNTED_AT_ONCE])
-        mask = model.preprocess(some, prompt=prompt, task=side).get("attention_mask")
-        lengths += map(len, some) if mask is None else mask.sum(dim=1).tolist()
+    """In tokens, or more. A text that is all but sure to be cut off is not tokenized only to learn that."""
+    limit = model.max_seq_length
+    lengths = [limit if limit and len(text) > _LONG_TOKEN_CHARS * limit else 0 for text in texts]
+    unknown = [at for at, length in enumerate(lengths) if not length]
+    for start in range(0, len(unknown), _COUNTED_AT_ONCE):
+        some = {at: texts[at] for at in unknown[start : start + _COUNTED_AT_ONCE]}
+        mask = model.preprocess(list(some.values()), prompt=prompt, task=side).get("attention_mask")
+        # A model that pads nothing, such as a static one, has no mask; characters bound its tokens.
+        counts = map(len, some.values()) if mask is None else mask.sum(dim=1).tolist()
+        for at, count in zip(some, counts, strict=True):
+            lengths[at] = count
     return lengths
 
 

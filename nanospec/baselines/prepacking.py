@@ -31,11 +31,16 @@ def gains_from_prepacking(model: Any) -> bool:
 
 def prepack(model: Any) -> None:
     torch = import_extra("torch", "dense")
+    activations = {}
+    for block in list(model.modules()):
+        if type(getattr(block, "intermediate_act_fn", None)).__name__ == "GELUActivation":
+            activations[block.dense], block.intermediate_act_fn = "gelu", torch.nn.Identity()
     for layer in model.modules():
         if type(layer) is torch.nn.Linear:
             weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach())
-            layer.forward = partial(_linear, torch.ops.mkldnn._linear_pointwise, weight, layer.bias)
+            activation = activations.get(layer, "none")
+            layer.forward = partial(_linear, torch.ops.mkldnn._linear_pointwise, weight, layer.bias, activation)
 
 
-def _linear(kernel: Any, weight: Any, bias: Any, inputs: Any) -> Any:
-    return kernel(inputs, weight, bias, "none", [], "")
+def _linear(kernel: Any, weight: Any, bias: Any, activation: str, inputs: Any) -> Any:
+    return kernel(inputs, weight, bias, activation, [], "none")  # the last is GELU's approximation

@@ -22,7 +22,7 @@ from nanospec.hakari.pages import PublishedPage
 from nanospec.hakari.recipes import published_subsets
 from nanospec.hakari.references import merged_references
 from nanospec.hakari.training import training_values
-from nanospec.hakari.values import PublishedReference, extra_of, invalid_source
+from nanospec.hakari.values import CHECKED, PublishedReference, extra_of, invalid_source
 from nanospec.prose.placeholders import as_literal
 from nanospec.spec.models import SPEC_VERSION, CollectionSpec, GroupSpec, TaskSpec
 from nanospec.spec.tasks import Collection, Group, Task
@@ -145,11 +145,7 @@ def _task_values(
     values = _described(task.task_name, config, extra, checkout.task_page(file), cited, checkout)
     if own := _metadata_extra(file, task, checkout):
         values["extra"]["metadata"] = own
-    ledger.leave_out(
-        "metadata: examples",
-        QUOTES_THE_DATA,
-        len(task.examples) * (not checkout.examples),
-    )
+    ledger.leave_out("metadata: examples", QUOTES_THE_DATA, 0 if checkout.examples else len(task.examples))
     return (
         values
         | published_figures(task, config)
@@ -169,7 +165,10 @@ def _task_values(
 def _config_extra(task: SourceTask, checkout: Checkout) -> dict[str, object]:
     config = checkout.config(task)
     extra = extra_of(config, "configs", checkout.ledger)
-    for side, stats in stats_of_other_texts(task, config).items():
+    others = stats_of_other_texts(task, config)
+    for key in (f"{side}_text_stats" for side in ("query", "document") if side not in others):
+        checkout.ledger.leave_out(f"configs: {key}.mean_chars", CHECKED, getattr(config, key) is not None)
+    for side, stats in others.items():
         extra[f"{side}_text_stats"] = stats.model_dump(exclude_unset=True)
         mean = getattr(task.text_stats_chars, f"{side}_mean")
         message = (

@@ -15,7 +15,7 @@ from nanospec.spec.yaml.document import KeyPath
 from nanospec.spec.yaml.parsing import dotted
 
 _BOOKKEEPING = "it is the publisher's bookkeeping"
-_CHECKED = "it follows from figures that the spec holds, and was checked against them"
+CHECKED = "it follows from figures that the spec holds, and was checked against them"
 
 
 class Published(BaseModel):
@@ -30,7 +30,7 @@ def bookkeeping(keys: str) -> dict[str, str]:
 
 
 def checked_copies(keys: str) -> dict[str, str]:
-    return dict.fromkeys(keys.split(), _CHECKED)
+    return dict.fromkeys(keys.split(), CHECKED)
 
 
 def extra_of(record: object, origin: str, ledger: Ledger, path: KeyPath = ()) -> dict[str, object]:

@@ -12,6 +12,9 @@ profiles:
   reranking_hybrid: {ndcg@10: 0.338003064, hit@10: 0.88, recall@100: 0.643442623, safeguard_rows: 1, mean_candidates: 100.02}
 claims:
 - {profile: dense, leads: ndcg@10, over: [bm25]}
+waivers:
+- rule: empty-text
+  reason: The published corpus keeps its empty documents, and one of them is a positive.
 references:
 - title: 'SPECTER: Document-level Representation Learning using Citation-informed Transformers'
   url: https://arxiv.org/abs/2004.07180

@@ -1,12 +1,9 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 1
 name: belebele_eng_latn_tha_thai
-language: multilingual
+document_language: en
 family: Cross-lingual retrieval
 description: Belebele reading questions in Thai, against passages in English.
-subsets:
-  bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex}
 counts: {queries: 200, documents: 488, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 57.67, document: 475.510246}

@@ -1,12 +1,13 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 1
 name: belebele_tha_thai_eng_latn
-language: multilingual
+language: en
+document_language: th
 family: Cross-lingual retrieval
 description: Belebele reading questions in English, against passages in Thai.
 subsets:
   bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: english}
 counts: {queries: 200, documents: 488, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 81.305, document: 456.165984}

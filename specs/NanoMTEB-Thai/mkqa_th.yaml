@@ -1,14 +1,10 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 1
 name: mkqa_th
-language: multilingual
 family: Answer retrieval
 description: >-
   MKQA's open-domain questions in Thai, against bare answers of {{ mean_chars.document }} characters on average, with
   no passage around them.
-subsets:
-  bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex}
 counts: {queries: 200, documents: 6652, positive_qrels: 300}
 positives_per_query: {mean: 1.5, min: 1, median: 1.0, max: 6, multi_positive_queries: 49}
 mean_chars: {query: 40.205, document: 13.403939}

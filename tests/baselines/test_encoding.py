@@ -40,6 +40,25 @@ def test_the_user_sets_the_budget_and_the_embeddings_keep_their_order(model, mon
         encode(model, "document", TEXTS, "")
 
 
+def test_batches_in_pairs_share_the_budget_and_give_the_threads_back(model, monkeypatch):
+    import torch
+
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"cpu_name": "AMD EPYC 9B45"})
+    monkeypatch.setenv("NANOSPEC_BATCH_TOKENS", "256")
+    plain, before, seen = model.encode(TEXTS * 2), torch.get_num_threads(), []
+    torch.set_num_threads(2)
+    try:
+        with model[0].register_forward_pre_hook(
+            lambda _, given: seen.append((given[0]["input_ids"].numel(), torch.get_num_threads()))
+        ):
+            assert np.allclose(encode(model, "document", TEXTS * 2, ""), plain, atol=1e-5)
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(before)
+    assert max(tokens for tokens, _ in seen) <= 128
+    assert {threads for _, threads in seen[1:]} == {1}
+
+
 def test_a_static_model_is_embedded_too(model):
     from sentence_transformers import SentenceTransformer
     from sentence_transformers.sentence_transformer.modules import StaticEmbedding

@@ -26,3 +26,23 @@ def test_fetch_with_no_hub_data_set_is_wrong_usage(tiny):
     ran = cli("fetch", tiny.specs)
     assert ran.code == 2
     assert "names a Hub data set" in ran.err
+
+
+def test_only_the_selected_tasks_are_fetched_and_the_commit_can_be_pinned(tiny, tmp_path):
+    edit(tiny.group, "{path: data}", "{hub: owner/G}  # mine")
+    other = write(tiny.task.with_name("t-2.yaml"), tiny.task.read_text().replace("name: t", "name: t-2"))
+    files = {
+        f"{table.parent.name}/{task}-00000-of-00001.jsonl": table.read_bytes()
+        for table in tiny.data.glob("*/t.jsonl")
+        for task in ("t", "t-2")
+    }
+    with HubServer() as hub:
+        commit = hub.publish("owner/G", files | {"unused/t-00000-of-00001.jsonl": b"{}"})
+        assert spawn("fetch", tiny.task, "--pin", env=hub.environment(tmp_path / "home")).code == 0
+        assert sorted(name for name, _ in hub.downloads) == sorted(name for name in files if "t-2" not in name)
+        assert f"revision: {commit}}}  # mine" in tiny.group.read_text().replace("'", "")
+        assert cli("validate", tiny.task, "--require-data").code == 0
+        assert "run `nanospec fetch`" in cli("validate", other).out
+        assert spawn("fetch", other, env=hub.environment(tmp_path / "home")).code == 0
+    assert len(hub.downloads) == len(files)
+    assert cli("validate", tiny.specs, "--require-data").code == 0

@@ -39,6 +39,7 @@ def fetch(hub, tmp_path):
             command, env=hub.environment(tmp_path / "hf", **variables), capture_output=True, text=True
         )
         assert done.returncode == 0, done.stderr
+        run.warnings = done.stderr
         return done.stdout.strip()
 
     return run
@@ -139,3 +140,20 @@ def test_a_corrupt_receipt_reads_as_not_fetched(fetch, cache_folder):
     for receipt in cache_folder.rglob("*.json"):
         receipt.write_text("[")
     assert fetched_root(REPO, None) is None
+
+
+def test_a_rate_limit_is_waited_out_and_one_that_stays_names_the_token(hub, fetch):
+    hub.refusals = [429] * 50
+    assert "still limits the rate of requests. Set HF_TOKEN" in fetch()
+    hub.refusals = [429] * 2
+    assert fetch() == str(fetched_root(REPO, None))
+    assert fetch.warnings.count("With HF_TOKEN set") == 2
+
+
+def test_with_the_hub_down_one_request_leads_to_the_cached_copy(hub, fetch):
+    root = fetch()
+    hub.requests.clear()
+    hub.refusals = [503] * 50
+    assert fetch() == root
+    assert "cannot be reached (it answered 503); the cached copy" in fetch.warnings
+    assert len(hub.requests) == 1
