@@ -15,7 +15,7 @@ if __name__ == "__main__":
             ours, theirs = in_turns(
                 options.rounds,
                 lambda: timed([*NANOSPEC, "diff", old, new, "--format", "json"]),
-                lambda: timed([*NANOSPEC, "validate", old], status=1),
+                lambda: timed([*NANOSPEC, "validate", old]),
             )
             agree(len({each["task"] for each in json.loads(ours.output)["changes"]}) == changed, "what changed")
             report(work, ours, theirs)

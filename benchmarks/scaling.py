@@ -28,12 +28,11 @@ Side = Callable[[], Timing]
 
 
 def many_specs(shared: Path, folder: Path, count: int) -> Side:
-    """The catalogue's right tasks, repeated under further names."""
+    """The catalogue's tasks, repeated under further names."""
     nanospec.import_hakari(shared / "catalogue", folder)
     tasks = load_specs(folder).tasks
     for task in tasks:
         task.document.path.unlink()
-    tasks = [task for task in tasks if task.name != "NanoNFCorpus"]
     for number in range(count):
         task = tasks[number % len(tasks)]
         text = task.document.text.replace(f"\nname: {task.name}\n", f"\nname: t{number}\n")

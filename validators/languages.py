@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from nanospec.core.languages import language_name, language_pair, primary_language
-from nanospec.spec.recipes import Bm25sRecipe
+from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.tokenization import SEGMENTERS, STEMMER_OF_LANGUAGE, default_tokenizer, suits
 from nanospec.tables.dataset import TaskData
@@ -30,8 +30,10 @@ def tokens_of_another_language(task: Task) -> Iterator[Problem]:
     Or any task has a stemmer or a segmenter that is for another language than its queries' and its documents'."""
     own = {primary_language(tag) for tag in task.languages}
     for name, subset in task.subsets.items() if "multilingual" not in own else ():
+        if not isinstance(subset.recipe, Bm25sRecipe | PyseriniRecipe):
+            continue
         for key, languages in (("stemmer", STEMMER_OF_LANGUAGE), ("tokenizer", SEGMENTERS)):
-            chosen = getattr(subset.recipe, key, None)
+            chosen = getattr(subset.recipe, key)
             is_foreign = chosen in languages.values() and chosen not in map(languages.get, own)
             if is_foreign and name not in task.inherited_tokens:
                 message = f"{name}: the task is in {language_name(task.language)}, but has the {key} `{chosen}`"

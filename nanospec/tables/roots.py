@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+from functools import partial
 from pathlib import Path
 
 from nanospec.core.errors import InputError, NanospecError
@@ -35,6 +36,10 @@ def group_root(group: Group, data: Path | None) -> Path | str:
 
 def task_root(task: Task, of_group: Path | str) -> Path | str:
     """`of_group` is the group's root, or why it has none. Its tables win over those that were built into the cache."""
+    if isinstance(of_group, Path) and (source := task.group.spec.data) and source.hub:
+        fetched = partial(fetched_root, source.hub, source.revision)
+        if fetched() == of_group and not fetched({task.name: CORE_TABLES}):
+            of_group = f"no data at hand: only other tasks of {source.hub} are fetched; run `nanospec fetch`"
     if task.built_from is None or (isinstance(of_group, Path) and _holds(of_group, task)):
         return of_group
     if (root := _cache_root(task)).is_dir():

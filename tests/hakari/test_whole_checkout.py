@@ -144,7 +144,7 @@ def test_every_paragraph_of_the_pages_is_in_a_spec_or_counted_in_the_report(publ
                 found += 1
             else:
                 absent[f"pages: {heading}"] += 1
-    reported = {what: count for what, count in published.left_out.items() if what.startswith("pages: ")}
+    reported = {what: count for what, count in published.left_out.items() if re.match("pages: [A-Z]", what)}
     assert found > 9000
     assert absent.keys() == reported.keys()
     assert absent.total() == sum(reported.values())  # some pages have their snippets under their sources
