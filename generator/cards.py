@@ -146,7 +146,8 @@ class Card(Authored):
         """Whose texts the card quotes, and on what terms."""
         source = self.spec.source.credit if self.spec.source else None
         credit = source or " ".join(self.credits) or ("The sources below." if self.references else "")
-        parts = {"Credit": credit, "Licence": self.licence or ("" if source else "not stated; see the sources.")}
+        licence = self.licence or ("" if source else "not stated; see the sources.")
+        parts = {"Credit": credit, "Licence": "" if f"({licence})" in credit else licence}
         return " ".join(f"{name}: {words.rstrip('.')}." for name, words in parts.items() if words)
 
     @property
@@ -160,13 +161,10 @@ class Card(Authored):
         return "\n".join(command_line(*line) for line in lines)
 
     @property
-    def size(self) -> str:
-        counts = self.counts
-        sizes = counted(counts.queries, "query"), counted(counts.documents, "document")
-        words = f"The task has {listed([*sizes, counted(counts.positive_qrels, 'positive qrel')])}."
-        if len(self.languages) > 1:
-            words += " It is cross-lingual: the queries are in {}, and the documents in {}.".format(*self.languages)
-        return words
+    def direction(self) -> str:
+        if len(self.languages) < 2:
+            return ""
+        return "The task is cross-lingual: the queries are in {}, and the documents in {}.".format(*self.languages)
 
     def data_profile(self) -> list[str]:
         means = {"queries": self.lengths.query, "documents": self.lengths.document}

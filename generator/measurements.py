@@ -5,60 +5,68 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from nanospec.core.wording import counted, listed
 from nanospec.generator.scoreboard import Scoreboard
 from nanospec.generator.subsets import CardSubset
 from nanospec.prose import printing
-from nanospec.prose.standings import ranking
 from nanospec.spec.figures import RECALL_CUTOFF, SCORE_DECIMALS, TOP_CUTOFF
-from nanospec.spec.records import Matchup, Outcomes
+from nanospec.spec.records import Matchup, Outcomes, Record
 
 BANDS = "1", f"2–{TOP_CUTOFF}", f"{TOP_CUTOFF + 1}–{RECALL_CUTOFF}", "beyond"
 _SIGNIFICANT = 0.05
 # A narrower range would not change a score's second decimal.
 _TIES_MATTER = 0.005
-_MOST_NAMED = 8
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
 class Measured:
-    """One profile. `rivals` are the task's other measured profiles, with their labels."""
+    """One profile, with the record that still fits it."""
 
     profile: CardSubset
+    record: Record
     outcomes: Outcomes
-    rivals: dict[str, str]
+
+    @cached_property
+    def mean(self) -> float:
+        return math.fsum(self.outcomes.scores) / len(self.outcomes.scores)
 
     @cached_property
     def bands(self) -> list[int]:
         """How many queries have their first positive in each of `BANDS`."""
-        ranks = [int(rank) or RECALL_CUTOFF + 1 for rank in self.outcomes.ranks.split()]
-        return [
-            sum(low < rank <= high for rank in ranks) for low, high in pairwise((0, 1, TOP_CUTOFF, RECALL_CUTOFF, 999))
-        ]
+        ranks = self.outcomes.first_ranks
+        ends = pairwise((0, 1, TOP_CUTOFF, RECALL_CUTOFF))
+        within = [sum(low < rank <= high for rank in ranks) for low, high in ends]
+        return [*within, len(ranks) - sum(within)]
 
     def first_positives(self) -> str:
-        first, *lower = self.bands
-        depth = min(self.profile.subset.depth, RECALL_CUTOFF)
-        places = f"at ranks {BANDS[1]}", f"at {BANDS[2]}", f"beyond rank {depth}"
-        rest = [f"{place} for {count:,}" for place, count in zip(places, lower, strict=True) if count]
-        opening = f"It ranks a positive first for {first:,} of {counted(sum(self.bands), 'query')}"
-        return f"{opening}; the first positive lies {listed(rest)}." if rest else f"{opening}."
+        first, _, *lower = self.bands
+        whole, missed = sum(self.bands), sum(lower)
+        if first == whole:
+            return "It puts a positive first for every query."
+        opening = f"It puts a positive first for {first:,} of {counted(whole, 'query')}"
+        return f"{opening}, " + (f"and has none in its top 10 for {missed:,}." if missed else "and misses none.")
+
+    def rank_in(self, missed: str) -> str:
+        """Where the first positive of a missed query lies."""
+        beyond = (rank for rank in self.outcomes.first_ranks if not 0 < rank <= TOP_CUTOFF)
+        rank = dict(zip(sorted(self.outcomes.misses), beyond, strict=False)).get(missed)
+        return f"at rank {rank}" if rank else f"beyond rank {min(self.profile.subset.depth, RECALL_CUTOFF)}"
 
     def certainty(self) -> list[str]:
         outcomes, declared, notes = self.outcomes, self.profile.profile.ndcg, []
-        mean = math.fsum(outcomes.scores) / len(outcomes.scores)
-        if declared is not None and abs(mean - float(declared)) > 10**-SCORE_DECIMALS:
-            notes.append(f"This is measured on a rerun, whose nDCG@10 is {mean:.4f}.")
-        if outcomes.interval:
-            notes.append("The 95% interval of its nDCG@10 is {:.4f} to {:.4f}.".format(*outcomes.interval))
         if (span := outcomes.tie_range) and span[1] - span[0] >= _TIES_MATTER:
-            own = f"its {printing.score(declared)}" if declared is not None else "it"
+            own = f"its {printing.score(declared)}" if declared is not None else "its nDCG@10"
             notes.append(
                 f"Part of the score is only the order of ties: with equal scores in another order, {own} could be "
                 f"anything from {span[0]:.4f} to {span[1]:.4f}."
             )
+        if outcomes.interval:
+            notes.append("Its nDCG@10 has a 95% interval of {:.4f} to {:.4f}.".format(*outcomes.interval))
+        if declared is not None and abs(self.mean - float(declared)) > 10**-SCORE_DECIMALS:
+            notes.append(f"The counts and the interval are those of a rerun, whose nDCG@10 is {self.mean:.4f}.")
         return notes
 
     def cut_off(self) -> list[str]:
@@ -69,35 +77,53 @@ class Measured:
         if not longer:
             return [f"The model reads every document whole, within its {limit}."]
         share = printing.share(printing.ratio(longer, documents))
-        return [f"The model reads {limit}, so it cuts off {longer:,} of {counted(documents, 'document')} ({share})."]
+        return [f"The model cuts off {longer:,} of {counted(documents, 'document')} ({share}): it reads only {limit}."]
 
-    def matchups(self) -> list[str]:
-        own = self.outcomes.against
-        return [_matchup(label, own[name]) for name, label in self.rivals.items() if name in own]
-
-    def is_significant(self, rival: str) -> bool | None:
-        own = self.outcomes.against.get(rival) if rival in self.rivals else None
-        return own.p < _SIGNIFICANT if own else None
-
-
-def _matchup(rival: str, own: Matchup) -> str:
-    p = "p < 0.001" if own.p < 0.001 else f"p = {own.p:.3f}"
-    verdict = "significant" if own.p < _SIGNIFICANT else "not significant"
-    counts = f"wins on {counted(own.wins, 'query')}, ties on {own.ties:,} and loses on {own.losses:,}"
-    return f"Against {rival} it {counts}; the difference is {verdict} ({p})."
+    def against(self, rival: Measured) -> Matchup | None:
+        return self.outcomes.against.get(rival.profile.name)
 
 
 class Measurements:
     """The profiles whose records have outcomes, all on the same tables."""
 
     def __init__(self, profiles: list[CardSubset]) -> None:
-        found = [(each, each.record, each.record.outcomes) for each in profiles if each.record and each.record.outcomes]
-        found = [each for each in found if each[1].is_of_same_tables(found[0][1])]
-        self.profiles = {
-            own.name: Measured(own, outcomes, {each.name: each.label for each, *_ in found if each is not own})
-            for own, _, outcomes in found
-        }
-        self._are_all = len(found) == len(profiles)
+        found = [
+            Measured(each, each.record, each.record.outcomes)
+            for each in profiles
+            if each.record and each.record.outcomes
+        ]
+        self.profiles = {each.profile.name: each for each in found if each.record.is_of_same_tables(found[0].record)}
+        self._unmeasured = [each.label for each in profiles if each.name not in self.profiles]
+
+    @property
+    def intervals(self) -> dict[str, list[float]]:
+        return {name: each.outcomes.interval for name, each in self.profiles.items() if each.outcomes.interval}
+
+    def scope(self) -> str:
+        """Which profiles the counts leave out."""
+        verb = "was" if len(self._unmeasured) == 1 else "were"
+        return f"{listed(self._unmeasured)} {verb} not measured." if self.profiles and self._unmeasured else ""
+
+    def chart_in_words(self) -> str:
+        rows = (
+            f"{each.profile.label}: " + ", ".join(f"{count:,}" for count in each.bands)
+            for each in self.profiles.values()
+        )
+        return f"Queries whose first positive is at rank {listed(BANDS)}. {'; '.join(rows)}"
+
+    def matchups(self) -> list[str]:
+        """Each pair once, from the side of the better."""
+        pairs = combinations(sorted(self.profiles.values(), key=lambda each: -each.mean), 2)
+        return [_matchup(own, rival, result) for own, rival in pairs if (result := own.against(rival))]
+
+    def lead(self, scores: Scoreboard) -> str:
+        """Whether the leader's margin over the runner-up would hold on other queries."""
+        best, second, *_ = *map(self.profiles.get, scores.ranked["ndcg@10"]), None, None
+        if not (best and second and len(scores.leaders()) == 1 and best.mean > second.mean):
+            return ""
+        if not (result := best.against(second)):
+            return ""
+        return "That lead is significant." if result.p < _SIGNIFICANT else "That lead is not significant."
 
     @cached_property
     def missed(self) -> list[str]:
@@ -106,28 +132,30 @@ class Measurements:
         return sorted(set.intersection(*misses)) if misses else []
 
     def misses(self) -> str:
-        if not self.profiles:
-            return ""
         labels = [each.profile.label for each in self.profiles.values()]
-        who = labels[0] if len(labels) == 1 else "every profile" if self._are_all else f"each of {listed(labels)}"
-        others = "" if self._are_all else " The other profiles were not measured."
-        if not self.missed:
-            finder = who if len(labels) == 1 else "at least one profile"
-            return f"No query is missed altogether: {finder} has a positive in its top 10 for each."
-        named = self.missed[:_MOST_NAMED] + [f"{len(self.missed[_MOST_NAMED:]):,} more"] * (
-            len(self.missed) > _MOST_NAMED
-        )
-        extent = f"{counted(len(self.missed), 'query')} {'is' if len(self.missed) == 1 else 'are'}"
-        return f"{extent} missed by {who}, with no positive in the top 10: {listed(named)}.{others}"
-
-    def lead(self, scores: Scoreboard) -> str:
-        """Whether the leader's margin over the runner-up would hold on other queries."""
-        best, second, *_ = *ranking(scores.table, "ndcg@10"), "", ""
-        holds = (
-            self.profiles[best].is_significant(second) if best in self.profiles and scores.leaders() == [best] else None
-        )
-        if holds is None:
+        if not labels:
             return ""
-        return (
-            f"The lead on nDCG@10 is {'significant' if holds else 'not significant: other queries could reverse it'}."
-        )
+        who = labels[0] if len(labels) == 1 else f"each of {listed(labels)}" if self._unmeasured else "every profile"
+        if not self.missed:
+            return f"No query is missed by {who}. A miss is a top 10 without a positive."
+        more = len(self.missed[_MOST_NAMED:])
+        named = listed(self.missed[:_MOST_NAMED] + [f"{more:,} more"] * bool(more))
+        extent = f"{counted(len(self.missed), 'query')} {'is' if len(self.missed) == 1 else 'are'}"
+        return f"{extent} missed by {who}, with no positive in the top 10: {named}."
+
+    def ranks_of(self, missed: str) -> str:
+        by_place: dict[str, list[str]] = {}
+        for each in self.profiles.values():
+            by_place.setdefault(each.rank_in(missed), []).append(each.profile.label)
+        places = "; ".join(f"{place} for {listed(labels)}" for place, labels in by_place.items())
+        return f"The first positive is {places}."
+
+
+def _matchup(own: Measured, rival: Measured, result: Matchup) -> str:
+    label, other = own.profile.label, rival.profile.label
+    if not (result.wins or result.losses):
+        return f"{label} and {other} score the same on every query."
+    p = "p < 0.001" if result.p < 0.001 else f"p = {result.p:.3f}"
+    verdict = "is significantly better than" if result.p < _SIGNIFICANT else "is not significantly better than"
+    counts = f"wins on {counted(result.wins, 'query')}, ties on {result.ties:,} and loses on {result.losses:,}"
+    return f"{label} {verdict} {other}: it {counts} ({p})."

@@ -37,7 +37,9 @@ def group_pages(page: GroupPage, renderer: Renderer, out: Path) -> Iterator[Page
     yield Page(f"{name}/index.md", renderer.page("group.md.j2", group=page), group)
     # No task can be named `index` or `group`.
     if page.scores.table:
-        yield Page(f"{name}/charts/index.svg", renderer.chart("profiles.svg.j2", scores=page.scores), group)
+        yield Page(
+            f"{name}/charts/index.svg", renderer.chart("profiles.svg.j2", scores=page.scores, intervals={}), group
+        )
     if len(page.tasks) > 1 and page.profiles:
         chart = renderer.chart("spread.svg.j2", rows=page.tasks, labels=page.scores.labels)
         yield Page(f"{name}/charts/group.svg", chart, group)
@@ -49,7 +51,8 @@ def _task_pages(card: Card, renderer: Renderer, out: Path) -> Iterator[Page]:
     task, folder = card.task, card.group.name
     yield Page(f"{folder}/{card.name}.md", renderer.page("task.md.j2", task=card), task)
     if card.profiles:
-        yield Page(f"{folder}/charts/{card.name}.svg", renderer.chart("profiles.svg.j2", scores=card.scores), task)
+        chart = renderer.chart("profiles.svg.j2", scores=card.scores, intervals=card.measurements.intervals)
+        yield Page(f"{folder}/charts/{card.name}.svg", chart, task)
     if measured := list(card.measurements.profiles.values()):
         # No task's name holds a tilde.
         yield Page(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from nanospec.core.wording import listed
 from nanospec.generator.waived import WAIVED_MARK
@@ -26,23 +27,32 @@ class Scoreboard:
     queries: int
     waived: frozenset[tuple[str, str]] = frozenset()
 
-    @property
+    @cached_property
     def metrics(self) -> list[str]:
         return [metric for metric in METRICS if any(metric in scores for scores in self.table.values())]
+
+    @cached_property
+    def ranked(self) -> dict[str, dict[str, Decimal]]:
+        """By metric, the profiles' scores as printed, best first."""
+        return {metric: ranking(self.table, metric) for metric in METRICS}
+
+    @cached_property
+    def _leaders(self) -> dict[str, list[str]]:
+        return {metric: leaders(self.table, metric) for metric in METRICS}
 
     def score(self, profile: str, metric: str) -> Decimal | None:
         return self.table.get(profile, {}).get(metric)
 
     def mark(self, profile: str | None, metric: str = "ndcg@10") -> str:
         """With no profile, that of the best score."""
-        best = (name for name, score in ranking(self.table, metric).items() if score == self.best(metric))
+        best = (name for name, score in self.ranked[metric].items() if score == self.best(metric))
         return WAIVED_MARK * any((name, metric) in self.waived for name in ([profile] if profile else best))
 
     def best(self, metric: str = "ndcg@10") -> Decimal | None:
-        return max(ranking(self.table, metric).values(), default=None)
+        return max(self.ranked[metric].values(), default=None)
 
     def leaders(self, metric: str = "ndcg@10") -> list[str]:
-        return leaders(self.table, metric)
+        return self._leaders[metric]
 
     @property
     def leader(self) -> str | None:
@@ -50,30 +60,35 @@ class Scoreboard:
         ahead = self.leaders()
         return None if not ahead else self.labels[ahead[0]] if len(ahead) == 1 else "Tie"
 
-    def comparison(self) -> list[str]:
-        """Who leads on each metric on which profiles can be compared, and by how much."""
-        ahead = {metric: self.leaders(metric) for metric in self.metrics if self.leaders(metric)}
-        sweeps = len(ahead) > 1 and len({profile for profiles in ahead.values() for profile in profiles}) == 1
-        if not sweeps:
-            return [self._lead(metric) for metric in ahead]
-        first, *others = ahead
-        margins = [f"on {METRIC_LABELS[metric]} (by {self._margin(metric)})" for metric in others]
-        return [self._lead(first), f"It also leads {listed(margins)}."]
+    def comparison(self, verdict: str = "") -> list[str]:
+        """Who leads on the first metric and by how much, a `verdict` on that lead, and who leads on the others."""
+        if not (compared := [metric for metric in self.metrics if self.leaders(metric)]):
+            return []
+        won: dict[tuple[str, ...], list[str]] = {}
+        for metric in compared[1:]:
+            won.setdefault(tuple(self.leaders(metric)), []).append(METRIC_LABELS[metric])
+        notes = [self._lead(compared[0]), *filter(None, [verdict])]
+        for ahead, metrics in won.items():
+            verb = "share" if len(ahead) > 1 else "also has" if [*ahead] == self.leaders(compared[0]) else "has"
+            notes.append(f"{self._named([*ahead])} {verb} the best {listed(metrics)}.")
+        return notes
 
     def standing(self, profile: str) -> str:
         """Where a profile stands on the first metric on which it can be compared, and what else it leads on."""
         label, compared = self.labels[profile], [each for each in self.table.get(profile, {}) if self.leaders(each)]
         if not compared:
             return ""
-        metric, others = compared[0], ranking(self.table, compared[0])
+        metric, others = compared[0], dict(self.ranked[compared[0]])
         own, name = others.pop(profile), METRIC_LABELS[metric]
-        gap, rivals = own - max(others.values()), self._best_of(others)
-        if gap > 0:
-            place = f"ranks best here, {gap} {name} ahead of {rivals}"
+        ahead = [rival for rival, score in others.items() if score > own]
+        if ahead:
+            place = f"trails {self._named(ahead)} on {name}"
+        elif own in others.values():
+            place = f"is level with {self._best_of(others)} on {name}"
         else:
-            place = f"trails {rivals} by {-gap} {name}" if gap else f"is level with {rivals} on {name}"
+            place = "ranks best" if metric == "ndcg@10" else f"leads on {name}"
         leads = listed(METRIC_LABELS[each] for each in compared[1:] if self.leaders(each) == [profile])
-        return f"{label} {place}" + (f", {'but' if gap < 0 else 'and'} has the best {leads}." if leads else ".")
+        return f"{label} {place}" + (f", {'but' if ahead else 'and'} has the best {leads}." if leads else ".")
 
     def reading(self) -> list[str]:
         """What the scores say about the use of the task."""
@@ -88,7 +103,7 @@ class Scoreboard:
                 f"The best nDCG@10, {best}, is {'at' if best == 0 else 'near'} the floor, "
                 "so differences between profiles rest on few queries."
             )
-        elif low := [name for name, score in ranking(self.table, "ndcg@10").items() if score < NEAR_FLOOR]:
+        elif low := [name for name, score in self.ranked["ndcg@10"].items() if score < NEAR_FLOOR]:
             notes.append(f"nDCG@10 is near the floor for {self._named(low)}.")
         rankers, finders = self.leaders("ndcg@10"), self.leaders("recall@100")
         if rankers and finders and not set(rankers) & set(finders):
@@ -99,7 +114,7 @@ class Scoreboard:
         return notes
 
     def _lead(self, metric: str) -> str:
-        ranked, ahead, name = ranking(self.table, metric), self.leaders(metric), METRIC_LABELS[metric]
+        ranked, ahead, name = self.ranked[metric], self.leaders(metric), METRIC_LABELS[metric]
         best = ranked[ahead[0]]
         rest = {profile: score for profile, score in ranked.items() if profile not in ahead}
         if not rest:
@@ -108,10 +123,6 @@ class Scoreboard:
         lead = f"leads on {name} with" if len(ahead) == 1 else f"tie on {name} at"
         narrow = ", a gap that one query could close" if metric == "ndcg@10" and gap * self.queries < 1 else ""
         return f"{self._named(ahead)} {lead} {best}, {gap} ahead of {self._best_of(rest)}{narrow}."
-
-    def _margin(self, metric: str) -> Decimal:
-        first, second, *_ = ranking(self.table, metric).values()
-        return first - second
 
     def _best_of(self, scores: dict[str, Decimal]) -> str:
         return self._named([profile for profile, score in scores.items() if score == max(scores.values())])

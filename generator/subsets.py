@@ -15,7 +15,7 @@ from nanospec.spec.records import Record
 from nanospec.spec.tasks import Subset, Task
 
 STATUS_MEANINGS = {
-    "Rerun": "the recipe was run again from the corpus, and the scores held on the basis that the task's card gives.",
+    "Rerun": "the recipe was run again from the corpus, and the scores held.",
     "Consistent with a rerun": "the scores lie within what a rerun gives, but ties leave too wide a range to be sure.",
     "Rescored": "the stored lists give these scores, but the recipe was not run again.",
     "Declared": "the scores are as the spec states them, and no current record shows that they were reproduced.",

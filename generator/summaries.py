@@ -13,7 +13,7 @@ from nanospec.generator.cards import Authored, Card
 from nanospec.generator.scoreboard import NEAR_CEILING, NEAR_FLOOR, Scoreboard
 from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset
 from nanospec.prose import printing
-from nanospec.prose.standings import ranking, weighted_table
+from nanospec.prose.standings import weighted_table
 from nanospec.spec.narrative import Citation
 from nanospec.spec.tasks import Group, Task
 from nanospec.tables.dataset import TaskData
@@ -115,7 +115,7 @@ class Summary:
         alone = [card.name for card in compared if card.scores.leaders() == [profile]]
         tied = [card.name for card in compared if profile in card.scores.leaders() and card.name not in alone]
         if compared:
-            notes.append(f"It leads on nDCG@10 in {self._some(alone) if alone else 'no task outright'}.")
+            notes.append(f"Task by task, it leads in {self._some(alone)}." if alone else "It leads no task outright.")
         if tied:
             notes.append(f"It ties for the lead in {self._some(tied)}.")
         if finds := [card.name for card in compared if profile in card.scores.leaders("recall@100")]:
@@ -137,7 +137,7 @@ class Summary:
             notes.append(f"The best profile is near the ceiling in {self._some(easy)}.")
         if hard := [name for name, score in best.items() if score < NEAR_FLOOR]:
             notes.append(f"Every profile is near the floor in {self._some(hard)}.")
-        ranked = {card.name: list(ranking(card.scores.table, "ndcg@10").values()) for card in self.tasks}
+        ranked = {card.name: list(card.scores.ranked["ndcg@10"].values()) for card in self.tasks}
         gaps = {name: scores[0] - scores[-1] for name, scores in ranked.items() if len(scores) > 1}
         if len(gaps) > 1 and any(gaps.values()):
             widest = max(gaps, key=gaps.__getitem__)

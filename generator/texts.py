@@ -12,12 +12,13 @@ from nanospec.core.markdown import quotation
 from nanospec.core.wording import listed
 from nanospec.generator.measurements import Measurements
 from nanospec.spec.narrative import Example
+from nanospec.spec.records import Record
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
-from nanospec.tables.example_pairs import chosen_pairs, pair_in
-from nanospec.tables.stable_ids import ids_in
+from nanospec.tables.example_pairs import chosen_pairs, pair_in, trimmed
+from nanospec.tables.stable_ids import ids_in, is_stable
 
-_MOST_CHARACTERS = 700
+_MOST_CHARACTERS = 1000
 _MISSES_SHOWN = 3
 
 
@@ -57,14 +58,15 @@ class Texts:
 
     def _miss(self, missed: str, data: TaskData, measurements: Measurements) -> list[Quote]:
         """The query, a positive, and what each profile ranked first."""
-        if (query := next(iter(ids_in(data.queries, missed)), "")) not in data.positives:
+        record = next(iter(measurements.profiles.values())).record
+        if (query := _as_recorded(data, "queries", missed, record)) not in data.positives:
             return []
-        positive = min(data.positives[query])
         firsts: dict[str, list[str]] = {}
         for each in measurements.profiles.values():
-            for document in ids_in(data.corpus, each.outcomes.misses[missed] or "")[:1]:
+            if document := _as_recorded(data, "corpus", each.outcomes.misses[missed] or "", record):
                 firsts.setdefault(document, []).append(each.profile.label)
-        roles = {positive: "A positive"} | {key: f"Ranked first by {listed(labels)}" for key, labels in firsts.items()}
+        roles = {min(data.positives[query]): "A positive"}
+        roles |= {key: f"Ranked first by {listed(labels)}" for key, labels in firsts.items()}
         documents = (self._document(role, key, _start(data.corpus.get(key, ""))) for key, role in roles.items())
         return [self._query(missed, _start(data.queries[query])), *documents]
 
@@ -76,6 +78,13 @@ class Texts:
         return Quote(role, key, quotation(text, self._task.languages[-1], code=bool(is_code)) if text else None)
 
 
+def _as_recorded(data: TaskData, table: str, key: str, record: Record) -> str:
+    """The data's id for a record's, or nothing. In other tables than the recorded ones, an id may name another text."""
+    is_same = all(record.data.get(name) == own for name, own in data.hashes.items())
+    found = ids_in(getattr(data, table), key) if is_same or (record.rebuilt and is_stable(key)) else []
+    return next(iter(found), "")
+
+
 def _start(text: str) -> str:
-    text = text.strip()
+    text = trimmed(text)
     return text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS].rstrip() + "…"

@@ -16,6 +16,6 @@ validation: false  # see site_links.py
 markdown_extensions:
 - tables
 - pymdownx.superfences
-- toc: {permalink: true}
+- toc: {permalink: true, toc_depth: 3}
 extra_css: [assets/nanospec.css]
 extra_javascript: [assets/page.js, assets/tables.js, assets/matching.js, assets/search.js]

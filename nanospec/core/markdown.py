@@ -58,7 +58,7 @@ def code_block(code: str, language: str = "text") -> Markup:
 def quotation(text: str, language: str, *, code: bool = False) -> Markup:
     """A text of the data, with its lines. Its direction is its language's, whatever its first letter."""
     direction = direction_of(language)
-    if direction != "rtl" and (code or _INDENTED_LINE.search(text)):
+    if (code or _INDENTED_LINE.search(text)) and not (direction == "rtl" and _RIGHT_TO_LEFT.search(text)):
         return code_block(text.strip("\n"))
     lines = (escape(" ".join(_printable(line).split())) for line in text.strip().splitlines())
     tag = "mul" if language == "multilingual" else language

@@ -25,7 +25,7 @@ from nanospec.spec.models import SubsetSpec, TaskSpec
 from nanospec.spec.tasks import Task
 from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
-from nanospec.tables.example_pairs import chosen_pairs
+from nanospec.tables.example_pairs import chosen_pairs, trimmed
 from nanospec.tables.marks import Mark
 from nanospec.validators.lists import StoredSubset
 
@@ -92,7 +92,7 @@ def _examples(data: TaskData) -> list[dict[str, Any]]:
     for query, document in chosen_pairs(data):
         example: dict[str, Any] = {"query_id": query, "document_id": document}
         for key, text in (("query", data.queries[query]), ("document", data.corpus.get(document, ""))):
-            example[key] = "\n".join(line.rstrip() for line in text.strip().splitlines())
+            example[key] = trimmed(text)
             if len(example[key]) > _EXAMPLE_CHARACTERS:
                 example |= {key: example[key][:_EXAMPLE_CHARACTERS].rstrip(), f"{key}_truncated": True}
         examples.append(example)

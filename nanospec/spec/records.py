@@ -53,6 +53,10 @@ class Outcomes(Model):
     max_tokens: Count | None = None
 
     @property
+    def first_ranks(self) -> list[int]:
+        return [*map(int, self.ranks.split())]
+
+    @property
     def scores(self) -> list[float]:
         return [*map(float, self.ndcg.split())]
 

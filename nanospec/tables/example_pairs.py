@@ -23,3 +23,9 @@ def pair_in(data: TaskData, query: str, document: str) -> tuple[str, str] | None
     """The ids that a query and one of its positives have in this data."""
     pairs = product(ids_in(data.queries, query), ids_in(data.corpus, document))
     return next((pair for pair in pairs if pair[1] in data.positives.get(pair[0], ())), None)
+
+
+def trimmed(text: str) -> str:
+    """Without the space around it, but with the indentation of a first line that has others below it."""
+    lines = "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")
+    return lines if "\n " in lines or "\n\t" in lines else lines.lstrip()

@@ -29,6 +29,10 @@ profiles:
   bm25: {ndcg@10: 0.7419988012, hit@10: 0.865, recall@100: 0.975}
   dense: {ndcg@10: 0.5819055367, hit@10: 0.735, recall@100: 0.92}
   reranking_hybrid: {ndcg@10: 0.704296562, hit@10: 0.85, recall@100: 0.985, safeguard_rows: 3, mean_candidates: 100.015}
+examples:
+- {query_id: q8cbd9773984822f2, document_id: dffec8d0ed1340d41}
+- {query_id: qa3448fec34f43b62, document_id: d6565e1ad94bae396}
+- {query_id: q9e0e883f6857d568, document_id: d865de2871a59f93e}
 training:
   original_train_split: unknown
   evaluation_split: legalquad_test

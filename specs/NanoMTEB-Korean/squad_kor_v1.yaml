@@ -69,6 +69,10 @@ prose:
     For an encoder, the gain lies in separating sibling paragraphs, so draw negatives from the positive's own article.
     For a reranker, train on whether the answer is stated, not on whether the topic fits. Confirm any gain on a harder
     task, such as miracl_ko.
+examples:
+- {query_id: q048950506f9b18fd, document_id: d9939df9290629818}
+- {query_id: qccd49c6d62ff6fa0, document_id: d31613515f08dc3c6}
+- {query_id: qd16c73c1f483f395, document_id: de11288d014a1f899}
 training:
   original_train_split: available
   evaluation_split: test

@@ -30,6 +30,10 @@ profiles:
   bm25: {ndcg@10: 0.4658437956, hit@10: 0.695, recall@100: 0.805}
   dense: {ndcg@10: 0.8954126385, hit@10: 0.935, recall@100: 0.935}
   reranking_hybrid: {ndcg@10: 0.6999392771, hit@10: 0.875, recall@100: 0.99, safeguard_rows: 2, mean_candidates: 100.01}
+examples:
+- {query_id: q8914f19862c26915, document_id: da26b81ee16e316c4}
+- {query_id: q3a9593bfbcc559c9, document_id: df8ee49102ed0a9fa}
+- {query_id: q57ce333fe63742f2, document_id: dcbaae48b3a090a6e}
 references:
 - title: Cross-Lingual Semantic Discrimination for Building Better Multilingual Embeddings
   url: https://arxiv.org/abs/2502.08638

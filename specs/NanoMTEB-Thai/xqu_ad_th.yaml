@@ -21,6 +21,10 @@ profiles:
   reranking_hybrid: {ndcg@10: 0.9673905729, hit@10: 0.99, recall@100: 1.0, safeguard_rows: 0, mean_candidates: 100.0}
 claims:
 - {profile: bm25, leads: ndcg@10}
+examples:
+- {query_id: qd436093e6d6d473b, document_id: d892ff742d499329d}
+- {query_id: q9c7e3df07e9d2fff, document_id: d69bdec22228632ea}
+- {query_id: qc2325d1ecbd58b0b, document_id: dddaae634f29ae199}
 references:
 - title: On the Cross-lingual Transferability of Monolingual Representations
   url: https://arxiv.org/abs/1910.11856

@@ -18,6 +18,10 @@ profiles:
   bm25: {ndcg@10: 0.4267135855, hit@10: 0.6533333333, recall@100: 0.9466666667}
   dense: {ndcg@10: 0.7693544637, hit@10: 0.9533333333, recall@100: 0.9933333333}
   reranking_hybrid: {ndcg@10: 0.6613433505, hit@10: 0.9133333333, recall@100: 1.0, safeguard_rows: 0, mean_candidates: 100.0}
+examples:
+- {query_id: q8b725fd7615fe1a9, document_id: d76277198ce445114}
+- {query_id: q04fa9523339a2fa1, document_id: d1b9d7bb511607d7a}
+- {query_id: q1e9b37634e0484df, document_id: d392657c4d30ee64f}
 references:
 - title: 'FinanceBench: A New Benchmark for Financial Question Answering'
   url: https://arxiv.org/abs/2311.11944

@@ -21,6 +21,10 @@ profiles:
   bm25: {ndcg@10: 0.087544128, hit@10: 0.15, recall@100: 0.37}
   dense: {ndcg@10: 0.7599414498, hit@10: 0.885, recall@100: 0.94}
   reranking_hybrid: {ndcg@10: 0.2304906232, hit@10: 0.35, recall@100: 0.96, safeguard_rows: 8, mean_candidates: 100.04}
+examples:
+- {query_id: q5c12ab73b096bdd1, document_id: d1022c9153aa31ba4}
+- {query_id: q5b2b5697e7994c1a, document_id: d46818fba65259f13}
+- {query_id: q823fabc0cd439e4a, document_id: de55bcd132e469b1b}
 references:
 - title: Program Synthesis with Large Language Models
   url: https://arxiv.org/abs/2108.07732

@@ -34,6 +34,10 @@ hashes:
   corpus: sha256:d46a929b766e3778b505c58de2a41a7442419b4fda7ced0e7bf69a764eafd23c
   queries: sha256:ed175a0fe3ea86657f40c9a727966067da50c0f17023e1bda8b12853c2a8017c
   qrels: sha256:df27be575c2ab543ed8c7041528363a9216cb84d685bcf6d907a1fff7d93f7ba
+examples:
+- {query_id: qdc803dc6a58c0472, document_id: db7b799d517ab4082}
+- {query_id: qf3a3d759a8193d74, document_id: d3b7b324662446bed}
+- {query_id: q50348e178f886be9, document_id: db8516876f6f099da}
 provenance:
   cut:
     source: xquad.ar.json

@@ -34,6 +34,10 @@ hashes:
   corpus: sha256:d6ec5282462d98386aa2a82f5e8deade23691c0e60bc2c296d2475da26debd5c
   queries: sha256:52b22a88f1759ff644e60f137d1b13db606feb0f34af88c46b82968a6091910c
   qrels: sha256:ffc1e937c1403ca21359c177e31df5758d221a9f64348e3f8c5cb34ae42dcd2d
+examples:
+- {query_id: q58d9592f87ea7947, document_id: dbe3dfb831840dc90}
+- {query_id: qe02222a77ec471fd, document_id: d7c285e90b65cc649}
+- {query_id: q33ae6274f8a9b853, document_id: da3488615a71d0d63}
 provenance:
   cut:
     source: xquad.de.json

@@ -40,6 +40,10 @@ hashes:
   corpus: sha256:bf304b00aaade0d9783b1df323fc644090d68c89e5f53d9811a9f161a1136468
   queries: sha256:6618277abf26c414765db547a03451a63e06de3111b66abd3bdb0ca78c01247f
   qrels: sha256:1024e714fbc271dc36ad5090f37ee1d76ba7fc2993565d67ee2aa3c904553d1e
+examples:
+- {query_id: 56bec6ac3aeaaa14008c93fd, document_id: b53b1369c571e16dc279846b808f7f1d234ccef33014e83f5dbe3deae2552728}
+- {query_id: 56e77da237bdd419002c403b, document_id: 9124277b2b676eb30afcbeedb6d7fd29d0f74c66b6b17bc5c8e5d923d21e4a7c}
+- {query_id: 56de49564396321400ee277a, document_id: c6c943ad8d937131ec164bb4c6bdeb900da7261119bc84eb598b8d715c378b1d}
 provenance:
   cut:
     source: xquad.de.json, xquad.en.json

@@ -34,6 +34,10 @@ hashes:
   corpus: sha256:9b1199631e7cde03d65d633da44be202c5f2fc139ac34ff4ce3d9ecac726ab1d
   queries: sha256:30953270a62da41b5a8c69ff73d39d9006249667342bb0a53e70f97da9195342
   qrels: sha256:244e50dbe7008d5172f7e6199879b1f0c9ed09b73e7b735b863c5017963d5a01
+examples:
+- {query_id: q7166ae91a7b29355, document_id: db53b1369c571e16d}
+- {query_id: qad37385f994993c6, document_id: d9124277b2b676eb3}
+- {query_id: q4d4d935b994acca2, document_id: dc6c943ad8d937131}
 provenance:
   cut:
     source: xquad.en.json

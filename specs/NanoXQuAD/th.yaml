@@ -33,6 +33,10 @@ hashes:
   corpus: sha256:c8850720357ecdcf3b711ee6a260338d3b8761865c33a995d80e7748bc49cc0e
   queries: sha256:dfcd6beeb962a0d51b57110fb8d14296b0ad119f198cdcb883567f5f060b8662
   qrels: sha256:96438b60f68e5b5e4aa72e85f96d04565c61eda125091257dbeaaea3d2b77d67
+examples:
+- {query_id: qd436093e6d6d473b, document_id: d892ff742d499329d}
+- {query_id: q9c7e3df07e9d2fff, document_id: d69bdec22228632ea}
+- {query_id: qc2325d1ecbd58b0b, document_id: dddaae634f29ae199}
 provenance:
   cut:
     source: xquad.th.json

@@ -33,6 +33,10 @@ hashes:
   corpus: sha256:15babdc35781017c705247eb95ac8bcf67993b87773c3a19cb388a83758c7113
   queries: sha256:62fbda6c2444bad7b6fd63fdd33f53fced4fcf0ee360bd223e74d0344b402994
   qrels: sha256:8279715bf1f359479ee52c42e4682708575675d010efeeeec4e77380abd369c7
+examples:
+- {query_id: q670deb87462e3b2c, document_id: d260296bd7a7f96a6}
+- {query_id: q8b493128e8680a30, document_id: d9d4e6fd7d0c90876}
+- {query_id: qfe223c515a3a0e21, document_id: d0c6edaa2e0a254c4}
 provenance:
   cut:
     source: xquad.zh.json

@@ -4,10 +4,11 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
 
 import pytest
 import yaml
-from support import cli, commit, edit, write
+from support import REPO, cli, commit, edit, write
 
 import nanospec
 from nanospec.spec.fingerprints import fingerprint
@@ -40,12 +41,12 @@ class PullRequest:
         self.folder, self.base, self.group = folder, base, folder / "specs/G"
         self.task = self.group / "t.yaml"
 
-    def failures(self):
+    def failures(self, job="validate"):
         """What each red step of the workflow printed, by its command."""
         nanospec.generate("specs")
         commit(self.folder)
         workflow = yaml.safe_load((self.folder / ".github/workflows/specs.yml").read_text())
-        lines = [step.get("run", "").partition(" >> ")[0] for step in workflow["jobs"]["validate"]["steps"]]
+        lines = [step.get("run", "").partition(" >> ")[0] for step in workflow["jobs"][job]["steps"]]
         commands = [shlex.split(line.replace("$BASE", self.base)) for line in lines if line.startswith("nanospec")]
         return {command[1]: ran.out + ran.err for command in commands if (ran := cli(*command[1:])).code}
 
@@ -144,6 +145,28 @@ def test_tasks_in_the_cache_are_built_and_only_changed_ones_rerun(pull):
     assert list(pull.failures()) == ["build", "validate", "verify"]
     assert {result.task for result in nanospec.verify("specs", since=pull.base).results} == {"H/u"}
     assert nanospec.diff("0" * 40).changes[0].kind == "task-added"
+
+
+def test_publishing_builds_the_tasks_and_quotes_them_on_the_site_alone(pull):
+    pytest.importorskip("zensical")
+    shutil.rmtree(pull.folder / "specs/NanoSample")
+    write(pull.folder / "raw/wax.csv", faq([("what melts", "Beeswax melts.")]))
+    write(pull.folder / "specs/H/group.yaml", "spec_version: 1\nname: H\nlanguage: en\n")
+    source = "source: {files: {f: {path: ../../raw/wax.csv}}, pairs: {query: question, document: answer}}\n"
+    write(pull.folder / "specs/H/u.yaml", f"spec_version: 1\nname: u\n{source}")
+    shutil.rmtree(nanospec.build("specs/H").built[0].root)
+    assert pull.failures("publish") == {}
+    assert "Beeswax melts." in (pull.folder / "site/H/u.html").read_text()
+    commit(pull.folder)
+    found = subprocess.run(["git", "grep", "-l", "Beeswax"], capture_output=True, text=True, check=True)
+    assert found.stdout.split() == ["raw/wax.csv"]
+
+    def steps(path, job):
+        runs = (step.get("run", "") for step in yaml.safe_load(path.read_text())["jobs"][job]["steps"])
+        return [re.sub(r" specs/?", "", line) for run in runs for line in re.findall(r"\bnanospec .*", run)]
+
+    own = steps(REPO / ".github/workflows/pages.yml", "build")
+    assert own[1:] == steps(pull.folder / ".github/workflows/specs.yml", "publish")
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ class Project:
         """Write `G/group` or `G/t`, with the least that such a spec needs."""
         group, stem = name.split("/")
         counts = {"queries": 100, "documents": 1000, "positive_qrels": 100}
-        least = {"name": group, "language": "en"} if stem == "group" else {"name": stem, "counts": counts}
+        owners = {"group": {"name": group, "language": "en"}, "collection": {"name": group}}
+        least = owners.get(stem, {"name": stem, "counts": counts})
         return write(self.specs / f"{name}.yaml", yaml.safe_dump({"spec_version": 1} | least | keys, sort_keys=False))
 
     def generate(self, **options):

@@ -38,6 +38,7 @@ def test_every_figure_and_section_of_a_published_page_is_on_ours(reference, path
     assert len(figures) > 10
     assert figures - set(NUMBER.findall(ours)) == set()
     sections = [line for line in theirs.splitlines()[1:] if line[:1].isupper() and not line.endswith(".")]
+    sections = [each for each in sections if each != "Task Metadata Summary"]  # its columns are in the Task Summary
     assert [heading for heading in headings(ours) if heading in sections] == sections
 
 
@@ -74,7 +75,7 @@ def test_the_smallest_specs_give_pages_without_empty_sections(project):
     project.spec("Empty/group", collection="C")
     project.spec("G/zero", counts={"queries": 0, "documents": 0, "positive_qrels": 0})
     assert headings(project.page("G/t.md")) == [
-        *("At a Glance", "Overview", "Details", "Observed Data Profile", "Dataset Information"),
+        *("At a Glance", "Details", "Observed Data Profile", "Dataset Information"),
         "Training and Leakage Metadata",
     ]
     assert sorted(project.files()) == ["C/index.md", "Empty/index.md", "G/index.md", "G/t.md", "G/zero.md", "index.md"]
@@ -109,6 +110,13 @@ def test_with_several_positives_only_a_bound_on_reranking_is_given(project):
     assert "no reranker of these lists can score above nDCG@10 0.9600" in card
     assert "perfect reranker" not in card
     assert "of 300 positives" not in card  # no whole number of them gives that recall
+
+
+def test_a_groups_one_table_has_each_tasks_scores_sizes_and_lengths(project):
+    counts = {"queries": 10, "documents": 2000, "positive_qrels": 25}
+    project.spec("G/t", counts=counts, mean_chars={"query": 7.5, "document": 1200}, profiles=ndcg(bm25=0.2, dense=0.9))
+    rows = re.findall(r"^\| \[t\].*", project.page("G/index.md"), re.MULTILINE)
+    assert rows == ["| [t](t.md) | 0.2000 | **0.9000** | 10 | 2,000 | 25 | 2.50 | 7.50 | 1,200.00 |"]
 
 
 def test_a_group_has_a_weighted_score_only_where_every_task_has_one(project):

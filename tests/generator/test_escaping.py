@@ -40,7 +40,53 @@ def test_no_field_adds_markup_to_a_page(awkward, parsed):
         outside = {link.get("href") for link in page.iter("a") if ":" in link.get("href")}
         assert outside <= {"https://example.org/a_%28b%29%7C%22%3Cc%3E?d=1&e=2", "https://doi.org/10.1/a%29%3Cb%3E"}
         assert len(list(page.iter("h1"))) == 1
-    assert "{{ 7*7 }} |\ufffd" in "".join(page.itertext())
+    assert [*page.find("blockquote[@class='text']").itertext()] == ["{{ 7*7 }}", "|\ufffd"]
+
+
+MARKDOWN = """\
+Use **bold**, `a|b` and [a paper](https://example.org/a_(b)), on {{ counts.queries }} queries!
+
+1. One, with [a sibling](u.md)
+2. Two
+   - inside
+
+| Kind | Count |
+|---|--:|
+| a \\| b | 7 |
+
+```python
+if a:
+    b("<i>")
+```
+
+# A heading
+
+<script>window.ran=1</script> <b>raw</b> [run](javascript:alert(1)) [lost](gone.md) ![far](https://example.org/a.png)
+"""
+
+
+def test_markdown_prose_is_rendered_where_the_spec_asks_and_html_stays_text(project, parsed):
+    project.spec("G/u")
+    project.spec("G/group", prose_format="markdown", subsets={"bm25": {}})
+    project.spec("G/t", prose={"sections": {"*Ours*": MARKDOWN}})
+    page = parsed(project.page("G/t.md").partition("### \\*Ours\\*")[2].partition("## Reproduce")[0])
+    texts = {tag: ["".join(each.itertext()) for each in page.iter(tag)] for tag in ("strong", "code", "td", "h4")}
+    code = ["a|b", 'if a:\n    b("<i>")\n']
+    assert texts == {"strong": ["bold"], "code": code, "td": ["a | b", "7"], "h4": ["A heading"]}
+    assert len(page.findall("ol/li")) == 2
+    assert page.findtext("ol/li/ul/li") == "inside"
+    links = ["https://example.org/a_%28b%29", "u.md", "https://example.org/a.png"]
+    assert [link.get("href") for link in page.iter("a")] == links
+    assert not {"script", "b", "img", "h1"} & {element.tag for element in page.iter()}
+    assert "<script>window.ran=1</script> <b>raw</b>" in "".join(page.itertext())
+    assert "on 100 queries!" in "".join(page.itertext())
+
+
+def test_prose_is_shown_as_typed_where_the_spec_does_not_ask(project, parsed):
+    typed = "Use **bold**, `code` and [a link](https://example.org)."
+    project.spec("G/t", prose={"overview": f"{typed}\n\nSteps:\n1. Boil.\n2. Pour."})
+    paragraphs = [each.text for each in parsed(project.page("G/t.md")).findall("p")]
+    assert paragraphs[paragraphs.index(typed) :][:4] == [typed, "Steps:", "1. Boil.", "2. Pour."]
 
 
 def test_charts_and_configs_keep_text_as_text(awkward):

@@ -32,12 +32,12 @@ def test_only_what_changed_is_written(project):
 
 def test_check_shows_the_difference_and_writes_nothing(project):
     project.generate()
-    card = edit(project.pages / "G" / "t.md", "has 100 queries", "has 101 queries")
+    card = edit(project.pages / "G" / "t.md", "| Queries | 100 |", "| Queries | 101 |")
     before = project.files()
     ran = cli("generate", project.specs, "--check")
     assert ran.code == 1
-    assert "-The task has 101 queries" in ran.out
-    assert "+The task has 100 queries" in ran.out
+    assert "-| Queries | 101 |" in ran.out
+    assert "+| Queries | 100 |" in ran.out
     (finding,) = cli("generate", project.specs, "--check", "--format", "json").json["findings"]
     assert finding["rule"] == "stale-page"
     assert "101" in card.read_text().splitlines()[finding["line"] - 1]
@@ -201,6 +201,6 @@ def test_validate_needs_no_jinja_without_placeholders_and_generate_no_engine(pro
 import sys, nanospec
 assert nanospec.validate({str(project.specs)!r}).ok and "jinja2" not in sys.modules
 assert nanospec.generate({str(project.specs)!r}).ok
-assert not {{"torch", "jnius", "kiwipiepy", "mkdocs"}} & set(sys.modules)
+assert not {{"torch", "jnius", "kiwipiepy", "zensical"}} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr == ""

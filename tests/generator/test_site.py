@@ -3,14 +3,13 @@
 Loading a page takes most of the time, so a test checks all that it can on the pages that it opens.
 """
 
-import html
 import http.server
 import re
 import shutil
 import threading
 
 import pytest
-from support import write
+from support import write_jsonl
 
 import nanospec
 
@@ -30,18 +29,31 @@ TASKS = {
     "NanoMTEB-Thai/wiki": ("th", 2000, 0.8),
     "NanoMTEB-Korean/squad": ("ko", 960, 0.9),
     "Mixed/ko": ("ko", 3000, 0.7),
+    "Mixed/fa": ("fa", 3000, 0.7),
     "templates/code": ("en", 500, 0.4),  # a folder that Zensical leaves out by default
-} | {f"NanoDAPFAM/{name}": ("en", 10_000, 0.2) for name in ALIKE}
-CODE = "def top(hits):\n\tif hits:\n\n\t\treturn sorted(hits, key=lambda hit: -hit.score)[:10]  # <b>best</b> *first*"
+} | {f"NanoDAPFAM/{name}": ("ar", 10_000, 0.2) for name in ALIKE}
+CODE = "def top(hits):\n    if hits:\n\n        return sorted(hits, key=lambda hit: -hit.score)  # <b>best</b> *first*"
+ARABIC = "BM25 يرتّب الوَثَائِق حسب الكلمات"
+# A query and its positive.
 EXAMPLES = {
-    "NanoMTEB-Thai/wiki": ("th", "ltr", "แมวของฉันชอบกินปลาทูทุกเช้า"),
-    "NanoMTEB-Korean/squad": ("ko", "ltr", "우리 동네 도서관에서는 주말마다 영화를 보여 준다"),
-    CARD: ("ar", "rtl", "BM25 يرتّب الوَثَائِق حسب الكلمات"),
+    "NanoMTEB-Thai/wiki": ("แมวกินอะไร", "แมวของฉันชอบกินปลาทูทุกเช้า"),
+    "NanoMTEB-Korean/squad": ("영화는 어디서 보나", "우리 동네 도서관에서는 주말마다 영화를 보여 준다"),
+    "Mixed/fa": ("PDF چیست؟", "\n".join(f"{number}. یک قالب" for number in range(1, 13))),
+    CARD: ("كيف نرتب", ARABIC),
 }
 
 
-def add_example(card, block):
-    write(card, f"{card.read_text(encoding='utf-8')}\n## Representative Failure Modes\n\nQuery `q1`\n\n{block}\n")
+def with_texts(made, path):
+    """The task's tables, and an example of two ids."""
+    group, name = path.split("/")
+    query, document = EXAMPLES[path]
+    for table, row in {
+        "queries": {"_id": "q1", "text": query},
+        "corpus": {"_id": "d1", "text": document},
+        "qrels": {"query-id": "q1", "corpus-id": "d1", "score": 1},
+    }.items():
+        write_jsonl(made.specs.parent / "data" / group / table / f"{name}.jsonl", [row])
+    return {"examples": [{"query_id": "q1", "document_id": "d1"}]}
 
 
 def build(made):
@@ -51,16 +63,16 @@ def build(made):
         counts = {"queries": 100, "documents": documents, "positive_qrels": 100}
         decoy = "Harder than NanoMTEB-Thai/miracl_th, and with no Korean in it. " * 3
         extra = {"prose": {"improvements": decoy}} if path.endswith("hard") else {}
+        extra |= with_texts(made, path) if path in EXAMPLES else {}
+        if path == CARD:
+            extra["prose"] = {"relevance": "Two kinds:\n1. Same claim.\n2. Same field."}
+        if path == "Mixed/fa":
+            extra["examples"].append({"query_id": "q2", "document_id": "d2", "query": "کد", "document": CODE})
         made.spec(path, language=language, counts=counts, profiles={"bm25": {"ndcg@10": score}}, **extra)
     made.spec("Mixed/ko_en", language="ko", document_language="en")
-    for number in range(9):  # with these, only one task in ten has a family
+    for number in range(8):  # with these, only one task in ten has a family
         made.spec(f"Mixed/plain{number}", language="de")
-    assert made.generate().ok
-    for path, (language, direction, text) in EXAMPLES.items():
-        block = f'<blockquote class="text" lang="{language}" dir="{direction}"><p>{text}</p></blockquote>'
-        add_example(made.pages / f"{path}.md", block)
-    code = html.escape(CODE).replace("\n", "&#10;").replace("\t", "&#9;")
-    add_example(made.pages / f"{CARD}.md", f'<pre class="text" lang="en" dir="ltr">{code}</pre>')
+    made.pages = made.generate(with_texts=True, data=made.specs.parent / "data").folders[0]
     made.site = nanospec.build_site(made.pages)
     return made
 
@@ -146,7 +158,7 @@ def test_search_finds_words_of_any_script_and_ranks_names_first(page, address):
         "ปลาทู": "NanoMTEB-Thai / wiki",  # inside unspaced text
         "도서관": "NanoMTEB-Korean / squad",  # before its particles
         "وثائق": CARD.replace("/", " / "),  # after its article, and without its vowel signs
-        "LAMBDA hit.score": CARD.replace("/", " / "),
+        "LAMBDA hit.score": "Mixed / fa",
     }.items():
         assert search(page, words) == [card]
     assert search(page, "NanoMTEB-Thai/miracl_th")[0] == "NanoMTEB-Thai / miracl_th"
@@ -159,8 +171,8 @@ def test_search_finds_words_of_any_script_and_ranks_names_first(page, address):
     search(page, "وثائق")
     expect(page.locator(".search mark")).to_have_text("وَثَائِق")
     page.keyboard.press("Enter")
-    page.wait_for_url(f"{address}/{CARD}.html?*#representative-failure-modes")
-    assert page.evaluate("CSS.highlights.get('found').size") == 1
+    page.wait_for_url(f"{address}/{CARD}.html?*#overview")
+    assert page.evaluate("CSS.highlights.get('found').size") == 2  # and among the examples
     page.go_back()
     expect(page.locator(".search strong")).to_have_text([CARD.replace("/", " / ")])
     page.keyboard.press("Escape")
@@ -218,10 +230,11 @@ def test_a_card_shows_whole_names_its_examples_and_its_config(page, address, pro
         assert labels.evaluate_all("(labels) => labels.every((each) => each.scrollWidth <= each.clientWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
-    expect(page.locator("blockquote.text:lang(ar) p")).to_have_css("direction", "rtl")
-    expect(page.locator("blockquote.text")).to_have_css("border-left-width", "0px")
-    expect(page.locator("blockquote.text")).not_to_have_css("border-right-width", "0px")
-    assert page.locator("pre.text").inner_text() == CODE
+    quote = page.locator("blockquote.text:lang(ar)", has_text=ARABIC).last
+    expect(quote.locator("p")).to_have_css("direction", "rtl")
+    expect(quote).to_have_css("border-left-width", "0px")
+    expect(quote).not_to_have_css("border-right-width", "0px")
+    assert "1. Same claim.\n\n2. Same field." in page.locator("article").inner_text()
 
     config = f"NanoDAPFAM/configs/{ALIKE[0]}.bm25.yaml"
     page.locator("article a[href*='.bm25.yaml']").first.press("Enter")
@@ -230,6 +243,20 @@ def test_a_card_shows_whole_names_its_examples_and_its_config(page, address, pro
     links = page.locator("article p a").evaluate_all("(links) => links.map((link) => link.href)")
     assert links == [f"{address}/{CARD}.html", f"{address}/{config}"]
     assert (site / config).read_bytes() == (project.pages / config).read_bytes()
+
+
+def test_a_persian_example_keeps_its_direction_and_code_its_lines(page, address):
+    page.set_viewport_size(PHONE)
+    page.goto(f"{address}/Mixed/fa.html")
+    quotes = page.locator("#example-1 ~ blockquote:lang(fa):dir(rtl)")
+    folded = quotes.nth(1).bounding_box()["height"]
+    quotes.nth(1).get_by_text("Show more").press("Enter")
+    assert quotes.nth(1).bounding_box()["height"] > folded
+    assert quotes.all_inner_texts()[:2] == [*EXAMPLES["Mixed/fa"]]
+    code = page.locator("pre code", has_text="def top")
+    assert code.inner_text().rstrip() == CODE
+    expect(code).to_have_css("direction", "ltr")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def test_the_404_page_leads_back_into_the_site(page, address):

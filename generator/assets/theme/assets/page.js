@@ -30,3 +30,13 @@ function wrapBetweenWords(label) {
 }
 
 document.querySelectorAll(".md-nav--primary .md-ellipsis, h1").forEach(wrapBetweenWords);
+
+// A long text shows its start until it is asked for, unless a search led here and its words may lie further down.
+const LINES_UNFOLDED = 10;
+const isLong = (text) => text.offsetHeight > LINES_UNFOLDED * parseFloat(getComputedStyle(text).lineHeight);
+for (const text of fromAddress("h") ? [] : [...document.querySelectorAll("blockquote.text p")].filter(isLong)) {
+  const quote = text.parentElement;
+  const onclick = ({ target }) => (quote.classList.remove("folded"), target.remove());
+  quote.classList.add("folded");
+  quote.append(element("button", { type: "button", lang: "en", onclick }, "Show more"));
+}
