@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
+_LINE = r"(?=[A-Za-z`])(?:[^`*_\[<&\\|\x00-\x1f]++|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9])|`[\w@./-]++`(?!`))++(?<!\s)"
+_SENTENCES = re.compile(rf"{_LINE}(?:\n\n?{_LINE})*+")
 _SIGNS = {"em": "*", "strong": "**"}
 _ALIGNMENTS = {"text-align:right": "--:", "text-align:center": ":-:"}
 
@@ -26,6 +28,14 @@ class MarkdownProse(str):
     pages: Container[str] = ()
 
     def rewritten(self) -> Markup:
+        """Most passages are sentences with a little code, which need no parser."""
+        if not _SENTENCES.fullmatch(self):
+            return self.parsed()
+        paragraphs = (" ".join(each.split()).split("`") for each in self.split("\n\n"))
+        pieces = ((f"`{piece}`" if at % 2 else _text(piece) for at, piece in enumerate(each)) for each in paragraphs)
+        return Markup("\n\n".join(map("".join, pieces)))
+
+    def parsed(self) -> Markup:
         from markdown_it.tree import SyntaxTreeNode
 
         return Markup(self._blocks(SyntaxTreeNode(_parser().parse(self))))
@@ -59,9 +69,7 @@ class MarkdownProse(str):
         inner = "".join(map(self._inline, node.children))
         match node.type:
             case "text":
-                opening, closing = (" " * node.content[end].isspace() for end in (slice(1), slice(-1, None)))
-                # A `!` would make an image of the link that follows.
-                return re.sub("!$", "&#33;", f"{opening}{markdown_text(node.content)}{closing}")
+                return _text(node.content)
             case "softbreak" | "hardbreak":
                 return " " if node.type == "softbreak" else "<br/>"
             case "code_inline":
@@ -71,6 +79,12 @@ class MarkdownProse(str):
                 address = str(node.attrs.get("href", node.attrs.get("src")))
                 return f"[{inner}]({address})" if address in self.pages else str(web_link(Markup(inner), address))
         return _SIGNS.get(node.type, "") + inner + _SIGNS.get(node.type, "")
+
+
+def _text(content: str) -> str:
+    opening, closing = (" " * content[end].isspace() for end in (slice(1), slice(-1, None)))
+    # A `!` would make an image of the link that follows.
+    return re.sub("!$", "&#33;", f"{opening}{markdown_text(content)}{closing}")
 
 
 @cache

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 import traceback
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from jinja2 import BaseLoader, ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateSyntaxError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
 
 from nanospec.core import markdown
 from nanospec.core.errors import InputError, NanospecError
@@ -22,6 +24,7 @@ from nanospec.spec.figures import METRIC_LABELS
 
 BUILT_IN = Path(__file__).with_name("templates")
 ABSENT = "–"
+_UNSET = object()
 
 # A whole fenced block, or else a line.
 _PIECE = re.compile(r"^ *(`{3,})(?s:.*?)\n *\1$|^.*$", re.MULTILINE)
@@ -76,11 +79,35 @@ def _or_absent(style: Callable[[Any], str]) -> Callable[[Any], str]:
     return lambda value: ABSENT if value is None else style(value)
 
 
+class _Sandbox(ImmutableSandboxedEnvironment):
+    """Whether an attribute is safe depends on its owner's type alone, so that is judged once."""
+
+    _safe: ClassVar[set[tuple[type, str]]] = set()
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if (type(obj), attribute) in self._safe:
+            value = getattr(obj, attribute, _UNSET)
+            # The sandbox wraps a text's `format`.
+            if value is not _UNSET and not callable(value):
+                return value
+        return super().getattr(obj, attribute)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        if (type(obj), attr) not in self._safe and super().is_safe_attribute(obj, attr, value):
+            self._safe.add((type(obj), attr))
+        return (type(obj), attr) in self._safe
+
+
 def _environment(loader: BaseLoader, escape: Callable[[object], str]) -> ImmutableSandboxedEnvironment:
-    environment = ImmutableSandboxedEnvironment(
+    escaped = lru_cache(maxsize=4096)(escape)  # most values are labels and figures that recur
+
+    def printed(value: object) -> str:
+        return value if isinstance(value, Markup) else ABSENT if value is None else escaped(str(value))
+
+    environment = _Sandbox(
         loader=loader,
         autoescape=True,
-        finalize=lambda value: ABSENT if value is None else escape(value),
+        finalize=printed,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from nanospec.core.markdown import markdown_text, one_line
+from nanospec.generator.markdown_prose import MarkdownProse
 
 
 @pytest.fixture(scope="module", params=["CommonMark", "Python-Markdown"])
@@ -80,6 +81,13 @@ def test_markdown_prose_is_rendered_where_the_spec_asks_and_html_stays_text(proj
     assert not {"script", "b", "img", "h1"} & {element.tag for element in page.iter()}
     assert "<script>window.ran=1</script> <b>raw</b>" in "".join(page.itertext())
     assert "on 100 queries!" in "".join(page.itertext())
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([*"ab1 \n_`*.-!#:>$한", "a", " ", "`a_b`", "\n\n", "\nb", "1. ", "://"])).map("".join))
+def test_prose_that_skips_the_parser_reads_as_if_it_had_not(text):
+    render, passage = MarkdownIt().render, MarkdownProse(f"A{text}a")
+    assert render(passage.rewritten()).split() == render(passage.parsed()).split()
 
 
 def test_prose_is_shown_as_typed_where_the_spec_does_not_ask(project, parsed):

@@ -181,7 +181,7 @@ def test_a_template_can_extend_the_built_in_one_and_its_values_are_escaped(proje
     assert rules_of(project.generate(check=True)) == ["stale-page"]
 
 
-@pytest.mark.parametrize("fault", ["{% if %}", "{{ task.nothing }}", "{{ task.__class__.__mro__ }}", "{{ 1 / 0 }}"])
+@pytest.mark.parametrize("fault", ["{% if %}", "{{ task.nothing }}", "{{ task.__class__.__mro__ }}", "{{ task.profiles.pop }}", "{{ 1 / 0 }}"])
 def test_a_faulty_template_is_a_finding_at_its_line(project, tmp_path, fault):
     template = write(tmp_path / "mine" / "task.md.j2", f"# Title\n{fault}\n")
     (finding,) = project.generate(templates=template.parent).findings
