@@ -5,6 +5,7 @@ Every fault is an `InputError` that names the file and, where there is one, the 
 
 from __future__ import annotations
 
+import contextlib
 import math
 import re
 from collections import defaultdict
@@ -134,9 +135,12 @@ def read_lists(path: Path, hints: Hints | None = None) -> Iterator[RankedList]:
         yield RankedList(query_id, [document_id for _, document_id in ranked], path, rows[0].row)
 
 
-def read_run(path: Path) -> Iterator[RunRow]:
-    """A run. Where the file has only ranks or ranked lists, a document's score is minus its rank."""
-    for entry in _rankings(path):
+def read_run(path: Path, ranks: dict[RunRow, float] | None = None) -> Iterator[RunRow]:
+    """A run. Where the file has only ranks or ranked lists, a document's score is minus its rank.
+
+    Where it has ranks beside its scores, `ranks` gains those that are numbers.
+    """
+    for entry in _rankings(path, ranks=ranks):
         if isinstance(entry, RunRow):
             yield entry
         else:
@@ -150,11 +154,15 @@ def read_records(path: Path, hints: Hints | None = None) -> Iterator[tuple[int, 
         yield from format_of(file, None).read(file, None)
 
 
-def _rankings(path: Path, hints: Hints | None = None) -> Iterator[RankedList | RunRow]:
-    first_form = None
+def _rankings(
+    path: Path, hints: Hints | None = None, ranks: dict[RunRow, float] | None = None
+) -> Iterator[RankedList | RunRow]:
+    first_form, rank_names = None, []
     for row, record, names in _matched_records(path, columns.RANKINGS, hints):
         if hints and MARK_KEY in record:
             hints.marks[path] = record[MARK_KEY]
+        if first_form is None and columns.SCORE in names:
+            rank_names = columns.RANK.candidates(list(record))
         first_form = first_form or names
         if names is not first_form and names.keys() != first_form.keys():
             message = "the row ranks by other columns than the first row does"
@@ -165,7 +173,11 @@ def _rankings(path: Path, hints: Hints | None = None) -> Iterator[RankedList | R
             order = names.get(columns.SCORE) or names[columns.RANK]
             number = as_number(record[order], order, path, row)
             score = number if columns.SCORE in names else -number
-            yield RunRow(query_id, as_id(record[document], document, path, row), score, path, row)
+            entry = RunRow(query_id, as_id(record[document], document, path, row), score, path, row)
+            if ranks is not None and rank_names:
+                with contextlib.suppress(InputError):  # trec_eval does not read the column at all
+                    ranks[entry] = as_number(record.get(rank_names[0]), rank_names[0], path, row)
+            yield entry
         else:
             listed = names[columns.DOCUMENT_IDS]
             yield RankedList(query_id, as_ids(record[listed], listed, path, row), path, row)

@@ -30,15 +30,18 @@ def write_lists(path: Path, lists: Mapping[str, Sequence[str]], mark: Mark | Non
     _write_table(path, {"query-id": "text", "corpus-ids": "list"}, rows, mark)
 
 
-def write_trec_run(path: Path, lists: Mapping[str, Sequence[str]], tag: str) -> None:
-    """Scores are whole numbers that fall strictly, so every tool reads the same order."""
+def write_trec_run(
+    path: Path, lists: Mapping[str, Sequence[str]], tag: str, scores: Mapping[str, Mapping[str, float]] | None = None
+) -> None:
+    """Without `scores`, they are whole numbers that fall strictly, so every tool reads the same order."""
 
     def lines() -> Iterator[str]:
         run_name = escape_id(tag)
         for query_id, document_ids in lists.items():
             query = escape_id(query_id)
             for rank, document_id in enumerate(document_ids, 1):
-                yield f"{query} Q0 {escape_id(document_id)} {rank} {len(document_ids) + 1 - rank} {run_name}\n"
+                score = scores[query_id][document_id] if scores else len(document_ids) + 1 - rank
+                yield f"{query} Q0 {escape_id(document_id)} {rank} {score} {run_name}\n"
 
     _write_lines(path, lines())
 

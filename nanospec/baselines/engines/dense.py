@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from nanospec.baselines.cache import Codec, digest_texts
@@ -49,7 +50,8 @@ def versions(recipe: DenseRecipe, search: Search) -> dict[str, str]:
     return installed_versions(MODEL_PACKAGES) | {"model": found.identity}
 
 
-def _embed(recipe: DenseRecipe, search: Search, side: Side) -> Embeddings:
+def embed(recipe: DenseRecipe, search: Search, side: Side) -> tuple[Embeddings, bool]:
+    """With whether they came from the cache."""
     texts = list((search.queries if side == "query" else search.corpus).values())
     prompt, prompt_name = getattr(recipe, f"{side}_prompt"), getattr(recipe, f"{side}_prompt_name")
     settings = recipe.precision, recipe.max_length, search.trust_remote_code
@@ -74,23 +76,27 @@ def _embed(recipe: DenseRecipe, search: Search, side: Side) -> Embeddings:
         return embeddings
 
     key = [versions(recipe, search), side, prompt, prompt_name, settings, digest_texts(texts)]
-    return search.cache.get(_EMBEDDINGS, key, compute)[0]
+    return search.cache.get(_EMBEDDINGS, key, compute)
 
 
-def rank(recipe: DenseRecipe, search: Search) -> Ranking:
+def ordering_scores(queries: Embeddings, documents: Embeddings, similarity: str) -> Iterator[Embeddings]:
+    """For each query, numbers that order the documents as the similarity does."""
     import numpy as np
 
-    queries, documents = _embed(recipe, search, "query"), _embed(recipe, search, "document")
-    if recipe.similarity == "cosine":
+    if similarity == "cosine":
         lengths = np.linalg.norm(documents, axis=1, keepdims=True).clip(min=1e-12)
         documents = (documents / lengths).astype(np.float32, copy=False)
     # A query's own length changes no order, under cosine or under distance.
-    offset = (documents * documents).sum(axis=1) / 2 if recipe.similarity == "euclidean" else 0
-    ids, ranking, names = list(search.corpus), Ranking({}), iter(search.queries)
+    offset = (documents * documents).sum(axis=1) / 2 if similarity == "euclidean" else 0
     for start in range(0, len(queries), _QUERIES_AT_ONCE):
-        scores = queries[start : start + _QUERIES_AT_ONCE] @ documents.T - offset
-        for own in scores:
-            query, best = next(names), best_first(own, search.depth + _TIED_PAST_DEPTH)
-            ranking.ties[query] = Ties([ids[at] for at in best], tied_positions(own[best].tolist()), False)
-            ranking.lists[query] = ranking.ties[query].ids[: search.depth]
+        yield from queries[start : start + _QUERIES_AT_ONCE] @ documents.T - offset
+
+
+def rank(recipe: DenseRecipe, search: Search) -> Ranking:
+    (queries, _), (documents, _) = embed(recipe, search, "query"), embed(recipe, search, "document")
+    ids, ranking = list(search.corpus), Ranking({})
+    for query, own in zip(search.queries, ordering_scores(queries, documents, recipe.similarity), strict=True):
+        best = best_first(own, search.depth + _TIED_PAST_DEPTH)
+        ranking.ties[query] = Ties([ids[at] for at in best], tied_positions(own[best].tolist()), False)
+        ranking.lists[query] = ranking.ties[query].ids[: search.depth]
     return ranking
