@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from nanospec.commands.audit import audit as audit
     from nanospec.commands.build import build as build
     from nanospec.commands.check import check as check
+    from nanospec.commands.compare import compare as compare
     from nanospec.commands.diff import diff as diff
     from nanospec.commands.evaluate import evaluate as evaluate
     from nanospec.commands.export import export as export
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from nanospec.generator.site import build_site as build_site
     from nanospec.spec.schema import schema as schema
     from nanospec.spec.schema import write_schemas as write_schemas
+    from nanospec.systems.evaluation import Comparison as Comparison
     from nanospec.systems.evaluation import Evaluation as Evaluation
     from nanospec.validators import rules as rules
 
@@ -35,6 +37,7 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "Comparison": "systems.evaluation",
     "Evaluation": "systems.evaluation",
     "Finding": "core.findings",
     "InputError": "core.errors",
@@ -43,6 +46,7 @@ _HOMES = {
     "Result": "core.report",
     "build": "commands.build",
     "check": "commands.check",
+    "compare": "commands.compare",
     "diff": "commands.diff",
     "fetch": "commands.fetch",
     "generate": "commands.generate",

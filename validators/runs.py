@@ -1,21 +1,23 @@
-"""A user's run file, held against the task that it is scored on."""
+"""A user's run, held against the task that it is scored on."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from nanospec.core.findings import Location
-from nanospec.core.wording import counted, quoted, some_of
-from nanospec.scoring.ordering import ties_decide, trec_order
+from nanospec.core.wording import counted, listed, quoted, some_of
+from nanospec.scoring.measures import MetricValues, Run, Scorer, depth_needed, label_of
+from nanospec.scoring.metrics import Lists
+from nanospec.scoring.ordering import trec_order
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.rows import RunRow
 from nanospec.tables.trec_ids import unescape_id
-from nanospec.validators.registry import Problem, RuleSet, declare
+from nanospec.validators.registry import Problem, RuleSet
 from nanospec.validators.repeats import collapse, place_of
 
 SAFEGUARD_TAG = "+safeguard"
@@ -26,11 +28,13 @@ _HOLD_ANY_ID = {".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".tab",
 
 @dataclass(eq=False)
 class UserRun:
-    """`rows` keep their ids as written, because those decide ties."""
+    """`rows` keep their ids as written, because those decide ties. A run `in_memory` has its name for a `file`."""
 
     file: Path
     rows: list[RunRow]
     data: TaskData
+    ranks: Mapping[RunRow, float] = field(default_factory=dict)
+    in_memory: bool = False
 
     def query(self, written: str) -> str:
         return self._meant(written, self.data.queries)
@@ -42,43 +46,141 @@ class UserRun:
         """`a%20b` may stand for `a b` or for itself. Where the task has both, the file's format decides."""
         if "%" not in written or (plain := unescape_id(written)) not in known:
             return written
-        return written if written in known and _HOLD_ANY_ID.intersection(self.file.suffixes) else plain
+        holds_any_id = self.in_memory or _HOLD_ANY_ID.intersection(self.file.suffixes)
+        return written if written in known and holds_any_id else plain
 
     @cached_property
-    def tie_groups(self) -> dict[str, list[list[str]]]:
+    def _best_rows(self) -> dict[str, dict[str, RunRow]]:
         """Rows with no score are left out, and a repeated document keeps its highest one."""
-        scores: dict[str, dict[str, float]] = {}
+        best: dict[str, dict[str, RunRow]] = {}
         for row in self.rows:
             if not math.isnan(row.score):
-                own = scores.setdefault(self.query(row.query_id), {})
-                own[row.document_id] = max(row.score, own.get(row.document_id, -math.inf))
+                own = best.setdefault(self.query(row.query_id), {})
+                if row.score > own.setdefault(row.document_id, row).score:
+                    own[row.document_id] = row
+        return best
+
+    @cached_property
+    def _tied_rows(self) -> dict[str, list[list[RunRow]]]:
         return {
-            query: [[self.document(written) for written in tied] for tied in trec_order(own)]
-            for query, own in scores.items()
+            query: [
+                [own[written] for written in tied]
+                for tied in trec_order({written: row.score for written, row in own.items()})
+            ]
+            for query, own in self._best_rows.items()
+        }
+
+    @cached_property
+    def lists(self) -> dict[str, list[str]]:
+        return {
+            query: [self.document(row.document_id) for tied in groups for row in tied]
+            for query, groups in self._tied_rows.items()
+        }
+
+    @cached_property
+    def ties(self) -> dict[str, list[list[str]]]:
+        """The groups of equal scores, for each query that has a tie."""
+        return {
+            query: [[self.document(row.document_id) for row in tied] for tied in groups]
+            for query, groups in self._tied_rows.items()
+            if len(groups) < len(self._best_rows[query])
         }
 
     @property
-    def lists(self) -> dict[str, list[str]]:
-        return {query: [document for tied in groups for document in tied] for query, groups in self.tie_groups.items()}
+    def tied_scores(self) -> Run:
+        rows = self._best_rows
+        return {query: {self.document(key): row.score for key, row in rows[query].items()} for query in self.ties}
+
+    @property
+    def by_rank(self) -> dict[str, list[str]]:
+        """In the rank column's order, each query in which a document has a better rank and a lower score than another."""
+        lists = {}
+        for query, groups in self._tied_rows.items():
+            known = ([row for row in tied if self.document(row.document_id) in self.data.corpus] for tied in groups)
+            ranks = filter(None, ([self.ranks[row] for row in tied if row in self.ranks] for tied in known))
+            if query in self.data.queries and any(max(above) > min(below) for above, below in pairwise(ranks)):
+                rows = sorted((row for tied in groups for row in tied), key=lambda row: self.ranks.get(row, math.inf))
+                lists[query] = [self.document(row.document_id) for row in rows]
+        return lists
+
+
+@dataclass(frozen=True)
+class Offered:
+    """The candidates that a reranker got."""
+
+    subset: str
+    lists: dict[str, list[str]]
+    built: bool
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """A system's answer to a task: from a `run`, or from a model or function, which may give `scores`.
+
+    `ties` has the groups of equal scores of each query that has a tie, to the end of the tie at which its list is cut.
+    """
+
+    lists: dict[str, list[str]]
+    ties: Mapping[str, list[list[str]]] = field(default_factory=dict)
+    scores: Run = field(default_factory=dict)
+    run: UserRun | None = None
+    candidates: Offered | None = None
+    cached: bool = False
+    versions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ScoredAnswer:
+    ranked: Ranked
+    scorer: Scorer
+    place: Location
+
+    @cached_property
+    def values(self) -> MetricValues:
+        return self.scorer.score(self.ranked.lists, self.ranked.run.tied_scores if self.ranked.run else None)
+
+    @cached_property
+    def missing(self) -> list[str]:
+        own = {query: set(self.ranked.lists.get(query, ())) for query in self.scorer.data.positives}
+        return [query for query, ids in own.items() if ids <= ({query} if self.scorer.exclude_self_matches else set())]
+
+    @cached_property
+    def shallow(self) -> list[str]:
+        return self.scorer.bounded_by_depth(self.ranked.lists, self.values)
+
+    def rescored(self, lists: Lists) -> MetricValues:
+        """With these lists in place of the same queries' own."""
+        return self.scorer.score({**self.ranked.lists, **lists})
+
+    def label(self, metric: str) -> str:
+        return label_of(metric, self.scorer.metrics)
 
 
 run_rules: RuleSet[[UserRun]] = RuleSet(_TOPIC)
-
-MISSING_QUERY = declare(
-    "run-missing-query",
-    _TOPIC,
-    "A system ranks nothing for a query. The query scores 0 and stays in the mean, as under `trec_eval -c`.",
-    "warning",
-)
+answer_rules: RuleSet[[ScoredAnswer]] = RuleSet(_TOPIC)
 
 
-def missing_queries(missing: list[str], total: int, place: Location) -> Iterator[Problem]:
-    if missing:
-        names = some_of([quoted(query) for query in missing])
-        message = f"nothing is ranked for {counted(len(missing), 'query')} of {total:,}, scored as 0: {names}"
-        yield Problem(
-            message, place, "rank every query; --per-query marks each one that is missing", count=len(missing)
+def _names(queries: list[str]) -> str:
+    return some_of([quoted(query) for query in queries])
+
+
+@answer_rules("run-missing-query", "warning", waivable=False)
+def run_missing_query(answer: ScoredAnswer) -> Iterator[Problem]:
+    """A system ranks nothing for a query, or a reranker is offered nothing for it. The query scores 0 and stays in the
+    mean, as under `trec_eval -c`."""
+
+    def problem(queries: list[str], cause: str, remedy: str) -> Problem:
+        extent = f"{counted(len(queries), 'query')} of {len(answer.values.per_query):,}"
+        return Problem(
+            f"{cause} for {extent}, scored as 0: {_names(queries)}", answer.place, remedy, count=len(queries)
         )
+
+    offered = answer.ranked.candidates
+    if own := [query for query in answer.missing if not offered or query in offered.lists]:
+        yield problem(own, "nothing is ranked", "rank every query; --per-query marks each one that is missing")
+    if offered and (bare := [query for query in answer.missing if query not in offered.lists]):
+        remedy = "no reranker can mend that; rerank a subset that has candidates for every query"
+        yield problem(bare, f"the subset `{offered.subset}` has no candidates", remedy)
 
 
 def _pair(row: RunRow) -> str:
@@ -118,18 +220,66 @@ def run_unknown_id(run: UserRun) -> Iterator[Problem]:
     yield from collapse(faults, subject, total, remedy, severity="warning" if own else "error")
 
 
-@run_rules("run-tied-scores", "warning", waivable=False)
-def run_tied_scores(run: UserRun) -> Iterator[Problem]:
-    """A positive and another document have one score, at a rank where their order changes a figure. Ties follow
-    trec_eval: scores are compared in single precision, and the greater id comes first. Other tools differ."""
-    decided = [
-        query for query, groups in run.tie_groups.items() if ties_decide(groups, run.data.positives.get(query, ()))
-    ]
-    if decided:
-        names = some_of([quoted(query) for query in decided])
-        message = f"tied scores decide the figures of {counted(len(decided), 'query')}, by falling document id: {names}"
-        remedy = "to keep an order of your own, write scores that differ within their first 7 digits"
-        yield Problem(message, Location(run.file), remedy, count=len(decided))
+@answer_rules("run-tied-scores", "warning", waivable=False)
+def run_tied_scores(answer: ScoredAnswer) -> Iterator[Problem]:
+    """Documents have one score, at a rank where their order changes a figure. In a run, ties follow trec_eval: scores
+    are compared in single precision, and the greater id comes first. The ties of a model or a function keep the order
+    in which the documents were offered. Other tools differ."""
+    ranked, judgments = answer.ranked, answer.scorer.data.judgments
+
+    def extreme(query: str, sign: int) -> list[str]:
+        grades = judgments[query]
+        ordered = (sorted(tied, key=lambda each: sign * grades.get(each, -0.5)) for tied in ranked.ties[query])
+        return [document for tied in ordered for document in tied][: len(ranked.lists[query])]
+
+    tied = [query for query in answer.values.per_query if query in ranked.ties]
+    worst, best = ({query: extreme(query, sign) for query in tied} for sign in (1, -1))
+    if worst == best:
+        return
+    least, most = answer.rescored(worst), answer.rescored(best)
+    if decided := [query for query in tied if least.per_query[query] != most.per_query[query]]:
+        metric = max(least.means, key=lambda each: least.means[each] != most.means[each])
+        low, high = sorted(each.means[metric] for each in (least, most))
+        order = "by falling document id" if ranked.run else "by the order in which the documents were offered"
+        message = (
+            f"tied scores decide the figures of {counted(len(decided), 'query')}, {order}: {_names(decided)}. "
+            f"Other orders put {answer.label(metric)} from {low:.4f} to {high:.4f}"
+        )
+        remedy = (
+            "to keep an order of your own, write scores that differ within their first 7 digits"
+            if ranked.run
+            else "check that the system tells documents apart; to keep an order of your own, return ids"
+        )
+        yield Problem(message, answer.place, remedy, count=len(decided))
+
+
+@answer_rules("run-ranks-contradict-scores", "warning", waivable=False)
+def run_ranks_contradict_scores(answer: ScoredAnswer) -> Iterator[Problem]:
+    """A run gives a document a better rank and a lower score than another. The scores decide, as in trec_eval, so
+    distances, or the scores from before a reranking, give a figure that was not meant."""
+    if by_rank := answer.ranked.run and answer.ranked.run.by_rank:
+        own, other = answer.values.means, answer.rescored(by_rank).means
+        metric = max(own, key=lambda each: own[each] != other[each])
+        message = (
+            f"the ranks contradict the scores in {counted(len(by_rank), 'query')}: {_names([*by_rank])}. "
+            f"{answer.label(metric)} is {own[metric]:.4f} by the scores, which count, and {other[metric]:.4f} by the ranks"
+        )
+        remedy = "give better documents higher scores: negate distances, and after reranking write the new scores"
+        yield Problem(message, answer.place, remedy, count=len(by_rank))
+
+
+@answer_rules("run-too-shallow", "warning", waivable=False)
+def run_too_shallow(answer: ScoredAnswer) -> Iterator[Problem]:
+    """A system's lists are cut above a metric's cutoff, with positives still to find, so the figure says as much about
+    the depth as about the system. A metric with no cutoff, such as AP, is taken to need 1,000 documents."""
+    if metrics := answer.shallow:
+        message = (
+            f"the lists end at depth {answer.values.depth:,}, which bounds {listed(map(answer.label, metrics))}; "
+            "a deeper system has an advantage there"
+        )
+        needed = min(max(map(depth_needed, metrics)), len(answer.scorer.data.corpus))
+        deepen = f"{'rerank' if answer.ranked.candidates else 'retrieve'} {needed:,} documents for each query"
+        yield Problem(message, answer.place, f"{deepen}, or choose a lower cutoff with --metric")
 
 
 @run_rules("run-had-safeguard", "warning", waivable=False)
@@ -137,8 +287,10 @@ def run_had_safeguard(run: UserRun) -> Iterator[Problem]:
     """The run's tag says that `evaluate --safeguard` made it. No reference score counts the safeguard id."""
     from nanospec.tables.reader import read_records
 
-    if run.file.suffix == ".run" and any(
-        SAFEGUARD_TAG in str(record) for _, record in islice(read_records(run.file), 1)
+    if (
+        not run.in_memory
+        and run.file.suffix == ".run"
+        and any(SAFEGUARD_TAG in str(record) for _, record in islice(read_records(run.file), 1))
     ):
         message = "this reranker was offered the safeguard id, which no reference has"
         yield Problem(message, Location(run.file, 1), "to compare like with like, evaluate without --safeguard")

@@ -1,5 +1,7 @@
-"""The commands for a user's own system: score and evaluate."""
+"""The commands for a user's own system: score, evaluate and compare."""
 
+import glob
+import os
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -9,7 +11,8 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.evaluations import ScoresFormat, finish_evaluation
+from nanospec.cli.evaluations import ComparisonFormat, ScoresFormat, finish_scores
+from nanospec.core.errors import NanospecError
 
 app = typer.Typer()
 
@@ -30,6 +33,20 @@ Output = Annotated[ScoresFormat, typer.Option("--format", help="Text, one JSON o
 PerQuery = Annotated[bool, typer.Option("--per-query", help="Show each query's scores. JSON always holds them.")]
 Seed = Annotated[int, typer.Option("--seed", min=0, metavar="N", help="Seeds the intervals and the tests.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail if any task is not scored.")]
+Metrics = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--metric",
+        metavar="M",
+        help="One of ir-measures' names, such as RR@10. Repeat it for several. Default: the reference figures.",
+    ),
+]
+Losses = Annotated[
+    int,
+    typer.Option(
+        "--losses", min=0, metavar="N", help="Show the N queries of each task that lose most, on the first metric."
+    ),
+]
 
 
 @app.command()
@@ -40,25 +57,95 @@ def score(
         typer.Argument(metavar="RUN...", help="One task's TREC run; or runs named <task>.run, or a folder of them."),
     ],
     data: options.Data = None,
+    metrics: Metrics = None,
+    losses: Losses = 0,
     per_query: PerQuery = False,
     seed: Seed = 0,
     strict: Strict = False,
     output: Output = ScoresFormat.text,
 ) -> None:
     """Score your run files beside the references."""
-    finish_evaluation(partial(nanospec.score, path, runs, data=data, seed=seed, strict=strict), output, per_query)
+    job = partial(nanospec.score, path, runs, data=data, seed=seed, strict=strict, metrics=metrics, losses=losses)
+    finish_scores(job, nanospec.Evaluation, output, per_query)
+
+
+@app.command()
+def compare(
+    paths: options.SpecPaths = None,
+    systems: Annotated[
+        list[str] | None,
+        typer.Option("--system", metavar="NAME=RUNS", help="A system, and its run file or folder. Repeat it for each."),
+    ] = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="A system or a subset. Default: the first of several systems, or else the first subset.",
+        ),
+    ] = None,
+    metrics: Metrics = None,
+    losses: Losses = 0,
+    data: options.Data = None,
+    per_query: PerQuery = False,
+    seed: Seed = 0,
+    strict: Strict = False,
+    output: Annotated[
+        ComparisonFormat, typer.Option("--format", help="Text, one JSON object, Markdown, LaTeX or CSV.")
+    ] = ComparisonFormat.text,
+) -> None:
+    """Compare your systems and the references against a baseline."""
+
+    def job() -> "nanospec.Comparison":
+        named = _named_runs(systems or [])
+        return nanospec.compare(
+            options.selected(paths),
+            named,
+            baseline=baseline,
+            metrics=metrics,
+            losses=losses,
+            data=data,
+            seed=seed,
+            strict=strict,
+        )
+
+    finish_scores(job, nanospec.Comparison, output, per_query)
+
+
+def _named_runs(given: list[str]) -> dict[str, list[Path]]:
+    """Both a name and a path may hold `=`, so the split is the first that leaves something that exists."""
+    named: dict[str, list[Path]] = {}
+    for text in given:
+        splits = [(text[:at], text[at + 1 :]) for at in range(1, len(text) - 1) if text[at] == "="]
+        if not splits:
+            raise NanospecError(f"--system {text} lacks a name or its runs; write it as NAME=RUNS")
+        name, paths = next(((name, found) for name, runs in splits if (found := _matches(runs))), (splits[0][0], []))
+        named.setdefault(name, []).extend(paths or [Path(splits[0][1])])
+    return named
+
+
+def _matches(runs: str) -> list[Path]:
+    """After `NAME=`, a shell expands neither `~` nor `*`."""
+    pattern = os.path.expanduser(runs)  # noqa: PTH111
+    return list(map(Path, [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern))))  # noqa: PTH207
 
 
 @app.command()
 def evaluate(
     model: Annotated[str, typer.Option("--model", metavar="NAME", help="A Hub model id, or a folder.")],
     paths: options.SpecPaths = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="The system's name in the report and its runs.")
+    ] = None,
     rerank: Annotated[
         str | None, typer.Option(metavar="SUBSET", help="Rerank this subset's candidates with a cross-encoder.")
     ] = None,
     depth: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="Documents to retrieve (default: 100), or candidates to rerank (all)."),
+        typer.Option(
+            min=1,
+            metavar="N",
+            help="Documents to retrieve (default: 100, or as a metric needs), or candidates to rerank (all).",
+        ),
     ] = None,
     safeguard: Annotated[bool, typer.Option("--safeguard", help="Offer the reranker the safeguard id too.")] = False,
     revision: Annotated[str | None, typer.Option(metavar="REV", help="The model's commit, tag or branch.")] = None,
@@ -80,6 +167,8 @@ def evaluate(
     data: options.Data = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save TREC runs as DIR/<group>/<task>.run.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Also replace another system's runs.")] = False,
+    metrics: Metrics = None,
+    losses: Losses = 0,
     per_query: PerQuery = False,
     seed: Seed = 0,
     strict: Strict = False,
@@ -114,5 +203,8 @@ def evaluate(
         trust_remote_code=trust_remote_code,
         jobs=jobs,
         scheduler=scheduler,
+        name=name,
+        metrics=metrics,
+        losses=losses,
     )
-    finish_evaluation(job, output, per_query)
+    finish_scores(job, nanospec.Evaluation, output, per_query)

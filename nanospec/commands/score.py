@@ -1,23 +1,38 @@
-"""`score`: a user's run files, beside the reference profiles."""
+"""`score`: a user's runs, beside the reference profiles."""
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Sequence
 
 from nanospec.benchmark.catalogue import Catalogue
-from nanospec.core.files import Paths, StrPath, as_paths
-from nanospec.systems.all_tasks import NOTHING_SCORED, evaluate_system
+from nanospec.core.files import Paths, StrPath
+from nanospec.scoring.measures import checked_metrics
+from nanospec.systems.all_tasks import NOTHING_SCORED
 from nanospec.systems.evaluation import Evaluation
-from nanospec.systems.run_files import find_runs, read_task_run
+from nanospec.systems.one_system import evaluate_system
+from nanospec.systems.runs import Runs, run_system
 
 
-def score(paths: Paths, runs: Paths, *, data: StrPath | None = None, seed: int = 0, strict: bool = False) -> Evaluation:
-    """Score TREC runs. `runs` is one task's file, or files and folders in which each run is named after its task."""
-    catalogue = Catalogue(paths, data)
+def score(
+    paths: Paths,
+    runs: Runs,
+    *,
+    data: StrPath | None = None,
+    seed: int = 0,
+    strict: bool = False,
+    metrics: str | Sequence[str] | None = None,
+    losses: int = 0,
+) -> Evaluation:
+    """Score one system's runs: one task's file, or files and folders in which each run is named after its task.
+
+    In memory, a run is `{query: {document: score}}`, `{query: [documents]}` or a DataFrame, and several are
+    `{task id: run}`. `metrics` are ir-measures' names. `losses` asks for that many of each task's worst queries.
+    """
+    asked, catalogue = checked_metrics(metrics), Catalogue(paths, data)
     if catalogue.faults:
         return Evaluation(findings=catalogue.faults, problem=NOTHING_SCORED)
-    files = find_runs(catalogue.tasks, as_paths(runs))
-    no_run = "no run is named after the task; add <task>.run, or <group>/<task>.run"
-    left_out = {task: no_run for task in catalogue.tasks if task not in files}
-    system = partial(read_task_run, files)
-    return evaluate_system(catalogue, system, {"kind": "run"}, seed=seed, strict=strict, left_out=left_out)
+    system = run_system("run", runs, catalogue.tasks)
+    left_out = {task: system.absence for task in catalogue.tasks if task not in system.runs}
+    return evaluate_system(
+        catalogue, system, {"kind": "run"}, metrics=asked, losses=losses, seed=seed, strict=strict, left_out=left_out
+    )

@@ -24,3 +24,11 @@ def import_extra(module: str, extra: str) -> Any:
         return importlib.import_module(module)
     except ImportError as error:
         raise UnavailableError(f"{module} cannot be imported ({error}); reinstall the `{extra}` extra") from error
+
+
+def import_package(module: str) -> Any:
+    """Another tool, which no extra brings."""
+    package = module.partition(".")[0]
+    if importlib.util.find_spec(package) is None:
+        raise UnavailableError(f"{package} is not installed; run `pip install {package}`")
+    return importlib.import_module(module)

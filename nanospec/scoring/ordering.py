@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from itertools import groupby
 
-from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 from nanospec.tables.rows import in_trec_order
+
+_LEAST_STEP = 1e-30
+_GREATEST_SCORE = 1e30
 
 
 def trec_order(scores: Mapping[str, float]) -> list[list[str]]:
@@ -15,12 +17,14 @@ def trec_order(scores: Mapping[str, float]) -> list[list[str]]:
     return [[document for _, document in tied] for _, tied in groupby(ranked, lambda entry: entry[0])]
 
 
-def ties_decide(groups: list[list[str]], positives: Collection[str]) -> bool:
-    """Whether another order of some tied documents would give another score."""
-    above = 0
-    for tied in groups:
-        at_a_cutoff = above < TOP_CUTOFF or above < RECALL_CUTOFF < above + len(tied)
-        if at_a_cutoff and len({document in positives for document in tied}) > 1:
-            return True
-        above += len(tied)
-    return False
+def strictly_falling(scores: Mapping[str, float]) -> dict[str, float]:
+    """The scores, best first. One that trec_eval would take for a tie is lowered just enough to keep its place."""
+    import numpy as np
+
+    falling, above = {}, np.float32(np.inf)
+    for document, score in scores.items():
+        score = max(-_GREATEST_SCORE, min(score, _GREATEST_SCORE))
+        if np.float32(score) >= above:
+            score = float(above) - max(abs(float(np.spacing(above))), _LEAST_STEP)
+        falling[document], above = score, np.float32(score)
+    return falling

@@ -102,6 +102,11 @@ def _sign_flip_test(terms: Floats, seed: int) -> float:
     return float(sampled.pvalue)
 
 
+def signs(differences: Sequence[float] | Floats) -> list[int]:
+    """1 for a win, 0 for a tie and -1 for a loss."""
+    return [int(sign) for sign in np.sign(np.round(differences, _COMPARED_DECIMALS))]
+
+
 def _batch(queries: int) -> int:
     return max(1, _VALUES_AT_ONCE // queries)
 

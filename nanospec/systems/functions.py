@@ -8,7 +8,7 @@ import reprlib
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from numbers import Integral
 from types import MappingProxyType
 from typing import Any
@@ -17,8 +17,9 @@ from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.wording import quoted
-from nanospec.systems.one_task import Ranked
+from nanospec.systems.answers import Answer, ranked_from
 from nanospec.tables.dataset import TaskData
+from nanospec.validators.runs import Ranked
 
 # From a query's text and the documents, by id, to: ids, best first; scores by id; or a score for each document.
 RankFunction = Callable[[str, Mapping[str, str]], Iterable[str] | Mapping[str, float] | Iterable[float]]
@@ -33,14 +34,9 @@ def name_of(function: RankFunction) -> str:
 
 
 def retrieve_with(function: RankFunction, depth: int, loaded: LoadedTask) -> Ranked:
-    task, data = loaded.task, loaded.data
-    corpus = MappingProxyType(data.corpus)
-    lists = _ask_each(function, data, dict.fromkeys(data.queries, corpus), depth + 1)
-    kept = {
-        query: [document for document in ids if not (task.exclude_self_matches and document == query)][:depth]
-        for query, ids in lists.items()
-    }
-    return Ranked(kept)
+    data = loaded.data
+    answers = _ask_each(function, data, dict.fromkeys(data.queries, MappingProxyType(data.corpus)))
+    return ranked_from(answers, depth, loaded.task.exclude_self_matches)
 
 
 def rerank_with(function: RankFunction, data: TaskData, candidates: Mapping[str, list[str]]) -> Ranked:
@@ -48,39 +44,38 @@ def rerank_with(function: RankFunction, data: TaskData, candidates: Mapping[str,
         query: MappingProxyType({document: data.corpus[document] for document in ids})
         for query, ids in candidates.items()
     }
-    return Ranked(_ask_each(function, data, offered, None))
+    return ranked_from(_ask_each(function, data, offered))
 
 
 def _ask_each(
-    function: RankFunction, data: TaskData, offered: Mapping[str, Mapping[str, str]], depth: int | None
-) -> dict[str, list[str]]:
-    lists = {}
+    function: RankFunction, data: TaskData, offered: Mapping[str, Mapping[str, str]]
+) -> Iterator[tuple[str, Answer]]:
     with progress.step("Ranking queries", len(offered)) as advance:
         for query, documents in offered.items():
             try:
-                lists[query] = _as_ranking(function(data.queries[query], documents), documents)[:depth]
+                answer = _as_answer(function(data.queries[query], documents), documents)
             except NanospecError as error:
                 raise NanospecError(f"for query {quoted(query)}, {name_of(function)} {error}") from error
             except Exception as error:
                 line = traceback.extract_tb(error.__traceback__)[-1]
                 cause = f"{type(error).__name__}: {error} ({line.filename}, line {line.lineno})"
                 raise NanospecError(f"for query {quoted(query)}, {name_of(function)} raised {cause}") from error
+            yield query, answer
             advance(1)
-    return lists
 
 
-def _as_ranking(answer: Any, documents: Mapping[str, str]) -> list[str]:
+def _as_answer(answer: Any, documents: Mapping[str, str]) -> Answer:
     if hasattr(answer, "items"):  # a mapping, or a pandas Series
         scores = dict(answer.items())
         _check_ids([document for document, _ in answer.items()], documents)
-        return by_falling_score({document: scores[document] for document in documents if document in scores})
+        return _as_numbers({document: scores[document] for document in documents if document in scores})
     answer = answer.tolist() if hasattr(answer, "tolist") else answer
     if isinstance(answer, str | bytes | Set) or not isinstance(answer, Iterable):
         raise NanospecError(f"returned {reprlib.repr(answer)}, which is no ranking; {_FORMS}")
     items = list(answer)
     if all(isinstance(item, str) for item in items):
         _check_ids(items, documents)
-        return items
+        return {document: float(len(items) - rank) for rank, document in enumerate(items)}
     if len(items) != len(documents):
         raise NanospecError(
             f"returned {reprlib.repr(items)}: {len(items):,} for {len(documents):,} documents; {_FORMS}"
@@ -88,7 +83,7 @@ def _as_ranking(answer: Any, documents: Mapping[str, str]) -> list[str]:
     whole = len(items) >= _FEWEST_POSITIONS and all(isinstance(item, Integral) for item in items)
     if whole and sorted(items) == list(range(len(items))):
         raise NanospecError("returned what may be positions, as from argsort; return ids, or scores as floats")
-    return by_falling_score(dict(zip(documents, items, strict=True)))
+    return _as_numbers(dict(zip(documents, items, strict=True)))
 
 
 def _check_ids(ids: list[Any], documents: Mapping[str, str]) -> None:
@@ -99,8 +94,7 @@ def _check_ids(ids: list[Any], documents: Mapping[str, str]) -> None:
             raise NanospecError(f"returned the id {quoted(document)} {times} times; return each once")
 
 
-def by_falling_score(scores: Mapping[str, Any]) -> list[str]:
-    """Ties keep the order in which the documents were offered, as in the dense engine."""
+def _as_numbers(scores: Mapping[str, Any]) -> Answer:
     numbers = {}
     for document, score in scores.items():
         try:
@@ -109,12 +103,10 @@ def by_falling_score(scores: Mapping[str, Any]) -> list[str]:
             numbers[document] = math.nan
         if math.isnan(numbers[document]):
             raise NanospecError(f"returned {reprlib.repr(score)} as the score of {quoted(document)}; return a number")
-    return sorted(numbers, key=numbers.__getitem__, reverse=True)
+    return numbers
 
 
 def check_function(function: RankFunction, settings: dict[str, object], *, in_other_processes: bool) -> None:
-    if type(function).__module__.startswith("sentence_transformers."):
-        raise NanospecError("`model` is a loaded model; give its name or folder, or a function that calls it")
     if settings:
         raise NanospecError(f"`{next(iter(settings))}` is a setting of a named model; a function applies its own")
     if in_other_processes:

@@ -6,13 +6,16 @@ import json
 import logging
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from nanospec.baselines.cache import Cache, Codec, digest_texts
+from nanospec.baselines.engines import dense
+from nanospec.baselines.engines.base import Search
 from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
 from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
@@ -21,14 +24,13 @@ from nanospec.core.errors import NanospecError, UnavailableError, first_line
 from nanospec.core.extras import import_extra
 from nanospec.core.files import StrPath
 from nanospec.spec.config import is_folder_name
-from nanospec.spec.models import SubsetSpec
 from nanospec.spec.recipes import DenseRecipe
-from nanospec.spec.tasks import resolve_subsets
-from nanospec.systems.functions import by_falling_score
-from nanospec.systems.one_task import Ranked
+from nanospec.systems.answers import nearest, pairs_of, reranked
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.recipes import recipe_faults
+from nanospec.validators.runs import Ranked
 
+SIDES: tuple[dense.Side, ...] = ("query", "document")
 RETRIEVER_ONLY = ("document_prompt", "document_prompt_name", "similarity")
 _LOGITS: Codec[list[float]] = Codec("logits", lambda logits: json.dumps(logits).encode(), json.loads)
 _WITHOUT_SCORING_HEAD = ("Model", "ForMaskedLM", "ForPreTraining")
@@ -46,10 +48,15 @@ def check_model(recipe: DenseRecipe, *, reranks: bool) -> None:
             raise NanospecError(f"{recipe.model} is a cross-encoder, so it cannot retrieve; add --rerank SUBSET")
     elif reranks and architecture.endswith(_WITHOUT_SCORING_HEAD):
         raise NanospecError(f"{recipe.model} is no cross-encoder ({architecture}); leave out --rerank to retrieve")
-    prompts = [name for name, text in (saved.get("prompts") or {}).items() if text]
+    if not reranks:
+        note_unused_prompts(recipe, saved.get("prompts") or {})
+
+
+def note_unused_prompts(recipe: DenseRecipe, prompts: Mapping[str, str | None]) -> None:
+    real = [name for name, text in prompts.items() if text]
     chosen = recipe.query_prompt, recipe.query_prompt_name, recipe.document_prompt, recipe.document_prompt_name
-    if prompts and not reranks and all(prompt is None for prompt in chosen):
-        _log.warning("%s has prompts (%s), and none is used; see --query-prompt-name", recipe.model, ", ".join(prompts))
+    if real and all(prompt is None for prompt in chosen):
+        _log.warning("%s has prompts (%s), and none is used; see --query-prompt-name", recipe.model, ", ".join(real))
 
 
 def _model_file(found: FoundModel, name: str) -> dict[str, Any]:
@@ -66,16 +73,31 @@ def _model_file(found: FoundModel, name: str) -> dict[str, Any]:
 
 
 def retrieve(recipe: DenseRecipe, depth: int, loaded: LoadedTask) -> Ranked:
-    subset = resolve_subsets({"system": SubsetSpec(depth=depth, recipe=recipe)})["system"]
+    task, data, options = loaded.task, loaded.data, loaded.options
+    search = Search(
+        data.corpus, data.queries, task.language, depth, Cache(options.cache), Path(), options.trust_remote_code, ()
+    )
     try:
-        ranking = loaded.runner.build(subset, folder=Path())
+        versions = dense.versions(recipe, search)
+        (queries, documents), cached = zip(*(dense.embed(recipe, search, side) for side in SIDES), strict=True)
     except UnavailableError as error:  # a reference may be out of reach, but the user's own model must run
         raise NanospecError(str(error)) from error
-    return Ranked(ranking.lists, cached=ranking.cached, versions=ranking.versions)
+    rows = _similarities(queries, documents, recipe.similarity)
+    return replace(nearest(rows, depth, loaded), cached=all(cached), versions=versions)
+
+
+def _similarities(queries: Any, documents: Any, similarity: str) -> Iterator[Any]:
+    """The engine's scores, with each query's own length put back. Double precision keeps their order."""
+    for query, scores in zip(queries, dense.ordering_scores(queries, documents, similarity), strict=True):
+        scores, squared = scores.astype(float), float(query.astype(float) @ query)
+        if similarity == "euclidean":
+            yield -((squared - 2 * scores).clip(min=0) ** 0.5)
+        else:
+            yield scores / max(squared**0.5, 1e-12) if similarity == "cosine" else scores
 
 
 def rerank(recipe: DenseRecipe, options: RunOptions, data: TaskData, candidates: Mapping[str, list[str]]) -> Ranked:
-    pairs = [(data.queries[query], data.corpus[document]) for query, ids in candidates.items() for document in ids]
+    pairs = pairs_of(data, candidates)
     settings = recipe.precision, recipe.max_length, options.trust_remote_code
     try:
         found = find_model(recipe.model, recipe.revision, Path())
@@ -83,16 +105,14 @@ def rerank(recipe: DenseRecipe, options: RunOptions, data: TaskData, candidates:
         content = digest_texts(text for pair in pairs for text in pair)
         key = [versions, settings, recipe.query_prompt, recipe.query_prompt_name, content]
         logits, cached = Cache(options.cache).get(
-            _LOGITS, key, lambda: _predict(load_model(found, "CrossEncoder", *settings), recipe, pairs)
+            _LOGITS, key, lambda: predict(load_model(found, "CrossEncoder", *settings), recipe, pairs)
         )
     except UnavailableError as error:
         raise NanospecError(str(error)) from error
-    remaining = iter(logits)
-    lists = {query: by_falling_score({id_: next(remaining) for id_ in ids}) for query, ids in candidates.items()}
-    return Ranked(lists, cached=cached, versions=versions)
+    return replace(reranked(logits, candidates), cached=cached, versions=versions)
 
 
-def _predict(model: Any, recipe: DenseRecipe, pairs: list[tuple[str, str]]) -> list[float]:
+def predict(model: Any, recipe: DenseRecipe, pairs: list[tuple[str, str]]) -> list[float]:
     if model.num_labels != 1:
         raise NanospecError(f"{recipe.model} gives {model.num_labels} scores for a pair; name a reranker that gives 1")
     name = recipe.query_prompt_name
@@ -117,6 +137,10 @@ def recipe_for(model: StrPath, settings: dict[str, object], reranks: bool) -> De
     name = os.fspath(model)
     if name and not is_folder_name(name) and (not isinstance(model, str) or Path(name).is_dir()):
         name = f"./{name}"
+    return checked_recipe(name, settings, reranks)
+
+
+def checked_recipe(name: str, settings: dict[str, object], reranks: bool) -> DenseRecipe:
     for key in RETRIEVER_ONLY:
         if reranks and key in settings:
             raise NanospecError(f"`{key}` is a retriever's setting; leave it out when you rerank")

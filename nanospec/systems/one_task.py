@@ -1,86 +1,130 @@
-"""Scores one system on one task."""
+"""Scores systems and the references on one task."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
 
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import InputError, UnavailableError, UnreadableError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report
-from nanospec.scoring.metrics import Scored, score_ceiling, score_lists, without_self_matches
-from nanospec.validators.runs import MISSING_QUERY, missing_queries
-
-
-@dataclass(frozen=True)
-class Offered:
-    lists: dict[str, list[str]]
-    origin: Literal["stored", "built"]
-
-
-@dataclass(frozen=True)
-class Ranked:
-    """A system's answer to a task. `candidates` are what a reranker was offered."""
-
-    lists: dict[str, list[str]]
-    findings: list[Finding] = field(default_factory=list)
-    file: Path | None = None
-    cached: bool = False
-    versions: dict[str, str] = field(default_factory=dict)
-    candidates: Offered | None = None
-
+from nanospec.scoring.measures import MetricValues, Run, Scorer, has_unequal_positives
+from nanospec.scoring.metrics import cut_at, score_ceiling
+from nanospec.systems.evaluation import Loss
+from nanospec.systems.losses import greatest_losses
+from nanospec.validators.runs import Ranked, ScoredAnswer, answer_rules, run_rules
 
 # Raises UnavailableError if the task lacks something, and any other NanospecError if the system failed.
 System = Callable[[LoadedTask], Ranked]
 
+_UNUSABLE = "a file cannot be used; see the findings"
+
+
+@dataclass(frozen=True)
+class Contest:
+    """`references` has the name under which each subset stands, which no system has.
+
+    With no `baseline`, losses are counted against the task's strongest reference.
+    """
+
+    systems: Mapping[str, System]
+    references: Mapping[str, str]
+    metrics: tuple[str, ...]
+    losses: int = 0
+    baseline: str | None = None
+
 
 @dataclass(frozen=True)
 class Measured:
-    """`references` has, for each subset, the scores of its stored lists or why there are none."""
+    """One system or reference on one task. It keeps no lists but a model's or a function's `scores`."""
 
-    ranked: Ranked
-    scored: Scored
-    positive_counts: list[int]
-    missing: list[str]
-    ceiling: float | None
-    references: dict[str, Scored | str]
+    values: MetricValues
+    shallow: list[str]
+    missing: list[str] = field(default_factory=list)
+    ceiling: float | None = None
+    built_candidates: bool | None = None
+    scores: Run = field(default_factory=dict)
+    file: Path | None = None
+    cached: bool = False
+    versions: dict[str, str] = field(default_factory=dict)
 
 
-def score_task(system: System, loaded: LoadedTask) -> Measured | str:
-    """The scores, or the reason why there are none."""
-    task, own = loaded.task, []
+@dataclass(frozen=True)
+class ScoredTask:
+    """`rows` has each system and reference by name: its figures, or the reason why there are none."""
+
+    rows: dict[str, Measured | str]
+    weights: dict[str, list[int]] = field(default_factory=dict)
+    graded: bool = False
+    hashes: dict[str, str] = field(default_factory=dict)
+    losses: list[Loss] = field(default_factory=list)
+
+
+def score_task(contest: Contest, loaded: LoadedTask) -> ScoredTask:
+    task, findings = loaded.task, list[Finding]()
+    references = {contest.references[subset]: subset for subset in task.subsets}
     try:
         loaded.check_data()  # data that is not the declared data makes every comparison with a declared figure wrong
-        data = loaded.scorable
-        ranked = system(loaded)
-        lists = without_self_matches(ranked.lists) if task.exclude_self_matches else ranked.lists
-        missing = [query for query in data.positives if not lists.get(query)]
-        problems = missing_queries(missing, len(data.positives), Location(ranked.file or task.document.path))
-        own = [*ranked.findings, *(problem.as_finding(MISSING_QUERY.name, task.id) for problem in problems)]
-        references = {name: _stored_scores(loaded, name) for name in task.subsets}
+        scorer = Scorer(contest.metrics, loaded.scorable, task.recall, task.exclude_self_matches)
+        answers = {name: _answer(system, loaded, scorer, findings) for name, system in contest.systems.items()}
+        answers |= {name: _stored_answer(subset, loaded, scorer) for name, subset in references.items()}
+        scored = {name: answer for name, answer in answers.items() if not isinstance(answer, str)}
+        return ScoredTask(
+            {name: answer if isinstance(answer, str) else _measured(answer) for name, answer in answers.items()},
+            {metric: scorer.weights(metric) for metric in contest.metrics},
+            has_unequal_positives(loaded.data),
+            loaded.data.hashes if any(each.ranked.scores for each in scored.values()) else {},
+            greatest_losses(task.id, scored, contest.systems, contest.baseline, contest.losses),
+        )
     except UnavailableError as error:
-        return str(error)
-    except InputError as error:
-        own = error.attributed(task.id)
-        return "a file cannot be used; see the findings"
+        return ScoredTask(dict.fromkeys([*contest.systems, *references], str(error)))
     finally:
         # Warnings about a task are for its maintainer, who gets them from `validate`.
         waived = [each for each in loaded.report.waived if each.finding.severity == "error"]
         loaded.report = Report(loaded.report.errors, waived=waived)
-        loaded.note(own)
-    ceiling = score_ceiling(ranked.candidates.lists, data.positives).mean("ndcg@10") if ranked.candidates else None
-    counts = [len(relevant) for relevant in data.positives.values()]
-    return Measured(
-        replace(ranked, lists=lists), score_lists(lists, data.positives), counts, missing, ceiling, references
-    )
+        loaded.note(findings)
 
 
-def _stored_scores(loaded: LoadedTask, name: str) -> Scored | str:
+def _answer(system: System, loaded: LoadedTask, scorer: Scorer, findings: list[Finding]) -> ScoredAnswer | str:
+    task = loaded.task
     try:
-        loaded.check_lists(name)
+        ranked = system(loaded)
+    except UnavailableError as error:
+        return str(error)
+    except InputError as error:
+        findings += error.attributed(task.id)
+        return _UNUSABLE
+    if run := ranked.run:
+        findings += run_rules.run(task.id, run)
+        if run.rows and loaded.data.queries.keys().isdisjoint(run.lists):
+            return _UNUSABLE  # another task's run has no score here, not a score of 0
+    answer = ScoredAnswer(ranked, scorer, Location(run.file if run else task.document.path))
+    findings += answer_rules.run(task.id, answer)
+    return answer
+
+
+def _stored_answer(subset: str, loaded: LoadedTask, scorer: Scorer) -> ScoredAnswer | str:
+    try:
+        loaded.check_lists(subset)
     except UnavailableError as error:
         return "its stored list cannot be read" if isinstance(error, UnreadableError) else "no stored list at hand"
-    return loaded.stored(name).measured.scored
+    lists = cut_at(loaded.stored(subset).stored.lists, loaded.task.subsets[subset].depth)
+    # They are scored as they are stored, like the declared figures.
+    return ScoredAnswer(Ranked(lists), replace(scorer, exclude_self_matches=False), Location(loaded.data.root))
+
+
+def _measured(answer: ScoredAnswer) -> Measured:
+    ranked, offered = answer.ranked, answer.ranked.candidates
+    return Measured(
+        answer.values,
+        answer.shallow,
+        answer.missing,
+        ceiling=score_ceiling(offered.lists, answer.scorer.data.positives).mean("ndcg@10") if offered else None,
+        built_candidates=offered.built if offered else None,
+        scores=ranked.scores,
+        file=ranked.run.file if ranked.run and not ranked.run.in_memory else None,
+        cached=ranked.cached,
+        versions=ranked.versions,
+    )

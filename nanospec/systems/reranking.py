@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from nanospec.benchmark.catalogue import Catalogue
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import NanospecError, UnavailableError, UnreadableError
-from nanospec.core.wording import quoted
-from nanospec.scoring.metrics import cut_at, without_self_matches
-from nanospec.systems.one_task import Offered, Ranked
+from nanospec.core.wording import choose_from, quoted
+from nanospec.scoring.metrics import Lists, cut_at, without_self_matches
 from nanospec.tables.dataset import TaskData
+from nanospec.validators.runs import Offered, Ranked
 
 Reorder = Callable[[TaskData, Mapping[str, list[str]]], Ranked]
 
@@ -38,29 +38,35 @@ class Reranker:
                 )
 
     def __call__(self, loaded: LoadedTask) -> Ranked:
-        task, data = loaded.task, loaded.data
-        if self.subset not in task.subsets:
-            raise UnavailableError(f"the task has no subset `{self.subset}`; declare one")
-        subset = task.subsets[self.subset]
-        whole = self._whole_lists(loaded)
-        lists = cut_at(whole.lists, (self.depth or subset.depth) + self.safeguard)
-        lists = without_self_matches(lists) if task.exclude_self_matches else lists
-        offered = {query: list(dict.fromkeys(lists[query])) for query in data.queries if lists.get(query)}
-        for query, documents in offered.items():
-            if unknown := [document for document in documents if document not in data.corpus]:
-                raise NanospecError(
-                    f"`{self.subset}` lists {quoted(unknown[0])} for query {quoted(query)}, but "
-                    f"{data.name_of('corpus')} lacks it; run `nanospec validate {task.document.path}`"
-                )
-        return replace(self.reorder(data, offered), candidates=replace(whole, lists=offered))
+        offered = candidates_of(loaded, self.subset, self.depth, self.safeguard)
+        return replace(self.reorder(loaded.data, offered.lists), candidates=offered)
 
-    def _whole_lists(self, loaded: LoadedTask) -> Offered:
-        try:
-            return Offered(loaded.stored(self.subset).stored.lists, "stored")
-        except UnavailableError as error:
-            if isinstance(error, UnreadableError):
-                raise
-        try:
-            return Offered(loaded.ranking(self.subset).lists, "built")
-        except UnavailableError as error:
-            raise UnavailableError(f"`{self.subset}` has no stored lists, and they cannot be built: {error}") from error
+
+def candidates_of(loaded: LoadedTask, name: str, depth: int | None = None, safeguard: bool = False) -> Offered:
+    """The subset's stored lists, or else lists built from its recipe. A query with no candidate is left out."""
+    task, data = loaded.task, loaded.data
+    if name not in task.subsets:
+        raise UnavailableError(f"{task.id} has no subset `{name}`; {choose_from(name, task.subsets)}")
+    whole, built = _whole_lists(loaded, name)
+    lists = cut_at(whole, (depth or task.subsets[name].depth) + (safeguard and task.subsets[name].safeguard))
+    lists = without_self_matches(lists) if task.exclude_self_matches else lists
+    offered = {query: list(dict.fromkeys(lists[query])) for query in data.queries if lists.get(query)}
+    for query, documents in offered.items():
+        if unknown := [document for document in documents if document not in data.corpus]:
+            raise NanospecError(
+                f"`{name}` lists {quoted(unknown[0])} for query {quoted(query)}, but "
+                f"{data.name_of('corpus')} lacks it; run `nanospec validate {task.document.path}`"
+            )
+    return Offered(name, offered, built)
+
+
+def _whole_lists(loaded: LoadedTask, name: str) -> tuple[Lists, bool]:
+    try:
+        return loaded.stored(name).stored.lists, False
+    except UnavailableError as error:
+        if isinstance(error, UnreadableError):
+            raise
+    try:
+        return loaded.ranking(name).lists, True
+    except UnavailableError as error:
+        raise UnavailableError(f"`{name}` has no stored lists, and they cannot be built: {error}") from error

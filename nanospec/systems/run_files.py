@@ -1,18 +1,15 @@
-"""Reads each task's run, which it finds by its file name: `<task>.run`, or `<task>.<label>.run`."""
+"""Finds each task's run by its file name: `<task>.run`, or `<task>.<label>.run`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from nanospec.benchmark.loaded_task import LoadedTask
-from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.errors import NanospecError
 from nanospec.core.wording import some_of
 from nanospec.spec.tasks import Group, Task
-from nanospec.systems.one_task import Ranked
+from nanospec.systems.saved_runs import settings_beside
 from nanospec.tables.compression import extension_of
-from nanospec.tables.reader import read_run
-from nanospec.validators.runs import UserRun, run_rules
 
 # Not .qrels, and .json only where there are none of these: `nanospec run` writes both beside its runs.
 _EXTENSIONS = {".run", ".trec", ".txt", ".tsv", ".csv", ".jsonl", ".parquet", ".arrow", ".xlsx"}
@@ -25,6 +22,8 @@ def find_runs(tasks: Sequence[Task], given: Sequence[Path]) -> dict[Task, Path]:
     for path in given:
         if not path.exists():
             raise NanospecError(f"the run {path} does not exist; name a run file, or a folder of them")
+    settings = set(map(settings_beside, (path for path in given if not path.is_dir())))
+    given = [path for path in given if path not in settings]  # a shell's * takes them too
     if len(tasks) == len(given) == 1 and not given[0].is_dir():
         return {tasks[0]: given[0]}
     groups = list(dict.fromkeys(task.group for task in tasks))
@@ -33,7 +32,8 @@ def find_runs(tasks: Sequence[Task], given: Sequence[Path]) -> dict[Task, Path]:
         for file in _runs_in(path, groups) if path.is_dir() else [path]:
             owners = _owners(file, groups)
             if not owners and file == path:
-                raise NanospecError(f"{file} is named after none of the tasks; name it <task>.run, or select one task")
+                remedy = "name it <task>.run, or select one task. For several systems, use `nanospec compare`"
+                raise NanospecError(f"{file} is named after none of the tasks; {remedy}")
             owners = [task for task in owners if task in tasks]
             if len(owners) > 1:
                 names = some_of([task.id for task in owners])
@@ -43,7 +43,10 @@ def find_runs(tasks: Sequence[Task], given: Sequence[Path]) -> dict[Task, Path]:
     for task, files in found.items():
         if len(files) > 1:
             names = some_of([str(file) for file in files.values()])
-            remedy = "give each system a folder of its own, or name the files to score, as in runs/*/*.bm25.run"
+            remedy = (
+                "a system has one run a task, and `score` takes one system. Name only its files, as in "
+                "runs/*/*.bm25.run, or give each system to `nanospec compare` as --system NAME=RUNS"
+            )
             raise NanospecError(f"{task.id} has {len(files)} runs: {names}; {remedy}")
     return {task: file for task, files in found.items() for file in files.values()}
 
@@ -66,12 +69,3 @@ def _owners(file: Path, groups: Sequence[Group]) -> list[Task]:
         groups = [group for group in groups if group.name == folder]
     fitting = ([task for task in group.tasks if f"{file.name}.".startswith(f"{task.name}.")] for group in groups)
     return [max(tasks, key=lambda task: len(task.name)) for tasks in fitting if tasks]
-
-
-def read_task_run(files: Mapping[Task, Path], loaded: LoadedTask) -> Ranked:
-    task, data, file = loaded.task, loaded.data, files[loaded.task]
-    run = UserRun(file, list(read_run(file)), data)
-    findings = run_rules.run(task.id, run)
-    if run.rows and data.queries.keys().isdisjoint(run.tie_groups):
-        raise InputError(findings)  # another task's run has no score here, not a score of 0
-    return Ranked(run.lists, findings, file)

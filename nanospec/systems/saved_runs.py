@@ -12,6 +12,7 @@ from typing import Any
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import write_atomically
 from nanospec.core.staging import refuse_replacing, staging
+from nanospec.scoring.measures import Run
 from nanospec.scoring.metrics import Lists, Positives
 from nanospec.tables.hashes import file_hash
 from nanospec.tables.writer import write_trec_qrels, write_trec_run
@@ -36,21 +37,40 @@ def is_replaceable(target: Path, fresh: Path, notes: Iterable[Mapping[str, Any]]
     )
 
 
-def save_system_run(file: Path, lists: Lists, system: dict[str, object], overwrite: bool) -> None:
+def settings_beside(run: Path) -> Path:
+    return run.with_name(f"{run.name}.json")
+
+
+def saved_settings(run: Path) -> dict[str, Any]:
+    """What `evaluate` saved beside the run, if the run is still as it was written."""
+    settings = json_beside(settings_beside(run))
+    return settings if settings and settings.get("sha256") == {run.name: file_hash(run)} else {}
+
+
+def save_system_run(file: Path, run: Run, settings: dict[str, Any], overwrite: bool) -> None:
+    """`settings` are saved beside the run. Their `system` says whose it is."""
+
+    def identity(system: object) -> object:  # what a system is offered does not make it another
+        return isinstance(system, dict) and {key: value for key, value in system.items() if key != "safeguard"}
+
+    system = json.loads(json.dumps(settings["system"]))
     # The tag goes wherever the file goes, so it tells of a safeguard too.
-    tag = f"{system['model']}{SAFEGUARD_TAG if system.get('safeguard') else ''}"
-    note, described = file.with_name(f".{file.name}.json"), json.loads(json.dumps(system, default=str))
-    described.pop("safeguard", None)  # what a system is offered does not make it another
+    tag = f"{system.get('name', system['model'])}{SAFEGUARD_TAG if system.get('safeguard') else ''}"
+    beside, hidden = settings_beside(file), file.with_name(f".{file.name}.json")  # the second is an older release's
     with staging(file.parent) as stage:
-        write_trec_run(fresh := stage.path_for(file), lists, tag)
-        earlier = [each for each in [json_beside(note)] if each.get("system") == described]
+        write_trec_run(fresh := stage.path_for(file), {query: [*own] for query, own in run.items()}, tag, run)
+        earlier = [
+            each for each in map(json_beside, (beside, hidden)) if identity(each.get("system")) == identity(system)
+        ]
         if not (overwrite or is_replaceable(file, fresh, earlier)):
             raise NanospecError(
                 f"{file} is not this system's run, so it was kept; give another --out, or pass --overwrite"
             )
-        write_atomically(
-            stage.path_for(note), json.dumps({"system": described, "sha256": {file.name: file_hash(fresh)}})
-        )
+        if not overwrite and not {"system", "sha256"} <= json_beside(beside).keys():
+            refuse_replacing([beside], "`evaluate` did not write it: give another --out, or pass --overwrite")
+        stage.remove([hidden] if "sha256" in json_beside(hidden) else [])
+        text = json.dumps(settings | {"sha256": {file.name: file_hash(fresh)}}, indent=2)
+        write_atomically(stage.path_for(beside), text + "\n")
 
 
 def save_config_run(

@@ -1,97 +1,124 @@
-"""Puts a system beside the references, on one task or on a mean of tasks, with intervals and tests."""
+"""Systems and references on one task or on a mean of tasks, with intervals and paired tests."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 
-from nanospec.scoring.metrics import Scored
-from nanospec.scoring.statistics import CONFIDENCE, RESAMPLES, Floats, Ratios, holm, intervals, paired_p_values
-from nanospec.spec.figures import METRICS
+from nanospec.scoring.statistics import (
+    CONFIDENCE,
+    RESAMPLES,
+    Floats,
+    Ratios,
+    holm,
+    intervals,
+    paired_p_values,
+    signs,
+)
 from nanospec.spec.tasks import Task
-from nanospec.systems.evaluation import Difference, Reference, Table, Weighting
-from nanospec.systems.one_task import Measured
+from nanospec.systems.evaluation import Difference, Interval, Weighting
+from nanospec.systems.one_task import Measured, ScoredTask
+
+WEIGHTINGS: tuple[Weighting, ...] = ("queries", "plain")
+Pair = tuple[str, str]
 
 
-def statistics_used(seed: int) -> dict[str, object]:
+def statistics_used(seed: int, tested: str) -> dict[str, object]:
     return {
         "interval": "percentile bootstrap over queries",
         "confidence": CONFIDENCE,
         "test": "two-sided paired randomization test",
         "correction": "Holm",
-        "family": "all tested references and metrics of one task, or of one mean",
+        "family": f"all tested {tested} and metrics of one task, or of one mean",
         "resamples": RESAMPLES,
         "seed": seed,
     }
 
 
-def build_table(tasks: Mapping[Task, Measured], weighting: Weighting, seed: int) -> Table:
-    queries = [len(measured.scored.per_query) for measured in tasks.values()]
-    weights = [count / sum(queries) if weighting == "queries" else 1 / len(tasks) for count in queries]
-    names = dict.fromkeys(name for task in tasks for name in task.subsets)
-    references = [_reference(name, tasks, weights) for name in names]
-    tested = [reference.subset for reference in references if reference.tested]
-    scores = _mean([measured.scored.scores(task.recall) for task, measured in tasks.items()], weights)
+@dataclass(frozen=True)
+class Board:
+    """Its rows are asked for by name. Every task has been scored."""
 
-    # The first rows are the system's scores; then come its differences from each tested reference.
-    ratios = [_ratios(task, measured, tested) for task, measured in tasks.items()]
-    bounds, own = intervals(ratios, weights, seed), len(METRICS)
-    p_values = paired_p_values(
-        [Ratios(r.task, r.numerators[own:], r.denominators[own:]) for r in ratios], weights, seed
-    )
-    tests = zip(bounds[own:], p_values, holm(p_values), strict=True)
+    tasks: Mapping[Task, ScoredTask]
+    weighting: Weighting
+    metrics: Sequence[str]
 
-    def with_tests(reference: Reference) -> Reference:
-        gaps: dict[str, float] = {metric: scores[metric] - reference.scores[metric] for metric in METRICS}
-        return replace(reference, differences={metric: Difference(gap, *next(tests)) for metric, gap in gaps.items()})
+    @cached_property
+    def queries(self) -> list[int]:
+        return [len(scored.weights[self.metrics[0]]) for scored in self.tasks.values()]
 
-    ceilings = [{} if each.ceiling is None else {"ceiling": each.ceiling} for each in tasks.values()]
-    return Table(
-        queries=sum(queries),
-        scores=scores,
-        intervals=dict(zip(METRICS, bounds[:own], strict=True)),
-        ceiling=_mean(ceilings, weights).get("ceiling"),
-        references=[with_tests(reference) if reference.tested else reference for reference in references],
-    )
+    @cached_property
+    def _weights(self) -> list[float]:
+        counts = self.queries if self.weighting == "queries" else [1] * len(self.tasks)
+        return [count / sum(counts) for count in counts]
 
+    def measured(self, name: str) -> list[Measured]:
+        """The row in each task, or nothing unless all have it."""
+        found = [row for scored in self.tasks.values() if isinstance(row := scored.rows.get(name), Measured)]
+        return found if len(found) == len(self.tasks) else []
 
-def _mean(figures: Sequence[Mapping[str, float]], weights: Sequence[float]) -> dict[str, float]:
-    """Of each figure that every task has."""
-    return {
-        key: math.fsum(weight * own[key] for own, weight in zip(figures, weights, strict=True))
-        for key in figures[0]
-        if all(key in own for own in figures)
-    }
+    def scores(self, name: str) -> dict[str, float]:
+        return self.mean([row.values.means for row in self.measured(name)])
 
+    def shallow(self, name: str) -> list[str]:
+        return [metric for metric in self.metrics if any(metric in row.shallow for row in self.measured(name))]
 
-def _reference(name: str, tasks: Mapping[Task, Measured], weights: Sequence[float]) -> Reference:
-    stored = {task: measured.references.get(name, "no such subset") for task, measured in tasks.items()}
-    scored = {task: own for task, own in stored.items() if isinstance(own, Scored)}
-    depth = min(task.subsets[name].depth for task in tasks if name in task.subsets)
-    if len(scored) == len(tasks):
-        scores = _mean([own.scores(task.recall) for task, own in scored.items()], weights)
-        per_query = next(iter(scored.values())).per_query if len(tasks) == 1 else {}
-        return Reference(name, depth, scores, tested=True, per_query=per_query)
-    declared = [{metric: float(score) for metric, score in task.scores(name).items()} for task in tasks]
-    reasons = [own for own in stored.values() if isinstance(own, str)]
-    extent = f" for {len(reasons)} of {len(tasks)} tasks" if len(tasks) > 1 else ""
-    return Reference(
-        name, depth, _mean(declared, weights), tested=False, reason=" or ".join(dict.fromkeys(reasons)) + extent
-    )
+    def depth(self, name: str) -> int:
+        """The least over the tasks; of those in which it bounds a metric, if there are any."""
+        rows = self.measured(name)
+        return min(row.values.depth for row in [row for row in rows if row.shallow] or rows)
 
+    def declared(self, subset: str) -> dict[str, float]:
+        profiles = ({key: float(score) for key, score in task.scores(subset).items()} for task in self.tasks)
+        return self.mean([{metric: own[metric] for metric in self.metrics if metric in own} for own in profiles])
 
-def _ratios(task: Task, measured: Measured, tested: list[str]) -> Ratios:
-    def by_metric(scored: Scored) -> Floats:
-        return np.array([[scores[metric] for scores in scored.per_query.values()] for metric in METRICS])
+    def absence(self, name: str) -> str:
+        rows = [scored.rows.get(name, "no such subset") for scored in self.tasks.values()]
+        reasons = [row for row in rows if isinstance(row, str)]
+        extent = f" for {len(reasons)} of {len(rows)} tasks" if len(rows) > 1 else ""
+        return " or ".join(dict.fromkeys(reasons)) + extent
 
-    own = by_metric(measured.scored)
-    sizes = np.ones_like(own)
-    if task.recall == "pooled":
-        sizes[METRICS.index("recall@100")] = measured.positive_counts
-    others = [scored for name in tested if isinstance(scored := measured.references[name], Scored)]
-    values = np.vstack([own, *(own - by_metric(other) for other in others)])
-    denominators = np.tile(sizes, (1 + len(others), 1))
-    return Ratios(task.id, values * denominators, denominators)
+    def mean(self, figures: Sequence[Mapping[str, float]]) -> dict[str, float]:
+        """Of each figure that every task has."""
+        return {
+            key: math.fsum(weight * own[key] for own, weight in zip(figures, self._weights, strict=True))
+            for key in figures[0]
+            if all(key in own for own in figures)
+        }
+
+    def estimate(
+        self, names: Sequence[str], pairs: Sequence[Pair], seed: int
+    ) -> tuple[dict[str, dict[str, Interval | None]], dict[Pair, dict[str, Difference]]]:
+        """The intervals of the named rows, and each pair's first minus its second. The pairs are one family of tests."""
+        values = {name: self._values(name) for name in {*names, *(name for pair in pairs for name in pair)}}
+        ratios, gaps, first = [], [], len(names) * len(self.metrics)
+        for at, (task, scored) in enumerate(self.tasks.items()):
+            rows = np.vstack(
+                [*(values[name][at] for name in names), *(values[a][at] - values[b][at] for a, b in pairs)]
+            )
+            sizes = np.array([scored.weights[metric] for metric in self.metrics] * (len(names) + len(pairs)), float)
+            ratios.append(Ratios(task.id, rows * sizes, sizes))
+            gaps.append(rows[first:])
+        bounds = iter(intervals(ratios, self._weights, seed))
+        own = {name: {metric: next(bounds) for metric in self.metrics} for name in names}
+        of_pairs = [Ratios(each.task, each.numerators[first:], each.denominators[first:]) for each in ratios]
+        p_values = paired_p_values(of_pairs, self._weights, seed)
+        tests = zip(product(pairs, self.metrics), p_values, holm(p_values), np.hstack(gaps), strict=True)
+        differences: dict[Pair, dict[str, Difference]] = {pair: {} for pair in pairs}
+        for ((a, b), metric), p, corrected, by_query in tests:
+            tally = (signs(by_query).count(sign) for sign in (1, 0, -1))
+            gap = self.scores(a)[metric] - self.scores(b)[metric]
+            differences[a, b][metric] = Difference(gap, next(bounds), p, corrected, *tally)
+        return own, differences
+
+    def _values(self, name: str) -> list[Floats]:
+        """For each task, a row a metric and a column a query."""
+        return [
+            np.array([[own[metric] for own in row.values.per_query.values()] for metric in self.metrics])
+            for row in self.measured(name)
+        ]

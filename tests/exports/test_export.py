@@ -16,7 +16,7 @@ import nanospec
 from nanospec.benchmark.catalogue import Catalogue
 from nanospec.spec.loader import load_specs
 from nanospec.spec.tasks import CORE_TABLES
-from nanospec.systems.run_files import read_task_run
+from nanospec.systems.runs import run_system
 
 FORMATS = ("beir", "trec", "hub")
 DOCUMENTS = {
@@ -204,7 +204,7 @@ def assert_lists_come_back(task, subset, exports):
     assert nanospec.validate(task.group.folder, data=exports / "hub", require_data=True).ok
     loaded = Catalogue(task.group.folder).load(task)
     for run in (exports / f"beir/G/t/results/{subset}.json", exports / f"trec/G/t/runs/{subset}.run"):
-        lists = read_task_run({task: run}, loaded).lists
+        lists = run_system("run", run, [task])(loaded).lists
         assert loaded.measure(subset, lists).scored == loaded.stored(subset).measured.scored
 
 

@@ -8,7 +8,7 @@ from support import SHARED, needs_shared, write, write_jsonl
 
 import nanospec
 from nanospec.scoring.metrics import score_lists
-from nanospec.scoring.ordering import ties_decide, trec_order
+from nanospec.scoring.ordering import trec_order
 
 TREC_EVAL = SHARED / "native" / "trec_eval"
 MEASURES = {"ndcg_cut_10": "ndcg@10", "success_10": "hit@10", "recall_100": "recall@100"}
@@ -61,12 +61,3 @@ def test_ties_and_precision_are_those_of_trec_evals_code(rows):
     expected = ir_measures.pytrec_eval.calc_aggregate([measure], {"q": dict.fromkeys(positives, 1)}, {"q": scores})
     ordered = [document for tied in trec_order(scores) for document in tied]
     assert score_lists({"q": ordered}, {"q": positives}).mean("ndcg@10") == pytest.approx(expected[measure])
-
-
-@pytest.mark.parametrize(
-    ("above", "decides"), [(0, True), (9, True), (10, False), (98, False), (99, True), (100, False)]
-)
-def test_a_tie_decides_only_at_a_cutoff(above, decides):
-    groups = [*([str(rank)] for rank in range(above)), ["positive", "other"]]
-    assert ties_decide(groups, {"positive"}) == decides
-    assert not ties_decide(groups, {"positive", "other"})

@@ -1,0 +1,42 @@
+"""`compare`: named systems and the references in one table, against a baseline."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from nanospec.benchmark.catalogue import Catalogue
+from nanospec.core.errors import NanospecError
+from nanospec.core.files import Paths, StrPath
+from nanospec.scoring.measures import checked_metrics
+from nanospec.systems.all_tasks import NOTHING_SCORED, check_counts, check_name
+from nanospec.systems.evaluation import Comparison
+from nanospec.systems.runs import Runs, run_system
+from nanospec.systems.several_systems import compare_systems
+
+
+def compare(
+    paths: Paths,
+    systems: Mapping[str, Runs],
+    *,
+    baseline: str | None = None,
+    metrics: str | Sequence[str] | None = None,
+    losses: int = 0,
+    data: StrPath | None = None,
+    seed: int = 0,
+    strict: bool = False,
+) -> Comparison:
+    """Compare systems, each given by name as runs that `score` takes, or as what `evaluate` returned.
+
+    `baseline` is a system or a subset: by default the first of several systems, or else the first subset. `metrics` are
+    ir-measures' names. `losses` asks for that many queries on which each system loses most, in each task.
+    """
+    if not isinstance(systems, Mapping):
+        raise NanospecError("the systems have no names; give them as {name: runs}")
+    check_counts(seed, losses)
+    asked, catalogue = checked_metrics(metrics), Catalogue(paths, data)
+    if catalogue.faults:
+        return Comparison(findings=catalogue.faults, problem=NOTHING_SCORED)
+    if not systems and not any(task.subsets for task in catalogue.tasks):
+        raise NanospecError("there is nothing to compare; add --system NAME=RUNS")
+    named = {check_name(name): run_system(name, runs, catalogue.tasks) for name, runs in systems.items()}
+    return compare_systems(catalogue, named, baseline, metrics=asked, losses=losses, seed=seed, strict=strict)
