@@ -13,6 +13,7 @@ from nanospec.validators import (  # noqa: F401
     languages,
     lists,
     measured,
+    members,
     positives,
     profiles,
     prose,
@@ -20,6 +21,7 @@ from nanospec.validators import (  # noqa: F401
     runs,
     settings,
     sources,
+    typed_figures,
 )
 from nanospec.validators.registry import RULES, Rule
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nanospec.core.wording import listed, quoted
+from nanospec.core.wording import command_line, listed, quoted
 from nanospec.scoring.comparison import declared_figures, mismatches
 from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.tasks import CORE_TABLES, Task
 from nanospec.tables.dataset import TaskData
-from nanospec.tables.measure import measure_counts, measure_lengths, measure_positives
+from nanospec.tables.measure import measure_counts, measure_length_spread, measure_lengths, measure_positives
 from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.registry import Problem, data_rules
 from nanospec.validators.repeats import collapse
@@ -38,11 +38,16 @@ def positives_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
 
 @data_rules("length-mismatch")
 def length_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
-    """A mean length differs from the data. Length is the number of code points of the stripped text."""
+    """A length differs from the data. Length is the number of code points of the stripped text."""
     for wrong in mismatches(declared_figures(task.spec.mean_chars), measure_lengths(data)):
         table = data.name_of("queries" if wrong.key == "query" else "corpus")
         message = f"the mean {wrong.key} length is declared {wrong.written}, but {table} gives {wrong.shown}"
         yield Problem(message, task.document.locate("mean_chars", wrong.key), task.mismatch_help)
+    for side, measured in measure_length_spread(data).items() if task.spec.length_spread else ():
+        for wrong in mismatches(declared_figures(getattr(task.spec.length_spread, side)), measured):
+            table = data.name_of("queries" if side == "query" else "corpus")
+            message = f"the {wrong.key} {side} length is declared {wrong.written}, but {table} gives {wrong.shown}"
+            yield Problem(message, task.document.locate("length_spread", side, wrong.key), task.mismatch_help)
 
 
 @data_rules("hash-mismatch")
@@ -57,7 +62,7 @@ def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
 
 def stale_record_problem(task: Task, subset: str, tables: list[str]) -> Problem:
     message = f"{subset} is recorded as verified, but on other content of: {', '.join(tables)}"
-    remedy = f"run `nanospec verify {task.document.path} --record`"
+    remedy = f"run `{command_line('verify', task.document.path, '--record')}`"
     return Problem(message, task.document.locate("profiles", subset, key=True), remedy, subset)
 
 
@@ -78,7 +83,7 @@ def source_changed(task: Task, data: TaskData) -> Iterator[Problem]:
     """The tables were built from another `source` than the spec now declares."""
     if task.spec.source and {mark.source for mark in data.marks.values() if mark} - {None, task.built_from}:
         message = "the source has changed since the tables were built"
-        yield Problem(message, task.document.locate("source"), f"run `nanospec build {task.document.path}`")
+        yield Problem(message, task.document.locate("source"), f"run `{command_line('build', task.document.path)}`")
 
 
 @data_rules("edited-after-cut", "warning")

@@ -1,4 +1,4 @@
-"""What must hold between a task's counts and its positives per query, with no data at hand."""
+"""What must hold between a task's counts, its positives per query and its lengths, with no data at hand."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import combinations
 
+from nanospec.core.wording import command_line
 from nanospec.spec.figures import MEAN_DECIMALS, fits, margin_of, shown_like
 from nanospec.spec.models import PositivesPerQuery
 from nanospec.spec.tasks import Task
@@ -32,7 +33,7 @@ def impossible_counts(task: Task) -> Iterator[Problem]:
     queries, positives, pairs = counts.queries, counts.positive_qrels, counts.queries * counts.documents
     if not pairs:
         key = "documents" if queries else "queries"
-        remedy = f"run `nanospec sync {task.document.path}` to measure the counts"
+        remedy = f"run `{command_line('sync', task.document.path)}` to measure the counts"
         yield Problem(f"0 {key} are declared", task.document.locate("counts", key), remedy)
     elif not queries <= positives <= pairs:
         message = f"{positives} positive qrels cannot serve {queries} queries over {counts.documents} documents"
@@ -126,3 +127,19 @@ def _multi_conflict(task: Task, multi: int) -> tuple[str, str] | None:
     if not low <= positives <= high:
         return f"{positives} positive qrels", f"with that many, from {low} to {high} positive qrels fit"
     return None
+
+
+@task_rules("impossible-lengths")
+def impossible_lengths(task: Task) -> Iterator[Problem]:
+    """The median and the mean length lie between the shortest and the longest."""
+    for side, lengths in task.spec.length_spread or ():
+        if lengths is None:
+            continue
+        middle = {"median": lengths.median, "mean": getattr(task.spec.mean_chars, side, None), "max": lengths.max}
+        for name, length in middle.items():
+            if length is not None and not (lengths.min or 0) <= length <= (
+                length if lengths.max is None else lengths.max
+            ):
+                message = f"the {name} {side} length, {length}, does not lie between the shortest and the longest"
+                yield Problem(message, task.document.locate("length_spread", side, "min"), task.mismatch_help)
+                break
