@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from nanospec.commands.generate import generate as generate
     from nanospec.commands.import_hakari import import_hakari as import_hakari
     from nanospec.commands.init import init as init
+    from nanospec.commands.load import load as load
     from nanospec.commands.new import new as new
+    from nanospec.commands.other_tools import mteb_tasks as mteb_tasks
+    from nanospec.commands.other_tools import register_ir_datasets as register_ir_datasets
+    from nanospec.commands.other_tools import sentence_transformers_evaluator as sentence_transformers_evaluator
     from nanospec.commands.run import run as run
     from nanospec.commands.score import score as score
     from nanospec.commands.sync import sync as sync
@@ -51,6 +55,10 @@ _HOMES = {
     "fetch": "commands.fetch",
     "generate": "commands.generate",
     "import_hakari": "commands.import_hakari",
+    "load": "commands.load",
+    "mteb_tasks": "commands.other_tools",
+    "register_ir_datasets": "commands.other_tools",
+    "sentence_transformers_evaluator": "commands.other_tools",
     "rules": "validators",
     "run": "commands.run",
     "schema": "spec.schema",

@@ -9,6 +9,7 @@ from support import REPO
 LAYERS = [
     {"cli", "__main__", "__init__"},
     {"commands"},
+    {"adapters"},
     {"changes", "leakage", "exports", "systems", "hakari", "scaffold"},
     {"benchmark"},
     {"sources"},

@@ -19,7 +19,7 @@ from nanospec.spec.tasks import CORE_TABLES
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import parse
 from nanospec.systems.saved_runs import save_config_run
-from nanospec.tables.roots import checked_data_folder, group_root, task_root
+from nanospec.tables.roots import checked_data_folder, config_root
 from nanospec.validators.registry import data_rules, setting_rules
 
 
@@ -45,10 +45,11 @@ def run(
 ) -> RunReport:
     """Run a config. Writes a TREC run, its qrels and its scores into `out`, by default runs/<group>.
 
-    A file in the way that it did not write needs `overwrite`.
+    `data` is the folder of its tables, or one that holds it as <group> or data. A file in the way that it did not
+    write needs `overwrite`.
     """
     task = load_config(Path(config))
-    root = task_root(task, group_root(task.group, checked_data_folder(data)))
+    root = config_root(task, checked_data_folder(data))
     loaded, name = LoadedTask(task, root, RunOptions(cache, trust_remote_code, fuse_stored)), task.subset
     try:
         loaded.check_tables()

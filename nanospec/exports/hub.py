@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterator
 
 from nanospec.core.files import write_atomically
+from nanospec.core.wording import counted
+from nanospec.exports import hakari_config
 from nanospec.exports.base import Exported, ExportFormat, Output
 from nanospec.generator.hub_card import CardTask, card_text
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.tables.formats import parquet
-from nanospec.tables.locate import find_table
+from nanospec.tables.locate import NONRELEVANT, find_table
 from nanospec.tables.writer import write_lists, write_texts
 
 _SPLIT_NAME = re.compile(r"\w+(\.\w+)*")
@@ -19,11 +21,12 @@ _RESERVED_SPLIT = "all"
 
 def write(tasks: Iterator[Exported], output: Output) -> None:
     listed: list[CardTask] = []
+    metadata: dict[str, dict[str, object]] = {}
     qrels: list[tuple[str, list[tuple[str, str, float]]]] = []
     for exported in tasks:
         task, data = exported.task, exported.data
         lists = {task.subsets[name].table: own for name, own in exported.lists.items()}
-        files = {table: f"{table}/{task.name}-00000-of-00001.parquet" for table in (*CORE_TABLES, *lists)}
+        files = {table: _file(table, task.name) for table in (*CORE_TABLES, *lists)}
         for table in task.tables:
             output.stage.remove(find_table(output.stage.folder, table, task.name))
         write_texts(output.path(files["corpus"]), data.corpus)
@@ -31,14 +34,27 @@ def write(tasks: Iterator[Exported], output: Output) -> None:
         for table, own in lists.items():
             write_lists(output.path(files[table]), own)
         rows = [(query, key, grade) for query, grades in data.judgments.items() for key, grade in grades.items()]
-        qrels.append((files["qrels"], rows))
+        qrels.append((files["qrels"], [row for row in rows if row[2] > 0]))
+        if rest := [row for row in rows if row[2] <= 0]:
+            files[NONRELEVANT] = _file(NONRELEVANT, task.name)
+            qrels.append((files[NONRELEVANT], rest))
+            output.notes.append(
+                f"{task.id}: some loaders take every row of `qrels` for a positive, so `{NONRELEVANT}` has the "
+                f"{counted(len(rest), 'judgment')} of grade 0 or less. nanospec reads both"
+            )
         split = _split_name(task.name, {each.name for each in task.group.tasks} | {each.split for each in listed})
         if split != task.name:
             output.notes.append(f"{task.id}: `datasets` does not allow that name for a split, so it is `{split}`")
         listed.append(CardTask(task, split, files))
+        metadata[split] = hakari_config.task_metadata(exported)
     _write_qrels(qrels, output)
     if listed:
         write_atomically(output.path("README.md"), card_text(listed))
+        write_atomically(output.path(hakari_config.FILE), hakari_config.config_text(listed[0].task.group, metadata))
+
+
+def _file(table: str, task: str) -> str:
+    return f"{table}/{task}-00000-of-00001.parquet"
 
 
 def _write_qrels(files: list[tuple[str, list[tuple[str, str, float]]]], output: Output) -> None:

@@ -9,6 +9,7 @@ from nanospec.core.files import write_atomically
 from nanospec.core.wording import counted, some_of
 from nanospec.exports.base import Exported, ExportFormat, Output
 from nanospec.exports.id_map import write_id_map
+from nanospec.exports.stock_pyserini import write_script
 from nanospec.tables.formats import jsonl
 from nanospec.tables.trec_ids import escape_id
 from nanospec.tables.writer import write_texts, write_trec_qrels, write_trec_run
@@ -29,6 +30,7 @@ def write(tasks: Iterator[Exported], output: Output) -> None:
             output.supersede(f"{name}/runs/{subset}.run")
         for subset, lists in exported.scored_lists().items():
             write_trec_run(output.path(name, "runs", f"{subset}.run"), lists, subset)
+        write_script(exported, output)
         write_id_map(exported, output, escape_id)
         output.note_version(exported.task)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from nanospec.benchmark.catalogue import Catalogue
 from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import NanospecError, UnavailableError, UnreadableError
-from nanospec.core.wording import choose_from, quoted
+from nanospec.core.wording import choose_from, command_line, quoted
 from nanospec.scoring.metrics import Lists, cut_at, without_self_matches
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.runs import Offered, Ranked
@@ -55,7 +55,7 @@ def candidates_of(loaded: LoadedTask, name: str, depth: int | None = None, safeg
         if unknown := [document for document in documents if document not in data.corpus]:
             raise NanospecError(
                 f"`{name}` lists {quoted(unknown[0])} for query {quoted(query)}, but "
-                f"{data.name_of('corpus')} lacks it; run `nanospec validate {task.document.path}`"
+                f"{data.name_of('corpus')} lacks it; run `{command_line('validate', task.document.path)}`"
             )
     return Offered(name, offered, built)
 

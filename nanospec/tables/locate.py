@@ -19,10 +19,17 @@ _READABLE = re.compile(rf"{SHARD}(?P<extension>(?:{_KNOWN}){PACKED}?)", re.IGNOR
 _UNSUPPORTED = re.compile(rf"{SHARD}(?:{_KNOWN})?(?!(?:{_KNOWN})$)(?:\.\w+)?", re.IGNORECASE)
 # Beside a table, such a file is what the table was saved from, and not a second table.
 _SECOND_CHOICE = (".xlsx", ".xls", ".xml", ".arrow", ".feather", ".bz2", ".xz", ".zst")
+# The rest of the qrels, kept apart from loaders that take every row for a positive.
+NONRELEVANT = "qrels_nonrelevant"
 
 
 def find_table(root: Path, table: str, task: str) -> tuple[Path, ...]:
     """The files of `<root>/<table>/<task>.<ext>` in reading order, or none if the table is absent."""
+    files = _find_files(root, table, task)
+    return files + _find_files(root, NONRELEVANT, task) if files and table == "qrels" else files
+
+
+def _find_files(root: Path, table: str, task: str) -> tuple[Path, ...]:
     endings = {path: path.name[len(task) :] for path in _visible_files(root / table, task)}
     found = {path: match for path, ending in endings.items() if (match := _READABLE.fullmatch(ending))}
     found = {path: match for path, match in found.items() if path.suffix.lower() not in _SECOND_CHOICE} or found

@@ -42,6 +42,13 @@ def task_root(task: Task, of_group: Path | str) -> Path | str:
     return "no data at hand: it is not built; run `nanospec build`" + ", or `nanospec fetch`" * task.group.on_hub
 
 
+def config_root(task: Task, data: Path | None) -> Path | str:
+    """A config names one task, so `data` may also be its tables' own folder, its group's folder or the specs folder."""
+    folders = [data / task.group.name, data] if data else []
+    held = (root for folder in folders for root in (folder, folder / "data") if _holds(root, task))
+    return next(held, None) or task_root(task, group_root(task.group, data))
+
+
 def _holds(root: Path, task: Task) -> bool:
     from nanospec.tables.locate import find_table
 

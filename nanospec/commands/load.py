@@ -1,0 +1,18 @@
+"""`load`: one task's tables, for other programs."""
+
+from __future__ import annotations
+
+from nanospec.adapters.task_tables import TaskTables, checked_tasks, tables_of
+from nanospec.benchmark.catalogue import Catalogue
+from nanospec.core.errors import NanospecError
+from nanospec.core.files import StrPath
+from nanospec.core.wording import some_of
+
+
+def load(path: StrPath, *, data: StrPath | None = None) -> TaskTables:
+    """The tables of the task whose spec is at `path`. Data that is not what the spec declares raises `InputError`."""
+    catalogue = Catalogue(path, data).usable()
+    if len(catalogue.tasks) > 1:
+        files = some_of([str(task.document.path) for task in catalogue.tasks])
+        raise NanospecError(f"{path} holds {len(catalogue.tasks):,} tasks; name the file of one: {files}")
+    return tables_of(checked_tasks(catalogue)[0])

@@ -1,0 +1,58 @@
+"""The calls that hand tasks to sentence-transformers, MTEB and ir_datasets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from nanospec.adapters.task_tables import checked_tasks
+from nanospec.benchmark.catalogue import Catalogue
+from nanospec.core.extras import import_extra, import_package
+from nanospec.core.files import Paths, StrPath
+from nanospec.scoring.measures import checked_metrics
+
+
+def sentence_transformers_evaluator(
+    paths: Paths,
+    *,
+    data: StrPath | None = None,
+    name: str = "nanospec",
+    metrics: str | Sequence[str] | None = None,
+    rerank: str | None = None,
+    query_prompt: str | None = None,
+    document_prompt: str | None = None,
+) -> Any:
+    """An evaluator for sentence-transformers' trainers. Called with a model, it gives each task's figures and their mean.
+
+    The primary metric is the mean of the first, `nanospec_ndcg@10` by default. With `rerank`, it takes a cross-encoder.
+    A side that is given no prompt gets the model's own, as in the library's evaluators.
+    """
+    import_extra("sentence_transformers", "dense")
+    from nanospec.adapters.evaluator import NanospecEvaluator
+
+    prompts = {"query_prompt": query_prompt, "document_prompt": document_prompt}
+    return NanospecEvaluator(checked_tasks(Catalogue(paths, data)), name, checked_metrics(metrics), rerank, prompts)
+
+
+def mteb_tasks(
+    paths: Paths, *, data: StrPath | None = None, rerank: str | None = None, graded: bool = False
+) -> list[Any]:
+    """The tasks as MTEB's retrieval tasks, or with `rerank`, as reranking tasks on that subset's candidates.
+
+    Their grades are 0 and 1, as for the reference figures, unless `graded`.
+    """
+    import_package("mteb")
+    from nanospec.adapters.mteb_task import as_mteb_task
+
+    return [as_mteb_task(loaded, rerank, graded) for loaded in checked_tasks(Catalogue(paths, data))]
+
+
+def register_ir_datasets(paths: Paths, *, data: StrPath | None = None, graded: bool = False) -> list[str]:
+    """Register each task with ir_datasets as `nanospec/<group>/<task>`, and return those ids.
+
+    `<id>/<subset>` also has that subset's candidates. Grades are 0 and 1, as for the reference figures, unless `graded`.
+    """
+    import_package("ir_datasets")
+    from nanospec.adapters.ir_dataset import register
+
+    return [register(loaded, graded) for loaded in checked_tasks(Catalogue(paths, data))]
