@@ -93,7 +93,7 @@ class UserRun:
 
     @property
     def by_rank(self) -> dict[str, list[str]]:
-        """In the rank column's order, each query in which a document has a better rank and a lower score than another."""
+        """In the rank column's order, each query in which a better rank goes with a lower score."""
         lists = {}
         for query, groups in self._tied_rows.items():
             known = ([row for row in tied if self.document(row.document_id) in self.data.corpus] for tied in groups)
@@ -262,7 +262,8 @@ def run_ranks_contradict_scores(answer: ScoredAnswer) -> Iterator[Problem]:
         metric = max(own, key=lambda each: own[each] != other[each])
         message = (
             f"the ranks contradict the scores in {counted(len(by_rank), 'query')}: {_names([*by_rank])}. "
-            f"{answer.label(metric)} is {own[metric]:.4f} by the scores, which count, and {other[metric]:.4f} by the ranks"
+            f"{answer.label(metric)} is {own[metric]:.4f} by the scores, which count, "
+            f"and {other[metric]:.4f} by the ranks"
         )
         remedy = "give better documents higher scores: negate distances, and after reranking write the new scores"
         yield Problem(message, answer.place, remedy, count=len(by_rank))

@@ -38,7 +38,9 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
         # Read now, so that a fault shows before the training and not in it.
         self.candidates = {loaded: checked_candidates(loaded, rerank) for loaded in tasks if rerank is not None}
 
-    def __call__(self, model: Any, output_path: str | None = None, epoch: int = -1, steps: int = -1) -> dict[str, float]:
+    def __call__(
+        self, model: Any, output_path: str | None = None, epoch: int = -1, steps: int = -1
+    ) -> dict[str, float]:
         if not loaded_models.is_loaded_model(model):
             raise NanospecError(f"the evaluator got a {type(model).__name__}; give a sentence-transformers model")
         by_task = {loaded.task.id: self._scores(model, loaded) for loaded in self.tasks}

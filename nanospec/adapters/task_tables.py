@@ -60,9 +60,8 @@ def whole_grades(loaded: LoadedTask, graded: bool) -> dict[str, dict[str, int]]:
     """For another tool's scorer: only the queries that count, and unless `graded`, only 0 and 1."""
     data = loaded.data
     if graded and (row := next((row for row in data.judgment_rows if not row.grade.is_integer()), None)):
-        raise NanospecError(
-            f"{Location(row.file, row.row)}: the grade {row.grade:g} is not whole; scale the grades, or leave out `graded`"
-        )
+        remedy = "scale the grades, or leave out `graded`"
+        raise NanospecError(f"{Location(row.file, row.row)}: the grade {row.grade:g} is not whole; {remedy}")
     return {
         query: {document: int(grade if graded else grade > 0) for document, grade in data.judgments[query].items()}
         for query in data.positives

@@ -22,7 +22,7 @@ def sentence_transformers_evaluator(
     query_prompt: str | None = None,
     document_prompt: str | None = None,
 ) -> Any:
-    """An evaluator for sentence-transformers' trainers. Called with a model, it gives each task's figures and their mean.
+    """An evaluator for sentence-transformers' trainers. It gives each task's figures, and their plain mean.
 
     The primary metric is the mean of the first, `nanospec_ndcg@10` by default. With `rerank`, it takes a cross-encoder.
     A side that is given no prompt gets the model's own, as in the library's evaluators.
@@ -50,7 +50,7 @@ def mteb_tasks(
 def register_ir_datasets(paths: Paths, *, data: StrPath | None = None, graded: bool = False) -> list[str]:
     """Register each task with ir_datasets as `nanospec/<group>/<task>`, and return those ids.
 
-    `<id>/<subset>` also has that subset's candidates. Grades are 0 and 1, as for the reference figures, unless `graded`.
+    `<id>/<subset>` adds a subset's candidates. Grades are 0 and 1, as for the reference figures, unless `graded`.
     """
     import_package("ir_datasets")
     from nanospec.adapters.ir_dataset import register

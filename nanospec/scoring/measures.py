@@ -92,7 +92,7 @@ class Scorer:
     exclude_self_matches: bool
 
     def score(self, lists: Lists, tied: Run | None = None) -> MetricValues:
-        """`tied` has the scores of a run file's queries with ties, which each of ir-measures' providers breaks its own way."""
+        """`tied` has the scores of a run's queries with ties, which each of ir-measures' providers breaks its way."""
         depth = max((len(lists.get(query, ())) for query in self.data.positives), default=0)
         lists = without_self_matches(lists) if self.exclude_self_matches else lists
         means: dict[str, float] = {}

@@ -33,7 +33,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Passage:
-    """A document, with its first 1,000 characters. What is not judged has no `grade`, and what is not listed no rank."""
+    """A document, with its first 1,000 characters. One that is not judged has no `grade`; one not listed, no rank."""
 
     id: str
     text: str
@@ -119,7 +119,7 @@ class GroupMean(Table):
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
-    """A system or a reference against the baseline. A reference with no stored lists has `declared` scores, and no test.
+    """A system or a reference against the baseline. A reference with no lists has `declared` scores, and no test.
     `depth` is the length of the longest list, and `shallow` has the metrics that this bounds."""
 
     system: str

@@ -40,8 +40,8 @@ def evaluate_system(
     report = Report(catalogue.data_findings(strict))
     tasks = score_tasks(catalogue, contest, report, left_out or {}, jobs, scheduler)
     evaluation = Evaluation(
-        description, statistics_used(seed, "references"), [], [], report.findings, report.waived, strict, report.problem,
-        list(metrics), notes_on(tasks, contest),
+        description, statistics_used(seed, "references"), [], [], report.findings, report.waived, strict,
+        report.problem, list(metrics), notes_on(tasks, contest),
     )  # fmt: skip
     for task, scored in tasks.items():
         if isinstance(own := scored.rows[_OWN], str):

@@ -94,7 +94,7 @@ class Board:
     def estimate(
         self, names: Sequence[str], pairs: Sequence[Pair], seed: int
     ) -> tuple[dict[str, dict[str, Interval | None]], dict[Pair, dict[str, Difference]]]:
-        """The intervals of the named rows, and each pair's first minus its second. The pairs are one family of tests."""
+        """The intervals of the named rows, and each pair's first minus its second. The pairs' tests are one family."""
         values = {name: self._values(name) for name in {*names, *(name for pair in pairs for name in pair)}}
         ratios, gaps, first = [], [], len(names) * len(self.metrics)
         for at, (task, scored) in enumerate(self.tasks.items()):

@@ -233,6 +233,7 @@ def test_overwrite_is_asked_for_and_spares_other_files(tmp_path, tiny, awkward_o
         "topics.tsv",
         "topics.jsonl",
         "qrels.txt",
+        "pyserini.sh",
         "runs/bm25.run",
         "runs/mine.run",
     }

@@ -21,9 +21,7 @@ ODD_NAMES = [r"a_b & 50% \input{x} #1 $y^2~", '=HYPERLINK("x"), "b"', "[*c*]|<b>
 
 def run_file(path, run):
     rows = ((query, sorted(own.items(), key=lambda each: -each[1])) for query, own in run.items())
-    lines = (
-        f"{query} Q0 {key} {rank} {score} x\n" for query, own in rows for rank, (key, score) in enumerate(own, 1)
-    )
+    lines = (f"{query} Q0 {key} {rank} {score} x\n" for query, own in rows for rank, (key, score) in enumerate(own, 1))
     return write(path, "".join(lines))
 
 
@@ -42,11 +40,14 @@ def graded(tmp_path):
     nanospec.new("G", "en", {"t": tmp_path / "raw"}, specs=tmp_path / "specs", cut=False)
 
     def run(levels):
-        return {query: {key: float(draw.randrange(levels)) for key in draw.sample(documents, 30)} for query in [*qrels][1:]}
+        return {
+            query: {key: float(draw.randrange(levels)) for key in draw.sample(documents, 30)} for query in [*qrels][1:]
+        }
 
     return tmp_path / "specs/G/t.yaml", qrels, run
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_figures_equal_ir_measures_on_graded_qrels(graded, tmp_path):
     task, qrels, draw = graded
     runs = {"tied": draw(5), "untied": draw(10**6)}

@@ -172,4 +172,5 @@ def test_a_saved_run_tells_that_it_had_the_safeguard(tiny, tmp_path):
         nanospec.evaluate(
             tiny.task, model=lambda _, ids: list(ids), rerank="bm25", safeguard=safeguard, out=tmp_path / "runs"
         )
-        assert [finding.rule for finding in nanospec.score(tiny.specs, tmp_path / "runs").findings] == expected
+        findings = nanospec.score(tiny.specs, tmp_path / "runs").findings
+        assert [finding.rule for finding in findings] == [*expected, "run-too-shallow"]

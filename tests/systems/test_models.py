@@ -87,8 +87,8 @@ def test_a_local_folder_serves_and_its_prompts_are_chosen_by_name(tiny, tmp_path
     plain, named = cli(*command), cli(*command, "--query-prompt-name", "ask")
     assert "has prompts (ask), and none is used" in plain.err
     assert named.json["results"][0]["scores"]["ndcg@10"] < plain.json["results"][0]["scores"]["ndcg@10"]
-    with pytest.raises(nanospec.NanospecError, match="give its name or folder"):
-        nanospec.evaluate(tiny.task, model=model)
+    loaded = nanospec.evaluate(tiny.task, model=model, query_prompt_name="ask")
+    assert loaded.results[0].scores == named.json["results"][0]["scores"]
 
 
 def test_an_empty_named_prompt_gets_a_note(tiny):

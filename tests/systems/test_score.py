@@ -221,8 +221,9 @@ def test_each_format_holds_the_scores_and_the_method(tiny, tmp_path):
     assert "a&#124;b.run" in markdown
     for shown in (text, markdown):
         assert all(words in shown for words in ("0.5000 [0.0000, 1.0000]", "run-missing-query", "Holm", "seed 5"))
-    assert list(report) == ["system", "statistics", "findings", "results", "means", "waived", "summary", "problem"]
-    assert set(report["results"][0]["references"][0]["differences"]["ndcg@10"]) == {"value", "interval", "p", "p_holm"}
+    assert list(report)[:8] == ["system", "statistics", "findings", "results", "means", "waived", "summary", "problem"]
+    test = report["results"][0]["references"][0]["differences"]["ndcg@10"]
+    assert set(test) == {"value", "interval", "p", "p_holm", "wins", "ties", "losses"}
 
 
 def test_a_run_that_does_not_exist_still_gives_one_json_object(tiny):
