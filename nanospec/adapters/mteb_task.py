@@ -7,7 +7,7 @@ from typing import Any
 from datasets import Dataset
 from mteb import TaskMetadata
 from mteb.abstasks import AbsTaskRetrieval
-from mteb.languages.iso_mappings import hf_langs_to_iso_lang_scripts
+from mteb.languages import iso_mappings
 
 from nanospec.adapters.task_tables import checked_candidates, whole_grades
 from nanospec.benchmark.loaded_task import LoadedTask
@@ -30,7 +30,7 @@ def as_mteb_task(loaded: LoadedTask, rerank: str | None, graded: bool) -> Any:
             dataset={"path": task.id, "revision": revision},
             type="Retrieval" if rerank is None else "Reranking",
             category="t2t",
-            eval_langs=hf_langs_to_iso_lang_scripts(list(map(primary_language, task.languages))) or [_UNDETERMINED],
+            eval_langs=list(map(_language_code, task.languages)),
             main_score="ndcg_at_10",
         )
         ignore_identical_ids = task.exclude_self_matches
@@ -45,3 +45,9 @@ def as_mteb_task(loaded: LoadedTask, rerank: str | None, graded: bool) -> Any:
             self.data_loaded = True
 
     return NanospecTask()
+
+
+def _language_code(tag: str) -> str:
+    """MTEB keeps its conversion private, and no score depends on it."""
+    convert = getattr(iso_mappings, "_hf_lang_to_iso_lang_script", lambda _: None)
+    return convert(primary_language(tag)) or _UNDETERMINED

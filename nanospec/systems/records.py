@@ -79,6 +79,6 @@ def as_csv(records: Sequence[Record]) -> str:
         return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
     text = io.StringIO()
-    rows = [records[0].keys(), *(record.values() for record in records)] if records else []
+    rows = [list(records[0]), *(list(record.values()) for record in records)] if records else []
     csv.writer(text, lineterminator="\n").writerows(map(cell, row) for row in rows)
     return text.getvalue()
