@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from nanospec.commands.audit import audit as audit
     from nanospec.commands.build import build as build
     from nanospec.commands.check import check as check
+    from nanospec.commands.compare import compare as compare
     from nanospec.commands.diff import diff as diff
     from nanospec.commands.evaluate import evaluate as evaluate
     from nanospec.commands.export import export as export
@@ -14,7 +15,11 @@ if TYPE_CHECKING:
     from nanospec.commands.generate import generate as generate
     from nanospec.commands.import_hakari import import_hakari as import_hakari
     from nanospec.commands.init import init as init
+    from nanospec.commands.load import load as load
     from nanospec.commands.new import new as new
+    from nanospec.commands.other_tools import mteb_tasks as mteb_tasks
+    from nanospec.commands.other_tools import register_ir_datasets as register_ir_datasets
+    from nanospec.commands.other_tools import sentence_transformers_evaluator as sentence_transformers_evaluator
     from nanospec.commands.run import run as run
     from nanospec.commands.score import score as score
     from nanospec.commands.sync import sync as sync
@@ -28,6 +33,7 @@ if TYPE_CHECKING:
     from nanospec.generator.site import build_site as build_site
     from nanospec.spec.schema import schema as schema
     from nanospec.spec.schema import write_schemas as write_schemas
+    from nanospec.systems.evaluation import Comparison as Comparison
     from nanospec.systems.evaluation import Evaluation as Evaluation
     from nanospec.validators import rules as rules
 
@@ -35,6 +41,7 @@ __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "Comparison": "systems.evaluation",
     "Evaluation": "systems.evaluation",
     "Finding": "core.findings",
     "InputError": "core.errors",
@@ -43,10 +50,15 @@ _HOMES = {
     "Result": "core.report",
     "build": "commands.build",
     "check": "commands.check",
+    "compare": "commands.compare",
     "diff": "commands.diff",
     "fetch": "commands.fetch",
     "generate": "commands.generate",
     "import_hakari": "commands.import_hakari",
+    "load": "commands.load",
+    "mteb_tasks": "commands.other_tools",
+    "register_ir_datasets": "commands.other_tools",
+    "sentence_transformers_evaluator": "commands.other_tools",
     "rules": "validators",
     "run": "commands.run",
     "schema": "spec.schema",
