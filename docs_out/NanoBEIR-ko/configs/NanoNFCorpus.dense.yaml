@@ -5,7 +5,7 @@ task: NanoNFCorpus
 subset: dense
 language: ko
 data: {hub: hakari-bench/NanoBEIR-ko}
-recall: pooled
+recall: per_query
 exclude_self_matches: false
 subsets:
   dense:

@@ -3,7 +3,7 @@ config_version: 1
 group: NanoMTEB-Thai
 task: belebele_eng_latn_tha_thai
 subset: bm25
-language: multilingual
+language: th
 data: {hub: hakari-bench/NanoMTEB-Thai}
 recall: pooled
 exclude_self_matches: false
@@ -16,8 +16,9 @@ subsets:
       variant: robertson
       k1: 1.5
       b: 0.75
-      tokenizer: regex
+      tokenizer: newmm
       padded: true
       ties: bm25s
       pyserini_tolerance: 0.03
+      versions: {pythainlp: '5.3.4'}
 expected: {ndcg@10: 0.089055597, hit@10: 0.105, recall@100: 0.355}

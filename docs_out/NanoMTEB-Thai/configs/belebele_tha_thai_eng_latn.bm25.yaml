@@ -3,7 +3,7 @@ config_version: 1
 group: NanoMTEB-Thai
 task: belebele_tha_thai_eng_latn
 subset: bm25
-language: multilingual
+language: en
 data: {hub: hakari-bench/NanoMTEB-Thai}
 recall: pooled
 exclude_self_matches: false
@@ -16,7 +16,7 @@ subsets:
       variant: robertson
       k1: 1.5
       b: 0.75
-      tokenizer: regex
+      tokenizer: english
       padded: true
       ties: bm25s
       pyserini_tolerance: 0.03

@@ -3,7 +3,7 @@ config_version: 1
 group: NanoMTEB-Thai
 task: belebele_tha_thai_eng_latn
 subset: dense
-language: multilingual
+language: en
 data: {hub: hakari-bench/NanoMTEB-Thai}
 recall: pooled
 exclude_self_matches: false

@@ -3,7 +3,7 @@ config_version: 1
 group: NanoMTEB-Thai
 task: mkqa_th
 subset: dense
-language: multilingual
+language: th
 data: {hub: hakari-bench/NanoMTEB-Thai}
 recall: pooled
 exclude_self_matches: false
