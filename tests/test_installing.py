@@ -50,6 +50,8 @@ def test_a_light_install_validates_and_generates_and_names_the_extras_that_it_la
     assert run(program, "--version") == f"nanospec {nanospec.__version__}\n"
     completing = {"_NANOSPEC_COMPLETE": "complete_bash", "COMP_WORDS": "nanospec ver", "COMP_CWORD": "1"}
     assert run(program, env=os.environ | completing).split() == ["verify"]
+    installed = {each["name"] for each in json.loads(run("uv", "pip", "list", "-p", environment, "--format", "json"))}
+    assert installed.isdisjoint({"sentence-transformers", "mteb", "ir-datasets", "pyterrier"})
     run(program, "init", demo, cwd=tmp_path)
     assert all(status == "not_run" and "` extra" in reason for _, status, reason in reruns())
 
@@ -57,3 +59,21 @@ def test_a_light_install_validates_and_generates_and_names_the_extras_that_it_la
     run("uv", "pip", "install", "--python", environment, "--no-compile-bytecode", f"nanospec[pyserini] @ {wheel}")
     after = {engine: (status, "`dense` extra" in (reason or "")) for engine, status, reason in reruns()}
     assert after == {"pyserini": ("match", False), "dense": ("not_run", True), "rrf": ("not_run", True)}
+
+
+def test_the_oldest_releases_that_are_allowed_work(wheel, tmp_path):
+    environment, demo = tmp_path / "environment", tmp_path / "demo"
+    program, install = environment / "bin/nanospec", ("uv", "pip", "install", "--python", environment)
+    run("uv", "venv", "--python", sys.executable, environment)
+    # Wheels only: the oldest numpy would be compiled for the newest Python.
+    oldest = "--resolution", "lowest-direct", "--only-binary", ":all:"
+    run(*install, "--no-compile-bytecode", *oldest, "--requirements", "pyproject.toml")
+    run(*install, "--no-deps", wheel)
+    assert "--system" in run(program, "compare", "--help")
+    lacking = subprocess.run([program, "evaluate"], capture_output=True, text=True, check=False)
+    assert (lacking.returncode, "--model" in lacking.stderr) == (2, True)
+    run(program, "init", demo)
+    run(program, "export", "specs", "--to", "hub", "--out", "hub", cwd=demo)
+    compared = json.loads(run(program, "compare", "--data", "hub", "--metric", "AP", "--format", "json", cwd=demo))
+    expected = nanospec.compare(demo / "specs", {}, metrics="AP").results
+    assert [each["scores"] for each in compared["results"]] == [pytest.approx(each.scores) for each in expected]

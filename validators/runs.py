@@ -28,13 +28,15 @@ _HOLD_ANY_ID = {".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".tab",
 
 @dataclass(eq=False)
 class UserRun:
-    """`rows` keep their ids as written, because those decide ties. A run `in_memory` has its name for a `file`."""
+    """`rows` keep their ids as written, because those decide ties. A run `in_memory` has its name for a `file`, and
+    no tag to say that it `had_safeguard`."""
 
     file: Path
     rows: list[RunRow]
     data: TaskData
     ranks: Mapping[RunRow, float] = field(default_factory=dict)
     in_memory: bool = False
+    had_safeguard: bool = False
 
     def query(self, written: str) -> str:
         return self._meant(written, self.data.queries)
@@ -118,12 +120,14 @@ class Ranked:
     """A system's answer to a task: from a `run`, or from a model or function, which may give `scores`.
 
     `ties` has the groups of equal scores of each query that has a tie, to the end of the tie at which its list is cut.
+    A run that `evaluate` made has none left, and `had_ties` says whether they decided a figure then.
     """
 
     lists: dict[str, list[str]]
     ties: Mapping[str, list[list[str]]] = field(default_factory=dict)
     scores: Run = field(default_factory=dict)
     run: UserRun | None = None
+    had_ties: bool = False
     candidates: Offered | None = None
     cached: bool = False
     versions: dict[str, str] = field(default_factory=dict)
@@ -285,13 +289,14 @@ def run_too_shallow(answer: ScoredAnswer) -> Iterator[Problem]:
 
 @run_rules("run-had-safeguard", "warning", waivable=False)
 def run_had_safeguard(run: UserRun) -> Iterator[Problem]:
-    """The run's tag says that `evaluate --safeguard` made it. No reference score counts the safeguard id."""
+    """`evaluate --safeguard` made the run, as a file's tag says. No reference score counts the safeguard id."""
     from nanospec.tables.reader import read_records
 
-    if (
+    if run.had_safeguard or (
         not run.in_memory
         and run.file.suffix == ".run"
         and any(SAFEGUARD_TAG in str(record) for _, record in islice(read_records(run.file), 1))
     ):
         message = "this reranker was offered the safeguard id, which no reference has"
-        yield Problem(message, Location(run.file, 1), "to compare like with like, evaluate without --safeguard")
+        place = Location(run.file, None if run.in_memory else 1)
+        yield Problem(message, place, "to compare like with like, evaluate without --safeguard")

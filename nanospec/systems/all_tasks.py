@@ -11,7 +11,6 @@ from nanospec.core.report import Report
 from nanospec.core.wording import some_of
 from nanospec.spec.tasks import Task
 from nanospec.systems.one_task import Contest, Measured, ScoredTask, score_task
-from nanospec.systems.saved_runs import saved_settings
 
 NOTHING_SCORED = "nothing was scored, because the specs have errors"
 NONE_COULD_BE = "no task could be scored; each result gives its reason"
@@ -61,10 +60,10 @@ def notes_on(tasks: Mapping[Task, ScoredTask], contest: Contest) -> list[str]:
             f"The grades of {some_of(graded)} were flattened: like the references' figure, this nDCG@10 has binary "
             "gain. For the one that weighs grades, give --metric nDCG@10"
         )
-    files = (row.file for scored in tasks.values() for row in scored.rows.values() if isinstance(row, Measured))
-    if tied := [str(file) for file in files if file and "run-tied-scores" in saved_settings(file).get("warnings", ())]:
+    rows = (row for scored in tasks.values() for row in scored.rows.values() if isinstance(row, Measured))
+    if tied := [str(row.tied_run) for row in rows if row.tied_run]:
         notes.append(
-            f"Tied scores decided figures when {some_of(tied)} was saved. A saved run keeps the order that they had"
+            f"Tied scores decided figures when `evaluate` made {some_of(tied)}. A run keeps the order that they had"
         )
     if contest.losses and not any(scored.losses for scored in tasks.values()):
         notes.append("There are no losses to show: no query scores below a baseline whose lists are at hand")

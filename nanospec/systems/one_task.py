@@ -38,7 +38,10 @@ class Contest:
 
 @dataclass(frozen=True)
 class Measured:
-    """One system or reference on one task. It keeps no lists but a model's or a function's `scores`."""
+    """One system or reference on one task. It keeps no lists but a model's or a function's `scores`.
+
+    `tied_run` names a run whose ties decided a figure when `evaluate` made it.
+    """
 
     values: MetricValues
     shallow: list[str]
@@ -47,6 +50,7 @@ class Measured:
     built_candidates: bool | None = None
     scores: Run = field(default_factory=dict)
     file: Path | None = None
+    tied_run: Path | None = None
     cached: bool = False
     versions: dict[str, str] = field(default_factory=dict)
 
@@ -125,6 +129,7 @@ def _measured(answer: ScoredAnswer) -> Measured:
         built_candidates=offered.built if offered else None,
         scores=ranked.scores,
         file=ranked.run.file if ranked.run and not ranked.run.in_memory else None,
+        tied_run=ranked.run.file if ranked.run and ranked.had_ties else None,
         cached=ranked.cached,
         versions=ranked.versions,
     )

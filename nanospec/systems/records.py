@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from nanospec.systems.evaluation import Comparison, Difference, Evaluation, PerQuery, Scoreboard
@@ -78,7 +78,9 @@ def as_csv(records: Sequence[Record]) -> str:
     def cell(value: object) -> object:
         return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
-    text = io.StringIO()
-    rows = [list(records[0]), *(list(record.values()) for record in records)] if records else []
-    csv.writer(text, lineterminator="\n").writerows(map(cell, row) for row in rows)
-    return text.getvalue()
+    def line(row: Iterable[object]) -> str:
+        # With another line end than its own, an older `csv` leaves a carriage return in a cell unquoted.
+        csv.writer(text := io.StringIO()).writerow(map(cell, row))
+        return text.getvalue().removesuffix("\r\n") + "\n"
+
+    return "".join([*map(line, records[:1]), *(line(record.values()) for record in records)])

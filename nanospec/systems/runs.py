@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from nanospec.core.wording import choose_from, quoted, some_of
 from nanospec.spec.tasks import Task
 from nanospec.systems.evaluation import Evaluation
 from nanospec.systems.run_files import find_runs
+from nanospec.systems.saved_runs import saved_settings
 from nanospec.tables import columns
 from nanospec.tables.cells import as_id, as_number
 from nanospec.tables.reader import read_run
@@ -30,11 +31,12 @@ _FORMS = "give {query: {document: score}}, {query: [documents, best first]}, a D
 
 @dataclass(frozen=True)
 class RunSystem:
-    """`name` stands for the file of a run in memory."""
+    """`name` stands for the file of a run in memory. `evaluation` is the result that the runs were taken from."""
 
     name: str
     runs: Mapping[Task, Any]
     absence: str
+    evaluation: Evaluation = field(default_factory=Evaluation)
 
     def __call__(self, loaded: LoadedTask) -> Ranked:
         if loaded.task not in self.runs:
@@ -42,10 +44,13 @@ class RunSystem:
         given, ranks = self.runs[loaded.task], dict[RunRow, float]()
         if isinstance(given, Path):
             run = UserRun(given, list(read_run(given, ranks)), loaded.data, ranks)
+            warnings = saved_settings(given).get("warnings", ())
         else:
             place = Path(f"<{self.name}, {loaded.task.id}>")
-            run = UserRun(place, list(_rows(given, place, ranks)), loaded.data, ranks, in_memory=True)
-        return Ranked(run.lists, run.ties, run=run)
+            rows, safeguard = list(_rows(given, place, ranks)), bool(self.evaluation.system.get("safeguard"))
+            run = UserRun(place, rows, loaded.data, ranks, in_memory=True, had_safeguard=safeguard)
+            warnings = [each.rule for each in self.evaluation.findings if each.task == loaded.task.id]
+        return Ranked(run.lists, run.ties, run=run, had_ties="run-tied-scores" in warnings)
 
 
 def run_system(name: str, given: Runs, tasks: Sequence[Task]) -> RunSystem:
@@ -53,7 +58,7 @@ def run_system(name: str, given: Runs, tasks: Sequence[Task]) -> RunSystem:
         if not given.runs:
             raise NanospecError(f"the result given as {quoted(name)} holds no runs; give one that `evaluate` scored")
         runs = {task: given.runs[task.id] for task in tasks if task.id in given.runs}
-        return RunSystem(name, runs, "it was not evaluated on the task")
+        return RunSystem(name, runs, "it was not evaluated on the task", given)
     if isinstance(given, Mapping) or _is_table(given):
         return RunSystem(name, _by_task(name, given, tasks), "no run is given for the task; add one under its id")
     try:

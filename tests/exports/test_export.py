@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import yaml
 from generated import generated_tasks
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -103,6 +104,62 @@ def test_datasets_loads_every_table_of_every_task(tmp_path):
     assert "model-written" in card.text
     assert f"| `{task.name}` | `bm25` | {task.scores('bm25')['ndcg@10']} |" in card.text
     assert nanospec.validate(SAMPLE, data=tmp_path, require_data=True).ok
+
+
+def test_every_row_of_the_hubs_qrels_is_a_positive(tmp_path, tiny):
+    tiny.qrels(("q1", "d1", 1), ("q1", "d3", 0), ("q2", "d2", 1), ("q2", "d4", 1), ("q2", "d1", -1))
+    (note,) = nanospec.export(tiny.specs, to="hub", out=tmp_path / "out").notes
+    assert "`qrels_nonrelevant` has the 2 judgments" in note
+    kept, apart = (load_dataset(tmp_path / "out/G", table, "t") for table in ("qrels", "qrels_nonrelevant"))
+    assert (list(kept["corpus-id"]), list(apart["score"])) == (["d1", "d2", "d4"], [0, -1])
+    assert nanospec.load(tiny.task, data=tmp_path / "out").qrels == nanospec.load(tiny.task).qrels
+    tiny.qrels(("q1", "d1", 1), ("q2", "d2", 1), ("q2", "d4", 1))
+    assert nanospec.export(tiny.specs, to="hub", out=tmp_path / "out", overwrite=True).notes == []
+    assert nanospec.load(tiny.task, data=tmp_path / "out").qrels["q1"] == {"d1": 1}
+
+
+def test_hakaris_config_leads_to_the_tables(tmp_path):
+    group = make_group(tmp_path, {"d": "bees", "e": "a wasp"}, {"q": "bee"}, [("q", "d", 1)], "a-b")
+    nanospec.export(group, to="hub", out=tmp_path / "out")
+    config = yaml.safe_load((tmp_path / "out/G/hakari-bench.yaml").read_text("utf-8"))
+    (split,) = config["splits"]
+    tables = [load_dataset(tmp_path / "out" / config["dataset_id"], config[f"{t}_config"], split) for t in CORE_TABLES]
+    assert sorted(map(len, tables)) == [1, 1, 2]
+    lengths = {"count": 2, "min_chars": 4, "max_chars": 6, "mean_chars": 5, "median_chars": 5}
+    assert config["task_metadata"][split]["document_text_stats"] == lengths
+
+
+@needs_shared
+def test_hakaris_config_says_what_the_published_one_does(tmp_path):
+    nanospec.import_hakari(SHARED / "catalogue/NanoLaw", tmp_path / "specs")
+    assert nanospec.export(
+        tmp_path / "specs/NanoLaw/NanoAILAStatutes.yaml", to="hub", out=tmp_path, data=SHARED / "nano"
+    ).ok
+    files = tmp_path / "NanoLaw/hakari-bench.yaml", SHARED / "hakari/config/datasets/nanolaw.yaml"
+    ours, theirs = (yaml.safe_load(file.read_text("utf-8")) for file in files)
+    assert list(ours) == list(theirs)
+    assert [key for key in ours if ours[key] != theirs[key]] == ["splits", "metadata", "task_metadata"]
+    ours, theirs = (config["task_metadata"]["NanoAILAStatutes"] for config in (ours, theirs))
+    assert [key for key in ours if ours[key] != theirs[key]] == ["short_description", "description"]
+
+
+def test_the_pyserini_script_follows_each_recipe_or_says_why_it_cannot(tmp_path, tiny):
+    """benchmarks/stock_pyserini.py runs such scripts."""
+    edit(tiny.group, "subsets:\n", "subsets:\n  lucene: {depth: 7, recipe: {engine: pyserini, k1: 1.2, b: 0.3}}\n")
+    notes = nanospec.export(tiny.specs, to="trec", out=tmp_path / "out").notes
+    assert [note.split("`")[1] for note in notes if "stock Pyserini cannot" in note] == ["bm25"]
+    script = tmp_path / "out/G/t/pyserini.sh"
+    for told in (
+        "cannot rerun bm25: its tokens",
+        "pyserini.index.lucene",
+        "--language en",
+        "--k1 1.2 --b 0.3 --hits 7",
+    ):
+        assert told in script.read_text("utf-8")
+    edit(tiny.group, ", recipe: {engine: pyserini, k1: 1.2, b: 0.3}", "")
+    nanospec.export(tiny.specs, to="trec", out=tmp_path / "out", overwrite=True)
+    done = subprocess.run(["sh", script], capture_output=True, text=True, check=False)
+    assert (done.returncode, "No subset has a recipe" in done.stderr) == (2, True)
 
 
 def test_splits_get_allowed_names_and_one_type_of_grade(tmp_path):

@@ -146,6 +146,11 @@ def test_odd_names_stay_text(tiny, tmp_path):
         assert cli("compare", tiny.task, *options, "--format", layout).out == getattr(comparison, f"to_{layout}")()
 
 
+def test_a_carriage_return_in_a_name_starts_no_row(tiny):
+    table = nanospec.compare(tiny.task, {"a\r=1+1": PERFECT}).to_csv()
+    assert [row["system"] for row in csv.DictReader(io.StringIO(table, newline=""))] == ["a\r=1+1", "bm25"]
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_latex_compiles(tiny, tmp_path):
     table = nanospec.compare(tiny.task, dict.fromkeys(ODD_NAMES, PERFECT)).to_latex()

@@ -31,7 +31,15 @@ def test_a_function_whose_ties_decide(tiny, tmp_path, rerank):
     assert "run-tied-scores" in rules_of(evaluation)
     saved = nanospec.score(tiny.task, tmp_path / "runs")
     assert saved.results[0].scores == evaluation.results[0].scores
-    assert "Tied scores decided" in saved.notes[0]
+    for later in (saved, nanospec.compare(tiny.task, {"flat": evaluation})):
+        assert "Tied scores decided" in later.notes[0]
+
+
+@pytest.mark.parametrize("safeguard", [False, True])
+def test_a_result_that_is_compared_tells_that_it_had_the_safeguard(safeguard):
+    task = SAMPLE / "th_everyday.yaml"
+    evaluation = nanospec.evaluate(task, model=lambda _, ids: [*ids], rerank="reranking_hybrid", safeguard=safeguard)
+    assert ("run-had-safeguard" in rules_of(nanospec.compare(task, {"mine": evaluation}))) == safeguard
 
 
 def test_ties_among_other_documents_decide_nothing(tiny):
