@@ -31,6 +31,15 @@ def install_tools(folder: Path) -> Path:
     return folder / "bin/python"
 
 
+def shortened_model(tokens: int, folder: Path) -> str:
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(MODEL)
+    model.max_seq_length = tokens
+    model.save(str(folder), create_model_card=False)
+    return str(folder)
+
+
 def printed_by(python: Path, lines: str) -> float:
     done = subprocess.run([python, "-c", lines], capture_output=True, text=True)
     if done.returncode:
@@ -44,6 +53,7 @@ if __name__ == "__main__":
     parser.add_argument(
         "--tools-python", type=Path, help="a Python with nanospec and the tools; by default uv makes one"
     )
+    parser.add_argument("--tokens", type=int, help="of each of NanoSciFact's texts, which are embedded three times")
     options = parser.parse_args()
     blocks = re.findall(r"```python\n(.*?)```", (REPO / "docs/exporting.md").read_text("utf-8"), re.DOTALL)
     with scratch() as folder:
@@ -52,13 +62,16 @@ if __name__ == "__main__":
         german = shutil.copytree(REPO / "specs/NanoXQuAD", folder / "specs/NanoXQuAD") / "de.yaml"
         agree(nanospec.build(german, sources=options.shared / "native/xquad", subsets="bm25").ok, "NanoXQuAD/de")
         nanospec.import_hakari(options.shared / "catalogue/NanoMedical", folder / "specs")
-        for spec, data in ((german, None), (folder / "specs/NanoMedical/NanoSciFact.yaml", f"{options.shared}/nano")):
-            (result,) = nanospec.evaluate(spec, model=MODEL, data=data).results
+        scifact = folder / "specs/NanoMedical/NanoSciFact.yaml"
+        shortened = shortened_model(options.tokens, folder / "model") if options.tokens else MODEL
+        for spec, data, model in ((german, None, MODEL), (scifact, f"{options.shared}/nano", shortened)):
+            (result,) = nanospec.evaluate(spec, model=model, data=data).results
             ours = {each.subset: each.scores.get("ndcg@10") for each in result.references}
             ours[MODEL] = result.scores["ndcg@10"]
             for sign, (tool, system, rounding) in TOOLS.items():
                 (lines,) = (block for block in blocks if sign in block)
-                theirs = printed_by(python, lines.replace(IN_THE_MANUAL, f"{str(spec)!r}, data={data!r}"))
+                lines = lines.replace(IN_THE_MANUAL, f"{str(spec)!r}, data={data!r}").replace(MODEL, model)
+                theirs = printed_by(python, lines)
                 print(f"{result.task}, {system}: {ours[system]:.10f} beside {theirs:.10f} in {tool}", flush=True)
                 agree(abs(theirs - ours[system]) <= rounding, "nDCG@10")
         tests = "tests/adapters/test_tasks_in_other_tools.py"  # the test suite has no MTEB, and skips its part

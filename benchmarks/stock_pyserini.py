@@ -46,7 +46,10 @@ if __name__ == "__main__":
     options = parser.parse_args()
     os.environ["JAVA_HOME"] = str(java_home())
     with scratch() as folder:
-        python = options.stock_python or install_stock(folder / "stock")
+        python = (options.stock_python or install_stock(folder / "stock")).absolute()
+        # The scripts call `python`, which must not fall through to another release further down the PATH.
+        release = [python.with_name("python"), "-c", "import importlib.metadata as m; print(m.version('pyserini'))"]
+        agree(f"pyserini=={subprocess.check_output(release, text=True).strip()}" == STOCK_RELEASE, "the release")
         path = os.pathsep.join(map(str, (python.parent, java_home() / "bin", os.environ["PATH"])))
         write_other_tasks(folder / "specs/G", options.shared)
         for task in (task for group in (SAMPLE, folder / "specs/G") for task in load_specs(group).tasks):
