@@ -1,4 +1,4 @@
-"""Renders templates in a sandbox in which every value is escaped unless it is marked as markup."""
+"""Renders templates, escaping every value that is not marked as markup. A user's templates run in a sandbox."""
 
 from __future__ import annotations
 
@@ -7,9 +7,17 @@ import traceback
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-from jinja2 import BaseLoader, ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import (
+    BaseLoader,
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateSyntaxError,
+)
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
@@ -24,7 +32,6 @@ from nanospec.spec.figures import METRIC_LABELS
 
 BUILT_IN = Path(__file__).with_name("templates")
 ABSENT = "–"
-_UNSET = object()
 
 # A whole fenced block, or else a line.
 _PIECE = re.compile(r"^ *(`{3,})(?s:.*?)\n *\1$|^.*$", re.MULTILINE)
@@ -43,8 +50,10 @@ class Renderer:
             if not any((overrides / name).is_file() for name in names):
                 raise NanospecError(f"{overrides} holds no template; give a folder with any of {', '.join(names)}")
             loaders.insert(0, FileSystemLoader(overrides, encoding="utf-8-sig"))
-        self._markdown = _environment(ChoiceLoader(loaders), markdown.markdown_text)
-        self._svg = _environment(ChoiceLoader(loaders), markdown.svg_text)
+        # The sandbox checks every look-up and call, which is slow, and needless where all templates are our own.
+        kind = Environment if overrides is None else ImmutableSandboxedEnvironment
+        self._markdown = _environment(kind, ChoiceLoader(loaders), markdown.markdown_text)
+        self._svg = _environment(kind, ChoiceLoader(loaders), markdown.svg_text)
 
     def page(self, template: str, **values: object) -> str:
         return _tidied(self._render(self._markdown, template, values))
@@ -52,7 +61,7 @@ class Renderer:
     def chart(self, template: str, **values: object) -> str:
         return self._render(self._svg, template, values).strip() + "\n"
 
-    def _render(self, environment: ImmutableSandboxedEnvironment, template: str, values: dict[str, object]) -> str:
+    def _render(self, environment: Environment, template: str, values: dict[str, object]) -> str:
         try:
             return environment.get_template(template).render(values)
         except Exception as error:  # a user's template can raise anything
@@ -79,32 +88,13 @@ def _or_absent(style: Callable[[Any], str]) -> Callable[[Any], str]:
     return lambda value: ABSENT if value is None else style(value)
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
-    """Whether an attribute is safe depends on its owner's type alone, so that is judged once."""
-
-    _safe: ClassVar[set[tuple[type, str]]] = set()
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        if (type(obj), attribute) in self._safe:
-            value = getattr(obj, attribute, _UNSET)
-            # The sandbox wraps a text's `format`.
-            if value is not _UNSET and not callable(value):
-                return value
-        return super().getattr(obj, attribute)
-
-    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        if (type(obj), attr) not in self._safe and super().is_safe_attribute(obj, attr, value):
-            self._safe.add((type(obj), attr))
-        return (type(obj), attr) in self._safe
-
-
-def _environment(loader: BaseLoader, escape: Callable[[object], str]) -> ImmutableSandboxedEnvironment:
+def _environment(kind: type[Environment], loader: BaseLoader, escape: Callable[[object], str]) -> Environment:
     escaped = lru_cache(maxsize=4096)(escape)  # most values are labels and figures that recur
 
     def printed(value: object) -> str:
         return value if isinstance(value, Markup) else ABSENT if value is None else escaped(str(value))
 
-    environment = _Sandbox(
+    environment = kind(
         loader=loader,
         autoescape=True,
         finalize=printed,
