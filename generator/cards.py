@@ -166,6 +166,14 @@ class Card(Authored):
             return ""
         return "The task is cross-lingual: the queries are in {}, and the documents in {}.".format(*self.languages)
 
+    @property
+    def size(self) -> str:
+        """For users' templates: the built-in card leaves this to its first table."""
+        counts = self.counts
+        sizes = counted(counts.queries, "query"), counted(counts.documents, "document")
+        words = f"The task has {listed([*sizes, counted(counts.positive_qrels, 'positive qrel')])}."
+        return f"{words} {self.direction}".rstrip()
+
     def data_profile(self) -> list[str]:
         means = {"queries": self.lengths.query, "documents": self.lengths.document}
         lengths = [

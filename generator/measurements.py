@@ -47,7 +47,7 @@ class Measured:
         if first == whole:
             return "It puts a positive first for every query."
         opening = f"It puts a positive first for {first:,} of {counted(whole, 'query')}"
-        return f"{opening}, " + (f"and has none in its top 10 for {missed:,}." if missed else "and misses none.")
+        return f"{opening}, " + (f"and leaves {missed:,} without one in its top 10." if missed else "and misses none.")
 
     def rank_in(self, missed: str) -> str:
         """Where the first positive of a missed query lies."""
@@ -104,6 +104,20 @@ class Measurements:
         verb = "was" if len(self._unmeasured) == 1 else "were"
         return f"{listed(self._unmeasured)} {verb} not measured." if self.profiles and self._unmeasured else ""
 
+    def room(self) -> str:
+        """How many queries tell the profiles apart or, for a single profile, leave room to beat it."""
+        by_query = list(zip(*(each.outcomes.scores for each in self.profiles.values()), strict=False))
+        labels = [each.profile.label for each in self.profiles.values()]
+        if len(labels) == 1:
+            settled, opening = by_query.count((1,)), f"{labels[0]} has a perfect nDCG@10 on"
+            rest = "a better system can gain only on the other {:,}"
+        else:
+            settled, opening = sum(len(set(own)) == 1 for own in by_query), f"{listed(labels)} score the same on"
+            rest = "what sets them apart lies in the other {:,}"
+        if settled in (0, len(by_query)):
+            return f"{opening} {'every' if settled else 'no'} query."
+        return f"{opening} {settled:,} of {counted(len(by_query), 'query')}, so {rest.format(len(by_query) - settled)}."
+
     def chart_in_words(self) -> str:
         rows = (
             f"{each.profile.label}: " + ", ".join(f"{count:,}" for count in each.bands)
@@ -131,7 +145,7 @@ class Measurements:
         misses = [set(each.outcomes.misses) for each in self.profiles.values()]
         return sorted(set.intersection(*misses)) if misses else []
 
-    def misses(self) -> str:
+    def misses(self, *, ids: bool = True) -> str:
         labels = [each.profile.label for each in self.profiles.values()]
         if not labels:
             return ""
@@ -141,7 +155,7 @@ class Measurements:
         more = len(self.missed[_MOST_NAMED:])
         named = listed(self.missed[:_MOST_NAMED] + [f"{more:,} more"] * bool(more))
         extent = f"{counted(len(self.missed), 'query')} {'is' if len(self.missed) == 1 else 'are'}"
-        return f"{extent} missed by {who}, with no positive in the top 10: {named}."
+        return f"{extent} missed by {who}, with no positive in the top 10" + (f": {named}." if ids else ".")
 
     def ranks_of(self, missed: str) -> str:
         by_place: dict[str, list[str]] = {}

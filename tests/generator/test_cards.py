@@ -75,7 +75,7 @@ def test_the_smallest_specs_give_pages_without_empty_sections(project):
     project.spec("Empty/group", collection="C")
     project.spec("G/zero", counts={"queries": 0, "documents": 0, "positive_qrels": 0})
     assert headings(project.page("G/t.md")) == [
-        *("At a Glance", "Details", "Observed Data Profile", "Dataset Information"),
+        *("At a Glance", "Details", "Observed Data Profile", "Use It in Other Tools", "Dataset Information"),
         "Training and Leakage Metadata",
     ]
     assert sorted(project.files()) == ["C/index.md", "Empty/index.md", "G/index.md", "G/t.md", "G/zero.md", "index.md"]
@@ -163,7 +163,8 @@ def test_model_written_data_is_labelled_and_credited_on_every_page(project):
         assert "Our thanks." in project.page(path)
 
 
-def test_waivers_and_imported_constants_are_shown_in_words():
-    for page in ("NanoBEIR-ko/NanoNFCorpus.md", "NanoBEIR-ko/index.md"):
-        assert "Waived check (recall-not-whole)" in shipped(page)
+def test_waivers_and_imported_constants_are_shown_in_words(project):
+    project.spec("G/t", waivers=[{"rule": "recall-not-whole", "reason": "As published."}])
+    for page in ("G/t.md", "G/index.md", "index.md"):
+        assert "**Waived check (recall-not-whole):** As published." in project.page(page)
     assert "| Single positives: train on" in shipped("NanoMTEB-Korean/autorag.md")

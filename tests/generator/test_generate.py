@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import REPO, cli, edit, rules_of, write
@@ -181,7 +182,30 @@ def test_a_template_can_extend_the_built_in_one_and_its_values_are_escaped(proje
     assert rules_of(project.generate(check=True)) == ["stale-page"]
 
 
-@pytest.mark.parametrize("fault", ["{% if %}", "{{ task.nothing }}", "{{ task.__class__.__mro__ }}", "{{ task.profiles.pop }}", "{{ 1 / 0 }}"])
+def test_the_sandbox_changes_no_built_in_page(sample, tmp_path):
+    template = write(tmp_path / "mine" / "task.md.j2", '{% extends "builtin/task.md.j2" %}')
+    assert nanospec.generate(sample, with_texts=True).ok
+    assert nanospec.generate(sample, with_texts=True, templates=template.parent, check=True).findings == []
+
+
+@pytest.mark.parametrize("copied", ["parts.md.j2 chart.svg.j2", "[tgci]*.md.j2 [ps]*.svg.j2"])
+def test_copies_of_the_first_releases_templates_still_render(sample, tmp_path, copied):
+    for pattern in copied.split():
+        for template in Path(__file__).with_name("first_templates").glob(pattern):
+            write(tmp_path / "mine" / template.name, template.read_text(encoding="utf-8"))
+    write(sample / "group.yaml", (sample / "group.yaml").read_text(encoding="utf-8") + "collection: C\n")
+    assert nanospec.generate(sample, templates=tmp_path / "mine", out=tmp_path / "pages").findings == []
+    card = (tmp_path / "pages/NanoSample/en_science.md").read_text(encoding="utf-8")
+    assert ("The task has" if "[" in copied else "## Query by Query") in card
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        *("{% if %}", "{{ task.nothing }}", "{{ 1 / 0 }}"),
+        *("{{ task.__class__.__mro__ }}", "{{ task.subsets.pop() }}", "{{ '{0.__class__}'.format(task) }}"),
+    ],
+)
 def test_a_faulty_template_is_a_finding_at_its_line(project, tmp_path, fault):
     template = write(tmp_path / "mine" / "task.md.j2", f"# Title\n{fault}\n")
     (finding,) = project.generate(templates=template.parent).findings

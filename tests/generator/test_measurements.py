@@ -64,9 +64,10 @@ def test_a_card_tells_ranks_wins_and_misses_with_no_data_at_hand(specs):
     shutil.rmtree(specs / "G/data")
     page = card(specs)
     assert "Near ranks best" in page
-    assert "It puts a positive first for 7 of 12 queries, and has none in its top 10 for 3." in page
+    assert "It puts a positive first for 7 of 12 queries, and leaves 3 without one in its top 10." in page
     assert "Near is significantly better than Far: it wins on 8 queries, ties on 3 and loses on 1" in page
     assert "That lead is significant." in page
+    assert "Near and Far score the same on 3 of 12 queries, so what sets them apart lies in the other 9." in page
     assert "2 queries are missed by every profile, with no positive in the top 10: q10 and q11." in page
     low, high = map(float, re.search(r"95% interval of (\S+) to (\S+)\.", page).groups())
     assert 0.3 < low < (7 + 0.6309 + 0.2891) / 12 < high < 1
@@ -93,6 +94,7 @@ def test_nothing_of_a_stale_record_is_shown(specs):
     page = card(specs)
     assert page.count("95% interval") == page.count("puts a positive first") == 1
     assert "significant" not in page
+    assert "Near has a perfect nDCG@10 on 7 of 12 queries, so a better system can gain only on the other 5." in page
     assert "Far was not measured." in page
     assert "3 queries are missed by Near" in page
     edit(task, "documents: 232", "documents: 233")

@@ -108,13 +108,16 @@ def test_the_commands_of_a_card_and_of_a_finding_run_as_printed(tiny, tmp_path, 
     tiny.task.rename(tiny.task.with_suffix(".yml"))
     task = (tiny.specs / "G").rename(tiny.specs / "my fruit's") / "t.yml"
     nanospec.generate()
-    (block,) = fences(read(tmp_path / "docs_out"))
+    block, snippet = fences(read(tmp_path / "docs_out"))
+    names = {}
+    exec(snippet.partition("\nevaluator")[0], names)
+    assert len(names["task"].corpus) == 4
     assert [cli(*shlex.split(line)[1:]).code for line in block.splitlines()] == [0, 0]
     edit(task, "documents: 4", "documents: 5")
-    finding = nanospec.validate().findings[0]
+    (finding,) = (each for each in nanospec.validate().findings if each.rule == "count-mismatch")
     (printed,) = [part for part in finding.help.split("`") if part.startswith("nanospec sync")]
     assert cli(*shlex.split(printed)[1:]).code == 0
-    assert nanospec.validate().findings == []
+    assert nanospec.validate().ok
 
 
 def test_the_hub_card_has_the_ceiling_and_shows_text_as_typed(tiny, tmp_path):

@@ -29,6 +29,11 @@ function wrapBetweenWords(label) {
   }
 }
 
+// A card's title breaks between the group and the task before it breaks inside either.
+for (const title of document.querySelectorAll("h1")) {
+  const parts = title.firstChild instanceof Text ? title.firstChild.data.split(/(?<= \/) /) : [];
+  if (parts.length === 2) title.firstChild.replaceWith(parts[0], " ", element("span", { className: "task" }, parts[1]));
+}
 document.querySelectorAll(".md-nav--primary .md-ellipsis, h1").forEach(wrapBetweenWords);
 
 // A long text shows its start until it is asked for, unless a search led here and its words may lie further down.
