@@ -41,12 +41,12 @@ prose:
     independent: a single badly tokenized name can cost a run of them.
   profiles:
     bm25: >-
-      Borrowed wording and a small corpus suit BM25, and it ranks best. The figure depends on the segmenter's release:
-      the recipe names the version of Kiwi that reproduces it, and a later one moves the score by about as much as
-      BM25's lead. Compare lexical runs only on the same tokens.
+      Borrowed wording and a small corpus suit BM25. Its score depends on the segmenter's release: the recipe names
+      the version of Kiwi that reproduces it, and a later one moves the score by about as much as BM25's lead.
+      Compare lexical runs only on the same tokens.
     dense: >-
-      Dense has the best hit@10, {{ profiles.dense.hit }}, and still trails BM25 on nDCG@10. Its loss is therefore in
-      the order of the first ten results, not in finding the paragraph.
+      With a hit@10 of {{ profiles.dense.hit }}, its loss is in the order of the first ten results, not in finding the
+      paragraph.
     reranking_hybrid: >-
       Fusion recovers most of the ordering that the dense model gives up, and no profile has better recall. As a
       reranking set it tests mainly whether a reranker does harm, since the lists already score
@@ -59,9 +59,8 @@ prose:
     labelled. Another paragraph about the same person or event is a negative, even if it happens to state the answer
     too.
   failure_modes: >-
-    The errors to look for lie within an article. Its paragraphs share a title and names, so a lexical ranker can
-    prefer the one that repeats them most, and an embedding can place them too close together to tell which holds the
-    date or the name asked for. Particles left attached to nouns are a separate, purely lexical, source of misses.
+    One might expect mix-ups among the paragraphs of one article, but in each of BM25's misses another article comes
+    first. Two of the misses ask about the same paragraph.
   training_data: >-
     Pairs in the style of KorQuAD teach this task directly. If you synthesise them, keep the title in front of the
     paragraph, and check that the answer can be quoted from it.

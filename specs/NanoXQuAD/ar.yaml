@@ -34,6 +34,30 @@ hashes:
   corpus: sha256:d46a929b766e3778b505c58de2a41a7442419b4fda7ced0e7bf69a764eafd23c
   queries: sha256:ed175a0fe3ea86657f40c9a727966067da50c0f17023e1bda8b12853c2a8017c
   qrels: sha256:df27be575c2ab543ed8c7041528363a9216cb84d685bcf6d907a1fff7d93f7ba
+claims:
+- {profile: bm25, leads: ndcg@10}
+- {profile: reranking_hybrid, leads: recall@100}
+prose:
+  overview: >-
+    A small, quick check of an Arabic pipeline. The group's other tasks have the same questions and paragraphs in other
+    languages, so a score that drops here and not there points to the handling of Arabic, and not to the subject.
+  original_data: >-
+    XQuAD tests reading comprehension across languages. Its questions were written in English, for SQuAD, by people who
+    had the paragraph in view, and both were then translated. So questions borrow the paragraph's words more than real
+    searches do, and the topics are those of the English Wikipedia.
+  profiles:
+    bm25: >-
+      Borrowed words suit term matching. Arabic joins articles, conjunctions and pronouns to the word, which is why the
+      recipe stems.
+    dense: >-
+      The model is a small one, trained on paraphrases. Take its score as a baseline, and not as the limit of dense
+      retrieval.
+    reranking_hybrid: >-
+      Fusion gives both lists the same weight, so the weaker one costs it places at the top, and adds positives further
+      down.
+  relevance: >-
+    Questions ask for a short fact. Only the paragraph that a question was written from is labelled; the other
+    paragraphs of its article are negatives.
 examples:
 - {query_id: qdc803dc6a58c0472, document_id: db7b799d517ab4082}
 - {query_id: qf3a3d759a8193d74, document_id: d3b7b324662446bed}

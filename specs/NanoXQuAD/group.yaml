@@ -21,6 +21,9 @@ subsets:
     depth: 100
     safeguard: true
     recipe: {engine: rrf, of: [bm25, dense], k: 100}
+training:
+  leakage_note: >-
+    XQuAD translates a part of SQuAD's development set. Drop that set and its translations from training data.
 references:
 - title: On the Cross-lingual Transferability of Monolingual Representations
   url: https://arxiv.org/abs/1910.11856
