@@ -1,39 +1,47 @@
-"""`site` on the imported catalogue, beside Zensical alone on the same pages, or beside another release of nanospec."""
+"""`generate` and `site` on the published catalogue, beside another release of nanospec. Times are CPU seconds."""
 
+import resource
 import shutil
-import sys
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from harness import NANOSPEC, Command, Timing, agree, argument_parser, in_turns, report, scratch, timed
-
-import nanospec
+from harness import NANOSPEC, Command, Timing, agree, argument_parser, checkout, in_turns, report, scratch, timed
 
 
-def built_afresh(command: Command, site: Path) -> Timing:
-    shutil.rmtree(site, ignore_errors=True)
-    return timed(command)
+def cpu_seconds() -> float:
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def pages_in(site: Path) -> set[Path]:
-    return {path.relative_to(site) for path in site.rglob("*.html") if not path.name.endswith(".yaml.html")}
+def written_afresh(command: Command, out: Path) -> Timing:
+    """CPU time, because Zensical works on every core, and so would hide its cost on a large machine."""
+    shutil.rmtree(out, ignore_errors=True)
+    before = cpu_seconds()
+    timing = timed([*command, "--out", out])
+    return replace(timing, seconds=cpu_seconds() - before)
+
+
+def pages_in(folder: Path) -> set[Path]:
+    return {path.relative_to(folder) for suffix in ("md", "html") for path in folder.rglob(f"*.{suffix}")}
 
 
 if __name__ == "__main__":
     parser = argument_parser(__doc__, rounds=3)
-    parser.add_argument("--beside", type=Path, help="the `nanospec` program of another release, with its `site` extra")
+    parser.add_argument("beside", type=Path, help="the `nanospec` program of another release, with its `site` extra")
+    parser.add_argument("--generate-rounds", type=int, default=9, help="the same for `generate`, which is brief")
     options = parser.parse_args()
     with scratch() as folder:
-        pages, our_site, their_site = folder / "docs", folder / "ours", folder / "site"
-        nanospec.import_hakari(options.shared / "catalogue", folder / "specs")
-        tasks = nanospec.generate(folder / "specs", out=pages).tasks
-        settings = folder / "mkdocs.yml"
-        settings.write_text("site_name: Plain\nuse_directory_urls: false\ntheme: {features: [navigation.prune]}\n")
-        plain = [sys.executable, "-m", "zensical", "build", "--clean", "--config-file", settings]
-        other = [options.beside, "site", pages, "--out", their_site] if options.beside else plain
-        ours, theirs = in_turns(
-            options.rounds,
-            lambda: built_afresh([*NANOSPEC, "site", pages, "--out", our_site], our_site),
-            lambda: built_afresh(other, their_site),
-        )
-        agree(pages_in(our_site) == pages_in(their_site), "the pages' addresses")
-    report(f"site, {tasks} tasks", ours, theirs)
+        timed([options.beside, "import", "hakari", options.shared / "catalogue", "--specs", folder / "figures"])
+        timed([*NANOSPEC, "import", "hakari", checkout(options.shared, folder), "--specs", folder / "prose"])
+        # The last side has far more to write: the published pages' prose, which the other release cannot import.
+        sides = {"theirs": ([options.beside], "figures"), "ours": (NANOSPEC, "figures"), "prose": (NANOSPEC, "prose")}
+        for step, rounds in (("generate", options.generate_rounds), ("site", options.rounds)):
+            sources = {name: specs if step == "generate" else f"generate-{name}" for name, (_, specs) in sides.items()}
+            turns = (
+                partial(written_afresh, [*program, step, folder / sources[name]], folder / f"{step}-{name}")
+                for name, (program, _) in sides.items()
+            )
+            theirs, ours, with_prose = in_turns(rounds, *turns)
+            agree(pages_in(folder / f"{step}-theirs") <= pages_in(folder / f"{step}-ours"), "the pages' addresses")
+            report(f"{step}, the same specs", ours, theirs)
+            report(f"{step}, ours with the published prose too", with_prose, theirs)
