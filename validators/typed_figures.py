@@ -20,14 +20,15 @@ from nanospec.spec.tasks import Owner, Task
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import Problem, prose_rules
 
+_SPREAD = tuple(f"positives_per_query.{key}" for key in ("min", "median", "max"))
+# Where the words name one of these, a task's number can be no other figure.
+_PLAINLY_NAMED = (*_SPREAD, ".safeguard_rows", ".multi_positive_queries")
 # The last keys of the figures that each noun may be counting.
 _COUNTED = {
     "queries": ("queries", "multi_positive_queries", "safeguard_rows"),
     "questions": ("queries", "multi_positive_queries", "safeguard_rows", "documents"),
-    **dict.fromkeys(("documents", "passages"), ("documents", "positive_qrels", "min", "median", "max")),
-    **dict.fromkeys(
-        ("positives", "qrel", "qrels", "judgments"), ("positive_qrels", "judgments", "min", "median", "max", "mean")
-    ),
+    **dict.fromkeys(("documents", "passages"), ("documents", "positive_qrels", *_SPREAD)),
+    **dict.fromkeys(("positives", "qrel", "qrels", "judgments"), ("positive_qrels", "judgments", *_SPREAD, "mean")),
     "tasks": ("tasks",),
 }
 _WAIVE = "If the number is no figure of this spec, waive the rule"
@@ -37,8 +38,9 @@ _WAIVE = "If the number is no figure of this spec, waive the rule"
 def unmatched_figure(owner: Owner) -> Iterator[Problem]:
     """A number typed into `description`, `prose` or a training note matches no figure of the task or the group, nor a
     gap between two profiles, at the precision typed. One that looks like a score (0.9618) is an error. One that looks
-    like a mean, a share or a count (35.78, 43%, 9,251, "200 queries") is a warning, as is a score of another metric or
-    profile than its sentence names. Waive the rule where prose quotes a figure from elsewhere."""
+    like a mean, a share or a count (35.78, 43%, 9,251, "200 queries") is a warning, as is another figure than its words
+    name ("a maximum of 8 positives"), unless it is said of the task's source. Waive the rule where prose quotes a score
+    from elsewhere."""
     figures = _Figures(owner)
     found: dict[tuple[KeyPath, _Fault], TypedNumber] = {}
     for number in typed_numbers(owner):
@@ -74,10 +76,18 @@ class _Figures:
         return known | {figure.value for figure in self.named.values()}
 
     def fault_in(self, number: TypedNumber) -> _Fault | None:
+        fault = self._unmatched(number)
+        return (
+            None if not fault or number.is_bound or (fault.severity != "error" and number.is_of_the_source) else fault
+        )
+
+    def _unmatched(self, number: TypedNumber) -> _Fault | None:
+        if name := self._plainly_named(number):
+            holds = _matches_any(number, [self.named[name].value])
+            return None if holds else _Fault(f"{number.written} in `{{}}` is not {name}", name, "warning")
         if counted := number.counted:
-            return None if number.is_bound else self._wrong_count(number, counted)
-        looks_like_figure = number.kind in ("score", "share") or "," in number.written or number.decimals in (2, 3)
-        if not looks_like_figure or number.is_bound:
+            return self._wrong_count(number, counted)
+        if not (number.kind in ("score", "share") or "," in number.written or number.decimals in (2, 3)):
             return None
         meant = self._score_named_for(number)
         if meant and _matches_any(number, [self.named[meant].value]):
@@ -90,6 +100,12 @@ class _Figures:
         nearest = meant or min(self.named, key=lambda name: abs(self.named[name].value - number.value))
         subject = f"{number.written} in `{{}}` matches no figure of {self.owner.name}"
         return _Fault(subject, nearest, "error" if number.kind == "score" else "warning")
+
+    def _plainly_named(self, number: TypedNumber) -> str | None:
+        ending = number.figure_named if number.kind == "whole" and isinstance(self.owner, Task) else None
+        own = (name for name in self.named if not name.startswith("group."))
+        names = [name for name in own if name.endswith(ending)] if ending in _PLAINLY_NAMED else []
+        return names[0] if len(names) == 1 else None
 
     def _score_named_for(self, number: TypedNumber) -> str | None:
         if not (number.kind == "score" and isinstance(self.owner, Task) and number.metric):

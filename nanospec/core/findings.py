@@ -64,9 +64,10 @@ class Finding:
 
 def capped(findings: Sequence[Finding], *, by_file: bool = True) -> list[Finding]:
     """Keep the first few findings of a rule in one file (or in all files). The last one kept counts the rest."""
-    alike: dict[tuple[str, Path | None, str | None], list[int]] = {}
+    alike: dict[tuple[object, ...], list[int]] = {}
     for index, finding in enumerate(findings):
-        alike.setdefault((finding.rule, finding.location.file if by_file else None, finding.task), []).append(index)
+        key = finding.rule, finding.severity, finding.location.file if by_file else None, finding.task
+        alike.setdefault(key, []).append(index)
     kept = dict(enumerate(findings))
     for indexes in alike.values():
         if rest := sum(kept.pop(index).count for index in indexes[REPEATS_SHOWN:]):

@@ -41,6 +41,32 @@ _METRIC = r"\b(ndcg(?=@10\b)|hit(?=@10\b)|recall(?=@100\b))@\d+"
 _METRIC_BEFORE = re.compile(rf"(?<!@10 and )(?<!@10, )(?<!/){_METRIC}`?\s*(?:of|is|at|=|:)?\s*$", re.IGNORECASE)
 _METRIC_AFTER = re.compile(rf"\s(?:query-weighted\s)?{_METRIC}", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\n|\n- ")
+_OF_THE_SOURCE = re.compile(r"\b(?:source|original|upstream|paper|dataset card)\b", re.IGNORECASE)
+_OF_THE_TASK = re.compile(r"nano|\bsplit|\bsubset|\bhere\b|\bthis\s(?:task|group)", re.IGNORECASE)
+_WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_SPELLED = re.compile(rf"\b({'|'.join(_WORDS)})\s(?=(?:rank-101\s)?safeguard|rows|queries)", re.IGNORECASE)
+# Words after a whole number, words that its sentence must hold, and the figure that it then is. The first row decides.
+_COUNTS = [
+    (re.compile(after, re.IGNORECASE), re.compile(sentence, re.IGNORECASE), key)
+    for after, sentence, key in (
+        (
+            r"\smulti-positive\squer|\s(of\s\S+\s)?queries\s(have|with|are)\s(more\sthan\sone|multi)",
+            "",
+            "multi_positive_queries",
+        ),
+        (r"\s(rank-101\s)?safeguard\s", "", "safeguard_rows"),
+        (r"\s(rows|queries)\s(use|using|carry|carrying|need|requir|receiv)", "safeguard", "safeguard_rows"),
+        (r"\s(positive\s|relevance\s)+(qrel|judgment)|\sqrel", "", "positive_qrels"),
+    )
+]
+_KEY_OF_NOUN = {
+    **dict.fromkeys(("queries", "questions"), "queries"),
+    **dict.fromkeys(("documents", "passages"), "documents"),
+    "tasks": "tasks",
+}
+_TOTAL = re.compile(r"(?<!total)(?<!count)\sof\s(?:the\s)?$", re.IGNORECASE)  # the 50 in "44 of 50"
+_MEAN_OF_POSITIVES = re.compile(r"\spositives\s(per\squery|on\saverage)")
+_STATISTIC = re.compile(r"\b(min(?=imum)|median|max(?=imum))\w*(?:\s(?:of|is))?\s$", re.IGNORECASE)
 _NEAR, _LONGEST_SENTENCE = 40, 400
 
 
@@ -71,7 +97,7 @@ class TypedNumber:
     def counted(self) -> re.Match[str] | None:
         """The words up to the noun that a whole number counts, which is their first group."""
         noun = _NOUN.match(self.text, self.end) if self.kind == "whole" else None
-        is_year = 1900 <= self.value < 2100 and self.written.isdigit() and self.before.lower().endswith(" in ")
+        is_year = 1900 <= self.value < 2100 and self.written.isdigit() and self.before.lower().split()[-1:] == ["in"]
         return noun if noun and not (is_year or _NO_COUNT.search(self.before)) else None
 
     @property
@@ -98,6 +124,35 @@ class TypedNumber:
         opening = _SENTENCE_END.split(self.text[max(0, self.start - _LONGEST_SENTENCE) : self.start])[-1]
         return opening + _SENTENCE_END.split(self.text[self.start : self.end + _LONGEST_SENTENCE], 1)[0]
 
+    @property
+    def is_of_the_source(self) -> bool:
+        """Said of the data set that the task was cut from, whose figures may equal the task's and not be them."""
+        if self.path[:2] in (("description",), ("prose", "original_data")):
+            return not _OF_THE_TASK.search(self.sentence)
+        return bool(_OF_THE_SOURCE.search(self.sentence.partition(self.written)[0])) and not (
+            _OF_THE_TASK.search(self.sentence) or self.path[:2] == ("prose", "profiles")
+        )
+
+    @property
+    def figure_named(self) -> str | None:
+        """The end of the name of the figure that the words beside it speak of."""
+        if self.kind == "share":
+            return "multi_positive_share" if re.search(r"multi|more than one", self.sentence, re.IGNORECASE) else None
+        if self.kind == "score" and (metric := self.metric):
+            return f".{metric}"
+        if statistic := _STATISTIC.search(self.before):
+            is_of_positives = "positive" in self.sentence.lower() and "character" not in self.sentence
+            return f"positives_per_query.{statistic[1].lower()}" if is_of_positives else None
+        if self.kind != "whole":
+            return "positives_per_query.mean" if _MEAN_OF_POSITIVES.match(self.text, self.end) else None
+        if self.before.endswith("-"):
+            return None
+        for after, sentence, key in () if _TOTAL.search(self.before) else _COUNTS:
+            if after.match(self.text, self.end) and sentence.search(self.sentence):
+                return f".{key}"
+        counted = _KEY_OF_NOUN.get(noun[1].lower()) if (noun := self.counted) else None
+        return counted and f".{counted}"
+
     def profile(self, names: Iterable[str]) -> str | None:
         """The profile that its sentence begins with, or else that its passage is about; unless another is named too."""
         words = re.findall(r"[^\W_]+", PLACEHOLDER.sub("", self.sentence).lower())
@@ -122,6 +177,10 @@ def typed_numbers(owner: Owner) -> Iterator[TypedNumber]:
             if not (_is_no_figure(text, start) or (markdown and path[0] == "prose" and text.count("`", 0, start) % 2)):
                 value = Decimal(re.sub("[, ]", "", number[kind])).scaleb(-2 if kind == "share" else 0)
                 yield TypedNumber(path, text, start, end, kind, value)
+        for word in _SPELLED.finditer(text) if "safeguard" in text else ():
+            spelled = TypedNumber(path, text, *word.span(1), "whole", Decimal(_WORDS.index(word[1].lower()) + 2))
+            if spelled.figure_named == ".safeguard_rows":  # other small counts are seldom figures
+                yield spelled
 
 
 def _is_no_figure(text: str, start: int) -> bool:

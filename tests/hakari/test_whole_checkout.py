@@ -154,7 +154,7 @@ def test_the_only_errors_are_the_stale_scores_in_the_pages_of_nfcorpus(published
     errors = nanospec.validate(published.folder / "specs").errors
     assert {finding.rule for finding in errors} == {"unmatched-figure"}
     assert {finding.task.partition("/")[2] for finding in errors} == {"NanoNFCorpus"}
-    assert len(errors) == 90
+    assert len(errors) == 108
 
 
 def test_the_collection_has_its_fourteen_groups(published):

@@ -128,8 +128,12 @@ def test_an_absent_local_folder_is_a_finding(tiny):
         ("It has 4 short English queries, 7 positives and 100 documents, or 1 000 passages.", 4),
         ("It has 2 queries, 4 documents and 3 positives, of which BM25 finds 67%, or 2 positives.", 0),
         ("In 2019 queries were written. Read the top 20 documents, with a 95% confidence interval.", 0),
+        ("Of this task's positives per query the maximum is 4.", 1),
+        ("Of this task's positives per query the maximum is 2, and 1 of 2 queries have more than one.", 0),
+        ("The source has 12,500 questions.", 0),
     ],
 )
 def test_a_plain_count_in_prose_must_be_the_tasks(tiny, prose, findings):
-    tiny.append(tiny.task, f"description: {prose}\n")
+    nanospec.sync(tiny.specs, complete=True)
+    tiny.append(tiny.task, f"prose:\n  overview: {prose}\n")
     assert rules_of(nanospec.validate(tiny.specs)) == ["unmatched-figure"] * findings
