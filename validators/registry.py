@@ -84,7 +84,7 @@ class RuleSet(Generic[P]):
         ]
 
 
-catalogue_rules: RuleSet[[list[Group]]] = RuleSet("Settings")
+catalogue_rules: RuleSet[[list[Group], list[Collection]]] = RuleSet("Settings")
 setting_rules: RuleSet[[Task | Group]] = RuleSet("Settings")
 collection_rules: RuleSet[[Collection, list[Group]]] = RuleSet("Settings")
 task_rules: RuleSet[[Task]] = RuleSet("Figures")

@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from typing import TypeVar
 
 from nanospec.core.wording import choose_from
 from nanospec.spec.recipes import PyseriniRecipe
-from nanospec.spec.tasks import CORE_TABLES, Group, Task, fused_from
+from nanospec.spec.tasks import CORE_TABLES, Collection, Group, Owner, Task, fused_from
 from nanospec.validators.recipes import recipe_faults
 from nanospec.validators.registry import RULES, Problem, catalogue_rules, setting_rules
-
-Named = TypeVar("Named", Task, Group)
 
 RESERVED_TASK_NAMES = ("group", "index")
 WIDEST_TOLERANCE = Decimal("0.05")
 
 
-def _repeats(owners: Iterable[Named]) -> Iterator[Problem]:
-    first: dict[str, Named] = {}
+def _repeats(owners: Iterable[Owner]) -> Iterator[Problem]:
+    first: dict[str, Owner] = {}
     for owner in owners:
         earlier = first.setdefault(owner.name.lower(), owner)
         if earlier is not owner:
@@ -28,10 +25,10 @@ def _repeats(owners: Iterable[Named]) -> Iterator[Problem]:
 
 
 @catalogue_rules("duplicate-name", waivable=False)
-def duplicate_name(groups: list[Group]) -> Iterator[Problem]:
-    """Two groups, or two tasks of a group, have one name, or a collection has a group's name. Letter case does not
-    tell names apart, because their pages would collide on some file systems."""
-    yield from _repeats(groups)
+def duplicate_name(groups: list[Group], collections: list[Collection]) -> Iterator[Problem]:
+    """Two groups or collections, or two tasks of a group, have one name. Letter case does not tell names apart,
+    because their pages would collide on some file systems."""
+    yield from _repeats([*groups, *collections])
     names = {group.name.lower() for group in groups}
     for group in groups:
         yield from _repeats(group.tasks)

@@ -41,7 +41,8 @@ class Catalogue:
         own = [apply_waivers(group, setting_rules.run(None, group)) for group in self.groups]
         own += [apply_waivers(task, found) for task in self.tasks if (found := setting_rules.run(task.id, task))]
         own += [Report(collection_rules.run(None, each, self.groups)) for each in self.specs.collections]
-        return Report.of(Report(self.specs.findings + catalogue_rules.run(None, self.groups)), *own)
+        names = catalogue_rules.run(None, self.groups, self.specs.collections)
+        return Report.of(Report(self.specs.findings + names), *own)
 
     @cached_property
     def faults(self) -> list[Finding]:

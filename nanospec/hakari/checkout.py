@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from nanospec.core.wording import counted, some_of
@@ -34,8 +34,7 @@ class Checkout:
         return self.dataset(task.backing_dataset).task_metadata.get(task.task_name) or TaskConfig()
 
     def task_page(self, metadata: Path) -> PublishedPage:
-        name = metadata.relative_to(self._folder / _METADATA if self.is_whole else self._folder)
-        return self._page(name.with_suffix(".md"), TASK_HEADINGS)
+        return self._page(self._page_name(metadata), TASK_HEADINGS)
 
     def index_page(self, name: str) -> PublishedPage:
         """Of a group or a collection."""
@@ -56,8 +55,9 @@ class Checkout:
             if (page := file.relative_to(self._folder / _PAGES)) not in self._pages:
                 self.ledger.leave_out(f"pages: {page.as_posix()}", "no task or group has this page")
 
-    def doubts(self, tasks: Sequence[SourceTask]) -> Iterator[str]:
-        """What could not be known of these tasks."""
+    def doubts(self, by_file: Mapping[Path, SourceTask]) -> Iterator[str]:
+        """What could not be known of these tasks, or has no effect here."""
+        tasks, pages = by_file.values(), self._folder / _PAGES
         if not self.is_whole:
             yield (
                 "This is metadata alone. Without a checkout's configs and pages there is no prose, description, BibTeX "
@@ -68,11 +68,22 @@ class Checkout:
             task.id for task in tasks if task.task_name not in self.dataset(task.backing_dataset).task_metadata
         ]:
             yield f"No config describes {counted(len(bare), 'task')}, so the metadata decided: {some_of(bare)}."
+        unwritten = [task.id for file, task in by_file.items() if not (pages / self._page_name(file)).is_file()]
+        if self.is_whole and unwritten:
+            yield f"{pages} has no page, and so no prose, for {counted(len(unwritten), 'task')}: {some_of(unwritten)}."
+        if optional := [task.id for task in tasks if self.config(task).is_excluded_by_default]:
+            yield (
+                f"The publisher leaves out {counted(len(optional), 'task')} by default: {some_of(optional)}. That is "
+                "kept under `extra`, and a group's mean here has every task; a collection's `exclude` leaves some out."
+            )
         if unknown := [task.id for task in tasks if publishers_tokens(task, self.config(task))[0] == UNKNOWN_TOKENIZER]:
             yield (
                 f"The tokenizer is unknown for {counted(len(unknown), 'task')}: {some_of(unknown)}. "
                 "BM25 is not rerun there until `nanospec fetch` brings the data set's own record of it."
             )
+
+    def _page_name(self, metadata: Path) -> Path:
+        return metadata.relative_to(self._folder / _METADATA if self.is_whole else self._folder).with_suffix(".md")
 
     def _page(self, name: Path, places: Mapping[str, KeyPath]) -> PublishedPage:
         if name not in self._pages:

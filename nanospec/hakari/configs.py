@@ -63,6 +63,11 @@ class TaskConfig(Described):
     document_text_stats: TextStats | None = None
     language_detection: _Detection = Field(default_factory=_Detection)
 
+    @property
+    def is_excluded_by_default(self) -> bool:
+        scope = (self.model_extra or {}).get("evaluation_scope")
+        return isinstance(scope, dict) and str(scope.get("include_by_default")).lower() == "false"
+
 
 class DatasetConfig(Published):
     name: Name

@@ -31,7 +31,7 @@ def imported_specs(wanted: Sequence[str], checkout: Checkout) -> list[Owner]:
     if not wanted:
         checkout.count_the_unused()
     ledger.notes += correction_notes({owner.id for owner in owners if isinstance(owner, Task)})
-    ledger.notes += checkout.doubts([task for name in groups for task in checkout.tasks[name].values()])
+    ledger.notes += checkout.doubts({file: task for name in groups for file, task in checkout.tasks[name].items()})
     return owners
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from nanospec.hakari.ledger import QUOTES_THE_DATA, Ledger
 from nanospec.hakari.values import PublishedReference
@@ -58,7 +59,7 @@ def read_page(file: Path, places: Mapping[str, KeyPath], examples: bool, ledger:
         rows = _rows(block)
         if heading in _SOURCES and ((rows and rows[0][0].startswith("Query")) or block.endswith("snippets:")):
             heading = _SNIPPETS
-        if rows and heading == "Example Data":
+        if rows and heading == "Example Data" and rows[0][0].startswith("Query"):
             ledger.leave_out(f"pages: {heading}", "it repeats the metadata's examples")
         elif heading == _SNIPPETS and not examples:
             ledger.leave_out(f"pages: {heading}", QUOTES_THE_DATA)
@@ -67,7 +68,7 @@ def read_page(file: Path, places: Mapping[str, KeyPath], examples: bool, ledger:
             ledger.leave_out(f"pages: {heading}", "the page computes this table; its families went to the tasks")
         elif heading in _SOURCES and (sources := _table_sources(rows) if rows else _listed_sources(block)):
             page.sources += sources
-            ledger.leave_out(f"pages: {heading}", "its links went to `references`")
+            ledger.leave_out(f"pages: {heading}", "its links went to `references`, without their labels")
         else:
             own = "Notes on the Sources" if heading in _SOURCES else heading
             place = by_heading.get(heading.lower(), ("sections", own))
@@ -76,16 +77,21 @@ def read_page(file: Path, places: Mapping[str, KeyPath], examples: bool, ledger:
 
 
 def _blocks(text: str) -> Iterator[tuple[str, str]]:
-    """Each paragraph, list or table as it was typed, with its heading. What follows the title is the overview."""
+    """Each paragraph, list or table as it was typed, with its heading and the definitions of its links. What follows
+    the title is the overview."""
     from markdown_it import MarkdownIt
 
     lines, heading = re.split(r"\r\n?|\n", text), "Overview"
-    tokens = MarkdownIt("js-default").disable("inline").parse(text)
+    found: dict[str, Any] = {"references": {}}
+    tokens = MarkdownIt("js-default").disable("inline").parse(text, found)
+    links = {f"[{label}]": lines[slice(*own["map"])] for label, own in found["references"].items()}
     for index, token in enumerate(tokens):
         if token.type == "heading_open" and not token.level:
             heading = heading if token.tag == "h1" else tokens[index + 1].content or heading
         elif token.map and not token.level:
-            yield heading, "\n".join(line.rstrip() for line in lines[slice(*token.map)]).rstrip()
+            block = "\n".join(line.rstrip() for line in lines[slice(*token.map)]).rstrip()
+            used = ("\n".join(own) for label, own in links.items() if label in " ".join(block.upper().split()))
+            yield heading, "\n\n".join((block, *used))
 
 
 def _rows(block: str) -> list[list[str]]:
@@ -106,10 +112,10 @@ def _families(rows: list[list[str]]) -> dict[str, str]:
 
 def _table_sources(rows: list[list[str]]) -> list[PublishedReference]:
     """Nothing unless the table holds titles and addresses alone."""
-    if rows[0][1:] not in (["Year", "Type", "URL"], ["URL"]):
+    if rows[0][1:] not in (["Year", "Type", "URL"], ["URL"]) or any(len(row) != len(rows[0]) for row in rows):
         return []
     sources = []
-    for title, *details, address in (row for row in rows[1:] if len(row) > 1):
+    for title, *details, address in rows[1:]:
         year, link = _YEAR.fullmatch(details[0]) if details else None, _LINK.fullmatch(address)
         url, is_paper = link[2] if link else address.strip("<>`"), "paper" in " ".join(details)
         sources.append(

@@ -172,8 +172,8 @@ def _config_extra(task: SourceTask, checkout: Checkout) -> dict[str, object]:
         extra[f"{side}_text_stats"] = stats.model_dump(exclude_unset=True)
         mean = getattr(task.text_stats_chars, f"{side}_mean")
         message = (
-            f"{task.id}: `{side}_text_stats` is of {stats.count} texts with a mean of {stats.mean_chars or 0:.2f}, "
-            f"which are not the metadata's (mean {mean or 0:.2f}); it is kept under `extra`"
+            f"{task.id}: `{side}_text_stats` is of {stats.count} texts with a mean of {stats.mean_chars or 0:.5f}, "
+            f"which are not the metadata's (mean {mean or 0:.5f}); it is kept under `extra`"
         )
         checkout.ledger.conflict(checkout.configs.files[task.backing_dataset], message, task.id)
     return extra

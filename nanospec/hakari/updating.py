@@ -11,13 +11,14 @@ from nanospec.core.errors import NanospecError
 from nanospec.core.wording import counted, some_of
 from nanospec.hakari.checkout import Checkout
 from nanospec.hakari.figures import published_figures
+from nanospec.hakari.metadata import conflicts_in
 from nanospec.spec.tasks import Group
 from nanospec.spec.yaml.editing import Edit, edit_spec
 
 
 def figure_edits(specs: Path, names: Iterable[str], checkout: Checkout) -> dict[Group, list[Edit]]:
     """The edits of each group that has a folder. As in `sync`, a figure that is absent or waived stays so."""
-    published = {task.id: task for name in names for task in checkout.tasks[name].values()}
+    published = {task.id: (file, task) for name in names for file, task in checkout.tasks[name].items()}
     folders = [specs / name for name in names if (specs / name).is_dir()]
     if not folders:
         raise NanospecError(
@@ -26,11 +27,14 @@ def figure_edits(specs: Path, names: Iterable[str], checkout: Checkout) -> dict[
     edits: dict[Group, list[Edit]] = {}
     for group in Catalogue(folders).usable().groups:
         for task in (task for task in group.tasks if task.id in published):
-            source = published.pop(task.id)
+            file, source = published.pop(task.id)
+            for conflict in conflicts_in(source):
+                checkout.ledger.conflict(file, conflict, task.id)
             figures = published_figures(source, checkout.config(source))
             edits.setdefault(group, []).append(applied(task, differing_figures(task, figures)))
         edits.setdefault(group, []).append(edit_spec(group.document, group_changes(group)))
     if absent := list(published):
         note = f"No spec exists for {counted(len(absent), 'published task')}: {some_of(absent)}. --update adds none."
         checkout.ledger.notes.append(note)
+    checkout.ledger.notes.append("Only figures were compared. Recipes, corrections and prose are as they were.")
     return edits

@@ -75,6 +75,9 @@ def fetch_dataset(repo: str, revision: str | None, wanted: Wanted = None) -> Pat
     try:
         root, sizes = _with_patience(partial(_download, repo, revision, wanted, offline=constants.HF_HUB_OFFLINE))
     except Exception as error:  # the client's HTTP library, and with it the exceptions, differ by release
+        if cached and getattr(_response(error), "status_code", None) == _TOO_MANY_REQUESTS:
+            _log.warning("the Hub still limits the rate of requests; the cached copy of %s is used", name)
+            return cached
         raise NanospecError(f"cannot fetch {name}: {_cause_and_remedy(error)}") from error
     receipt = json.dumps({"repo": repo, "root": str(root), "sizes": sizes, "tasks": wanted}, indent=1, sort_keys=True)
     for known_as in (root.name, revision):  # a spec may later pin the commit

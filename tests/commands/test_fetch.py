@@ -32,7 +32,7 @@ def test_only_the_selected_tasks_are_fetched_and_the_commit_can_be_pinned(tiny, 
     edit(tiny.group, "{path: data}", "{hub: owner/G}  # mine")
     other = write(tiny.task.with_name("t-2.yaml"), tiny.task.read_text().replace("name: t", "name: t-2"))
     files = {
-        f"{table.parent.name}/{task}-00000-of-00001.jsonl": table.read_bytes()
+        f"{table.parent.name}/{task}-00000-of-00001.jsonl": table.read_bytes() + b"\n" * len(task)  # unlike blobs
         for table in tiny.data.glob("*/t.jsonl")
         for task in ("t", "t-2")
     }

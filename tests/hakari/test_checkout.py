@@ -135,6 +135,15 @@ def test_a_page_becomes_prose_with_placeholders_and_a_contradiction_is_left_for_
     assert (error.rule, error.message[:6]) == ("unmatched-figure", "0.7123")
 
 
+def test_defined_links_and_tables_that_no_card_computes_stay_in_the_prose(checkout):
+    table, sources = "| Hive | Bees |\n|---|---|\n| a | b |", "| Label | URL |\n|---|---|\n| a | b |\n| c (d) |"
+    page = f"See [the guide][g].\n\n## Example Data\n\n{table}\n\n## Public Sources\n\n{sources}"
+    write(checkout.folder / "task_docs/docs/G/t.md", page + "\n\n[g]: https://example.org")
+    prose = checkout.run().spec.prose
+    assert prose.overview == "See [the guide][g].\n\n[g]: https://example.org"
+    assert prose.sections == {"Example Data": table, "Notes on the Sources": sources}
+
+
 def test_an_outside_audit_reaches_the_card_and_unknown_keys_are_kept(checkout, tmp_path):
     audit = {"source_dataset": "owner/train", "source_train_rows_scanned": 4321, "nano_query_rows": 2}
     audit |= {"normalized_exact_query_matches": 2, "risk": "every query leaks"}
@@ -144,6 +153,8 @@ def test_an_outside_audit_reaches_the_card_and_unknown_keys_are_kept(checkout, t
     spec = checkout.run().spec
     assert (spec.provenance.upstream.task, spec.provenance.upstream.revision) == ("Kettle", "abc123")
     assert str(spec.extra["config"]["evaluation_scope"]["include_by_default"]).lower() == "false"
+    assert "leaves out 1 task by default: G/t" in " ".join(checkout.report.notes)
+    assert "no prose, for 1 task: G/t" in " ".join(checkout.report.notes)
     assert nanospec.generate(checkout.specs).ok
     card = (tmp_path / "docs_out/G/t.md").read_text()
     assert all(each in card for each in ("owner/train", "4,321", "every query leaks", "abc123"))
@@ -200,3 +211,5 @@ def test_a_collection_comes_with_its_members_and_is_held_to_them(checkout):
     assert nanospec.validate(checkout.specs).findings == []
     edit(file, "H/t", "H/u")
     assert rules_of(nanospec.validate(checkout.specs)) == ["unknown-member"]
+    edit(file, "name: C", "name: g")
+    assert "duplicate-name" in rules_of(nanospec.validate(checkout.specs))

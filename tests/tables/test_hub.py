@@ -148,6 +148,9 @@ def test_a_rate_limit_is_waited_out_and_one_that_stays_names_the_token(hub, fetc
     hub.refusals = [429] * 2
     assert fetch() == str(fetched_root(REPO, None))
     assert fetch.warnings.count("With HF_TOKEN set") == 2
+    hub.refusals = [429] * 50
+    assert fetch() == str(fetched_root(REPO, None))
+    assert "the cached copy" in fetch.warnings
 
 
 def test_with_the_hub_down_one_request_leads_to_the_cached_copy(hub, fetch):
