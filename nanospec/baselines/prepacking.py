@@ -1,6 +1,7 @@
 """Runs a model's linear layers through oneDNN, on weights that are laid out for it once.
 
-PyTorch's default float32 kernel, MKL's, is slow on AMD's processors. The embeddings are the same to within 1e-6.
+PyTorch's default float32 kernel, MKL's, is the slower one on AMD's processors with AVX-512. The embeddings differ only
+as float32 sums in another order do.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ def gains_from_prepacking(model: Any) -> bool:
     processor = torch.cpu.get_capabilities().get("cpu_name", "") if hasattr(torch.cpu, "get_capabilities") else ""
     return (
         "AMD" in processor
+        and torch.backends.cpu.get_cpu_capability() == "AVX512"
         and hasattr(torch.ops.mkldnn, "_linear_pointwise")  # no public call keeps the weights laid out
         and getattr(settings, "model_type", None) in TRIED_ARCHITECTURES
         and all(each.dtype == torch.float32 and each.device.type == "cpu" for each in model.parameters())

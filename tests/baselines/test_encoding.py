@@ -21,6 +21,11 @@ def model():
 TEXTS = ["short", "a longer text " * 30, "", "ข้าวผัด", "one of middle length " * 4, "word " * 500]
 
 
+def on_processor(monkeypatch, name, instructions):
+    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"cpu_name": name})
+    monkeypatch.setattr("torch.backends.cpu.get_cpu_capability", lambda: instructions)
+
+
 @given(st.lists(st.integers(0, 40_000)), st.integers(1, 40_000))
 def test_a_padded_batch_stays_within_the_budget_unless_it_is_one_text(lengths, budget):
     batches = list(batches_within(lengths, budget))
@@ -43,7 +48,7 @@ def test_the_user_sets_the_budget_and_the_embeddings_keep_their_order(model, mon
 def test_batches_in_pairs_share_the_budget_and_give_the_threads_back(model, monkeypatch):
     import torch
 
-    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"cpu_name": "AMD EPYC 9B45"})
+    on_processor(monkeypatch, "AMD EPYC 9B45", "AVX512")
     monkeypatch.setenv("NANOSPEC_BATCH_TOKENS", "256")
     plain, before, seen = model.encode(TEXTS * 2), torch.get_num_threads(), []
     torch.set_num_threads(2)
@@ -93,9 +98,10 @@ def test_prepacked_layers_give_the_same_states(architecture):
     assert "aten::linear" not in calls
 
 
-def test_only_float32_on_an_amd_processor_is_prepacked(model, monkeypatch):
-    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"cpu_name": "Intel Xeon"})
-    assert not gains_from_prepacking(model)
-    monkeypatch.setattr("torch.cpu.get_capabilities", lambda: {"cpu_name": "AMD EPYC 9B45"})
+def test_only_float32_on_an_amd_processor_with_avx_512_is_prepacked(model, monkeypatch):
+    for other in (("Intel Xeon", "AVX512"), ("AMD EPYC 7B13", "AVX2")):
+        on_processor(monkeypatch, *other)
+        assert not gains_from_prepacking(model)
+    on_processor(monkeypatch, "AMD EPYC 9B45", "AVX512")
     assert gains_from_prepacking(model)
     assert not gains_from_prepacking(model.bfloat16())
