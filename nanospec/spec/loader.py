@@ -58,8 +58,8 @@ def load_specs(paths: Paths = "specs", *, skeletons: bool = False) -> Specs:
 
 def collection_file(folder: Path) -> Path | None:
     """In a group's folder, a file of this name is a task."""
-    files = {file.stem: file for file in _spec_files(folder)}
-    return None if GROUP_STEM in files else files.get(COLLECTION_STEM)
+    names = {name.rpartition(".")[0]: name for name in _listing(folder) if _is_spec_name(name)}
+    return folder / names[COLLECTION_STEM] if COLLECTION_STEM in names and GROUP_STEM not in names else None
 
 
 def load_collection(file: Path, specs: Specs) -> Collection | None:

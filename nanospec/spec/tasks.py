@@ -205,7 +205,7 @@ class Task:
             for name, subset in self.group.subsets.items()
             if isinstance(recipe := subset.recipe, Bm25sRecipe | PyseriniRecipe)
             and recipe.tokenizer
-            and not self.spec.subsets.get(name, SubsetSpec()).recipe
+            and not (name in self.spec.subsets and self.spec.subsets[name].recipe)
         }
 
     def chosen(self, names: Sequence[str], bm25_only: bool) -> list[str]:
