@@ -99,7 +99,9 @@ def lost_values(published, origin, values, *owners):
         if path.startswith("learning.synthetic_data") and any(value in each.split("; ") for each in kept):
             continue
         steps = [path[: step.start()] for step in re.finditer(r"\.|\[|$", path)]
-        if path.endswith((".url", ".doi")) or not any(f"{origin}: {step}" in published.left_out for step in steps):
+        if path.endswith((".url", ".doi", ".authors[]")) or not any(
+            f"{origin}: {step}" in published.left_out for step in steps
+        ):
             yield owners[0].document.path.name, path, value
 
 
