@@ -7,6 +7,7 @@ from functools import cached_property
 from nanospec.core.files import base_name
 from nanospec.core.languages import language_name
 from nanospec.core.wording import command_line, counted, listed
+from nanospec.generator.leakage import leakage_warning
 from nanospec.generator.markdown_prose import MarkdownProse
 from nanospec.generator.measurements import Measurements
 from nanospec.generator.scoreboard import Scoreboard
@@ -21,7 +22,7 @@ from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.models import MeanChars, PositivesPerQuery
 from nanospec.spec.narrative import Provenance, Training
-from nanospec.spec.tasks import Owner, Task, is_markdown, waivers_of
+from nanospec.spec.tasks import Collection, Owner, Task, is_markdown, waivers_of
 from nanospec.tables.dataset import TaskData
 
 
@@ -54,9 +55,24 @@ class Authored:
         text = self._passages.get(("prose", *keys), "")
         if not (text and is_markdown(self._owner)):
             return text
-        passage, home = MarkdownProse(text), self._owner.group if isinstance(self._owner, Task) else self._owner
-        passage.pages = {"index.md", "../index.md", *(f"{task.name}.md" for task in home.tasks if task.group is home)}
+        passage = MarkdownProse(text)
+        passage.pages = self._linkable
         return passage
+
+    @cached_property
+    def _linkable(self) -> set[str]:
+        """The pages that are sure to be written with this one."""
+        home = self._owner.group if isinstance(self._owner, Task) else self._owner
+        folders = {f"../{each.name}/": each for each in home.groups} if isinstance(home, Collection) else {"": home}
+        return {"index.md", "../index.md"} | {
+            f"{folder}{name}.md"
+            for folder, group in folders.items()
+            for name in ("index", *(task.name for task in group.tasks))
+        }
+
+    @cached_property
+    def leakage(self) -> tuple[str, str] | None:
+        return leakage_warning(self.training)
 
     @property
     def sections(self) -> dict[str, str]:
@@ -164,7 +180,9 @@ class Card(Authored):
     def direction(self) -> str:
         if len(self.languages) < 2:
             return ""
-        return "The task is cross-lingual: the queries are in {}, and the documents in {}.".format(*self.languages)
+        sides = ("several languages" if tag == "multilingual" else language_name(tag) for tag in self.task.languages)
+        opening = "The" if "multilingual" in self.task.languages else "The task is cross-lingual: the"
+        return "{} queries are in {}, and the documents in {}.".format(opening, *sides)
 
     @property
     def size(self) -> str:

@@ -82,6 +82,8 @@ class MarkdownProse(str):
 
 
 def _text(content: str) -> str:
+    if content.isspace():
+        return " "
     opening, closing = (" " * content[end].isspace() for end in (slice(1), slice(-1, None)))
     # A `!` would make an image of the link that follows.
     return re.sub("!$", "&#33;", f"{opening}{markdown_text(content)}{closing}")

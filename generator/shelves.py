@@ -31,6 +31,8 @@ class CollectionPage(Shelf):
             card for group in groups for card in group.tasks if declared and card.task not in declared.tasks
         ]
         super().__init__(name, [group.without(self.excluded) for group in groups])
+        if declared and declared.spec.provenance and (credit := declared.spec.provenance.credit):
+            self.credits = list(dict.fromkeys([credit, *self.credits]))
         self.absent = (
             [each for each in declared.spec.groups if each not in {g.name for g in groups}] if declared else []
         )

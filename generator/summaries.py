@@ -8,6 +8,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
 
+from nanospec.core.languages import language_name
 from nanospec.core.wording import counted, listed
 from nanospec.generator.cards import Authored, Card
 from nanospec.generator.scoreboard import NEAR_CEILING, NEAR_FLOOR, Scoreboard
@@ -29,7 +30,8 @@ class Summary:
         self.queries = sum(card.counts.queries for card in cards)
         self.documents = sum(card.counts.documents for card in cards)
         self.positive_qrels = sum(card.counts.positive_qrels for card in cards)
-        self.languages = sorted({language for card in cards for language in card.languages})
+        self._tags = {tag for card in cards for tag in card.task.languages}
+        self.languages = sorted(map(language_name, self._tags - {"multilingual"}))
         self.model_written = [card for card in cards if card.model_written]
         self.credits = list(dict.fromkeys(credit for card in cards for credit in card.credits))
         self.profiles: dict[str, list[CardSubset]] = {}
@@ -42,6 +44,14 @@ class Summary:
         labels = {name: each[0].label for name, each in self.profiles.items()}
         waived = frozenset().union(*(card.scores.waived for card in self.tasks))
         return Scoreboard(weighted_table([card.task for card in self.tasks]), labels, self.queries, waived)
+
+    def languages_in_words(self, most: int | None = None) -> str:
+        """More than `most` are only counted. `multilingual` is no language, so it is neither listed nor counted."""
+        is_long = most is not None and len(self.languages) > most
+        named = counted(len(self.languages), "language") if is_long else ", ".join(self.languages)
+        if "multilingual" not in self._tags:
+            return named
+        return f"{named}, and mixed texts" if named else "Several languages"
 
     def mark(self, count: str) -> str:
         return max((card.mark(count) for card in self.tasks), default="")

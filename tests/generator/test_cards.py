@@ -153,7 +153,37 @@ def test_an_audit_speaks_only_of_its_files_and_none_is_not_clean(project):
     card = project.page("G/t.md")
     assert "0 queries and 1 positive document were found in train.jsonl (1,200 rows" in card
     assert "says nothing about any other training data" in card
+    assert "**Known leakage.** An audit found" in card
     assert "unknown for u:" in project.page("G/index.md")
+
+
+@pytest.mark.parametrize(
+    ("training", "warning"),
+    [
+        ({"outside_audit": {"exact_positives": 1, "near_queries": 2}}, "**Known leakage.**"),
+        ({"outside_audit": {"exact_queries": 0, "near_positives": 2}}, "**Possible leakage.** An outside audit found"),
+        ({"outside_audit": {"risk": "high"}}, "**Possible leakage.** An outside audit gives the risk as: High."),
+        ({"leakage_risk": {"dataset": "o/posts"}}, "**Possible leakage.** o/posts may hold"),
+        ({"outside_audit": {"exact_queries": 0, "near_queries": 0, "risk": "low_risk"}}, None),
+    ],
+)
+def test_evidence_of_leakage_heads_the_page_of_the_spec_that_gives_it(project, training, warning):
+    project.spec("G/t", training=training)
+    project.spec("H/group", training=training)
+    project.spec("C/collection", groups=["G"], training=training)
+    for path in ("G/t.md", "H/index.md", "C/index.md"):
+        top, _, details = project.page(path).partition("\n## Training and Leakage")
+        assert warning in top if warning else "leakage.**" not in top
+        assert "Audited by others" in details or "o/posts" in details
+
+
+def test_multilingual_is_not_named_or_counted_as_a_language(project):
+    project.spec("G/t", language="es", document_language="multilingual")
+    assert "The queries are in Spanish (es), and the documents in several languages." in project.page("G/t.md")
+    assert "| Spanish (es), and mixed texts | 1 |" in project.page("G/index.md")
+    for language in ("de", "fr", "th"):
+        project.spec(f"G/{language}", language=language)
+    assert "| 4 languages, and mixed texts | 4 |" in project.page("index.md")
 
 
 def test_model_written_data_is_labelled_and_credited_on_every_page(project):

@@ -41,3 +41,24 @@ def test_a_task_that_is_left_out_counts_in_no_figure(shelf):
     assert "It leaves out [Ko/old](../Ko/old.md)." in page
     assert "../All/index.md" in shelf.page("Ko/news.md")
     assert "../All/index.md" not in shelf.page("Ko/old.md")
+
+
+def test_links_in_a_row_are_set_apart(shelf):
+    shelf.spec("All/collection", groups=["Ko", "Th"], exclude=["news"])
+    shelf.spec("Both/collection", groups=["Ko"])
+    assert "It leaves out [Ko/news](../Ko/news.md), [Th/news](../Th/news.md).\n" in shelf.page("All/index.md")
+    trail = "[All tasks](../index.md) › [All](../All/index.md) · [Both](../Both/index.md) › [Ko](index.md)"
+    assert trail in shelf.page("Ko/old.md")
+
+
+def test_the_licence_training_and_credit_are_shown(shelf):
+    training = {"leakage_note": "Drop all {{ totals.tasks }}.", "useful_data": ["Headlines"], "evaluation_split": "dev"}
+    page = declare(shelf, licence="ODC-By", training=training, provenance={"credit": "Our <thanks>."})
+    for words in ("Licence: ODC-By", "Drop all 3.", "- Headlines", "| Dev |", "Our &lt;thanks&gt;."):
+        assert words in page
+
+
+def test_prose_links_to_the_members_pages_and_to_no_others(shelf):
+    links = "[a](../Ko/index.md) [b](../Th/law.md) [c](../Ko/old.md)"
+    page = declare(shelf, prose_format="markdown", prose={"overview": f"{links} [d](../Th/gone.md) [e](../G/t.md)"})
+    assert f"{links} d (../Th/gone.md) e (../G/t.md)" in page
