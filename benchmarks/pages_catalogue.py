@@ -30,11 +30,13 @@ if __name__ == "__main__":
     parser.add_argument("beside", type=Path, help="the `nanospec` program of another release, with its `site` extra")
     parser.add_argument("--generate-rounds", type=int, default=9, help="the same for `generate`, which is brief")
     options = parser.parse_args()
+    # With PYTHONPATH on this checkout, the other release's program would run this code.
+    beside: Command = ["/usr/bin/env", "-u", "PYTHONPATH", options.beside]
     with scratch() as folder:
-        timed([options.beside, "import", "hakari", options.shared / "catalogue", "--specs", folder / "figures"])
+        timed([*beside, "import", "hakari", options.shared / "catalogue", "--specs", folder / "figures"])
         timed([*NANOSPEC, "import", "hakari", checkout(options.shared, folder), "--specs", folder / "prose"])
         # The last side has far more to write: the published pages' prose, which the other release cannot import.
-        sides = {"theirs": ([options.beside], "figures"), "ours": (NANOSPEC, "figures"), "prose": (NANOSPEC, "prose")}
+        sides = {"theirs": (beside, "figures"), "ours": (NANOSPEC, "figures"), "prose": (NANOSPEC, "prose")}
         for step, rounds in (("generate", options.generate_rounds), ("site", options.rounds)):
             sources = {name: specs if step == "generate" else f"generate-{name}" for name, (_, specs) in sides.items()}
             turns = (
