@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 
 from nanospec.core.files import base_name
-from nanospec.core.languages import language_name
 from nanospec.core.wording import command_line, counted, listed
+from nanospec.generator.labels import language_label
 from nanospec.generator.leakage import leakage_warning
 from nanospec.generator.markdown_prose import MarkdownProse
 from nanospec.generator.measurements import Measurements
@@ -93,7 +93,7 @@ class Card(Authored):
         self.counts = task.spec.counts
         self.spread = task.spec.positives_per_query or PositivesPerQuery()
         self.lengths = task.spec.mean_chars or MeanChars()
-        self.languages = [language_name(tag) for tag in task.languages]
+        self.languages = [language_label(tag) for tag in task.languages]
         self.language = " → ".join(self.languages)
         self.single_positives = has_single_positives(task)
         self.mean_positives = printing.ratio(self.counts.positive_qrels, self.counts.queries)
@@ -180,7 +180,7 @@ class Card(Authored):
     def direction(self) -> str:
         if len(self.languages) < 2:
             return ""
-        sides = ("several languages" if tag == "multilingual" else language_name(tag) for tag in self.task.languages)
+        sides = (name.replace("Several", "several") for name in self.languages)
         opening = "The" if "multilingual" in self.task.languages else "The task is cross-lingual: the"
         return "{} queries are in {}, and the documents in {}.".format(opening, *sides)
 

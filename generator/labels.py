@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from nanospec.core.languages import language_name
 from nanospec.core.wording import listed
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe, RrfRecipe
 from nanospec.spec.tasks import Subset
@@ -21,6 +22,10 @@ def label_of(subset: Subset) -> str:
 
 def heading_of(subset: Subset) -> str:
     return "Reranking Hybrid" if subset.name == "reranking_hybrid" and not subset.label else label_of(subset)
+
+
+def language_label(tag: str) -> str:
+    return "Several languages" if tag == "multilingual" else language_name(tag)
 
 
 def readable(value: str) -> str:

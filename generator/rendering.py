@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import traceback
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,8 @@ from nanospec.spec.figures import METRIC_LABELS
 
 BUILT_IN = Path(__file__).with_name("templates")
 ABSENT = "–"
+_LOADER = FileSystemLoader(BUILT_IN)
+_ESCAPES = markdown.markdown_text, markdown.svg_text
 
 # A whole fenced block, or else a line.
 _PIECE = re.compile(r"^ *(`{3,})(?s:.*?)\n *\1$|^.*$", re.MULTILINE)
@@ -43,17 +45,15 @@ class Renderer:
 
     def __init__(self, overrides: Path | None) -> None:
         self._overrides = overrides
-        built_in = FileSystemLoader(BUILT_IN)
-        loaders: list[BaseLoader] = [built_in, PrefixLoader({"builtin": built_in})]
-        if overrides is not None:
-            names = built_in.list_templates()
-            if not any((overrides / name).is_file() for name in names):
-                raise NanospecError(f"{overrides} holds no template; give a folder with any of {', '.join(names)}")
-            loaders.insert(0, FileSystemLoader(overrides, encoding="utf-8-sig"))
-        # The sandbox checks every look-up and call, which is slow, and needless where all templates are our own.
-        kind = Environment if overrides is None else ImmutableSandboxedEnvironment
-        self._markdown = _environment(kind, ChoiceLoader(loaders), markdown.markdown_text)
-        self._svg = _environment(kind, ChoiceLoader(loaders), markdown.svg_text)
+        if overrides is None:
+            self._markdown, self._svg = _built_in_environments()
+            return
+        names = _LOADER.list_templates()
+        if not any((overrides / name).is_file() for name in names):
+            raise NanospecError(f"{overrides} holds no template; give a folder with any of {', '.join(names)}")
+        own = FileSystemLoader(overrides, encoding="utf-8-sig")
+        loader = ChoiceLoader([own, _LOADER, PrefixLoader({"builtin": _LOADER})])
+        self._markdown, self._svg = (_environment(ImmutableSandboxedEnvironment, loader, each) for each in _ESCAPES)
 
     def page(self, template: str, **values: object) -> str:
         return _tidied(self._render(self._markdown, template, values))
@@ -70,6 +70,12 @@ class Renderer:
             message = f"{template} cannot be rendered: {type(error).__name__}: {error}"
             remedy = f"mend the template; the built-in ones are in {BUILT_IN}"
             raise InputError([Finding("invalid-template", message, _place(error, self._overrides), remedy)]) from error
+
+
+@cache
+def _built_in_environments() -> list[Environment]:
+    """Compiled once in a process. The sandbox, which checks every look-up and call, is needless for our own."""
+    return [_environment(Environment, _LOADER, each) for each in _ESCAPES]
 
 
 def _place(error: Exception, overrides: Path) -> Location:

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import cached_property
 
-from nanospec.core.languages import language_name
 from nanospec.core.wording import counted, listed
 from nanospec.generator.cards import Authored, Card
+from nanospec.generator.labels import language_label
 from nanospec.generator.scoreboard import NEAR_CEILING, NEAR_FLOOR, Scoreboard
 from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset
 from nanospec.prose import printing
@@ -31,7 +31,7 @@ class Summary:
         self.documents = sum(card.counts.documents for card in cards)
         self.positive_qrels = sum(card.counts.positive_qrels for card in cards)
         self._tags = {tag for card in cards for tag in card.task.languages}
-        self.languages = sorted(map(language_name, self._tags - {"multilingual"}))
+        self.languages = sorted(map(language_label, self._tags - {"multilingual"}))
         self.model_written = [card for card in cards if card.model_written]
         self.credits = list(dict.fromkeys(credit for card in cards for credit in card.credits))
         self.profiles: dict[str, list[CardSubset]] = {}
@@ -51,7 +51,7 @@ class Summary:
         named = counted(len(self.languages), "language") if is_long else ", ".join(self.languages)
         if "multilingual" not in self._tags:
             return named
-        return f"{named}, and mixed texts" if named else "Several languages"
+        return f"{named}, and mixed texts" if named else language_label("multilingual")
 
     def mark(self, count: str) -> str:
         return max((card.mark(count) for card in self.tasks), default="")

@@ -184,6 +184,7 @@ def test_multilingual_is_not_named_or_counted_as_a_language(project):
     for language in ("de", "fr", "th"):
         project.spec(f"G/{language}", language=language)
     assert "| 4 languages, and mixed texts | 4 |" in project.page("index.md")
+    assert "| Spanish (es) → Several languages |" in project.page("index.md")
 
 
 def test_model_written_data_is_labelled_and_credited_on_every_page(project):

@@ -54,7 +54,7 @@ def test_a_record_holds_ids_and_numbers_and_no_text(specs):
     near = json.loads(text)["tasks"]["t"]["near"]["outcomes"]
     assert near["ranks"] == "1 1 1 1 1 1 1 2 10 11 100 0"
     assert near["misses"] == {"q09": "near0", "q10": "near0", "q11": "near0"}
-    assert {key: near["against"]["far"][key] for key in ("wins", "ties", "losses")} == dict(wins=8, ties=3, losses=1)
+    assert [near["against"]["far"][key] for key in ("wins", "ties", "losses")] == [8, 3, 1]
     assert not re.search("moth|answer|What", text)
     nanospec.verify(specs, record=True, subsets=["far"])
     assert (specs / "G/verified.json").read_text() == text
