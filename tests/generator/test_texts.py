@@ -108,11 +108,12 @@ def test_the_commands_of_a_card_and_of_a_finding_run_as_printed(tiny, tmp_path, 
     tiny.task.rename(tiny.task.with_suffix(".yml"))
     task = (tiny.specs / "G").rename(tiny.specs / "my fruit's") / "t.yml"
     nanospec.generate()
-    block, snippet = fences(read(tmp_path / "docs_out"))
+    block, snippet, exports = fences(read(tmp_path / "docs_out"))
     names = {}
     exec(snippet.partition("\nevaluator")[0], names)
     assert len(names["task"].corpus) == 4
     assert [cli(*shlex.split(line)[1:]).code for line in block.splitlines()] == [0, 0]
+    assert [cli(*shlex.split(line, comments=True)[1:]).code for line in exports.splitlines()] == [0, 0]
     edit(task, "documents: 4", "documents: 5")
     (finding,) = (each for each in nanospec.validate().findings if each.rule == "count-mismatch")
     (printed,) = [part for part in finding.help.split("`") if part.startswith("nanospec sync")]
