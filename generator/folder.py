@@ -51,7 +51,7 @@ class PagesFolder:
         written = []
         for path, content in self.expected.items():
             if self._read(path) != content:
-                write_atomically(self.out / path, content)
+                write_atomically(self.out / path, content, durable=False)
                 written.append(self.out / path)
         left = [replace(self._orphaned(path), severity="warning") for path in orphans if self.out / path not in removed]
         return written, removed, capped(left, by_file=False)

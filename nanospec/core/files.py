@@ -42,15 +42,19 @@ def cannot_write(path: Path, error: OSError) -> NanospecError:
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path to write; it takes the place of `path` only if the block ends well."""
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """Yield a scratch path to write; it takes the place of `path` only if the block ends well.
+
+    A file that can be made again need not be `durable`, which waits for the disk.
+    """
     target = Path(os.path.realpath(path))
     partial = partial_beside(target)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         yield partial
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
+        if durable:
+            with partial.open("rb+") as written:
+                os.fsync(written.fileno())
         if target.exists():
             shutil.copymode(target, partial)
         partial.replace(target)
@@ -61,8 +65,8 @@ def replacing(path: Path) -> Iterator[Path]:
             partial.unlink()
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    with replacing(path) as partial:
+def write_atomically(path: Path, content: str | bytes, *, durable: bool = True) -> None:
+    with replacing(path, durable=durable) as partial:
         partial.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
 
 
