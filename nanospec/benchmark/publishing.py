@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import StrPath
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report, Result
+from nanospec.core.wording import command_line
 from nanospec.generator.folder import PagesFolder
 from nanospec.generator.pages import Page, catalogue_pages, collisions, group_pages
 from nanospec.generator.rendering import Renderer
@@ -28,7 +30,7 @@ from nanospec.spec.loader import (
 )
 from nanospec.spec.tasks import Collection, Group, Task
 from nanospec.tables.dataset import TaskData
-from nanospec.validators.registry import prose_rules, setting_rules
+from nanospec.validators.registry import data_rules, prose_rules, setting_rules
 
 PAGES_FOLDER = "docs_out"
 PAGES_WITH_TEXTS = "docs_texts"
@@ -71,10 +73,9 @@ def publish(
             os.path.normpath(root / os.pardir / (PAGES_WITH_TEXTS if texts else PAGES_FOLDER)) if out is None else out
         )
         homes.setdefault(home, {})[root] = whole
+    quotable = partial(_quotable, texts, report)
     try:
-        folders = [
-            _plan(specs, roots, home, renderer, report, texts or (lambda _: None)) for home, roots in homes.items()
-        ]
+        folders = [_plan(specs, roots, home, renderer, report, quotable) for home, roots in homes.items()]
     except InputError as error:
         report.findings += error.findings
         return report
@@ -89,6 +90,17 @@ def publish(
             report.removed += removed
             report.findings += warnings
     return report
+
+
+def _quotable(texts: DataOf | None, report: Report, task: Task) -> TaskData | None:
+    """Texts that have changed since the record would stand beside measurements of other texts."""
+    data = texts(task) if texts else None
+    if data and any(data_rules.only("stale-record").run(task.id, task, data)):
+        advice = command_line("validate", task.document.path)
+        reason = f"its data is not what `verify --record` measured, so none of it is quoted; run `{advice}`"
+        report.results.append(Result(task.id, None, "texts", "not_run", reason=reason))
+        return None
+    return data
 
 
 def _unprintable(specs: Specs) -> list[Finding]:

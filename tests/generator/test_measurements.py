@@ -112,9 +112,12 @@ def test_a_miss_shows_its_query_its_positive_and_what_outranked_it(specs):
     assert "moth" not in card(specs)
 
 
-def test_a_miss_is_not_quoted_from_other_tables_than_the_recorded_ones(specs):
+def test_nothing_is_quoted_from_other_tables_than_the_recorded_ones(specs):
     edit(specs / "G/data/queries/t.jsonl", "What does q10 ask?", "Another question.")
-    assert "#### Miss" not in card(specs, with_texts=True)
+    assert "<blockquote" not in card(specs, with_texts=True)
+    (result,) = nanospec.generate(specs, with_texts=True).results
+    assert (result.task, result.status) == ("G/t", "not_run")
+    assert "is not what `verify --record` measured" in result.reason
 
 
 def test_a_score_that_hangs_on_ties_says_so(tiny):
