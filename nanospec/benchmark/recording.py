@@ -27,7 +27,6 @@ def update_records(group: Group, fresh: Mapping[Task, Mapping[str, Record | None
         for subset in (subset for subset, record in records.items() if earlier[subset] and not record):
             logging.getLogger("nanospec").warning("%s: `%s` does not hold, so its record is removed", task.id, subset)
         tasks[task.name] = {subset: record for subset, record in records.items() if record and record.checks}
-        tasks[task.name] = with_matchups(tasks[task.name]) if fresh.get(task) else tasks[task.name]
     checked = {(task.name, subset) for task, records in fresh.items() for subset in records if task.group is group}
     with locked(group.folder):
         # Another command may have recorded, or removed a record, since the group was loaded.
@@ -37,6 +36,8 @@ def update_records(group: Group, fresh: Mapping[Task, Mapping[str, Record | None
             if now != group.records.get(name, {}).get(subset) and (name, subset) not in checked:
                 others = {key: record for key, record in tasks.get(name, {}).items() if key != subset}
                 tasks[name] = others | ({subset: now} if now else {})
+        # Only now are the rivals known.
+        tasks |= {task.name: with_matchups(tasks[task.name]) for task in group.tasks if fresh.get(task)}
         updated = Records(tasks={name: records for name, records in tasks.items() if records})
         path = group.folder / RECORD_FILE
         if updated.tasks or path.exists():

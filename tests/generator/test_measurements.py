@@ -9,6 +9,8 @@ import pytest
 from support import REPO, Tiny, edit, write
 
 import nanospec
+from nanospec.benchmark.recording import update_records
+from nanospec.spec.loader import load_specs
 
 # The rank of each query's one positive; 0 where the list lacks it.
 RANKS = {"near": [1, 1, 1, 1, 1, 1, 1, 2, 10, 11, 100, 101], "far": [2, 2, 3, 3, 4, 4, 5, 3, 10, 10, 30, 0]}
@@ -58,6 +60,15 @@ def test_a_record_holds_ids_and_numbers_and_no_text(specs):
     assert not re.search("moth|answer|What", text)
     nanospec.verify(specs, record=True, subsets=["far"])
     assert (specs / "G/verified.json").read_text() == text
+
+
+def test_profiles_that_two_commands_record_at_once_are_set_against_each_other(specs):
+    path, records = specs / "G/verified.json", load_specs(specs).groups[0].records["t"]
+    whole = path.read_text()
+    path.unlink()
+    for name, group in [(name, load_specs(specs).groups[0]) for name in RANKS]:
+        update_records(group, {group.tasks[0]: {name: records[name]}})
+    assert path.read_text() == whole
 
 
 def test_a_card_tells_ranks_wins_and_misses_with_no_data_at_hand(specs):
