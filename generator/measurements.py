@@ -46,7 +46,7 @@ class Measured:
         whole, missed = sum(self.bands), sum(lower)
         if first == whole:
             return "It puts a positive first for every query."
-        opening = f"It puts a positive first for {first:,} of {counted(whole, 'query')}"
+        opening = f"It puts a positive first for {format(first, ',') if first else 'none'} of {counted(whole, 'query')}"
         return f"{opening}, " + (f"and leaves {missed:,} without one in its top 10." if missed else "and misses none.")
 
     def rank_in(self, missed: str) -> str:
@@ -124,6 +124,15 @@ class Measurements:
             for each in self.profiles.values()
         )
         return f"Queries whose first positive is at rank {listed(BANDS)}. {'; '.join(rows)}"
+
+    def short_lists(self) -> str:
+        """A positive past the end of a short list is charted as beyond the top 100, though it may lie within."""
+        by_depth: dict[int, list[str]] = {}
+        for each in self.profiles.values():
+            if each.profile.subset.depth < RECALL_CUTOFF and each.bands[-1]:
+                by_depth.setdefault(each.profile.subset.depth, []).append(each.profile.label)
+        ends = [f"rank {depth} for {listed(labels)}" for depth, labels in by_depth.items()]
+        return f"“Beyond” is past the end of the lists, which is {'; '.join(ends)}." if ends else ""
 
     def matchups(self) -> list[str]:
         """Each pair once, from the side of the better."""

@@ -85,6 +85,15 @@ def test_a_card_tells_ranks_wins_and_misses_with_no_data_at_hand(specs):
     chart = ElementTree.parse(specs.parent / "docs_out/G/charts/t~ranks.svg")
     assert {"7 · 2 · 2 · 1", "0 · 10 · 1 · 1"} <= {element.text for element in chart.iter()}
     assert "Near: 7, 2, 2, 1; Far: 0, 10, 1, 1" in page
+    assert "It puts a positive first for none of 12 queries" in page
+    assert "p is of a paired randomisation test." in page
+    assert "“Beyond”" not in page
+
+
+def test_a_card_says_where_short_lists_end_and_that_p_is_corrected(sample):
+    page = (nanospec.generate(sample.parent).folders[0] / "NanoSample/en_household.md").read_text(encoding="utf-8")
+    assert "“Beyond” is past the end of the lists, which is rank 20 for Hybrid." in page
+    assert "with Holm's correction." in page
 
 
 def test_a_lead_on_one_query_is_not_significant(specs):
