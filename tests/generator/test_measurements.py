@@ -9,6 +9,8 @@ import pytest
 from support import REPO, Tiny, edit, write
 
 import nanospec
+from nanospec.benchmark.recording import update_records
+from nanospec.spec.loader import load_specs
 
 # The rank of each query's one positive; 0 where the list lacks it.
 RANKS = {"near": [1, 1, 1, 1, 1, 1, 1, 2, 10, 11, 100, 101], "far": [2, 2, 3, 3, 4, 4, 5, 3, 10, 10, 30, 0]}
@@ -60,6 +62,15 @@ def test_a_record_holds_ids_and_numbers_and_no_text(specs):
     assert (specs / "G/verified.json").read_text() == text
 
 
+def test_profiles_that_two_commands_record_at_once_are_set_against_each_other(specs):
+    path, records = specs / "G/verified.json", load_specs(specs).groups[0].records["t"]
+    whole = path.read_text()
+    path.unlink()
+    for name, group in [(name, load_specs(specs).groups[0]) for name in RANKS]:
+        update_records(group, {group.tasks[0]: {name: records[name]}})
+    assert path.read_text() == whole
+
+
 def test_a_card_tells_ranks_wins_and_misses_with_no_data_at_hand(specs):
     shutil.rmtree(specs / "G/data")
     page = card(specs)
@@ -74,6 +85,15 @@ def test_a_card_tells_ranks_wins_and_misses_with_no_data_at_hand(specs):
     chart = ElementTree.parse(specs.parent / "docs_out/G/charts/t~ranks.svg")
     assert {"7 · 2 · 2 · 1", "0 · 10 · 1 · 1"} <= {element.text for element in chart.iter()}
     assert "Near: 7, 2, 2, 1; Far: 0, 10, 1, 1" in page
+    assert "It puts a positive first for none of 12 queries" in page
+    assert "p is of a paired randomisation test." in page
+    assert "“Beyond”" not in page
+
+
+def test_a_card_says_where_short_lists_end_and_that_p_is_corrected(sample):
+    page = (nanospec.generate(sample.parent).folders[0] / "NanoSample/en_household.md").read_text(encoding="utf-8")
+    assert "“Beyond” is past the end of the lists, which is rank 20 for Hybrid." in page
+    assert "with Holm's correction." in page
 
 
 def test_a_lead_on_one_query_is_not_significant(specs):
@@ -112,9 +132,12 @@ def test_a_miss_shows_its_query_its_positive_and_what_outranked_it(specs):
     assert "moth" not in card(specs)
 
 
-def test_a_miss_is_not_quoted_from_other_tables_than_the_recorded_ones(specs):
+def test_nothing_is_quoted_from_other_tables_than_the_recorded_ones(specs):
     edit(specs / "G/data/queries/t.jsonl", "What does q10 ask?", "Another question.")
-    assert "#### Miss" not in card(specs, with_texts=True)
+    assert "<blockquote" not in card(specs, with_texts=True)
+    (result,) = nanospec.generate(specs, with_texts=True).results
+    assert (result.task, result.status) == ("G/t", "not_run")
+    assert "is not what `verify --record` measured" in result.reason
 
 
 def test_a_score_that_hangs_on_ties_says_so(tiny):
