@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -54,6 +55,17 @@ def command(*arguments):
 def spawn(*arguments, **options):
     done = subprocess.run(command(*arguments), capture_output=True, text=True, timeout=600, check=False, **options)
     return Ran(done.returncode, done.stdout, done.stderr)
+
+
+def full_after(size):
+    """For `preexec_fn`: writes past this many bytes fail, as on a disk that fills up."""
+    import resource
+
+    def limit():
+        os.environ["PYTHONDONTWRITEBYTECODE"] = "1"  # Python would keep a cut .pyc, and fail on it ever after
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    return limit
 
 
 def wait_until(condition, seconds=180):

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from support import REPO, SAMPLE, cli, command, edit, spawn, wait_until
+from support import REPO, SAMPLE, cli, command, edit, full_after, spawn, wait_until
 
 import nanospec
 
@@ -17,13 +17,6 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's si
 def contents(folder):
     files = [file for file in folder.rglob("*") if file.is_file()]
     return {file.relative_to(folder): file.read_bytes() for file in files if ".partial" not in str(file)}
-
-
-def full_after(size):
-    """Writes past this many bytes fail, as on a disk that fills up."""
-    import resource
-
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 def start(*arguments):

@@ -1,13 +1,12 @@
 """`new`, from the command line to a group that passes `check`. The texts here are model-written."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
 
 import pytest
-from support import MINILM, SAMPLE, SHARED, cli, edit, needs_shared, rules_of, write, write_jsonl
+from support import MINILM, SAMPLE, SHARED, cli, edit, full_after, needs_shared, rules_of, write, write_jsonl
 
 import nanospec
 from nanospec.core.errors import NanospecError
@@ -278,9 +277,7 @@ def test_a_kill_leaves_no_half_group(tmp_path, tiny, source, group, ending):
 @pytest.mark.parametrize("group", ["G", "H"])
 def test_a_full_disk_leaves_no_half_group(tiny, source, group):
     before = snapshot(tiny.specs)
-    process = start(
-        group, tiny.specs, f"a={source}", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (900, 900))
-    )
+    process = start(group, tiny.specs, f"a={source}", preexec_fn=full_after(900))
     assert b"Check the free space" in process.communicate()[1]
     assert process.returncode == 2
     assert snapshot(tiny.specs) == before

@@ -1,12 +1,11 @@
 """A command replaces only what nanospec wrote for the same purpose."""
 
 import json
-import resource
 import shutil
 import subprocess
 
 import pytest
-from support import SHARED, cli, command, needs_shared, spawn, write
+from support import SHARED, cli, command, full_after, needs_shared, spawn, write
 
 import nanospec
 from nanospec.benchmark.catalogue import Catalogue
@@ -129,7 +128,7 @@ def test_a_failed_import_leaves_nothing(tmp_path, exists):
     (tmp_path / "out" / ("specs" if exists else "")).mkdir(parents=True)
     ran = spawn(
         *("import", "hakari", tmp_path / "metadata", "--examples", "--specs", tmp_path / "out/specs"),
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
+        preexec_fn=full_after(2000),
     )
     assert ran.code == 2
     assert [path.name for path in (tmp_path / "out").rglob("*")] == ["specs"] * exists
