@@ -16,6 +16,13 @@ from nanospec.tables.formats import jsonl
 from nanospec.tables.trec_ids import escape_id
 
 SCRIPT = "pyserini.sh"
+_RELEASE = "2.3.0"
+# The `python` at hand may well be nanospec's own, whose later Pyserini calls the network as it is imported.
+_CHECK_RELEASE = (
+    f"""python -c 'import importlib.metadata as m, sys; sys.exit(m.version("pyserini") != "{_RELEASE}")' \\\n"""
+    f"""  2>/dev/null || {{ echo "$0 needs pyserini=={_RELEASE}; activate an environment that has it." >&2; exit 2; }}"""
+)
+_NO_TELEMETRY = "export ORT_DISABLE_TELEMETRY=1  # Pyserini imports ONNX Runtime, which reports to its maker by default"
 _BEYOND_LUCENE = {
     Bm25sRecipe: "its tokens and its BM25 are bm25s', and Lucene has other analyzers and rounds each document's length",
     DenseRecipe: "it needs a sentence-transformers model's own pooling, prompts and length",
@@ -36,9 +43,9 @@ def write_script(exported: Exported, output: Output) -> None:
             comments.append(f"# Stock Pyserini cannot rerun {name}: {reason}.")
             note = f"{task.group.name}: stock Pyserini cannot rerun `{name}`: {reason}"
             output.notes += [note] * (note not in output.notes)
-    lines = ["#!/bin/sh", f"# {task.id}, with the commands of Pyserini 2.3.0.", *comments]
+    lines = ["#!/bin/sh", f"# {task.id}, with the commands of Pyserini {_RELEASE}.", *comments]
     if commands:
-        lines += ["set -eu", 'cd "$(dirname "$0")"', *commands]
+        lines += ["set -eu", _CHECK_RELEASE, _NO_TELEMETRY, 'cd "$(dirname "$0")"', *commands]
     else:
         lines += ["echo 'No subset has a recipe for stock Pyserini; this file says why.' >&2", "exit 2"]
     write_atomically(output.path(task.name, SCRIPT), "\n".join(lines) + "\n")

@@ -1,6 +1,7 @@
 """Exports, read by the real clients and by `new`. The texts here are model-written."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -156,6 +157,12 @@ def test_the_pyserini_script_follows_each_recipe_or_says_why_it_cannot(tmp_path,
         "--k1 1.2 --b 0.3 --hits 7",
     ):
         assert told in script.read_text("utf-8")
+    # A `python` with the standard library alone, and a record of another release: there is no Pyserini to start.
+    write(tmp_path / "bin/python", f'#!/bin/sh\nexec "{sys.executable}" -S "$@"\n').chmod(0o755)
+    write(tmp_path / "lib/pyserini-2.5.0.dist-info/METADATA", "Name: pyserini\nVersion: 2.5.0\n")
+    other = {"PATH": f"{tmp_path / 'bin'}:{os.defpath}", "PYTHONPATH": str(tmp_path / "lib")}
+    done = subprocess.run(["sh", script], env=other, capture_output=True, text=True, check=False)
+    assert (done.returncode, "needs pyserini==2.3.0" in done.stderr) == (2, True)
     edit(tiny.group, ", recipe: {engine: pyserini, k1: 1.2, b: 0.3}", "")
     nanospec.export(tiny.specs, to="trec", out=tmp_path / "out", overwrite=True)
     done = subprocess.run(["sh", script], capture_output=True, text=True, check=False)
