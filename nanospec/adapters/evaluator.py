@@ -35,6 +35,7 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
         self.tasks, self.name, self.metrics, self.rerank = tasks, check_name(name), metrics, rerank
         self.prompts: dict[str, object] = {side: text for side, text in prompts.items() if text is not None}
         self.primary_metric = f"{name}_{metrics[0]}"
+        self._warned: set[str] = set()  # a training calls it many times
         # Read now, so that a fault shows before the training and not in it.
         self.candidates = {loaded: checked_candidates(loaded, rerank) for loaded in tasks if rerank is not None}
 
@@ -60,7 +61,9 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
         scorer = Scorer(self.metrics, loaded.data, task.recall, task.exclude_self_matches)
         answer = ScoredAnswer(ranked, scorer, Location(task.document.path))
         for finding in answer_rules.run(task.id, answer):
-            _log.warning("%s: %s", task.id, finding.message)
+            if (warning := f"{task.id}: {finding.message}") not in self._warned:
+                self._warned.add(warning)
+                _log.warning("%s", warning)
         return answer.values.means
 
     def get_config_dict(self) -> dict[str, object]:

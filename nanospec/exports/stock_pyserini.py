@@ -20,7 +20,7 @@ _RELEASE = "2.3.0"
 # The `python` at hand may well be nanospec's own, whose later Pyserini calls the network as it is imported.
 _CHECK_RELEASE = (
     f"""python -c 'import importlib.metadata as m, sys; sys.exit(m.version("pyserini") != "{_RELEASE}")' \\\n"""
-    f"""  2>/dev/null || {{ echo "$0 needs pyserini=={_RELEASE}; activate an environment that has it." >&2; exit 2; }}"""
+    f"""  2>/dev/null || {{ echo "$0 needs pyserini=={_RELEASE}; activate its environment." >&2; exit 2; }}"""
 )
 _NO_TELEMETRY = "export ORT_DISABLE_TELEMETRY=1  # Pyserini imports ONNX Runtime, which reports to its maker by default"
 _BEYOND_LUCENE = {

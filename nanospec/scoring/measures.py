@@ -27,9 +27,10 @@ _GREATEST = 1_000_000
 _EXAMPLES = "write it as ir-measures does, such as nDCG@10, RR@10, AP, R@100 or P(rel=2)@5"
 
 
-def checked_metrics(asked: str | Iterable[object] | None) -> tuple[str, ...]:
-    """The names as they were typed. With none, the reference figures."""
-    names = tuple(dict.fromkeys(map(str, [asked] if isinstance(asked, str) else asked or METRICS)))
+def checked_metrics(asked: object) -> tuple[str, ...]:
+    """The names, as typed, of one metric or several. With none, the reference figures."""
+    several = asked if isinstance(asked, Iterable) and not isinstance(asked, str) else [] if asked is None else [asked]
+    names = tuple(dict.fromkeys(map(str, several))) or tuple(METRICS)
     for name in names:
         if name not in METRICS:
             _measure(name)

@@ -240,8 +240,10 @@ class Evaluation(Scoreboard):
         return str(self.system.get("name", "your system"))
 
     def __repr__(self) -> str:
-        tables: list[Table] = [*(self.means[::2] or self.results)]
-        scores = f"{_brief(tables[0].scores)}; " if len(tables) == 1 and tables[0].scores else ""
+        scored = [result for result in self.results if result.scores]
+        whole: list[Table] = [*(mean for mean in self.means if len(mean.tasks) == len(scored))]
+        whole += scored if len(scored) == 1 else []
+        scores = f"{_brief(whole[0].scores)}; " if whole else ""
         return f"<Evaluation of {self.system.get('name', self.system.get('model', 'runs'))}: {scores}{self._extent()}>"
 
     def _scored_tasks(self) -> list[bool]:

@@ -114,7 +114,7 @@ def _table(board: Board, seed: int) -> Table:
     intervals, differences = board.estimate([_OWN], [(_OWN, name) for name in subsets if board.measured(name)], seed)
 
     def reference(name: str) -> Reference:
-        depth = min(task.subsets[name].depth for task in board.tasks if name in task.subsets)
+        depth = board.declared_depth(name)
         if not (rows := board.measured(name)):
             return Reference(name, depth, board.declared(name), tested=False, reason=board.absence(name))
         per_query = rows[0].values.per_query if len(rows) == 1 else {}

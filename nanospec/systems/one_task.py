@@ -19,7 +19,7 @@ from nanospec.validators.runs import Ranked, ScoredAnswer, answer_rules, run_rul
 # Raises UnavailableError if the task lacks something, and any other NanospecError if the system failed.
 System = Callable[[LoadedTask], Ranked]
 
-_UNUSABLE = "a file cannot be used; see the findings"
+_UNUSABLE = "an input cannot be used; see the findings"
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def records_of(result: Scoreboard, per_query: bool) -> list[Record]:
     rows = list(_compared(result) if isinstance(result, Comparison) else _evaluated(result))
     if per_query:
         return [
-            {"task": row["task"], "system": row["system"], "query": query, **scores}
+            {key: row[key] for key in ("task", "system", "reference")} | {"query": query, **scores}
             for row, by_query in rows
             for query, scores in by_query.items()
         ]

@@ -77,6 +77,9 @@ class Board:
         profiles = ({key: float(score) for key, score in task.scores(subset).items()} for task in self.tasks)
         return self.mean([{metric: own[metric] for metric in self.metrics if metric in own} for own in profiles])
 
+    def declared_depth(self, subset: str) -> int:
+        return min(task.subsets[subset].depth for task in self.tasks if subset in task.subsets)
+
     def absence(self, name: str) -> str:
         rows = [scored.rows.get(name, "no such subset") for scored in self.tasks.values()]
         reasons = [row for row in rows if isinstance(row, str)]

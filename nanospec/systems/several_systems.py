@@ -9,6 +9,7 @@ from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.errors import NanospecError
 from nanospec.core.report import Report
 from nanospec.core.wording import choose_from, quoted, some_of
+from nanospec.scoring.measures import depth_needed
 from nanospec.spec.tasks import Task
 from nanospec.systems.all_tasks import NONE_COULD_BE, notes_on, reference_names, score_tasks
 from nanospec.systems.evaluation import Comparison, MeanStanding, Standing, TaskStanding
@@ -109,8 +110,11 @@ def _standings(board: Board, contest: Contest, seed: int) -> Iterator[Standing]:
                 depth=board.depth(name),
                 shallow=board.shallow(name),
             )
-        else:
-            declared = board.declared(subsets[name]) if name in subsets else {}
+        elif name in subsets and (declared := board.declared(subsets[name])):
+            depth = board.declared_depth(subsets[name])
+            shallow = [metric for metric in declared if depth < depth_needed(metric)]
             yield Standing(
-                **known, status="declared" if declared else "not_scored", reason=board.absence(name), scores=declared
+                **known, status="declared", reason=board.absence(name), scores=declared, depth=depth, shallow=shallow
             )
+        else:
+            yield Standing(**known, status="not_scored", reason=board.absence(name))

@@ -81,11 +81,12 @@ def test_a_trainer_logs_the_evaluators_metric(tiny, small, tmp_path):
     assert "nanospec_ndcg@10" in (tmp_path / "model/checkpoint-6/README.md").read_text("utf-8")
 
 
-def test_a_collapsed_model_is_warned_of(tiny, small, caplog):
+def test_a_collapsed_model_is_warned_of_once(tiny, small, caplog):
     next(small.parameters()).data.fill_(1)
+    evaluator = nanospec.sentence_transformers_evaluator(tiny.task)
     with caplog.at_level(logging.WARNING, "nanospec"):
-        nanospec.sentence_transformers_evaluator(tiny.task)(small)
-    assert "tied scores decide" in caplog.text
+        assert evaluator(small) == evaluator(small)
+    assert caplog.text.count("tied scores decide") == 1
 
 
 def test_the_evaluator_takes_the_models_prompts_unless_given_others(tiny, small):

@@ -103,6 +103,27 @@ def test_a_system_may_have_a_references_name(tiny):
         ("bm25", 1),
         ("bm25 (reference)", 0.8066),
     ]
+    frame = nanospec.evaluate(tiny.task, model=lambda _, documents: [*documents], name="bm25").to_dataframe(True)
+    assert list(frame["reference"]) == [False, False, True, True]
+
+
+def test_a_metric_may_be_one_of_ir_measures_objects(tiny):
+    assert nanospec.score(tiny.task, ASTRAY, metrics=ir_measures.RR @ 10).results[0].scores == {"RR@10": 0.625}
+
+
+def test_a_shallow_reference_is_marked_without_its_lists(tiny):
+    shutil.rmtree(tiny.data / "bm25")
+    comparison = nanospec.compare(tiny.task, {"perfect": PERFECT})
+    reference = comparison.results[1]
+    assert (reference.status, reference.depth, "recall@100" in reference.shallow) == ("declared", 3, True)
+    assert "declared, depth 3" in comparison.to_markdown()
+
+
+def test_one_groups_mean_does_not_stand_for_two_groups(tiny):
+    runs = {name: nanospec.load(SAMPLE / f"{name}.yaml").candidates("dense") for name in ("en_science", "th_everyday")}
+    shutil.copytree(SAMPLE, tiny.specs / SAMPLE.name)
+    assert "ndcg@10" in repr(nanospec.score(tiny.specs, runs))
+    assert "ndcg@10" not in repr(nanospec.score(tiny.specs, runs | {"t": PERFECT}))
 
 
 def test_means_span_groups_and_only_the_tasks_that_every_system_has(tiny):
