@@ -11,6 +11,7 @@ from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths
 from nanospec.spec.yaml.editing import edit_spec
 from nanospec.tables.hub import fetch_dataset
+from nanospec.tables.locate import NONRELEVANT
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def fetch(paths: Paths = "specs", *, pin: bool = False) -> list[Fetched]:
     catalogue, outcomes = Catalogue(paths, skeletons=True).usable(), []
     for group in catalogue.groups:
         if (source := group.spec.data) and source.hub:
-            wanted = {task.name: task.tables for task in catalogue.tasks if task.group is group}
+            wanted = {task.name: [*task.tables, NONRELEVANT] for task in catalogue.tasks if task.group is group}
             try:
                 with progress.step(f"Fetching {source.hub}"):
                     root = fetch_dataset(source.hub, source.revision, wanted)

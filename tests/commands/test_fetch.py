@@ -3,6 +3,8 @@ import shutil
 from hub_server import HubServer
 from support import cli, edit, spawn, write
 
+import nanospec
+
 
 def test_fetched_data_is_found_at_the_specs_revision_without_the_network(tiny, tmp_path):
     edit(tiny.group, "{path: data}", "{hub: owner/G, revision: v1}")
@@ -46,3 +48,14 @@ def test_only_the_selected_tasks_are_fetched_and_the_commit_can_be_pinned(tiny, 
         assert spawn("fetch", other, env=hub.environment(tmp_path / "home")).code == 0
     assert len(hub.downloads) == len(files)
     assert cli("validate", tiny.specs, "--require-data").code == 0
+
+
+def test_an_uploaded_export_is_fetched_with_its_judgments_of_grade_zero(tiny, tmp_path):
+    tiny.qrels(("q1", "d1", 1), ("q1", "d3", 0), ("q2", "d2", 1), ("q2", "d4", 1))
+    qrels = nanospec.load(tiny.task).qrels
+    nanospec.export(tiny.specs, to="hub", out=tmp_path / "out")
+    edit(tiny.group, "{path: data}", "{hub: owner/G}")
+    with HubServer() as hub:
+        hub.publish_folder("owner/G", tmp_path / "out/G")
+        assert spawn("fetch", tiny.specs, env=hub.environment(tmp_path / "home")).code == 0
+    assert nanospec.load(tiny.task).qrels == qrels
