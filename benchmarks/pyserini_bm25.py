@@ -33,6 +33,7 @@ TASKS = [f"t{number}" for number in range(10)]
 
 
 def install_stock(folder: Path) -> Path:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Pyserini imports ONNX Runtime
     subprocess.run(["uv", "venv", "--quiet", "--no-config", "--python", sys.executable, folder], check=True)
     subprocess.run(["uv", "pip", "install", "--quiet", "--no-config", "--python", folder, STOCK_RELEASE], check=True)
     return folder / "bin/python"

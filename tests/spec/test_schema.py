@@ -5,6 +5,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import REPO, SAMPLE, cli, edit
@@ -127,3 +128,8 @@ def test_every_key_is_described(kind):
     schema = nanospec.schema(kind)
     for model in (schema, *schema["$defs"].values()):
         assert [key for key, value in model["properties"].items() if "description" not in value] in ([], ["engine"])
+
+
+@pytest.mark.parametrize("text", ["\n", "a\n\n", "a\n\u2028", "\u2028\n", "a\nb\n"])
+def test_keys_can_follow_a_text_that_ends_in_blank_lines(text):
+    assert yaml.safe_load(dump_yaml({"a": text}) + dump_yaml({"b": 1})) == {"a": text, "b": 1}

@@ -77,10 +77,14 @@ def _represent_decimal(dumper: Any, figure: Decimal) -> Any:
     return dumper.represent_scalar(f"tag:yaml.org,2002:{'float' if '.' in written else 'int'}", written)
 
 
+def _represent_text(dumper: Any, text: str) -> Any:
+    # A block that ends in a blank line would close the document with `...`, and nothing could be put after it.
+    style = None if "\n" not in text else "|" if text.splitlines()[-1] else '"'
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
 _Dumper.add_representer(Decimal, _represent_decimal)
-_Dumper.add_representer(
-    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-)
+_Dumper.add_representer(str, _represent_text)
 _Dumper.add_representer(
     dict, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data.items(), _fits_one_line(data))
 )
