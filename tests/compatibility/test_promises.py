@@ -40,7 +40,8 @@ def python_interface():
             place = "" if each.kind is each.KEYWORD_ONLY else f"{position}: "
             yield f"python {name}({place}{each.name}{'' if each.default is each.empty else f'={each.default!r}'})"
     for record in build_reference.public_records():
-        yield from (f"python {record.__name__}.{member}" for member in build_reference.members_of(record))
+        for base in (each for each in record.__mro__ if each.__module__.startswith("nanospec")):
+            yield from (f"python {record.__name__}.{member}" for member in build_reference.members_of(base))
 
 
 def command_interface():
@@ -53,7 +54,7 @@ def command_interface():
 
 
 def key_interface():
-    for schema in map(nanospec.schema, ("group", "task", "config")):
+    for schema in map(nanospec.schema, ("group", "task", "config", "collection")):
         for model in (schema, *schema["$defs"].values()):
             yield from (f"key {model['title']}.{key}" for key in model["properties"])
 
@@ -103,6 +104,8 @@ def scores_interface(tiny):
     yield from fields_in(cli("score", tiny.specs, *runs, "--format", "json").json, "json score ")
     yield from fields_in(cli("evaluate", tiny.specs, "--model", MINILM, "--format", "json").json, "json evaluate ")
     yield from fields_in(reranked.to_dict(), "json evaluate ")
+    compared = nanospec.compare(tiny.specs, {"mine": runs}, baseline="bm25", losses=1)
+    yield from fields_in(compared.to_dict(), "json compare ")
 
 
 def template_interface(tiny):
