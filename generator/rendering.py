@@ -24,7 +24,7 @@ from markupsafe import Markup
 from nanospec.core import markdown
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
-from nanospec.core.wording import counted
+from nanospec.core.wording import command_line, counted
 from nanospec.generator.labels import readable, shortened
 from nanospec.generator.markdown_prose import MarkdownProse
 from nanospec.prose import printing
@@ -123,6 +123,7 @@ def _environment(kind: type[Environment], loader: BaseLoader, escape: Callable[[
         "link": markdown.web_link,
         "metric": METRIC_LABELS.__getitem__,
         "paragraphs": lambda text: text.rewritten() if isinstance(text, MarkdownProse) else markdown.paragraphs(text),
+        "command": command_line,
         "code": markdown.code_block,
         "shortened": shortened,
     }
