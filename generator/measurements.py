@@ -22,7 +22,7 @@ _MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Measured:
+class RecordedProfile:
     """One profile, with the record that still fits it."""
 
     profile: CardSubset
@@ -79,7 +79,7 @@ class Measured:
         share = printing.share(printing.ratio(longer, documents))
         return [f"The model cuts off {longer:,} of {counted(documents, 'document')} ({share}): it reads only {limit}."]
 
-    def against(self, rival: Measured) -> Matchup | None:
+    def against(self, rival: RecordedProfile) -> Matchup | None:
         return self.outcomes.against.get(rival.profile.name)
 
 
@@ -88,7 +88,7 @@ class Measurements:
 
     def __init__(self, profiles: list[CardSubset]) -> None:
         found = [
-            Measured(each, each.record, each.record.outcomes)
+            RecordedProfile(each, each.record, each.record.outcomes)
             for each in profiles
             if each.record and each.record.outcomes
         ]
@@ -174,7 +174,7 @@ class Measurements:
         return f"The first positive is {places}."
 
 
-def _matchup(own: Measured, rival: Measured, result: Matchup) -> str:
+def _matchup(own: RecordedProfile, rival: RecordedProfile, result: Matchup) -> str:
     label, other = own.profile.label, rival.profile.label
     if not (result.wins or result.losses):
         return f"{label} and {other} score the same on every query."

@@ -14,10 +14,10 @@ import typer
 from nanospec.cli.terminal import aligned, finish, print_findings, printable, wrapped
 
 if TYPE_CHECKING:
-    from nanospec.systems.evaluation import Scoreboard
+    from nanospec.systems.evaluation import SystemScores
     from nanospec.systems.printing import Block
 
-S = TypeVar("S", bound="Scoreboard")
+S = TypeVar("S", bound="SystemScores")
 
 
 class ScoresFormat(StrEnum):

@@ -157,7 +157,7 @@ def _brief(scores: dict[str, float]) -> str:
     return ", ".join(f"{metric} {score:.4f}" for metric, score in scores.items())
 
 
-class Scoreboard(Verdict):
+class SystemScores(Verdict):
     """What an evaluation and a comparison share."""
 
     findings: list[Finding]
@@ -218,7 +218,7 @@ class Scoreboard(Verdict):
 
 
 @dataclass(repr=False)
-class Evaluation(Scoreboard):
+class Evaluation(SystemScores):
     """`system` holds the settings of what was scored, and `runs` a model's or a function's scores, by task, query and
     document. `problem` says why the job could not be done whole. It has `to_markdown()` and `to_dataframe()`."""
 
@@ -262,7 +262,7 @@ class Evaluation(Scoreboard):
 
 
 @dataclass(repr=False)
-class Comparison(Scoreboard):
+class Comparison(SystemScores):
     """A result for each task and each system or reference. A task counts as scored if all `systems` were. It has
     `to_markdown()`, `to_latex()`, `to_csv()` and `to_dataframe()`."""
 

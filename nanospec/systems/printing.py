@@ -21,8 +21,8 @@ from nanospec.systems.evaluation import (
     Loss,
     MeanStanding,
     Passage,
-    Scoreboard,
     Standing,
+    SystemScores,
     Table,
     TaskScores,
     TaskStanding,
@@ -47,7 +47,7 @@ class Heading:
 Block = str | Heading | list[list[str]]
 
 
-def as_markdown(result: Scoreboard, per_query: bool) -> str:
+def as_markdown(result: SystemScores, per_query: bool) -> str:
     def written(block: Block) -> str:
         if isinstance(block, Heading):
             return f"### {markdown_text(block.text)}"
@@ -74,7 +74,7 @@ def as_latex(comparison: Comparison) -> str:
     return "\n".join([*lines, r"\hline", r"\end{tabular}", *comments]) + "\n"
 
 
-def blocks_of(result: Scoreboard, per_query: bool) -> Iterator[Block]:
+def blocks_of(result: SystemScores, per_query: bool) -> Iterator[Block]:
     if not result.summary()["tasks"]:
         return
     if isinstance(result, Evaluation):
@@ -84,7 +84,7 @@ def blocks_of(result: Scoreboard, per_query: bool) -> Iterator[Block]:
     yield from closing_blocks(result)
 
 
-def closing_blocks(result: Scoreboard) -> Iterator[Block]:
+def closing_blocks(result: SystemScores) -> Iterator[Block]:
     """What stands below the figures."""
     assert isinstance(result, Comparison | Evaluation)
     yield from _loss_blocks(result.losses, result.metrics)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from nanospec.systems.evaluation import Comparison, Difference, Evaluation, PerQuery, Scoreboard
+from nanospec.systems.evaluation import Comparison, Difference, Evaluation, PerQuery, SystemScores
 
 Record = dict[str, Any]
 
@@ -16,7 +16,7 @@ _TEST_FIELDS = ("p", "p_holm", "wins", "ties", "losses")
 _FORMULA = re.compile(r"\s*[-=+@]|[\t\r\n]")
 
 
-def records_of(result: Scoreboard, per_query: bool) -> list[Record]:
+def records_of(result: SystemScores, per_query: bool) -> list[Record]:
     """A mean has a `weighting` and no `task`."""
     assert isinstance(result, Comparison | Evaluation)
     rows = list(_compared(result) if isinstance(result, Comparison) else _evaluated(result))

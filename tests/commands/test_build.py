@@ -301,7 +301,8 @@ def test_shipped_sources_are_pinned_credited_and_recorded():
     assert len(tasks) == 12
     for task in tasks:
         assert all(file.sha256 for file in task.spec.source.files.values())
-        assert (bool(task.spec.source.credit), task.spec.examples) == (True, [])
+        assert task.spec.source.credit
+        assert [(example.query, example.document) for example in task.spec.examples] == [(None, None)] * 3
         assert fitting_record(task, "bm25").checks.keys() == {"rerun", "pyserini"}
 
 

@@ -27,13 +27,14 @@ def test_each_spec_record_and_table_is_opened_once(tiny, figure):
     edit(tiny.group, "subsets:", "subsets:\n  again: {table: bm25, depth: 3}")
     write_judgments(tiny.data / "qrels/t.parquet", {"q1": {"d1": 1}, "q2": {"d2": 1, "d4": 1}})
     (tiny.data / "qrels/t.jsonl").unlink()
+    write(tiny.data / "reranking_hybrid_metadata.json", "{}")
     assert nanospec.verify(tiny.specs, record=True).ok
     edit(tiny.task, "0.8066", figure)
     nanospec.generate(tiny.specs)
     ran = subprocess.run([sys.executable, "-c", OPENED, "check", tiny.specs], capture_output=True, text=True)
     files = [str(file) for file in tiny.specs.rglob("*") if file.is_file()]
     assert ran.returncode == (figure != "0.8066")
-    assert len(files) == 7
+    assert len(files) == 8
     assert json.loads(ran.stderr) == dict.fromkeys(files, 1)
 
 
@@ -54,7 +55,7 @@ def test_verify_and_score_see_every_hash_that_validate_sees(tiny, table):
     found = nanospec.validate(tiny.specs).findings
     assert len(found) == 1
     assert nanospec.verify(tiny.specs).findings == found
-    assert nanospec.score(tiny.specs, run).findings == found
+    assert nanospec.score(tiny.specs, run, metrics=["P@1"]).findings == found
 
 
 def test_the_table_has_a_line_for_each_checked_task_and_each_unchecked_group(tiny):

@@ -10,10 +10,14 @@ from support import REPO
 
 from nanospec.spec.loader import load_specs
 
+# Too heavy to install here: benchmarks/other_tools.py runs their lines.
+HEAVY_IMPORT = re.compile("import (mteb|pyterrier)")
+
 
 def blocks(page, language):
     text = (REPO / "docs" / page).read_text(encoding="utf-8")
-    return "".join(re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE))
+    found = re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+    return "".join(block for block in found if not HEAVY_IMPORT.search(block))
 
 
 def run(command, folder):

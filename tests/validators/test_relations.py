@@ -1,5 +1,7 @@
 """Figures against each other, with no data. The task is miracl_th, as published."""
 
+import shutil
+
 import pytest
 from support import edit, needs_shared, rules_of, write
 
@@ -107,8 +109,12 @@ def test_a_group_without_tasks_is_a_warning(task):
 
 
 @needs_shared
-def test_the_catalogue_fails_in_exactly_the_nfcorpus_tasks_of_mnanobeir(catalogue):
-    report = nanospec.validate(catalogue)
+def test_the_catalogue_holds_but_for_the_nfcorpus_tasks_of_mnanobeir_as_pooled(catalogue, tmp_path):
+    specs = shutil.copytree(catalogue, tmp_path / "specs")
+    assert nanospec.validate(specs).findings == []
+    for file in specs.glob("*/NanoNFCorpus.yaml"):
+        write(file, file.read_text().replace("recall: per_query", "recall: pooled"))
+    report = nanospec.validate(specs)
     languages = "ar de es fr it ja ko no pt sr sv th vi"
     assert {finding.task for finding in report.findings} == {
         f"NanoBEIR-{code}/NanoNFCorpus" for code in languages.split()
