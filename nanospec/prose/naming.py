@@ -26,7 +26,9 @@ def with_placeholders(owner: Owner) -> dict[KeyPath, str]:
     figures = dict(flattened(task_figures(owner) if isinstance(owner, Task) else figures_of(owner))) if numbers else {}
     texts: dict[KeyPath, str] = {}
     for number in reversed(numbers):
-        if number.is_bound or number.rough_margin or number.written.isalpha() or number.is_of_the_source:
+        # A published description is often the source's own.
+        is_foreign = number.is_of_the_source or (number.path == ("description",) and not number.is_of_the_task)
+        if number.is_bound or number.rough_margin or number.written.isalpha() or is_foreign:
             continue
         if len(names := _meant(number, figures, owner)) == 1:
             text = texts.get(number.path, number.text)

@@ -127,11 +127,15 @@ class TypedNumber:
     @property
     def is_of_the_source(self) -> bool:
         """Said of the data set that the task was cut from, whose figures may equal the task's and not be them."""
-        if self.path[:2] in (("description",), ("prose", "original_data")):
-            return not _OF_THE_TASK.search(self.sentence)
-        return bool(_OF_THE_SOURCE.search(self.sentence.partition(self.written)[0])) and not (
-            _OF_THE_TASK.search(self.sentence) or self.path[:2] == ("prose", "profiles")
-        )
+        if self.is_of_the_task or self.path[:2] == ("prose", "profiles"):
+            return False
+        opening = self.sentence.partition(self.written)[0]
+        return self.path[:2] == ("prose", "original_data") or bool(_OF_THE_SOURCE.search(opening))
+
+    @property
+    def is_of_the_task(self) -> bool:
+        """Its sentence says so."""
+        return bool(_OF_THE_TASK.search(self.sentence))
 
     @property
     def figure_named(self) -> str | None:

@@ -133,7 +133,8 @@ def test_an_absent_local_folder_is_a_finding(tiny):
         ("The source has 12,500 questions.", 0),
     ],
 )
-def test_a_plain_count_in_prose_must_be_the_tasks(tiny, prose, findings):
+@pytest.mark.parametrize("key", ["description:", "prose:\n  overview:"])
+def test_a_plain_count_in_prose_must_be_the_tasks(tiny, key, prose, findings):
     nanospec.sync(tiny.specs, complete=True)
-    tiny.append(tiny.task, f"prose:\n  overview: {prose}\n")
+    tiny.append(tiny.task, f"{key} {prose}\n")
     assert rules_of(nanospec.validate(tiny.specs)) == ["unmatched-figure"] * findings
