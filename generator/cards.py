@@ -166,13 +166,16 @@ class Card(Authored):
         parts = {"Credit": credit, "Licence": "" if f"({licence})" in credit else licence}
         return " ".join(f"{name}: {words.rstrip('.')}." for name, words in parts.items() if words)
 
+    @cached_property
+    def spec_path(self) -> str:
+        """From the repository's root."""
+        return f"specs/{self.task.group.folder.resolve().name}/{self.task.document.path.name}"
+
     @property
     def commands(self) -> str:
         """What reproduces the scores, from the repository's root."""
-        task = self.task
-        spec = f"specs/{task.group.folder.resolve().name}/{task.document.path.name}"
-        first = ["build"] if self.spec.source else ["fetch"] if task.group.on_hub else []
-        lines = [(command, spec) for command in (*first, "verify")]
+        first = ["build"] if self.spec.source else ["fetch"] if self.task.group.on_hub else []
+        lines = [(command, self.spec_path) for command in (*first, "verify")]
         lines += [("run", f"docs_out/{self.group.name}/{each.config}") for each in self.subsets if each.subset.recipe]
         return "\n".join(command_line(*line) for line in lines)
 

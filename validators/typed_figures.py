@@ -76,10 +76,8 @@ class _Figures:
         return known | {figure.value for figure in self.named.values()}
 
     def fault_in(self, number: TypedNumber) -> _Fault | None:
-        fault = self._unmatched(number)
-        return (
-            None if not fault or number.is_bound or (fault.severity != "error" and number.is_of_the_source) else fault
-        )
+        fault = None if number.is_bound else self._unmatched(number)
+        return None if fault and fault.severity != "error" and number.is_of_the_source else fault
 
     def _unmatched(self, number: TypedNumber) -> _Fault | None:
         if name := self._plainly_named(number):

@@ -68,8 +68,9 @@ class Checkout:
             task.id for task in tasks if task.task_name not in self.dataset(task.backing_dataset).task_metadata
         ]:
             yield f"No config describes {counted(len(bare), 'task')}, so the metadata decided: {some_of(bare)}."
-        unwritten = [task.id for file, task in by_file.items() if not (pages / self._page_name(file)).is_file()]
-        if self.is_whole and unwritten:
+        if self.is_whole and (
+            unwritten := [task.id for file, task in by_file.items() if not (pages / self._page_name(file)).is_file()]
+        ):
             yield f"{pages} has no page, and so no prose, for {counted(len(unwritten), 'task')}: {some_of(unwritten)}."
         if optional := [task.id for task in tasks if self.config(task).is_excluded_by_default]:
             yield (

@@ -75,7 +75,7 @@ def fetch_dataset(repo: str, revision: str | None, wanted: Wanted = None) -> Pat
     try:
         root, sizes = _with_patience(partial(_download, repo, revision, wanted, offline=constants.HF_HUB_OFFLINE))
     except Exception as error:  # the client's HTTP library, and with it the exceptions, differ by release
-        if cached and getattr(_response(error), "status_code", None) == _TOO_MANY_REQUESTS:
+        if cached and _status(error) == _TOO_MANY_REQUESTS:
             _log.warning("the Hub still limits the rate of requests; the cached copy of %s is used", name)
             return cached
         raise NanospecError(f"cannot fetch {name}: {_cause_and_remedy(error)}") from error
@@ -103,11 +103,10 @@ def _with_patience(request: Callable[[], T]) -> T:
         try:
             return request()
         except Exception as error:
-            if not ((response := _response(error)) and response.status_code == _TOO_MANY_REQUESTS):
+            if _status(error) != _TOO_MANY_REQUESTS:
                 raise
-            asked = re.search(
-                r"^\d+$|(?<=t=)\d+", response.headers.get("Retry-After") or response.headers.get("RateLimit", "")
-            )
+            headers = _response(error).headers
+            asked = re.search(r"^\d+$|(?<=t=)\d+", headers.get("Retry-After") or headers.get("RateLimit", ""))
         seconds = min(int(asked[0]) if asked else 2**attempt, _LONGEST_WAIT)
         _log.warning("the Hub limits the rate of requests; waiting %d s. With HF_TOKEN set, it allows more", seconds)
         time.sleep(seconds)
@@ -117,6 +116,10 @@ def _with_patience(request: Callable[[], T]) -> T:
 def _response(error: BaseException | None) -> Any:
     """The client may wrap the refusal in another error."""
     return error and (getattr(error, "response", None) or _response(error.__cause__))
+
+
+def _status(error: Exception) -> int | None:
+    return getattr(_response(error), "status_code", None)
 
 
 def fetch_files(repo: str, revision: str | None, path: str) -> Path:
@@ -178,7 +181,7 @@ def _cause_and_remedy(error: Exception) -> str:
         return "the data set has no such revision. Correct `data.revision` in the group's spec"
     if isinstance(error, errors.GatedRepoError):
         return "the data set is gated. Accept its terms on the Hub, and set HF_TOKEN to your token"
-    status = getattr(_response(error), "status_code", None)
+    status = _status(error)
     if status == _TOO_MANY_REQUESTS:
         return "the Hub still limits the rate of requests. Set HF_TOKEN to your token, or fetch again later"
     if isinstance(error, errors.RepositoryNotFoundError) or status in (401, 403):
