@@ -25,7 +25,7 @@ BM25S = {"engine": "bm25s", "tokenizer": "english"}
 # One check alone, in a process of its own, with the tokens already in the cache.
 ONE_RUN = """
 import sys
-from nanospec.benchmark.catalogue import Catalogue
+from nanospec.pipeline.catalogue import Catalogue
 catalogue = Catalogue(sys.argv[1])
 loaded = catalogue.load(catalogue.tasks[0])
 print(len(loaded.runner.build(loaded.task.subsets[sys.argv[2]], engine=sys.argv[3]).lists))
@@ -61,7 +61,7 @@ if __name__ == "__main__":
 
         one_run("bm25", "bm25s")
         ours, theirs = in_turns(
-            options.rounds, lambda: one_run("bm25", "witness"), lambda: one_run("rounded", "pyserini")
+            options.rounds, lambda: one_run("bm25", "lucene_crosscheck"), lambda: one_run("rounded", "pyserini")
         )
         agree(ours.output == theirs.output, "the number of lists")
         report("the pyserini check, 10,000 documents", ours, theirs)

@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 from nanospec.core.findings import Finding, Location
 from nanospec.generator.cards import Card
 from nanospec.generator.folder import stamp
+from nanospec.generator.index_pages import IndexPage
 from nanospec.generator.measurements import BANDS
 from nanospec.generator.rendering import Renderer
-from nanospec.generator.shelves import IndexPage
 from nanospec.generator.summaries import GroupPage
 from nanospec.spec.config import config_for
 from nanospec.spec.tasks import Owner

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.cli import main
 from nanospec.core.errors import InputError
+from nanospec.pipeline.catalogue import Catalogue
 from nanospec.sources.access import Access
 from nanospec.sources.reading import SourceReader
 

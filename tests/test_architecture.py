@@ -9,9 +9,9 @@ from support import REPO
 LAYERS = [
     {"cli", "__main__", "__init__"},
     {"commands"},
-    {"adapters"},
-    {"changes", "leakage", "exports", "systems", "hakari", "scaffold"},
-    {"benchmark"},
+    {"interop"},
+    {"changes", "quality", "systems", "scaffold"},
+    {"pipeline"},
     {"sources"},
     {"validators", "generator", "baselines"},
     {"scoring"},

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.changes.content import list_changes, table_changes
-from nanospec.changes.report import Change, Diff, Told
+from nanospec.changes.report import Change, ChangeNote, Diff
 from nanospec.changes.settings import setting_changes
 from nanospec.changes.sides import Side, are_alike
 from nanospec.core.wording import counted
+from nanospec.pipeline.catalogue import Catalogue
 from nanospec.spec.tasks import CORE_TABLES, Task
 
 
@@ -58,7 +58,7 @@ def _compare_task(old: Side, new: Side, diff: Diff) -> None:
         diff.undeclared[task.id] = f"undo it, or if it is meant, set `version: {old.spec.version + 1}` in {file}"
 
 
-def _changes(old: Side, new: Side) -> Iterator[Told]:
+def _changes(old: Side, new: Side) -> Iterator[ChangeNote]:
     yield from table_changes(old, new)
     yield from list_changes(old, new)
     yield from setting_changes(old, new)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
-from nanospec.changes.report import Told
+from nanospec.changes.report import ChangeNote
 from nanospec.changes.sides import Side
 from nanospec.core.wording import counted, listed, quoted, some_of
 from nanospec.scoring.comparison import declared_figures, least_decimals
@@ -31,15 +31,17 @@ _TABLES = {
 _BY_FIGURES = "told from figures and hashes, with no data"
 
 
-def table_changes(old: Side, new: Side) -> Iterator[Told]:
+def table_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
     if edited := [
         f"`{name}`" for name, each in new.unpinned.items() if each not in (old.unpinned.get(name), old.hash_of(name))
     ]:
-        yield Told(
+        yield ChangeNote(
             "tables-edited", f"the content of {listed(edited)} changed, and no longer fits its pinned hash", True
         )
     if old.has_data and not new.has_data:
-        yield Told("data-removed", "its tables or its source are gone, so its figures can no longer be checked", True)
+        yield ChangeNote(
+            "data-removed", "its tables or its source are gone, so its figures can no longer be checked", True
+        )
     if not (old.data and new.data):
         yield from _by_figures(old, new)
         return
@@ -50,7 +52,7 @@ def table_changes(old: Side, new: Side) -> Iterator[Told]:
         "qrels", _labels(old.data), _labels(new.data), lambda key, grade: f"{quoted(key[0])}–{quoted(key[1])} {grade:g}"
     )
     if old.data.hashes["corpus"] == new.data.hashes["corpus"] and old.data.order != new.data.order:
-        yield Told("documents-reordered", "the documents stand in another order, which may move ties in a rerun")
+        yield ChangeNote("documents-reordered", "the documents stand in another order, which may move ties in a rerun")
 
 
 def _labels(data: TaskData) -> dict[tuple[str, str], float]:
@@ -59,7 +61,7 @@ def _labels(data: TaskData) -> dict[tuple[str, str], float]:
 
 def _by_rows(
     table: str, old: Mapping[Any, Any], new: Mapping[Any, Any], told: Callable[[Any, Any], str]
-) -> Iterator[Told]:
+) -> Iterator[ChangeNote]:
     plural, noun, *_ = _TABLES[table]
     differing = {
         "removed": [told(key, value) for key, value in old.items() if key not in new],
@@ -69,7 +71,7 @@ def _by_rows(
     for verb, rows in differing.items():
         if rows:
             share = "" if verb == "added" else f" of {len(old):,}"
-            yield Told(f"{plural}-{verb}", f"{counted(len(rows), noun)}{share} {verb}: {some_of(rows)}", True)
+            yield ChangeNote(f"{plural}-{verb}", f"{counted(len(rows), noun)}{share} {verb}: {some_of(rows)}", True)
 
 
 def _changed(told: Callable[[Any, Any], str], key: object, old: Any, new: Any) -> str:
@@ -83,7 +85,7 @@ def _changed(told: Callable[[Any, Any], str], key: object, old: Any, new: Any) -
     return f"{told(key, '…' * bool(start) + old[start:])} → {shown('…' * bool(start) + new[start:])}"
 
 
-def _by_figures(old: Side, new: Side) -> Iterator[Told]:
+def _by_figures(old: Side, new: Side) -> Iterator[ChangeNote]:
     for table, (plural, noun, count, section, keys) in _TABLES.items():
         hashes = old.hash_of(table), new.hash_of(table)
         if hashes[0] and hashes[0] == hashes[1]:
@@ -98,9 +100,9 @@ def _by_figures(old: Side, new: Side) -> Iterator[Told]:
         if before and before != after:
             verb = "added" if after > before else "removed"
             message = f"at least {counted(abs(after - before), noun)} {verb}: {before:,} → {after:,}"
-            yield Told(f"{plural}-{verb}", f"{message} ({_BY_FIGURES})", True)
+            yield ChangeNote(f"{plural}-{verb}", f"{message} ({_BY_FIGURES})", True)
         elif all(hashes) or moved:
-            yield Told(
+            yield ChangeNote(
                 f"{plural}-changed", f"the {plural} changed: {some_of(moved) or 'another hash'} ({_BY_FIGURES})", True
             )
 
@@ -115,38 +117,42 @@ def _moved(old: Mapping[str, Decimal | int], new: Mapping[str, Decimal | int]) -
     return {key: f"{old[key]} → {new[key]}" for key in old if key in new and differ(key)}
 
 
-def list_changes(old: Side, new: Side) -> Iterator[Told]:
+def list_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
     for name in (name for name in new.task.subsets if name not in old.task.subsets):
-        yield Told("subset-added", f"the subset `{name}` is new, with {_scores(new, name)}")
+        yield ChangeNote("subset-added", f"the subset `{name}` is new, with {_scores(new, name)}")
     for name in old.task.subsets:
         if name not in new.task.subsets:
             had_lists = name in old.spec.profiles or old.hash_of(name) is not None
-            yield Told("subset-removed", f"the subset `{name}` is gone, which had {_scores(old, name)}", had_lists)
+            yield ChangeNote(
+                "subset-removed", f"the subset `{name}` is gone, which had {_scores(old, name)}", had_lists
+            )
         else:
             scores = list(_score_changes(old, new, name))
             yield from _candidate_changes(old, new, name, bool(scores))
             yield from scores
 
 
-def _candidate_changes(old: Side, new: Side, name: str, scores_moved: bool) -> Iterator[Told]:
+def _candidate_changes(old: Side, new: Side, name: str, scores_moved: bool) -> Iterator[ChangeNote]:
     hashes, before, after = (old.hash_of(name), new.hash_of(name)), old.lists(name), new.lists(name)
     if not all(hashes):
         if hashes[0] and new.data and new.is_local and not after:
-            yield Told("candidates-changed", f"the stored lists of `{name}` are gone", True)
+            yield ChangeNote("candidates-changed", f"the stored lists of `{name}` are gone", True)
         elif scores_moved and list_settings(old.task, name) != list_settings(new.task, name):
-            yield Told("candidates-changed", f"`{name}` has another recipe and other scores ({_BY_FIGURES})", True)
+            yield ChangeNote(
+                "candidates-changed", f"`{name}` has another recipe and other scores ({_BY_FIGURES})", True
+            )
     elif hashes[0] != hashes[1] and not (before and after):
-        yield Told("candidates-changed", f"the stored lists of `{name}` have another hash ({_BY_FIGURES})", True)
+        yield ChangeNote("candidates-changed", f"the stored lists of `{name}` have another hash ({_BY_FIGURES})", True)
     elif hashes[0] != hashes[1] and before and after:
         shared = [query for query in after.lists if query in before.lists]
         moved = [quoted(query) for query in shared if before.lists[query] != after.lists[query]]
         words = f"differ for {len(moved):,} of {counted(len(shared), 'query')}: {some_of(moved)}"
-        yield Told(
+        yield ChangeNote(
             "candidates-changed", f"the stored lists of `{name}` {words if moved else 'are for other queries'}", True
         )
 
 
-def _score_changes(old: Side, new: Side, name: str) -> Iterator[Told]:
+def _score_changes(old: Side, new: Side, name: str) -> Iterator[ChangeNote]:
     """The declared scores, or where those stayed, what the stored lists give."""
     scores, told = _moved(old.task.scores(name), new.task.scores(name)), name
     shared = None
@@ -161,9 +167,9 @@ def _score_changes(old: Side, new: Side, name: str) -> Iterator[Told]:
         if shared:
             before, after = (_measured(side, name, shared)["ndcg@10"] for side in (old, new))
             message += f"; on the {counted(len(shared), 'shared query')} alone, nDCG@10 {before} → {after}"
-        yield Told("scores-changed", message)
+        yield ChangeNote("scores-changed", message)
     elif old.task.scores(name).keys() != new.task.scores(name).keys():
-        yield Told("scores-changed", f"{name}: {_scores(old, name)} → {_scores(new, name)}")
+        yield ChangeNote("scores-changed", f"{name}: {_scores(old, name)} → {_scores(new, name)}")
 
 
 def _scores(side: Side, name: str) -> str:

@@ -9,7 +9,7 @@ from nanospec.core.findings import Finding
 from nanospec.core.report import Verdict
 
 
-class Told(NamedTuple):
+class ChangeNote(NamedTuple):
     """A change, before it is known whose it is."""
 
     kind: str

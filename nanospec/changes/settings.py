@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from nanospec.changes.report import Told
+from nanospec.changes.report import ChangeNote
 from nanospec.changes.sides import Side
 from nanospec.core.wording import listed, some_of
 from nanospec.spec.fingerprints import fitting_record, list_settings
@@ -12,23 +12,23 @@ from nanospec.spec.tasks import Task, waivers_of
 from nanospec.spec.yaml.writer import plain_values
 
 
-def setting_changes(old: Side, new: Side) -> Iterator[Told]:
+def setting_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
     before, after = old.task, new.task
     for key, breaking in (("recall", True), ("exclude_self_matches", True), ("languages", False)):
         if getattr(before, key) != getattr(after, key):
             kind = key.replace("_", "-").replace("languages", "language")
-            yield Told(
+            yield ChangeNote(
                 f"{kind}-changed", _differences({key: getattr(before, key)}, {key: getattr(after, key)}), breaking
             )
     if before.spec.version != after.spec.version:
-        yield Told("version-changed", f"version {before.spec.version} → {after.spec.version}")
+        yield ChangeNote("version-changed", f"version {before.spec.version} → {after.spec.version}")
     if words := _differences(_origin(before), _origin(after)):
-        yield Told("source-changed", words)
+        yield ChangeNote("source-changed", words)
     for name in (name for name in after.subsets if name in before.subsets):
         if words := _differences(_recipe(before, name), _recipe(after, name)):
-            yield Told("recipe-changed", f"{name}: {words}")
+            yield ChangeNote("recipe-changed", f"{name}: {words}")
         if words := _differences(_tolerances(before, name), _tolerances(after, name)):
-            yield Told("tolerance-changed", f"{name}: {words}")
+            yield ChangeNote("tolerance-changed", f"{name}: {words}")
     yield from _waiver_changes(before, after)
     yield from _verification_changes(before, after)
 
@@ -64,13 +64,15 @@ def _tolerances(task: Task, name: str) -> dict[str, object]:
     return {key: getattr(recipe, key) for key in ("tolerance", "pyserini_tolerance") if key in given}
 
 
-def _waiver_changes(old: Task, new: Task) -> Iterator[Told]:
+def _waiver_changes(old: Task, new: Task) -> Iterator[ChangeNote]:
     before, after = (
         {(each.rule, each.subset, each.figure): each.reason for each in waivers_of(task)} for task in (old, new)
     )
     for kind, verb, own, other in (("added", "now", after, before), ("removed", "no longer", before, after)):
         for scope in (scope for scope in own if scope not in other):
-            yield Told(f"waiver-{kind}", f"`{', '.join(filter(None, scope))}` is {verb} waived: {own[scope][:200]}")
+            yield ChangeNote(
+                f"waiver-{kind}", f"`{', '.join(filter(None, scope))}` is {verb} waived: {own[scope][:200]}"
+            )
 
 
 def _recorded_checks(task: Task, name: str) -> list[str]:
@@ -78,12 +80,12 @@ def _recorded_checks(task: Task, name: str) -> list[str]:
     return list(record.checks) if record else []
 
 
-def _verification_changes(old: Task, new: Task) -> Iterator[Told]:
+def _verification_changes(old: Task, new: Task) -> Iterator[ChangeNote]:
     for name in {**old.subsets, **new.subsets}:
         before, after = _recorded_checks(old, name), _recorded_checks(new, name)
         if gained := [check for check in after if check not in before]:
-            yield Told("verification-gained", f"{name}: a record now claims {listed(gained)}")
+            yield ChangeNote("verification-gained", f"{name}: a record now claims {listed(gained)}")
         elif after and fitting_record(old, name) != fitting_record(new, name):
-            yield Told("verification-renewed", f"{name}: a new record claims {listed(after)}")
+            yield ChangeNote("verification-renewed", f"{name}: a new record claims {listed(after)}")
         if lost := [check for check in before if check not in after]:
-            yield Told("verification-lost", f"{name}: no record shows {listed(lost)} any more")
+            yield ChangeNote("verification-lost", f"{name}: no record shows {listed(lost)} any more")

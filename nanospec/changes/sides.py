@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.changes.revisions import Revision
 from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.files import StrPath
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.scoring.comparison import declared_figures, mismatches
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.tables.dataset import StoredLists, TaskData

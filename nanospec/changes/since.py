@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.changes.comparing import compare, tasks_by_id
 from nanospec.changes.sides import Side, catalogue_at
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report, Result
+from nanospec.pipeline.catalogue import Catalogue
 from nanospec.scoring.comparison import declared_figures, mismatches
 from nanospec.spec.fingerprints import fitting_record
 from nanospec.spec.records import Record

@@ -17,8 +17,8 @@ from nanospec.core.errors import NanospecError
 from nanospec.core.wording import command_line, counted
 
 if TYPE_CHECKING:
-    from nanospec.benchmark.building import BuildReport
     from nanospec.commands.export import ExportReport
+    from nanospec.pipeline.building import BuildReport
     from nanospec.scaffold.writing import NewReport
 
 app = typer.Typer()

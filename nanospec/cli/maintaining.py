@@ -16,8 +16,8 @@ from nanospec.cli.terminal import finish, printable
 from nanospec.core.wording import counted
 
 if TYPE_CHECKING:
-    from nanospec.benchmark.syncing import SyncReport
-    from nanospec.leakage.report import AuditReport, TaskAudit
+    from nanospec.pipeline.syncing import SyncReport
+    from nanospec.quality.leakage.report import AuditReport, TaskAudit
     from nanospec.spec.yaml.editing import Edit
 
 app = typer.Typer()
@@ -105,7 +105,7 @@ def audit(
     output: Annotated[PlainFormat, typer.Option("--format", help="Text, or one JSON object.")] = PlainFormat.text,
 ) -> None:
     """Find the tasks' queries and positives in training files. Exits 1 if any is there."""
-    from nanospec.leakage.report import AuditReport
+    from nanospec.quality.leakage.report import AuditReport
 
     def show(report: AuditReport, ended: bool) -> None:
         for line in _audit_lines(report):

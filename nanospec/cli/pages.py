@@ -14,7 +14,7 @@ from nanospec.cli.reports import finish_report
 from nanospec.core.wording import command_line, counted
 
 if TYPE_CHECKING:
-    from nanospec.benchmark.publishing import Generated
+    from nanospec.pipeline.publishing import Generated
 
 app = typer.Typer()
 

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.errors import NanospecError, UnavailableError
 from nanospec.core.files import Paths, StrPath, as_paths
 from nanospec.core.wording import counted, some_of
-from nanospec.leakage.filtering import copy_targets, copy_without
-from nanospec.leakage.matching import Matcher
-from nanospec.leakage.recording import record_audit
-from nanospec.leakage.report import AuditReport, TaskAudit
-from nanospec.leakage.scanning import Sought, scan, sought_texts
-from nanospec.leakage.training import training_files
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.quality.leakage.filtering import copy_targets, copy_without
+from nanospec.quality.leakage.matching import Matcher
+from nanospec.quality.leakage.recording import record_audit
+from nanospec.quality.leakage.report import AuditReport, TaskAudit
+from nanospec.quality.leakage.scanning import Sought, scan, sought_texts
+from nanospec.quality.leakage.training import training_files
 from nanospec.spec.tasks import Task
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 
-from nanospec.benchmark.building import Building, BuildReport
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.loaded_task import RunOptions
-from nanospec.benchmark.own_recipes import BM25
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.findings import capped
+from nanospec.pipeline.building import Building, BuildReport
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.loaded_task import RunOptions
+from nanospec.pipeline.own_recipes import BM25
 from nanospec.sources.access import Access
 from nanospec.tables.roots import build_root, is_in_cache
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import partial
 from itertools import chain
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
-from nanospec.benchmark.publishing import publish
-from nanospec.benchmark.validation import unloaded_results, validate_groups, validate_task
-from nanospec.benchmark.verification import SPECS_HAVE_ERRORS, Verified, gathered, verify_task
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.parallel import Failure, guarded
 from nanospec.core.report import Report, Result
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
+from nanospec.pipeline.publishing import publish
+from nanospec.pipeline.validation import unloaded_results, validate_groups, validate_task
+from nanospec.pipeline.verification import SPECS_HAVE_ERRORS, Verified, gathered, verify_task
 
 
 def check(

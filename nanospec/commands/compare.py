@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, StrPath
+from nanospec.pipeline.catalogue import Catalogue
 from nanospec.scoring.measures import checked_metrics
 from nanospec.systems.all_tasks import NOTHING_SCORED, check_counts, check_name
 from nanospec.systems.evaluation import Comparison

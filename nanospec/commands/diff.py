@@ -7,13 +7,13 @@ import logging
 import os
 from pathlib import Path
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.changes.comparing import compare
 from nanospec.changes.report import Diff
 from nanospec.changes.sides import catalogue_at
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import StrPath
 from nanospec.core.findings import capped
+from nanospec.pipeline.catalogue import Catalogue
 
 
 def diff(old: StrPath, new: StrPath = "specs", *, data: StrPath | None = None, check: bool = False) -> Diff:

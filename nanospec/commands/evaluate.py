@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.loaded_task import RunOptions
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, StrPath
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.loaded_task import RunOptions
 from nanospec.scoring.measures import checked_metrics, depth_needed
 from nanospec.spec.figures import RECALL_CUTOFF
 from nanospec.systems import functions, loaded_models, models

@@ -7,16 +7,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.loaded_task import LoadedTask
-from nanospec.benchmark.validation import validate_groups, validate_task
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.report import Report
 from nanospec.core.staging import Stage, refuse_replacing, staging
 from nanospec.core.wording import choose_from, counted, some_of
-from nanospec.exports import beir, hub, trec
-from nanospec.exports.base import Exported, Output
+from nanospec.interop.exports import beir, hub, trec
+from nanospec.interop.exports.base import Exported, Output
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.loaded_task import LoadedTask
+from nanospec.pipeline.validation import validate_groups, validate_task
 
 FORMATS = {known.name: known for known in (beir.FORMAT, trec.FORMAT, hub.FORMAT)}
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.publishing import Generated, publish
 from nanospec.core.errors import NanospecError, UnavailableError
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.report import Report, Result
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.publishing import Generated, publish
 from nanospec.spec.loader import load_specs
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData

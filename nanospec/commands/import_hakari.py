@@ -10,10 +10,10 @@ from nanospec.core.errors import NanospecError
 from nanospec.core.files import StrPath
 from nanospec.core.report import Report
 from nanospec.core.wording import choose_from
-from nanospec.hakari.checkout import Checkout
-from nanospec.hakari.importing import imported_specs, write_specs
-from nanospec.hakari.ledger import Ledger, LeftOut
-from nanospec.hakari.updating import figure_edits
+from nanospec.interop.hakari.checkout import Checkout
+from nanospec.interop.hakari.importing import imported_specs, write_specs
+from nanospec.interop.hakari.ledger import Ledger, LeftOut
+from nanospec.interop.hakari.updating import figure_edits
 from nanospec.spec.tasks import Group, Task
 
 

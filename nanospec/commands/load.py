@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from nanospec.adapters.task_tables import TaskTables, checked_tasks, tables_of
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import StrPath
 from nanospec.core.wording import some_of
+from nanospec.interop.adapters.task_tables import TaskTables, checked_tasks, tables_of
+from nanospec.pipeline.catalogue import Catalogue
 
 
 def load(path: StrPath, *, data: StrPath | None = None) -> TaskTables:

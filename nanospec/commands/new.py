@@ -8,11 +8,11 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from nanospec.benchmark.loaded_task import RunOptions
-from nanospec.benchmark.own_recipes import BM25, DENSE, HYBRID
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import StrPath, locked
 from nanospec.core.staging import staging
+from nanospec.pipeline.loaded_task import RunOptions
+from nanospec.pipeline.own_recipes import BM25, DENSE, HYBRID
 from nanospec.scaffold.group import check_language, check_names, existing_group, start_group
 from nanospec.scaffold.subsets import dense_recipe
 from nanospec.scaffold.task_source import PairColumns, check_given, reader_for

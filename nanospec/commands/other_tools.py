@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from nanospec.adapters.task_tables import checked_tasks
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.extras import import_extra, import_package
 from nanospec.core.files import Paths, StrPath
+from nanospec.interop.adapters.task_tables import checked_tasks
+from nanospec.pipeline.catalogue import Catalogue
 from nanospec.scoring.measures import checked_metrics
 
 
@@ -28,7 +28,7 @@ def sentence_transformers_evaluator(
     A side that is given no prompt gets the model's own, as in the library's evaluators.
     """
     import_extra("sentence_transformers", "dense")
-    from nanospec.adapters.evaluator import NanospecEvaluator
+    from nanospec.interop.adapters.evaluator import NanospecEvaluator
 
     prompts = {"query_prompt": query_prompt, "document_prompt": document_prompt}
     return NanospecEvaluator(checked_tasks(Catalogue(paths, data)), name, checked_metrics(metrics), rerank, prompts)
@@ -42,7 +42,7 @@ def mteb_tasks(
     Their grades are 0 and 1, as for the reference figures, unless `graded`.
     """
     import_package("mteb")
-    from nanospec.adapters.mteb_task import as_mteb_task
+    from nanospec.interop.adapters.mteb_task import as_mteb_task
 
     return [as_mteb_task(loaded, rerank, graded) for loaded in checked_tasks(Catalogue(paths, data))]
 
@@ -53,6 +53,6 @@ def register_ir_datasets(paths: Paths, *, data: StrPath | None = None, graded: b
     `<id>/<subset>` adds a subset's candidates. Grades are 0 and 1, as for the reference figures, unless `graded`.
     """
     import_package("ir_datasets")
-    from nanospec.adapters.ir_dataset import register
+    from nanospec.interop.adapters.ir_dataset import register
 
     return [register(loaded, graded) for loaded in checked_tasks(Catalogue(paths, data))]

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
-from nanospec.benchmark.profile_checks import ProfileChecks
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.files import StrPath
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report
 from nanospec.core.wording import choose_from
+from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
+from nanospec.pipeline.profile_checks import ProfileChecks
 from nanospec.scoring.metrics import cut_at
 from nanospec.spec.config import ConfigTask, EvaluationConfig
 from nanospec.spec.schema import schema_findings

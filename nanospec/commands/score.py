@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.files import Paths, StrPath
+from nanospec.pipeline.catalogue import Catalogue
 from nanospec.scoring.measures import checked_metrics
 from nanospec.systems.all_tasks import NOTHING_SCORED
 from nanospec.systems.evaluation import Evaluation

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.loaded_task import RunOptions
-from nanospec.benchmark.syncing import Syncing, SyncReport
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, StrPath
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.loaded_task import RunOptions
+from nanospec.pipeline.syncing import Syncing, SyncReport
 
 
 def sync(

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import chain
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.validation import absent_local_data, unloaded_results, validate_groups, validate_task
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.report import Report
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.validation import absent_local_data, unloaded_results, validate_groups, validate_task
 
 
 def validate(

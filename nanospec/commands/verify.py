@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.loaded_task import RunOptions
-from nanospec.benchmark.recording import records_set_aside, update_records
-from nanospec.benchmark.verification import SPECS_HAVE_ERRORS, gathered, verify_task
 from nanospec.changes.since import Changed, changed_since
 from nanospec.core.files import Paths, StrPath, as_paths
 from nanospec.core.report import Report
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.loaded_task import RunOptions
+from nanospec.pipeline.recording import records_set_aside, update_records
+from nanospec.pipeline.verification import SPECS_HAVE_ERRORS, gathered, verify_task
 
 
 def verify(

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.own_recipes import default_subsets
 from nanospec.core.errors import NanospecError
 from nanospec.core.languages import language_pair
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.own_recipes import default_subsets
 from nanospec.spec.base import LANGUAGE_PATTERN, NAME_PATTERN, PATTERN_MEANINGS
 from nanospec.spec.loader import GROUP_STEM, SPEC_SUFFIXES
 from nanospec.spec.models import SPEC_VERSION, DataSource, GroupSpec

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from nanospec.baselines.models import find_model
-from nanospec.benchmark.own_recipes import DENSE, default_subsets, with_tokens
 from nanospec.core.errors import NanospecError
 from nanospec.core.languages import primary_language
+from nanospec.pipeline.own_recipes import DENSE, default_subsets, with_tokens
 from nanospec.spec.config import is_folder_name
 from nanospec.spec.models import SubsetSpec
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe

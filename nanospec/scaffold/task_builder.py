@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from nanospec.baselines.versions import version_differences
-from nanospec.benchmark.built_tables import sound
-from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
-from nanospec.benchmark.open_orders import mark_of
-from nanospec.benchmark.own_recipes import with_versions
-from nanospec.benchmark.spec_values import as_written, measure_task
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result
 from nanospec.core.wording import command_line
+from nanospec.pipeline.built_tables import sound
+from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
+from nanospec.pipeline.open_orders import mark_of
+from nanospec.pipeline.own_recipes import with_versions
+from nanospec.pipeline.spec_values import as_written, measure_task
 from nanospec.scaffold.task_source import source_to_keep
 from nanospec.scoring.ranking import Ranking
 from nanospec.sources.access import repository_of

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nanospec.benchmark.built_tables import keep_source, stage_tables
-from nanospec.benchmark.loaded_task import RunOptions
-from nanospec.benchmark.own_recipes import with_versions
-from nanospec.benchmark.updates import group_changes, is_skeleton
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import write_atomically
 from nanospec.core.report import Report
 from nanospec.core.staging import Stage
 from nanospec.core.wording import some_of
+from nanospec.pipeline.built_tables import keep_source, stage_tables
+from nanospec.pipeline.loaded_task import RunOptions
+from nanospec.pipeline.own_recipes import with_versions
+from nanospec.pipeline.updates import group_changes, is_skeleton
 from nanospec.scaffold.group import DATA_FOLDER, existing_group, writable_root
 from nanospec.scaffold.spec_text import SKELETON_TASK, group_text, skeleton_text, task_text
 from nanospec.scaffold.subsets import task_subsets

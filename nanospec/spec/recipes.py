@@ -13,6 +13,9 @@ from nanospec.spec.tokenization import UNKNOWN_TOKENIZER
 Saturation = Annotated[float, Field(ge=0, le=1000, description="BM25's term-frequency saturation.")]
 LengthWeight = Annotated[float, Field(ge=0, le=1, description="BM25's length normalisation.")]
 Stemmer = Annotated[Text | None, Field(description="A Snowball stemmer for the tokens, such as `german`.")]
+Normalize = Annotated[
+    bool, Field(description="Whether Unicode forms, width and letter case are folded, and punctuation is dropped.")
+]
 
 
 class BaseRecipe(Model):
@@ -36,6 +39,7 @@ class Bm25sRecipe(BaseRecipe):
     b: LengthWeight = 0.75
     tokenizer: Text = Field(description="The tokenizer's name, or `unknown`, which leaves a rerun not run.")
     stemmer: Stemmer = None
+    normalize: Normalize = True
     padded: bool = Field(default=True, description="Whether zero-score documents fill each list up to the depth.")
     ties: Literal["bm25s", "corpus"] = Field(
         default="bm25s",
@@ -69,6 +73,7 @@ class PyseriniRecipe(BaseRecipe):
         default=None, description="Index this tokenizer's tokens, in place of an analyzer's."
     )
     stemmer: Stemmer = None
+    normalize: Normalize = True
     k1: Saturation = 0.9
     b: LengthWeight = 0.4
 
@@ -90,8 +95,8 @@ class DenseRecipe(BaseRecipe):
     max_length: Annotated[Count, Field(ge=4)] | None = Field(
         default=None, description="Tokens kept of each text, special ones included. Default: the model's own limit."
     )
-    similarity: Literal["cosine", "dot", "euclidean"] = Field(
-        default="cosine", description="How embeddings are compared."
+    similarity: Literal["cosine", "dot", "euclidean"] | None = Field(
+        default=None, description="How embeddings are compared. Default: the model's own."
     )
     precision: Literal["float32", "float16", "bfloat16"] = Field(
         default="float32", description="The number format in which the model runs."

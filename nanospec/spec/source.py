@@ -85,12 +85,21 @@ class CutOptions(Model):
 
     max_queries: Size = Field(default=MAX_QUERIES, description="The most queries.")
     max_documents: Size = Field(default=MAX_DOCUMENTS, description="The most documents.")
-    seed: Annotated[int, Field(ge=0, lt=2**32)] | None = Field(
-        default=None, description="Samples the queries and the unjudged documents. Default: the first are taken."
+    select: Literal["first", "sample"] = Field(default="sample", description="Which queries are taken.")
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = Field(default=0, description="Seeds every sample.")
+    fill: Literal["pool", "first", "sample"] | Literal[False] = Field(
+        default="pool",
+        description="Which documents follow the positives and hard negatives: those that the subsets in `pool` rank "
+        "highest, the first, or a sample. With `false`, the corpus holds only the positives.",
     )
-    fill: bool = Field(default=True, description="With `false`, the corpus holds only the positives.")
+    pool: list[Name] | None = Field(
+        default=None, description="The subsets that pool. The first build writes the task's BM25 and dense subsets."
+    )
     repeated_queries: Literal["drop", "merge"] = Field(
-        default="drop", description="Of queries with one text, keep the first, or make them one with all the positives."
+        default="merge", description="Of queries with one text, keep the first, or make them one with all positives."
+    )
+    negatives: Literal["drop", "keep"] = Field(
+        default="keep", description="Whether grades of 0 or less stay in the qrels, for the documents that are kept."
     )
     order: Literal["source", "positives_first"] = Field(
         default="source", description="The corpus' order, which decides ties. Published tasks have the positives first."

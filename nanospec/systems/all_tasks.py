@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from functools import partial
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.errors import NanospecError
 from nanospec.core.report import Report
 from nanospec.core.wording import some_of
+from nanospec.pipeline.catalogue import Catalogue
 from nanospec.spec.tasks import Task
 from nanospec.systems.one_task import Contest, Measured, ScoredTask, score_task
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nanospec.benchmark.loaded_task import LoadedTask
+from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.runs import Ranked
 

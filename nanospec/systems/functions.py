@@ -13,10 +13,10 @@ from numbers import Integral
 from types import MappingProxyType
 from typing import Any
 
-from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.wording import quoted
+from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.systems.answers import Answer, ranked_from
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.runs import Ranked

@@ -12,9 +12,9 @@ import numpy as np
 
 from nanospec.baselines.models import MODEL_PACKAGES, named_prompt
 from nanospec.baselines.versions import installed_versions
-from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError
+from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.spec.recipes import DenseRecipe
 from nanospec.systems.answers import nearest, pairs_of, reranked
 from nanospec.systems.models import SIDES, checked_recipe, predict

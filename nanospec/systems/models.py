@@ -18,11 +18,11 @@ from nanospec.baselines.engines import dense
 from nanospec.baselines.engines.base import Search
 from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
-from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError, UnavailableError, first_line
 from nanospec.core.extras import import_extra
 from nanospec.core.files import StrPath
+from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.spec.config import is_folder_name
 from nanospec.spec.recipes import DenseRecipe
 from nanospec.systems.answers import nearest, pairs_of, reranked

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.errors import NanospecError
 from nanospec.core.report import Report
+from nanospec.pipeline.catalogue import Catalogue
 from nanospec.scoring.ordering import strictly_falling
 from nanospec.spec.tasks import Task
 from nanospec.systems.all_tasks import NONE_COULD_BE, check_counts, notes_on, reference_names, score_tasks

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import InputError, UnavailableError, UnreadableError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report
+from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.scoring.measures import MetricValues, Run, Scorer, has_unequal_positives
 from nanospec.scoring.metrics import cut_at, score_ceiling
 from nanospec.systems.evaluation import Loss

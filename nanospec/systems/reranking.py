@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import NanospecError, UnavailableError, UnreadableError
 from nanospec.core.wording import choose_from, command_line, quoted
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.scoring.metrics import Lists, cut_at, without_self_matches
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.runs import Offered, Ranked

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nanospec.benchmark.loaded_task import LoadedTask
 from nanospec.core.errors import NanospecError, UnavailableError
 from nanospec.core.files import Paths, as_paths
 from nanospec.core.wording import choose_from, quoted, some_of
+from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.spec.tasks import Task
 from nanospec.systems.evaluation import Evaluation
 from nanospec.systems.run_files import find_runs

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from nanospec.benchmark.catalogue import Catalogue
 from nanospec.core.errors import NanospecError
 from nanospec.core.report import Report
 from nanospec.core.wording import choose_from, quoted, some_of
+from nanospec.pipeline.catalogue import Catalogue
 from nanospec.scoring.measures import depth_needed
 from nanospec.spec.tasks import Task
 from nanospec.systems.all_tasks import NONE_COULD_BE, notes_on, reference_names, score_tasks

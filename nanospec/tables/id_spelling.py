@@ -16,7 +16,7 @@ _ROUNDED = re.compile(r"\d([.,]\d{1,15})?e\+\d\d")
 _LONG_NUMBER = re.compile(r"[0-9]{12,40}")
 
 
-class Slip(NamedTuple):
+class IdMismatchCause(NamedTuple):
     """`filter` undoes it in a template, if anything does. A `telling` one is seldom a likeness by chance."""
 
     cause: str
@@ -27,15 +27,17 @@ class Slip(NamedTuple):
 class Respelling(NamedTuple):
     unknown: str
     known: str
-    changes: tuple[Slip, ...]
+    changes: tuple[IdMismatchCause, ...]
 
 
-_LOST_DIGITS = Slip("a spreadsheet that rounded the ids, so that only the original file has them", None, True)
+_LOST_DIGITS = IdMismatchCause(
+    "a spreadsheet that rounded the ids, so that only the original file has them", None, True
+)
 _SMALL_CHANGES = (
-    (Slip("spaces around the id", "trim"), str.strip),
-    (Slip("letter case", "lower"), str.lower),
-    (Slip(_SPREADSHEET, "removesuffix('.0')", True), lambda text: text.removesuffix(".0")),
-    (Slip("leading zeros (a spreadsheet drops them)", "unpad", True), unpadded),
+    (IdMismatchCause("spaces around the id", "trim"), str.strip),
+    (IdMismatchCause("letter case", "lower"), str.lower),
+    (IdMismatchCause(_SPREADSHEET, "removesuffix('.0')", True), lambda text: text.removesuffix(".0")),
+    (IdMismatchCause("leading zeros (a spreadsheet drops them)", "unpad", True), unpadded),
 )
 
 
@@ -44,7 +46,7 @@ def respellings(unknown: Set[str], unused: Iterable[str], *, none_meet: bool) ->
 
     A part of a large corpus has ids that resemble others by chance, so a likeness must explain enough.
     """
-    forms: dict[str, tuple[str, str, Slip | None]] = {}
+    forms: dict[str, tuple[str, str, IdMismatchCause | None]] = {}
     for identifier in sorted(unknown):
         for core, change in _cores(identifier):
             if not change or _plain(core) not in forms:
@@ -76,19 +78,19 @@ def described(found: list[Respelling], table: str) -> str:
     return f"the qrels spell ids otherwise than {table}: {some_of(examples)}. The likely cause is {causes}"
 
 
-def _cores(identifier: str) -> Iterator[tuple[str, Slip | None]]:
+def _cores(identifier: str) -> Iterator[tuple[str, IdMismatchCause | None]]:
     yield identifier, None
     if _LONG_NUMBER.fullmatch(identifier):
-        yield f"{int(identifier):.5e}", Slip(_SPREADSHEET, "", True)
+        yield f"{int(identifier):.5e}", IdMismatchCause(_SPREADSHEET, "", True)
     if re.fullmatch(r"[0-9]+\.[0-9]*[1-9]0+", identifier):
         yield identifier.rstrip("0"), _LOST_DIGITS
     *others, longest = (found[0] if (found := pattern.match(identifier)) else "" for pattern in _PREFIXES)
     if longest and longest != others[1]:  # as in an address, whose start differs from id to id
-        yield identifier.removeprefix(longest), Slip("a prefix", f"split({longest[-1]!r}) | last")
+        yield identifier.removeprefix(longest), IdMismatchCause("a prefix", f"split({longest[-1]!r}) | last")
     for prefix in filter(None, dict.fromkeys(others)):
-        yield identifier.removeprefix(prefix), Slip("a prefix", f"removeprefix({prefix!r})")
+        yield identifier.removeprefix(prefix), IdMismatchCause("a prefix", f"removeprefix({prefix!r})")
     if extension := _EXTENSION.search(identifier):
-        yield identifier[: extension.start()], Slip("a suffix", f"removesuffix({extension[0]!r})")
+        yield identifier[: extension.start()], IdMismatchCause("a suffix", f"removesuffix({extension[0]!r})")
 
 
 def _plain(text: str) -> str:
@@ -96,7 +98,7 @@ def _plain(text: str) -> str:
     return f"{float(text.replace(',', '.')):.5e}" if _ROUNDED.fullmatch(text) else unpadded(text.removesuffix(".0"))
 
 
-def _small_changes(one: str, other: str) -> Iterator[Slip]:
+def _small_changes(one: str, other: str) -> Iterator[IdMismatchCause]:
     """Those without which the two stay apart."""
     for change, _ in _SMALL_CHANGES:
         pair = one, other
@@ -106,9 +108,9 @@ def _small_changes(one: str, other: str) -> Iterator[Slip]:
             yield change
 
 
-def _with_replacement(changes: tuple[Slip, ...], *pair: str) -> tuple[Slip, ...]:
+def _with_replacement(changes: tuple[IdMismatchCause, ...], *pair: str) -> tuple[IdMismatchCause, ...]:
     """Rounding lost digits, so only naming the id undoes it."""
     if all(change.filter != "" for change in changes):
         return changes
     rounded, whole = sorted(pair, key=str.isdigit)
-    return (Slip(_SPREADSHEET, f"replace({rounded!r}, {whole!r})", True),)
+    return (IdMismatchCause(_SPREADSHEET, f"replace({rounded!r}, {whole!r})", True),)

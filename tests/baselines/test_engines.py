@@ -10,8 +10,8 @@ from support import MINILM, SAMPLE, SHARED, needs_shared, write
 import nanospec
 from nanospec.baselines import java
 from nanospec.baselines.engines.rrf import fuse
-from nanospec.benchmark.loaded_task import LoadedTask, RunOptions
 from nanospec.core.errors import UnavailableError
+from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.spec.config import ConfigTask, EvaluationConfig
 from nanospec.spec.yaml.document import Document
 from nanospec.tables.dataset import TaskData, load_stored_lists, load_task_data

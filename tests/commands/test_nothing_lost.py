@@ -8,9 +8,9 @@ import pytest
 from support import SHARED, cli, command, full_after, needs_shared, spawn, write
 
 import nanospec
-from nanospec.benchmark.catalogue import Catalogue
-from nanospec.benchmark.recording import update_records
-from nanospec.benchmark.verification import verify_task
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.recording import update_records
+from nanospec.pipeline.verification import verify_task
 
 
 def keeps(file, *arguments):

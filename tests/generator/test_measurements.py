@@ -9,7 +9,7 @@ import pytest
 from support import REPO, Tiny, edit, write
 
 import nanospec
-from nanospec.benchmark.recording import update_records
+from nanospec.pipeline.recording import update_records
 from nanospec.spec.loader import load_specs
 
 # The rank of each query's one positive; 0 where the list lacks it.

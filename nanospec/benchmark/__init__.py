@@ -1,1 +1,0 @@
-"""A catalogue and its loaded tasks, each read, measured and scored once, on demand."""

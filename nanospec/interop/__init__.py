@@ -1,0 +1,1 @@
+"""Other tools: HAKARI-Bench's catalogue, exports, and adapters for evaluation libraries."""

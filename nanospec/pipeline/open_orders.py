@@ -1,0 +1,99 @@
+"""What the open order of equal scores means for a subset, and for the hybrids that are fused from it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from nanospec.core.errors import UnavailableError
+from nanospec.pipeline.loaded_task import LoadedTask
+from nanospec.scoring.comparison import Span, range_of
+from nanospec.scoring.metrics import with_safeguard
+from nanospec.scoring.ranking import Ranking
+from nanospec.scoring.ties import OpenOrders
+from nanospec.spec.config import is_folder_name
+from nanospec.spec.fingerprints import list_settings
+from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe
+from nanospec.spec.tasks import Subset, fused_from
+from nanospec.tables.hashes import hash_lists
+from nanospec.tables.marks import Mark
+from nanospec.validators.lists import inputs_of
+
+
+def leaves_ties_open(subset: Subset) -> bool:
+    return isinstance(subset.recipe, Bm25sRecipe) and subset.recipe.ties == "bm25s"
+
+
+def orders_of(loaded: LoadedTask, name: str, ranking: Ranking) -> OpenOrders:
+    task, declared = loaded.task, loaded.task.subset_specs[name]
+    short_lists = declared.depth is None or bool(declared.short_lists)
+    return OpenOrders(
+        ranking.ties, loaded.data.corpus, task.subsets[name].depth, short_lists, task.exclude_self_matches
+    )
+
+
+def span_of(loaded: LoadedTask, name: str, ranking: Ranking) -> Span:
+    """Each figure's least and greatest, over the orders of a ranking's ties."""
+    subset, positives = loaded.task.subsets[name], loaded.data.positives
+    both = [orders_of(loaded, name, ranking).extreme(positives, best=best) for best in (False, True)]
+    both = [with_safeguard(lists, positives, subset) if subset.safeguard else lists for lists in both]
+    return range_of([loaded.measure(name, lists) for lists in (ranking.lists, *both)])
+
+
+def span_of_near_ties(loaded: LoadedTask, name: str) -> Span | None:
+    """For a dense subset, exact. For a hybrid of one: with its positives first, then last, then each tie reversed."""
+    subsets, positives = loaded.task.subsets, loaded.data.positives
+    behind = (each for each in {name} | fused_from(subsets, name) if isinstance(subsets[each].recipe, DenseRecipe))
+    dense = {each: orders_of(loaded, each, loaded.ranking(each)) for each in behind if loaded.ranking(each).ties}
+    if not dense or name in dense:
+        return span_of(loaded, name, loaded.ranking(name)) if dense else None
+    orders: list[Callable[[OpenOrders], dict[str, list[str]]]] = [OpenOrders.reversed]
+    orders += [partial(OpenOrders.extreme, positives=positives, best=best) for best in (False, True)]
+    fused = (fused_with(loaded, name, {each: order(own) for each, own in dense.items()}) for order in orders)
+    return range_of([loaded.measure(name, each.lists) for each in (loaded.ranking(name), *fused)])
+
+
+def mark_of(loaded: LoadedTask, name: str) -> Mark:
+    """What is noted of a subset's fresh lists, so that they can be judged with no engine at hand."""
+    task, data, ranking = loaded.task, loaded.data, loaded.ranking(name)
+    span, undecided, recipe = None, False, list_settings(task, name)
+    if recipe.get("revision") == "unset" and not is_folder_name(recipe["model"]):
+        recipe["revision"] = ranking.versions["model"]
+    # Only the lists of a task with a source are made again on other machines. Its sources' engines may not be at hand.
+    with contextlib.suppress(UnavailableError):
+        if task.spec.source:
+            open_ties = leaves_ties_open(task.subsets[name])
+            span = span_of(loaded, name, ranking) if open_ties else span_of_near_ties(loaded, name)
+            undecided = bool(open_sources(loaded, name))
+    content, inputs = hash_lists(ranking.lists), inputs_of(task, data)
+    return Mark(content=content, recipe=recipe, inputs=inputs, range=span or {}, undecided=undecided)
+
+
+def departures(loaded: LoadedTask, name: str) -> list[str] | None:
+    """The queries whose stored list is no order of the rerun's scores.
+
+    None if there are no stored lists, or only those that `build` made, which say nothing of the figures' order.
+    """
+    orders = orders_of(loaded, name, loaded.ranking(name))
+    try:
+        return None if loaded.stored(name).built else orders.departures(loaded.stored(name).stored.lists)
+    except UnavailableError:
+        return None
+
+
+def open_sources(loaded: LoadedTask, name: str) -> list[str]:
+    """The subsets behind a hybrid whose lists another processor may order otherwise."""
+    subsets = loaded.task.subsets
+    sources = (source for source in sorted(fused_from(subsets, name)) if leaves_ties_open(subsets[source]))
+    return [source for source in sources if orders_of(loaded, source, loaded.ranking(source)).differ]
+
+
+def fused_with(loaded: LoadedTask, name: str, given: Mapping[str, dict[str, list[str]]]) -> Ranking:
+    """A subset's lists, with those of the `given` subsets in place of fresh ones."""
+    subset = loaded.task.subsets[name]
+    if name in given:
+        return Ranking(given[name])
+    if not subset.sources:
+        return loaded.ranking(name)
+    return loaded.runner.build(subset, [fused_with(loaded, each, given) for each in subset.sources])

@@ -1,0 +1,1 @@
+"""How good a task is as a benchmark."""
