@@ -10,12 +10,13 @@ from pydantic import Field
 
 from nanospec.core.findings import Location
 from nanospec.spec.base import ContentHash, Language, Model, Name
+from nanospec.spec.lock import Lock, LockedTables
 from nanospec.spec.models import SPEC_VERSION, Counts, DataSource, GroupSpec, Profile, Recall, SubsetSpec, TaskSpec
 from nanospec.spec.recipes import DenseRecipe
 from nanospec.spec.tasks import CORE_TABLES, Group, Task, fused_from
 from nanospec.spec.yaml.document import Document
 
-CONFIG_VERSION: Final = 1
+CONFIG_VERSION: Final = 2
 
 
 class EvaluationConfig(Model):
@@ -27,7 +28,7 @@ class EvaluationConfig(Model):
     subset: Name = Field(description="The subset to run; a key of `subsets`.")
     language: Language = Field(description="The task's language.")
     data: DataSource | None = Field(default=None, description="Where the tables are.")
-    built_from: ContentHash | None = Field(default=None, description="Finds the tables that `build` put in the cache.")
+    inputs: ContentHash | None = Field(default=None, description="Finds the tables that `build` put in the cache.")
     hashes: dict[Name, ContentHash] = Field(default={}, description="Content hashes that the tables must have.")
     recall: Recall = Field(default="pooled", description="The definition of recall@100.")
     exclude_self_matches: bool = Field(default=False, description="Whether a query's own id is left out of its lists.")
@@ -64,8 +65,8 @@ def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
         subset=subset,
         language=task.language,
         data=data,
-        built_from=task.built_from,
-        hashes={table: value for table, value in task.spec.hashes.items() if table in CORE_TABLES},
+        inputs=task.inputs,
+        hashes={table: task.lock.hashes[table] for table in CORE_TABLES if table in task.lock.hashes},
         recall=task.recall,
         exclude_self_matches=task.exclude_self_matches,
         subsets=subsets,
@@ -90,15 +91,15 @@ class ConfigTask(Task):
             spec_version=SPEC_VERSION,
             name=config.task,
             counts=Counts(queries=0, documents=0, positive_qrels=0),
-            hashes={table: pinned for table, pinned in config.hashes.items() if table in CORE_TABLES},
             profiles={config.subset: config.expected or Profile()},
         )
-        super().__init__(spec, document, Group(group, document))
-        self.subset, self._built_from = config.subset, config.built_from
+        hashes = {table: pinned for table, pinned in config.hashes.items() if table in CORE_TABLES}
+        super().__init__(spec, document, Group(group, document), Lock(tables=LockedTables(hashes=hashes)))
+        self.subset = config.subset
+        vars(self)["inputs"] = config.inputs
 
-    @property
-    def built_from(self) -> str | None:
-        return self._built_from
+    def locate_in_lock(self, *keys: str) -> Location:
+        return self.document.locate(*keys[-2:])
 
     def locate_figure(self, subset: str, key: str) -> Location:
         return self.document.locate("expected", key)

@@ -5,16 +5,18 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, as_paths
 from nanospec.core.findings import Finding, Location
 from nanospec.spec.models import CollectionSpec, GroupSpec, TaskSpec
-from nanospec.spec.records import RECORD_FILE, load_records
+from nanospec.spec import migration
+from nanospec.spec.lock import LOCK_SUFFIX, LaterLockError, load_lock
 from nanospec.spec.tasks import Collection, Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import M, Parsed, parse
@@ -25,7 +27,7 @@ COLLECTION_STEM = "collection"
 
 _SNIFFED_BYTES = 65_536
 _SPEC_KEY = re.compile(rb"""(?m)(^\W{0,4}|[{,] *)["']?spec_version["']? *:""")
-_ZERO_COUNTS = {"counts": {"queries": 0, "documents": 0, "positive_qrels": 0}}
+_ZERO_COUNTS = {"queries": 0, "documents": 0, "positive_qrels": 0}
 
 
 @dataclass
@@ -158,7 +160,7 @@ def _skipped(folder: Path, groups: Container[str], above: tuple[str, ...]) -> It
 
 def _may_be_misnamed(name: str, depth: int) -> bool:
     """Deeper down lie tables, which are not opened for this."""
-    return name != RECORD_FILE if depth < 2 else re.search(r"(?i)\.y[aml]{2,3}(\W|$)", name) is not None
+    return not (name.endswith(LOCK_SUFFIX) or name == migration.RECORD_FILE) if depth < 2 else re.search(r"(?i)\.y[aml]{2,3}(\W|$)", name) is not None
 
 
 def _declares_a_spec(file: Path) -> bool:
@@ -201,37 +203,56 @@ def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: 
         document, parsed = _load_file(group_file, GroupSpec)
         specs.findings += parsed.findings
         specs.documents += [("group", document)] if document else []
-        if document and parsed.model:
-            group = Group(parsed.model, document)
-            try:
-                group.records = load_records(folder)
-            except InputError as error:
-                group.record_faults = error.findings
-            specs.groups.append(group)
-            specs.whole_groups += [group] if chosen is None else []
+        group = Group(parsed.model, document) if document and parsed.model else None
 
-    for file in files:
-        if file is group_file:
-            continue
+    prepare = partial(_prepare_task, group and group.spec, skeletons)
+    for file in (file for file in files if file is not group_file):
         selected = chosen is None or file.name in chosen
-        document, loaded = _load_file(file, TaskSpec, _ZERO_COUNTS if skeletons else None)
+        document, loaded = _load_file(file, TaskSpec, prepare)
         if selected:
             specs.findings += loaded.findings
             specs.documents += [("task", document)] if document else []
         if group and document and loaded.model:
             group.tasks.append(Task(loaded.model, document, group))
-            specs.tasks += group.tasks[-1:] if selected else []
         elif selected:
             specs.unloaded.append(f"{group.name if group else folder.resolve().name}/{file.stem}")
         if group:
             group.faults += loaded.findings
+    if group:
+        present = set(_listing(folder))
+        locked = (_with_lock(task, specs) if task.name + LOCK_SUFFIX in present else task for task in group.tasks)
+        group = migration.read_group(group.with_tasks(locked))
+        specs.groups.append(group)
+        specs.whole_groups += [group] if chosen is None else []
+        specs.tasks += [task for task in group.tasks if chosen is None or task.document.path.name in chosen]
+
+
+def _with_lock(task: Task, specs: Specs) -> Task:
+    try:
+        return replace(task, lock=load_lock(task.lock_path))
+    except InputError as error:
+        specs.findings += error.findings if isinstance(error, LaterLockError) else ()
+        return replace(task, lock_faults=tuple(error.attributed(task.id)))
+
+
+def _prepare_task(group: GroupSpec | None, skeletons: bool, values: dict[str, Any]) -> None:
+    migration.read_task(values, group)
+    if skeletons and isinstance(counts := values.get("counts", {}), dict):
+        values["counts"] = _ZERO_COUNTS | counts
+
+
+def reread(task: Task, text: str) -> Task:
+    """The task as it reads with another text in its file. It may be a skeleton."""
+    document = Document(task.document.path, text)
+    spec = parse(document, TaskSpec, partial(_prepare_task, task.group.spec, True)).or_raise()
+    return replace(task, spec=spec, document=document)
 
 
 def _load_file(
-    path: Path, model: type[M], defaults: dict[str, dict[str, int]] | None = None
+    path: Path, model: type[M], prepare: Callable[[dict[str, Any]], None] | None = None
 ) -> tuple[Document | None, Parsed[M]]:
     try:
         document = Document(path)
     except InputError as error:
         return None, Parsed(None, list(error.findings))
-    return document, parse(document, model, defaults)
+    return document, parse(document, model, prepare)

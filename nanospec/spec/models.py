@@ -14,11 +14,14 @@ from nanospec.spec.narrative import Citation, Claim, Example, GroupProse, Proven
 from nanospec.spec.recipes import Recipe
 from nanospec.spec.source import SourceSpec
 
-SPEC_VERSION: Final = 1
+SPEC_VERSION: Final = 2
 
 Recall = Literal["pooled", "per_query"]
 ProseFormat = Annotated[
     Literal["text", "markdown"], Field(description="How `prose` is read. Raw HTML is shown as typed in both.")
+]
+Version = Annotated[
+    int, Field(ge=1, le=1_000_000, description="Raise it with a change after which earlier results no longer compare.")
 ]
 Depth = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -191,6 +194,7 @@ class GroupSpec(Spec):
 class CollectionSpec(Spec):
     """Groups that are reported together: collection.yaml, in a folder beside theirs."""
 
+    version: Version = 1
     groups: list[Name] = Field(min_length=1, description="The members, by name.")
     exclude: list[Text] = Field(
         default_factory=list, description="Tasks that it leaves out: `group/task`, or a task's name for every group."
@@ -207,9 +211,7 @@ class TaskSpec(Spec):
         default=None, description="The documents' language, where it is not the queries'."
     )
     source: SourceSpec | None = Field(default=None, description="Where the data comes from, for `build`.")
-    version: Annotated[int, Field(ge=1, le=1_000_000)] = Field(
-        default=1, description="Raise it with a change after which earlier results no longer compare."
-    )
+    version: Version = 1
     family: Text | None = Field(default=None, description="The kind of retrieval, such as `Legal retrieval`.")
     subsets: dict[Name, SubsetSpec] = Field(default_factory=dict, description="Candidate subsets, by name.")
     recall: Recall | None = Field(default=None, description="Overrides the group's.")
@@ -219,8 +221,5 @@ class TaskSpec(Spec):
     mean_chars: MeanChars | None = Field(default=None, description="Mean text lengths.")
     length_spread: LengthSpread | None = Field(default=None, description="The shortest, median and longest texts.")
     profiles: dict[Name, Profile] = Field(default_factory=dict, description="Reference scores, by subset name.")
-    hashes: dict[Name, ContentHash] = Field(
-        default_factory=dict, description="Content hashes of `corpus`, `queries`, `qrels` and of subsets, by name."
-    )
     examples: list[Example] = Field(default_factory=list, description="Positive pairs to show on the card.")
     prose: TaskProse | None = Field(default=None, description="Paragraphs for the task's card.")

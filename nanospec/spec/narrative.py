@@ -138,24 +138,6 @@ class Training(Model):
     )
 
 
-class Cut(Model):
-    """How `new` or `build` cut a task from its source."""
-
-    source: Text = Field(description="The source's file or folder name.")
-    format: Text = Field(description="The layout, `pairs` or `mapping`.")
-    max_queries: Count = Field(description="The most queries asked for.")
-    max_documents: Count = Field(description="The most documents asked for.")
-    seed: Count | None = Field(
-        default=None, description="The seed of a sampled cut. Without it, the first queries were taken."
-    )
-    dropped: dict[str, Count] = Field(default_factory=dict, description="What was left out, by reason.")
-    hashes: dict[Name, ContentHash] = Field(default_factory=dict, description="The tables, as they were cut.")
-
-    def edited(self, hashes: Mapping[str, str]) -> list[str]:
-        """The tables that these hashes show to have changed since."""
-        return [table for table, as_cut in self.hashes.items() if hashes.get(table, as_cut) != as_cut]
-
-
 class Upstream(Model):
     """The data set that a task was cut from, where it has no `source`."""
 
@@ -173,5 +155,4 @@ class Provenance(Model):
         default=None, description="`model-written` labels every page: a model wrote the texts and the relevance labels."
     )
     credit: Text | None = Field(default=None, description="Whom the data and figures are owed to.")
-    cut: Cut | None = Field(default=None, description="How the task was cut from its source.")
     upstream: Upstream | None = Field(default=None, description="What the publisher cut the task from.")

@@ -16,8 +16,9 @@ from nanospec.core.wording import command_line
 from nanospec.spec.base import digest_of
 from nanospec.spec.models import CollectionSpec, GroupSpec, Recall, SubsetSpec, TaskSpec, Waiver
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
-from nanospec.spec.records import Record
-from nanospec.spec.yaml.document import Document
+from nanospec.spec.lock import LOCK_SUFFIX, MAX_LOCK_BYTES, NO_LOCK, Lock
+from nanospec.spec.source_inputs import source_digest
+from nanospec.spec.yaml.document import Document, read_text
 
 DEFAULT_DEPTH = 500
 CORE_TABLES = ("corpus", "queries", "qrels")
@@ -92,17 +93,12 @@ def _fills_depth(name: str, specs: Mapping[str, SubsetSpec], visited: frozenset[
 
 @dataclass(eq=False)
 class Group:
-    """`tasks` holds every task that loaded, selected or not. `faults` are those of its task files.
-
-    `records` are those of verified.json, by task and subset, or else `record_faults` say why it cannot be read.
-    """
+    """`tasks` holds every task that loaded, selected or not. `faults` are those of its task files."""
 
     spec: GroupSpec
     document: Document
     tasks: list[Task] = field(default_factory=list, repr=False)
     faults: list[Finding] = field(default_factory=list)
-    records: dict[str, dict[str, Record]] = field(default_factory=dict)
-    record_faults: tuple[Finding, ...] = ()
 
     @property
     def whole(self) -> bool:
@@ -130,18 +126,22 @@ class Group:
     def subsets(self) -> dict[str, Subset]:
         return resolve_subsets(self.spec.subsets)
 
-    def become(self, spec: GroupSpec, document: Document) -> None:
-        self.spec, self.document = spec, document
-        vars(self).pop("subsets", None)
-        for task in self.tasks:
-            task.become(task.spec)
+    def with_tasks(self, tasks: Iterable[Task]) -> Group:
+        """A copy of the group, with copies of these tasks that inherit from it."""
+        group = replace(self, tasks=[])
+        group.tasks += (replace(task, group=group) for task in tasks)
+        return group
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, frozen=True)
 class Task:
+    """A task whose lock cannot be read has none, and `lock_faults` say why."""
+
     spec: TaskSpec
     document: Document
     group: Group
+    lock: Lock = NO_LOCK
+    lock_faults: tuple[Finding, ...] = ()
 
     @property
     def name(self) -> str:
@@ -160,13 +160,27 @@ class Task:
         """That of the queries, then that of the documents if it is another."""
         return list(dict.fromkeys([self.language, self.spec.document_language or self.language]))
 
+    @cached_property
+    def inputs(self) -> str | None:
+        """The digest of its `source`, which also names its tables in the cache."""
+        return self.spec.source and source_digest(self.spec.source, self.name)
+
     @property
-    def built_from(self) -> str | None:
-        """The hash of what the `source` says of content. Where its files lie plays no part."""
-        if self.spec.source is None:
-            return None
-        where: Any = {"files": {"__all__": {"url", "hub", "revision", "path"}}, "credit": True}
-        return digest_of(self.spec.source.model_dump(exclude=where, exclude_defaults=True))
+    def source_has_changed(self) -> bool:
+        built = self.lock.built
+        return bool(built and built.inputs and self.spec.source and built.inputs != self.inputs)
+
+    @property
+    def edited_after_cut(self) -> list[str]:
+        """The locked tables that are not as the cut gave them. The Hub's have ids of their own."""
+        tables, built = self.lock.tables, self.lock.built
+        if not (tables and built) or (self.group.on_hub and self.spec.source):
+            return []
+        return [table for table, as_cut in built.hashes.items() if tables.hashes.get(table, as_cut) != as_cut]
+
+    @property
+    def lock_path(self) -> Path:
+        return self.group.folder / f"{self.name}{LOCK_SUFFIX}"
 
     @property
     def recall(self) -> Recall:
@@ -225,10 +239,10 @@ class Task:
         recipes = (self.subsets[name].recipe for name in fused_from(self.subsets, subset))
         return max((recipe.tolerance for recipe in recipes if recipe and recipe.tolerance), default=None)
 
-    def become(self, spec: TaskSpec, document: Document | None = None) -> None:
-        self.spec, self.document = spec, document or self.document
-        for inherited in ("subset_specs", "subsets"):
-            vars(self).pop(inherited, None)
+    def maker_of(self, subset: str) -> str:
+        """The subset whose recipe fills this one's table: of several that share a table, the first with a recipe."""
+        table = self.subsets[subset].table
+        return next((name for name, each in self.subsets.items() if each.table == table and each.recipe), subset)
 
     def scores(self, subset: str) -> dict[str, Decimal]:
         """The scores declared for a subset, by metric; empty without a profile."""
@@ -241,6 +255,12 @@ class Task:
 
     def locate_figure(self, subset: str, key: str) -> Location:
         return self.document.locate("profiles", subset, key)
+
+    def locate_in_lock(self, *keys: str) -> Location:
+        """JSON is YAML, so a lock is searched as a spec is. One that is not written yet has the spec's place."""
+        if not self.lock_path.is_file():
+            return self.document.locate(*keys[-2:])
+        return Document(self.lock_path, read_text(self.lock_path, MAX_LOCK_BYTES)).locate(*keys)
 
     def locate_setting(self, subset: str, key: str, *rest: str | int) -> Location:
         """The place of a subset's setting: in the task's file if it overrides it, else in the group's."""

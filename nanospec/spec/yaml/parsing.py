@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Generic, TypeVar
@@ -46,21 +46,24 @@ class Parsed(Generic[M]):
     model: M | None
     findings: list[Finding]
 
+    def or_raise(self) -> M:
+        if self.model is None or self.findings:
+            raise InputError(self.findings)
+        return self.model
 
-def parse(document: Document, model: type[M], defaults: dict[str, Any] | None = None) -> Parsed[M]:
-    """`defaults` fill in top-level keys that the document lacks, and missing keys one level below them."""
+
+def parse(document: Document, model: type[M], prepare: Callable[[dict[str, Any]], None] | None = None) -> Parsed[M]:
+    """`prepare` may change the document's values before they are held to the model."""
     shape = shape_of_model(model)
     try:
         values, findings = document.values(shape)
     except InputError as error:
         return Parsed(None, list(error.findings))
     if values is None:
-        message, remedy = "the file is empty", "begin with `spec_version: 1` and `name:`, or remove the file"
+        message, remedy = "the file is empty", "begin with `spec_version: 2` and `name:`, or remove the file"
         return Parsed(None, [Finding("missing-key", message, document.locate(), remedy)])
-    if defaults and isinstance(values, dict):
-        for key, default in defaults.items():
-            given = values.get(key, {})
-            values[key] = default | given if isinstance(given, dict) else given
+    if prepare and isinstance(values, dict):
+        prepare(values)
     try:
         return Parsed(model.model_validate(values), findings)
     except ValidationError as invalid:
@@ -70,13 +73,6 @@ def parse(document: Document, model: type[M], defaults: dict[str, Any] | None = 
         findings[-1] = replace(findings[-1], count=1 + rest)
         return Parsed(None, findings)
     return Parsed(_salvage(model, values, faults), findings)
-
-
-def parse_or_raise(document: Document, model: type[M]) -> M:
-    parsed = parse(document, model)
-    if parsed.model is None or parsed.findings:
-        raise InputError(parsed.findings)
-    return parsed.model
 
 
 def _path_in(values: Any, error: ErrorDetails) -> KeyPath:
@@ -129,6 +125,8 @@ def _unknown_key(document: Document, path: KeyPath, keys: list[str]) -> Finding:
     key = str(path[-1])
     if key in keys:
         remedy = "it belongs to another engine; remove it, or change `engine`"
+    elif path in (("hashes",), ("provenance", "cut")):
+        remedy = "remove it; `nanospec sync` keeps that in the task's lock"
     elif key.isdigit():
         remedy = f"a comma has split a number; {_NUMBER_HELP}"
     elif ":" in key:
@@ -142,8 +140,7 @@ def _unknown_key(document: Document, path: KeyPath, keys: list[str]) -> Finding:
 def _missing_key(document: Document, path: KeyPath) -> Finding:
     remedy = f"add `{path[-1]}:` with a value"
     if path[0] == "counts":
-        command = "build" if re.search("^source:", document.text, re.MULTILINE) else "sync"
-        remedy = f"run `{command_line(command, document.path)}` to measure it from the data, or {remedy}"
+        remedy = f"run `{command_line('sync', document.path)}` to measure it from the data, or {remedy}"
     return Finding("missing-key", f"`{dotted(path)}` is required", document.locate(*path), remedy)
 
 

@@ -40,7 +40,6 @@ KEY_ORDER = (
         "mean_chars",
         "length_spread",
         "profiles",
-        "hashes",
         "claims",
         "waivers",
         "prose_format",

@@ -1,0 +1,225 @@
+"""A task's lock, <task>.lock: all that is derived from its spec and is not a figure."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Final, Self
+
+from pydantic import Field, ValidationError
+
+from nanospec.core.errors import InputError
+from nanospec.core.findings import Finding, Location
+from nanospec.core.report import Basis
+from nanospec.core.wording import command_line
+from nanospec.spec.base import ContentHash, Count, Model, Text, digest_of
+from nanospec.spec.yaml.document import read_text
+
+LOCK_SUFFIX: Final = ".lock"
+LOCK_VERSION: Final = 2
+MAX_LOCK_BYTES: Final = 50_000_000
+
+Ends = Annotated[list[float], Field(min_length=2, max_length=2)]
+
+
+class Derived(Model):
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class LockedTables(Derived):
+    """The content hashes of corpus, queries and qrels. `order` is the hash of the corpus' order, which decides ties."""
+
+    hashes: dict[str, ContentHash]
+    order: ContentHash | None = None
+
+
+class BuiltTables(LockedTables):
+    """What a source gave. `inputs` is the digest of the `source`, and `files` has the pin of each path or address.
+
+    `pooled` are the documents that a pooled cut chose, so that a rebuild runs no engine over the source.
+    """
+
+    inputs: ContentHash | None = None
+    files: dict[str, str] = Field(default={})
+    pooled: list[str] | None = None
+
+
+class Cut(Derived):
+    """How a task was cut from its source. `dropped` counts what was left out, by reason."""
+
+    source: Text
+    format: Text
+    max_queries: Count
+    max_documents: Count
+    seed: Count | None = None
+    dropped: dict[str, Count] = Field(default={})
+
+
+class Matchup(Derived):
+    """On how many queries a profile's nDCG@10 is above, level with and below another's. `p` is of the paired test."""
+
+    wins: Count
+    ties: Count
+    losses: Count
+    p: Annotated[float, Field(ge=0, le=1)]
+
+
+class Outcomes(Derived):
+    """What a profile's lists do, query by query, in the order of the queries' ids.
+
+    `ranks` has the rank of each first positive, or 0 if it is beyond the top 100, and `ndcg` each nDCG@10. Both are
+    one line of text, to keep the file short. `misses` has what came first where the top 10 holds no positive.
+    `tie_range` is the nDCG@10 that other orders of equal scores give. `cut_off` counts the documents that are longer
+    than a dense model's `max_tokens`.
+    """
+
+    ranks: Annotated[str, Field(pattern=r"^\d{1,3}( \d{1,3})*$")]
+    ndcg: Annotated[str, Field(pattern=r"^[01](\.\d+)?( [01](\.\d+)?)*$")]
+    interval: Ends | None = None
+    misses: dict[str, str | None] = Field(default={})
+    against: dict[str, Matchup] = Field(default={})
+    tie_range: Ends | None = None
+    cut_off: Count | None = None
+    max_tokens: Count | None = None
+
+    @property
+    def first_ranks(self) -> list[int]:
+        return [*map(int, self.ranks.split())]
+
+    @property
+    def scores(self) -> list[float]:
+        return [*map(float, self.ndcg.split())]
+
+
+class HeldCheck(Derived):
+    """What a check held on, if that was kept. Unless it is `exact`, `measured` and `range` or `tolerance` say more."""
+
+    basis: Basis | None = None
+    measured: dict[str, float] = Field(default={})
+    range: dict[str, Ends] = Field(default={})
+    tolerance: float | None = None
+
+
+class Record(Derived):
+    """The checks of a profile that held. `inputs` is the digest of its figures, its recipe and its tables.
+
+    `wide_range` marks a rerun that held only within a wide range of orders, which no stored lists settled.
+    `rebuilt` marks a copy of a Hub group's task that was built from its source, with ids of its own.
+    """
+
+    inputs: ContentHash
+    checks: dict[str, HeldCheck]
+    versions: dict[str, str] = Field(default={})
+    wide_range: bool = False
+    rebuilt: bool = False
+    outcomes: Outcomes | None = None
+
+    @property
+    def claims(self) -> Record:
+        """What a run of this profile alone must confirm. The statistics follow from it."""
+        return self.but(versions={}, outcomes=self.outcomes and self.outcomes.but(interval=None, against={}))
+
+
+class ListInputs(Derived):
+    """The digests of what made a subset's lists. `models` has the hash of each model folder, by subset."""
+
+    tables: ContentHash
+    recipe: ContentHash
+    models: dict[str, str] = Field(default={})
+
+
+class LockedSubset(Derived):
+    """Lists that others made have no `inputs`. Those that each machine builds in its own order have no `hash`."""
+
+    inputs: ListInputs | None = None
+    hash: ContentHash | None = None
+    versions: dict[str, str] = Field(default={})
+    record: Record | None = None
+
+
+class Lock(Derived):
+    """`tables` are the task's own, and `built` those that its source gave. The two differ for a task on the Hub.
+
+    `waivers` has, for each waiver, the figures as they stood when it was recorded.
+    """
+
+    task: str | None = None
+    tables: LockedTables | None = None
+    built: BuiltTables | None = None
+    cut: Cut | None = None
+    subsets: dict[str, LockedSubset] = Field(default={})
+    waivers: dict[str, dict[str, str]] = Field(default={})
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.tables or self.built or self.cut or self.subsets or self.waivers)
+
+    @property
+    def hashes(self) -> dict[str, str]:
+        """Of the tables, then of each subset's lists."""
+        lists = {name: subset.hash for name, subset in self.subsets.items() if subset.hash}
+        return (self.tables.hashes if self.tables else {}) | lists
+
+    @property
+    def records(self) -> dict[str, Record]:
+        return {name: subset.record for name, subset in self.subsets.items() if subset.record}
+
+    def subset(self, name: str) -> LockedSubset:
+        return self.subsets.get(name) or _NO_SUBSET
+
+    def with_subset(self, name: str, **changes: object) -> Lock:
+        subsets = self.subsets | {name: self.subset(name).but(**changes)}
+        return self.but(subsets={key: subset for key, subset in subsets.items() if subset != _NO_SUBSET})
+
+    def to_json(self) -> str:
+        return with_checksum({"lock_version": LOCK_VERSION} | self.model_dump(exclude_defaults=True))
+
+
+_NO_SUBSET: Final = LockedSubset.model_construct()
+NO_LOCK: Final = Lock.model_construct()
+
+
+def with_checksum(values: dict[str, Any]) -> str:
+    """JSON that shows an edit or damage, so that `sync` can trust a lock without measuring all of it again."""
+    return json.dumps(values | {"checksum": _checksum(values)}, indent=2, sort_keys=True) + "\n"
+
+
+def without_checksum(text: str | bytes) -> dict[str, Any]:
+    """Raises ValueError unless the text is as `with_checksum` wrote it."""
+    values = json.loads(text)
+    if not isinstance(values, dict) or values.pop("checksum", None) != _checksum(values):
+        raise ValueError("it was edited after nanospec wrote it")
+    return values
+
+
+def _checksum(values: object) -> str:
+    def measurable(value: object) -> object:
+        if isinstance(value, dict):
+            return {key: measurable(each) for key, each in value.items() if key != "versions"}
+        return value
+
+    return digest_of(measurable(values))
+
+
+class LaterLockError(InputError):
+    """The lock is of a later release, so this one must not write it anew."""
+
+
+def load_lock(path: Path) -> Lock:
+    text = read_text(path, MAX_LOCK_BYTES)
+    try:
+        written = json.loads(text)
+        version = written.get("lock_version") if isinstance(written, dict) else None
+        if isinstance(version, int) and version > LOCK_VERSION:
+            message = f"the lock has version {version}, and this release reads up to {LOCK_VERSION}"
+            raise LaterLockError([Finding("invalid-value", message, Location(path), "upgrade nanospec")])
+        values = without_checksum(text)
+        values.pop("lock_version", None)
+        return Lock.model_validate(values)
+    except ValidationError as invalid:
+        cause = " ".join([*map(str, invalid.errors()[0]["loc"]), invalid.errors()[0]["msg"]])
+    except (ValueError, RecursionError) as error:
+        cause = "it has a merge conflict" if "\n<<<<<<< " in text else str(error)
+    remedy = f"restore it, or run `{command_line('sync', path.parent)}`, which measures the task and writes it anew"
+    raise InputError([Finding("damaged-lock", f"the lock cannot be relied on: {cause}", Location(path), remedy)])

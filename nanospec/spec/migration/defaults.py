@@ -1,0 +1,87 @@
+"""The defaults of version 1, written out wherever a declared figure rests on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from nanospec.spec.models import GroupSpec
+from nanospec.spec.tasks import Group, fused_from
+from nanospec.spec.yaml.document import KeyPath
+from nanospec.spec.yaml.values import REMOVE, change, value_at
+from nanospec.spec.yaml.writer import plain_values
+
+Values = dict[str, Any]
+
+
+def read_task(values: Values, group: GroupSpec | None) -> None:
+    """`values` are not yet held to a model, so any of them may be of the wrong type."""
+    if values.get("spec_version") == 1:
+        change(values, task_changes(values, group))
+
+
+def read_config(values: Values) -> None:
+    if values.get("config_version") == 1:
+        change(values, _recipe_defaults(values, _mapping(values, "subsets")) | {("built_from",): REMOVE})
+
+
+def task_changes(values: Values, group: GroupSpec | None) -> dict[KeyPath, object]:
+    """A task with no figures yet gets the new defaults. What moves into the lock is removed."""
+    changes = _recipe_defaults(values, _scored(values, group)) if "subsets" in values else {}
+    if isinstance(values.get("source"), dict) and isinstance(cut := values["source"].get("cut", {}), dict):
+        changes |= _cut_defaults(cut, has_figures=bool(values.get("counts") or values.get("profiles")))
+    if "hashes" in values:
+        changes["hashes",] = REMOVE
+    if "cut" in (provenance := _mapping(values, "provenance")):
+        changes[("provenance", "cut") if len(provenance) > 1 else ("provenance",)] = REMOVE
+    return changes
+
+
+def group_defaults(group: Group) -> dict[KeyPath, object]:
+    """For the group's recipes that some task's scores come from."""
+    used = set()
+    for task in group.tasks:
+        scored = {name for name in task.spec.profiles if name in task.subsets}
+        behind = scored.union(*(fused_from(task.subsets, name) for name in scored))
+        used |= {name for name in behind if not (name in task.spec.subsets and task.spec.subsets[name].recipe)}
+    subsets = {name: plain_values(subset) for name, subset in group.spec.subsets.items()}
+    return _recipe_defaults({"subsets": subsets}, used if group.whole else subsets)
+
+
+def _mapping(values: Values, *path: str) -> Values:
+    found = value_at(values, path)
+    return found if isinstance(found, dict) else {}
+
+
+def _scored(values: Values, group: GroupSpec | None) -> set[str]:
+    """The subsets with a profile, and those that they are fused from."""
+    reached: set[str] = set()
+    waiting = list(_mapping(values, "profiles"))
+    while waiting:
+        if (name := str(waiting.pop())) not in reached:
+            reached.add(name)
+            own, shared = _mapping(values, "subsets", name, "recipe"), group and group.subsets.get(name)
+            sources = own.get("of") if own else getattr(shared and shared.recipe, "of", None)
+            waiting += sources if isinstance(sources, list) else []
+    return reached
+
+
+def _recipe_defaults(values: Values, names: Iterable[str]) -> dict[KeyPath, object]:
+    changes: dict[KeyPath, object] = {}
+    for name in (name for name in _mapping(values, "subsets") if name in names):
+        recipe, old = _mapping(values, "subsets", name, "recipe"), dict[str, object]()
+        if recipe.get("engine") in ("bm25s", "pyserini"):
+            old = {"normalize": False}
+        elif recipe.get("engine") == "dense":
+            old = {key: "" for key in ("query_prompt", "document_prompt") if f"{key}_name" not in recipe}
+            old["similarity"] = "cosine"
+        changes |= {("subsets", name, "recipe", key): value for key, value in old.items() if key not in recipe}
+    return changes
+
+
+def _cut_defaults(cut: Mapping[str, Any], has_figures: bool) -> dict[KeyPath, object]:
+    if not has_figures:
+        return {("source", "cut", "fill"): REMOVE} if cut.get("fill") is True else {}
+    order = "sample" if "seed" in cut else "first"
+    old = {"select": order, "fill": order, "repeated_queries": "drop", "negatives": "drop"}
+    return {("source", "cut", key): value for key, value in old.items() if cut.get(key, True) is True}
