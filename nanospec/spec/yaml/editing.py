@@ -5,9 +5,13 @@ from __future__ import annotations
 import copy
 import difflib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum
+from functools import reduce
+from operator import getitem
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import locked, write_atomically
@@ -21,6 +25,14 @@ from nanospec.spec.yaml.splicing import spliced
 
 Changes = Mapping[KeyPath, object]
 """New values by key path, typed as the models read them: figures are Decimals. Absent keys are added."""
+
+
+class _Removal(Enum):  # an enum's member is still itself after it is copied or sent to another process
+    REMOVE = "remove"
+
+
+REMOVE: Final = _Removal.REMOVE
+"""As a change's value: take the key out, with the comment lines directly above it. An absent key stays absent."""
 
 
 @dataclass(frozen=True)
@@ -43,11 +55,14 @@ class Edit:
         )
 
     def write(self) -> None:
-        """Replace the file atomically, in its own encoding."""
+        """Replace the file atomically, in its own encoding, unless it holds the new text already."""
         if not self.changed:
             return
         with locked(self.path.parent):
-            if read_text(self.path) != self.old:
+            current = read_text(self.path)
+            if current == self.new:
+                return
+            if current != self.old:
                 raise NanospecError(f"{self.path} was changed meanwhile, so it was left alone; run the command again")
             mark, encoding = mark_and_encoding(self.path.read_bytes())
             write_atomically(self.path, (mark + self.new).encode(encoding))
@@ -82,18 +97,23 @@ def written_values(document: Document) -> dict[str, Any]:
 
 
 def put_value(values: Any, path: KeyPath, value: object) -> None:
+    if value is REMOVE:
+        with suppress(LookupError, TypeError):
+            del reduce(getitem, path[:-1], values)[path[-1]]
+        return
     for step in path[:-1]:
         values = values[step] if isinstance(step, int) else values.setdefault(step, {})
     values[path[-1]] = copy.deepcopy(value)
 
 
 def _differences(actual: Any, wanted: Any, path: KeyPath) -> Iterator[KeyPath]:
-    """The narrowest places to write. A collection that must lose something is written whole."""
-    if isinstance(actual, list) and isinstance(wanted, list):
+    """The narrowest places to write. A list that gets shorter, and a mapping that keeps no key, are written whole."""
+    if isinstance(actual, list) and isinstance(wanted, list) and len(actual) <= len(wanted):
         actual, wanted = dict(enumerate(actual)), dict(enumerate(wanted))
-    if isinstance(actual, dict) and isinstance(wanted, dict) and actual.keys() <= wanted.keys():
+    if isinstance(actual, dict) and isinstance(wanted, dict) and (not actual or actual.keys() & wanted.keys()):
         for step, value in wanted.items():
             yield from _differences(actual[step], value, (*path, step)) if step in actual else [(*path, step)]
+        yield from ((*path, step) for step in actual if step not in wanted)
     elif actual != wanted:
         yield path
 

@@ -1,10 +1,15 @@
-"""Puts one value into YAML text, at its node's place, and leaves every other character where it is."""
+"""Puts one value into YAML text, or takes one out, and leaves every other character where it is.
+
+A round trip through ruamel.yaml cannot do this: it respaces the edited line, drops the anchor of a changed scalar,
+and ties a comment to the key above it.
+"""
 
 from __future__ import annotations
 
 import json
 import re
 import textwrap
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -17,6 +22,8 @@ from nanospec.spec.yaml.writer import KEY_ORDER, dump_yaml
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
 _ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s+)*")
 _SAFE_IN_FLOW = re.compile(r"\w[\w@.+-]*")
+_LINE_TAIL = re.compile(r"\s*,?\s*(?:#.*)?\s*")
+_COMMENT = re.compile(r"\s*#(?! *yaml-language-server:)")  # that one is about the file, not the key below it
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -41,12 +48,20 @@ class _Node:
 
 
 def spliced(text: str, path: KeyPath, wanted: dict[str, Any]) -> str:
-    """`text`, with the value at `path` made that of `wanted`. An alias or a blank on the way is spelled out."""
+    """`text`, with the value at `path` made that of `wanted`, or removed if `wanted` has none.
+
+    An alias or a blank on the way is spelled out.
+    """
     source = _Source(text)
     parent, value = source.root, wanted
     for depth, step in enumerate(path):
-        value = value[step]  # type: ignore[index]
         index = parent.index_of(step)
+        if isinstance(step, str) and step not in value:
+            if index is not None and parent.index_of("<<") is None:
+                return source.remove(parent, index)
+            # A merge could bring the key back, so the mapping is spelled out.
+            return spliced(text, path[:depth], wanted)
+        value = value[step]  # type: ignore[index]
         if index is None:
             return source.add(parent, step, value)
         if depth == len(path) - 1 or not parent.values[index].values:
@@ -95,6 +110,26 @@ class _Source:
             return self._between(key.end, end, f": {_flow(value)}")
         properties = _ANCHOR_AND_TAG.match(self.text, node.start, node.end)
         return self._between(properties.end() if properties else node.start, node.end, _like(node, parent, value))
+
+    def remove(self, parent: _Node, index: int) -> str:
+        """Take an entry out of a mapping that has others."""
+        start, end = parent.keys[index].start, parent.values[index].end
+        previous_end = parent.values[index - 1].end if index else 0
+        starts = self._line_starts
+        first = bisect_right(starts, start) - 1
+        below = starts[bisect_right(starts, end - 1)]
+        if not self.text[starts[first] : start].strip() and _LINE_TAIL.fullmatch(self.text, end, below):
+            # The last line of a block of text can look like a comment.
+            while first and (above := starts[first - 1]) >= previous_end:
+                if not _COMMENT.match(self.text, above, starts[first]):
+                    break
+                first -= 1
+            return self._between(starts[first], below, "")
+        if not parent.flow:  # the entry shares its line with a sequence's dash
+            return self.text[:start] + self.text[below:].lstrip()
+        if index + 1 < len(parent.keys):
+            return self._between(start, parent.keys[index + 1].start, "")
+        return self._between(previous_end, end, "")
 
     def _entry(self, key: str, value: object) -> str:
         """A block mapping's entry, in the style of new specs and with this file's indentation."""

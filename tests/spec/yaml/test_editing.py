@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from nanospec.core.errors import NanospecError
 from nanospec.spec.yaml.document import Document
-from nanospec.spec.yaml.editing import edit_spec, written_values
+from nanospec.spec.yaml.editing import REMOVE, edit_spec, written_values
 
 HALF = Decimal("0.5000")
 HASH = "sha256:" + "a" * 64
@@ -107,6 +107,8 @@ def test_any_style_reads_back_with_the_changes(flow, indent, width, line_break, 
     style = {"default_flow_style": flow, "indent": indent, "width": width, "line_break": line_break}
     old = yaml.dump(values, Dumper=yaml.CSafeDumper, allow_unicode=True, sort_keys=False, **style)
     new = edited(old, QUERIES | HIT | {("training", "audits"): [AUDIT, AUDIT], ("hashes", "a"): HASH})
+    for path in [("name",), ("family",), ("counts",), ("training", "audits", 0, "files")]:
+        edited(old, {path: REMOVE})  # it raises unless the result reads back
     assert written_values(Document(Path("t.yaml"), new)) == written_values(Document(Path("t.yaml"), old)) | {
         "counts": {"queries": 7},
         "profiles": {"a": {"hit@10": HALF}},
@@ -132,6 +134,55 @@ def test_a_file_that_changed_meanwhile_is_kept(tiny):
     with pytest.raises(NanospecError, match="changed meanwhile"):
         edit.write()
     assert tiny.task.read_text().endswith("# typed meanwhile\n")
+
+
+def test_a_file_that_holds_the_new_text_is_not_written_again(tiny):
+    edit = edit_spec(Document(tiny.task), QUERIES)
+    edit.write()
+    before = tiny.task.stat()
+    edit.write()
+    assert (tiny.task.stat().st_ino, tiny.task.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+
+
+@pytest.mark.parametrize(
+    ("old", "path", "new"),
+    [
+        ("name: t\n", "provenance.cut.hashes", "name: t\n"),
+        ("name: t\n", "name.a", "name: t\n"),
+        (
+            "name: t\n# a\n\n# b\n# c\nhashes:\n    # d\n    qrels: x  # e\n# f\nfamily: x\n",
+            "hashes",
+            "name: t\n# a\n\n# f\nfamily: x\n",
+        ),
+        ("hashes:\r\n   # a\r\n   a: x\r\n   # b\r\n   b: y", "hashes.a", "hashes:\r\n   # b\r\n   b: y"),
+        ("name: t\nfamily: x", "family", "name: t\n"),
+        ("family: |\n  a\n  # title\nname: t\n", "name", "family: |\n  a\n  # title\n"),
+        ("family: >-\n  a\n\n  b\n\n# c\nname: t\n", "family", "\n# c\nname: t\n"),
+        ("# yaml-language-server: x\nname: t\nfamily: x\n", "name", "# yaml-language-server: x\nfamily: x\n"),
+        ("hashes: { a: x, b: y }  # c\n", "hashes.a", "hashes: { b: y }  # c\n"),
+        ("hashes: { a: x, b: y }  # c\n", "hashes.b", "hashes: { a: x }  # c\n"),
+        ("hashes: {\n  a: x,  # a\n  # b\n  b: y\n}\n", "hashes.a", "hashes: {\n  # b\n  b: y\n}\n"),
+        ("hashes:\n  a: x\n# c\nname: t\n", "hashes.a", "hashes: {}\n# c\nname: t\n"),
+        ("claims:\n- profile: a  # a\n  text: b\n", "claims.0.profile", "claims:\n- text: b\n"),
+        ("claims:\n- profile: a\n- profile: b\n", "claims.0", "claims:\n- {profile: b}\n"),
+        ("extra:\n  a: &p {c: x, d: x}\n  b: *p\n", "extra.b.c", "extra:\n  a: &p {c: x, d: x}\n  b: {d: x}\n"),
+        ("extra:\n  a: &p {c: x, d: x}\n  b: *p\n", "extra.a.c", "extra:\n  a: &p {d: x}\n  b: {c: x, d: x}\n"),
+        ("extra:\n  a: &p {c: x}\n  b: {<<: *p, d: x}\n", "extra.b.c", "extra:\n  a: &p {c: x}\n  b: {d: x}\n"),
+    ],
+)
+def test_a_key_is_removed_with_its_own_comments(old, path, new):
+    steps = tuple(int(step) if step.isdigit() else step for step in path.split("."))
+    assert edited(old, {steps: REMOVE}) == new
+
+
+@pytest.mark.parametrize(
+    "path", sorted((Path(__file__).parents[3] / "specs").glob("*/*.yaml"))[::8], ids=lambda path: path.stem
+)
+def test_removing_any_key_of_a_real_spec_only_takes_lines_out(path):
+    document = Document(path)
+    for key in written_values(document):
+        old_lines = iter(document.text.splitlines())
+        assert all(line in old_lines for line in edit_spec(document, {(key,): REMOVE}).new.splitlines())
 
 
 def test_a_change_that_would_not_read_back_is_refused():
