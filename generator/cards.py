@@ -19,7 +19,7 @@ from nanospec.prose.named_figures import Figures, figures_of
 from nanospec.prose.placeholders import filled, passages
 from nanospec.prose.standings import objection, score_table
 from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
-from nanospec.spec.fingerprints import fitting_record
+from nanospec.spec.digests import fitting_record
 from nanospec.spec.models import MeanChars, PositivesPerQuery
 from nanospec.spec.narrative import Provenance, Training
 from nanospec.spec.tasks import Collection, Owner, Task, is_markdown, waivers_of
@@ -117,9 +117,11 @@ class Card(Authored):
         self.credits = list(dict.fromkeys(filter(None, (self.provenance.credit, shared.credit))))
         inherited = {key: value for key, value in shared_training if not getattr(self.training, key)}
         # An audit is about one task's content: a group's is not inherited, and one of earlier content has lapsed.
-        audits = [audit for audit in self.training.audits if audit.fits(task.spec.hashes)]
+        audits = [audit for audit in self.training.audits if audit.fits(task.lock.hashes)]
         own = {"audits": audits, "outside_audit": self.training.outside_audit}
         self.training = self.training.model_copy(update=inherited | own)
+        # A rebuilt copy's cut says nothing certain of the Hub's tables.
+        self.cut = None if task.group.on_hub and task.spec.source else task.lock.cut
         self.recall_in_doubt = any(waiver.rule == "recall-not-whole" for waiver in self.waivers)
 
     def mark(self, count: str) -> str:

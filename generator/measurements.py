@@ -12,7 +12,7 @@ from nanospec.generator.scoreboard import Scoreboard
 from nanospec.generator.subsets import CardSubset
 from nanospec.prose import printing
 from nanospec.spec.figures import RECALL_CUTOFF, SCORE_DECIMALS, TOP_CUTOFF
-from nanospec.spec.records import Matchup, Outcomes, Record
+from nanospec.spec.lock import Matchup, Outcomes, Record
 
 BANDS = "1", f"2–{TOP_CUTOFF}", f"{TOP_CUTOFF + 1}–{RECALL_CUTOFF}", "beyond"
 _SIGNIFICANT = 0.05
@@ -92,7 +92,7 @@ class Measurements:
             for each in profiles
             if each.record and each.record.outcomes
         ]
-        self.profiles = {each.profile.name: each for each in found if each.record.is_of_same_tables(found[0].record)}
+        self.profiles = {each.profile.name: each for each in found if each.record.rebuilt == found[0].record.rebuilt}
         self._unmeasured = [each.label for each in profiles if each.name not in self.profiles]
 
     @property

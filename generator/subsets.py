@@ -11,7 +11,7 @@ from nanospec.prose import printing
 from nanospec.spec.figures import METRIC_LABELS, METRICS, RECALL_CUTOFF, SCORE_DECIMALS, fits, margin_of, rounded
 from nanospec.spec.models import Profile
 from nanospec.spec.recipes import Bm25sRecipe
-from nanospec.spec.records import Record
+from nanospec.spec.lock import Record
 from nanospec.spec.tasks import Subset, Task
 
 STATUS_MEANINGS = {
@@ -75,25 +75,25 @@ class CardSubset:
         """A record that names none allowed the recipe's tolerance to a rerun, and one to Pyserini."""
         if not self.record or check not in self.record.checks:
             return None
-        return self.record.basis.get(check) or ("tolerance" if self._tolerance(check) else "exact")
+        return self.record.checks[check].basis or ("tolerance" if self._tolerance(check) else "exact")
 
     def _tolerance(self, check: str) -> float | None:
         allowed = getattr(
             self.subset.recipe, {"rerun": "tolerance", "pyserini": "pyserini_tolerance"}.get(check, ""), None
         )
-        return (self.record.tolerance.get(check) if self.record else None) or (allowed and float(allowed))
+        return (self.record.checks[check].tolerance if self.record else None) or (allowed and float(allowed))
 
     def _qualifier(self, check: str) -> str:
         record, basis, recipe = self.record, self.basis_of(check), self.subset.recipe
         if not (record and basis):
             return ""
-        span = record.range.get(check, {}).get("ndcg@10")
+        span = record.checks[check].range.get("ndcg@10")
         ties = "ties, which leave nDCG@10 from {:.4f} to {:.4f}".format(*span) if span else "ties"
         words = ""
         if basis == "ties":
             words = " by the order of ties in its sources" if self.subset.sources else f" by {ties}"
         elif basis == "tolerance":
-            measured = record.measured.get(check, {})
+            measured = record.checks[check].measured
             figures = listed(f"{METRIC_LABELS[key]} {measured[key]:.4f}" for key in METRICS if key in measured)
             words = f" within a tolerance of {self._tolerance(check) or 0:g}" + (f" around {ties}" if span else "")
             words += f", having measured {figures}" if figures else ""

@@ -12,7 +12,7 @@ from nanospec.core.markdown import quotation
 from nanospec.core.wording import listed
 from nanospec.generator.measurements import Measurements
 from nanospec.spec.narrative import Example
-from nanospec.spec.records import Record
+from nanospec.spec.lock import Record
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.example_pairs import chosen_pairs, pair_in, trimmed
@@ -59,11 +59,11 @@ class Texts:
     def _miss(self, missed: str, data: TaskData, measurements: Measurements) -> list[Quote]:
         """The query, a positive, and what each profile ranked first."""
         record = next(iter(measurements.profiles.values())).record
-        if (query := _as_recorded(data, "queries", missed, record)) not in data.positives:
+        if (query := _as_recorded(self._task, data, "queries", missed, record)) not in data.positives:
             return []
         firsts: dict[str, list[str]] = {}
         for each in measurements.profiles.values():
-            if document := _as_recorded(data, "corpus", each.outcomes.misses[missed] or "", record):
+            if document := _as_recorded(self._task, data, "corpus", each.outcomes.misses[missed] or "", record):
                 firsts.setdefault(document, []).append(each.profile.label)
         roles = {min(data.positives[query]): "A positive"}
         roles |= {key: f"Ranked first by {listed(labels)}" for key, labels in firsts.items()}
@@ -78,9 +78,10 @@ class Texts:
         return Quote(role, key, quotation(text, self._task.languages[-1], code=bool(is_code)) if text else None)
 
 
-def _as_recorded(data: TaskData, table: str, key: str, record: Record) -> str:
+def _as_recorded(task: Task, data: TaskData, table: str, key: str, record: Record) -> str:
     """The data's id for a record's, or nothing. In other tables than the recorded ones, an id may name another text."""
-    is_same = all(record.data.get(name) == own for name, own in data.hashes.items())
+    recorded = task.lock.built if record.rebuilt else task.lock.tables
+    is_same = recorded and recorded.hashes == data.hashes
     found = ids_in(getattr(data, table), key) if is_same or (record.rebuilt and is_stable(key)) else []
     return next(iter(found), "")
 

@@ -38,8 +38,8 @@ declare("missing-shard", _TABLES, "A table's shards are not all there.")
 declare(
     "absent-data",
     _TABLES,
-    """A group's `data.path` does not exist, so its figures are not checked. Under `validate --require-local` it is an
-    error, as are a task of such a group with no tables, and pinned lists that are absent.""",
+    """A group's `data.path` does not exist, so its figures are not checked. Under `check` it is an error, as
+    are a task of such a group with no tables, and locked lists that are absent.""",
     "warning",
 )
 declare(
@@ -51,19 +51,42 @@ declare(
 declare(
     "unconfirmed-record",
     "Changes",
-    """Under `verify --since`, a record that is new since that revision claims a check that did not hold in this run, or
-    could not run. Waive it where a maintainer vouches for a rerun that CI cannot repeat.""",
+    """Under `check --since`, a record or a score that is new or changed since that revision could not be confirmed in
+    this run. Waive it where a maintainer vouches for a rerun that CI cannot repeat.""",
     waivable=True,
 )
 declare(
     "check-switched-off",
     "Changes",
-    """Under `verify --since`, the change takes away the data, the source or the recipe of a declared profile, or brings
+    """Under `check --since`, the change takes away the data, the source or the recipe of a declared profile, or brings
     a tolerance above 0.05. Waive it where that is meant, as when a group moves to the Hub.""",
     waivable=True,
 )
+declare(
+    "nothing-to-check",
+    "Changes",
+    """Under `check --since`, a task that changed has no tables, no source and no Hub copy within reach, or its source
+    cannot be found. Waive it where the data cannot be shared with CI.""",
+    waivable=True,
+)
+declare(
+    "self-excusing-change",
+    "Changes",
+    "Under `check --since`, a change moves a figure, and the new value passes only by a waiver or a wider tolerance.",
+)
+declare(
+    "proof-removed",
+    "Changes",
+    "Under `check --since`, a task that stays has lost a pin, a score or its lock, and has no higher `version`.",
+)
+declare(
+    "undeclared-change",
+    "Changes",
+    "Under `check --since`, a breaking change comes with no higher `version`, or a removed task is not `retired`.",
+)
 declare("incomplete-data", _TABLES, "A task has some of corpus, queries and qrels, but not all three.")
 
+declare("source-not-found", "Sources", "A source's `path` names no file.")
 declare("source-hash-mismatch", "Sources", "A source's file is not the one that its `sha256` pins.")
 declare(
     "source-outside-repository",
@@ -77,7 +100,7 @@ declare(
     """Many labels name unknown queries while many queries have no label, or unknown ids would be known but for their
     spelling. Ids are never repaired unasked; the help has a `source` that does it.""",
 )
-declare("differs-from-source", "Sources", "Under `build --check`, the tables at hand are not what the source gives.")
+declare("differs-from-source", "Sources", "Under `check` and `build --check`, the tables at hand are not what the source gives.")
 
 declare(
     "stale-waiver",
@@ -87,10 +110,15 @@ declare(
 )
 
 declare(
-    "lists-older-than-texts",
-    "Stored lists",
-    "`sync` found that the corpus or the queries had changed, and measured lists that it had not rebuilt.",
-    "warning",
+    "damaged-lock",
+    "Locks",
+    "A lock cannot be read, has a merge conflict, or was edited after nanospec wrote it. `sync` writes it anew.",
+)
+declare(
+    "orphaned-file",
+    "Locks",
+    """A lock, or tables under a `data.path`, belong to no task. `sync` moves them after a rename, and removes those
+    that it built for a task that is now `retired`. Tables that never had a lock are only a warning.""",
 )
 
 declare("invalid-source", "Import", "A file is not published task metadata, or holds a value that no spec can.")

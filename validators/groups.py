@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 from nanospec.core.wording import some_of
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, margin_of, shown_like
-from nanospec.spec.tasks import Group, totals, weighted_score
+from nanospec.spec.tasks import Group, Task, totals, weighted_score
+from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe
+from nanospec.spec.tokenization import tokens_for
 from nanospec.validators.registry import Problem, group_rules
 
 
@@ -15,6 +17,27 @@ def empty_group(group: Group) -> Iterator[Problem]:
     """A group has no task files, so nothing in it is checked."""
     if not (group.tasks or group.spec.retired):
         yield Problem(f"{group.name} has no tasks", group.document.locate("name"), "add a <task>.yaml beside this file")
+
+
+@group_rules("unused-recipe", "warning")
+def unused_recipe(group: Group) -> Iterator[Problem]:
+    """Every task overrides a recipe of the group, so an edit of it has no effect. That is no fault while the tasks
+    differ from it only by the tokens of their own languages."""
+    for name, subset in group.subsets.items():
+        own = [task.spec.subsets[name].recipe if name in task.spec.subsets else None for task in group.tasks]
+        if subset.recipe and own and all(own) and not all(_only_fits_language(task, name) for task in group.tasks):
+            message = f"every task of {group.name} has a recipe of its own for `{name}`, so this one has no effect"
+            remedy = "remove the recipe from the tasks that are to use this one, or remove it here"
+            yield Problem(message, group.document.locate("subsets", name, "recipe"), remedy, name)
+
+
+def _only_fits_language(task: Task, name: str) -> bool:
+    shared, own, language = task.group.subsets[name].recipe, task.subsets[name].recipe, task.group.spec.language
+    if not (isinstance(shared, Bm25sRecipe | PyseriniRecipe) and own and task.language != language):
+        return False
+    by_language = tokens_for(task.language, (str(shared.tokenizer), shared.stemmer), language) is not None
+    settings = [recipe.model_dump(exclude={"tokenizer", "stemmer", "versions"}) for recipe in (shared, own)]
+    return by_language and settings[0] == settings[1]
 
 
 @group_rules("group-total-mismatch")

@@ -26,7 +26,7 @@ def language_is_a_pair(owner: Task | Group) -> Iterator[Problem]:
 @task_rules("tokens-of-another-language", "warning")
 def tokens_of_another_language(task: Task) -> Iterator[Problem]:
     """A task has a language of its own, but its group's tokenizer or stemmer, which is not that language's. `build`
-    and `sync --build` give it its own recipe, unless it has scores or the group's was not chosen by language.
+    and `sync` give it its own recipe, unless it has scores or the group's was not chosen by language.
     Or any task has a stemmer or a segmenter that is for another language than its queries' and its documents'."""
     own = {primary_language(tag) for tag in task.languages}
     for name, subset in task.subsets.items() if "multilingual" not in own else ():
@@ -37,7 +37,7 @@ def tokens_of_another_language(task: Task) -> Iterator[Problem]:
             is_foreign = chosen in languages.values() and chosen not in map(languages.get, own)
             if is_foreign and name not in task.inherited_tokens:
                 message = f"{name}: the task is in {language_name(task.language)}, but has the {key} `{chosen}`"
-                remedy = "correct the recipe or the language, then run `nanospec sync --build`"
+                remedy = "correct the recipe or the language, then run `nanospec sync`"
                 yield Problem(message, task.locate_setting(name, "recipe", key), remedy, name)
     for name, recipe in task.inherited_tokens.items():
         if not suits(task.language, (str(recipe.tokenizer), recipe.stemmer)):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
@@ -21,51 +21,43 @@ from nanospec.scoring.comparison import (
 from nanospec.scoring.metrics import MeasuredProfile, measure_profile
 from nanospec.spec.base import digest_of
 from nanospec.spec.figures import METRIC_LABELS
-from nanospec.spec.fingerprints import fitting_record, list_settings
+from nanospec.spec.digests import varies_with_machine
 from nanospec.spec.tasks import Subset, Task
 from nanospec.tables.dataset import StoredLists, TaskData
-from nanospec.tables.marks import Mark
+from nanospec.tables.built import BuiltLists, is_in_cache, tables_digest
 from nanospec.tables.roots import is_rebuilt
 from nanospec.tables.rows import RankedList
-from nanospec.validators.measured import stale_record_problem
-from nanospec.validators.registry import Problem, list_figure_rules, list_hash_rules, list_recipe_rules, list_rules
+from nanospec.validators.registry import Problem, list_figure_rules, list_hash_rules, list_rules
 from nanospec.validators.repeats import collapse, place_of
-
-
-def inputs_of(task: Task, data: TaskData) -> str:
-    return digest_of([data.hashes, data.order, task.recall])
-
-
-def is_current(mark: Mark, task: Task, data: TaskData, subset: str) -> bool:
-    return mark.inputs == inputs_of(task, data) and not mark.changes_to(list_settings(task, subset))
 
 
 @dataclass(eq=False)
 class StoredSubset:
+    """`note` is the cache's, if this machine built these very lists from the task's tables and recipe."""
+
     task: Task
     data: TaskData
     subset: Subset
     stored: StoredLists
+    note: BuiltLists | None = None
 
     @cached_property
     def measured(self) -> MeasuredProfile:
         return measure_profile(self.stored.lists, self.data.positives, self.subset, self.task.recall)
 
-    @cached_property
-    def built(self) -> Mark | None:
-        """The mark of lists that `build` made and the spec does not pin. Its figures may be another machine's."""
-        mark = self.stored.mark if self.task.built_from else None
-        return mark if mark and self.task.spec.hashes.get(self.subset.name) != mark.content else None
+    @property
+    def built(self) -> BuiltLists | None:
+        """For lists that this machine built for itself, where the figures may be those of another machine's."""
+        is_locked = self.task.lock.subset(self.subset.name).hash == self.stored.hash and not is_in_cache(self.data.root)
+        return self.note if self.task.inputs and not is_locked else None
 
     @property
     def tolerance(self) -> Decimal | None:
         return self.task.tolerance(self.subset.name) if self.built else None
 
     def span(self) -> Span | None:
-        """What other orders of equal scores give, if the lists were built from the tables and recipes at hand."""
-        mark = self.built
-        fits = mark and is_current(mark, self.task, self.data, self.subset.name)
-        return mark.range if mark and fits and mark.range.keys() == self.measured.figures.keys() else None
+        """What other orders of equal scores give."""
+        return self.built.range if self.built and self.built.range.keys() == self.measured.figures.keys() else None
 
     @cached_property
     def judged(self) -> Judged:
@@ -93,21 +85,19 @@ class StoredSubset:
         return self.data.positives.get(row.query_id, set()).isdisjoint(row.document_ids[: self.subset.depth])
 
 
-_REBUILD = "build the lists again with `nanospec sync --build`; those that it did not make need --overwrite"
+_REBUILD = "run `nanospec sync`; add --overwrite if nanospec did not build these lists"
 UNDECIDED = "it cannot be decided: a hybrid moves with the order of ties in BM25, which varies with the processor"
 
 
-@list_recipe_rules("lists-of-another-recipe")
-def lists_of_another_recipe(lists: StoredSubset) -> Iterator[Problem]:
-    """Lists that nanospec made remember their recipe, and the spec now declares another. Others' lists have no such
-    mark, so only `verify` can tell."""
-    task, subset, mark = lists.task, lists.subset, lists.stored.mark
-    sharing = [name for name, each in task.subsets.items() if each.table == subset.table and each.recipe]
-    if mark and subset.recipe and all(mark.changes_to(list_settings(task, name)) for name in sharing):
-        changes = some_of(mark.changes_to(list_settings(task, subset.name)))
-        message = f"{subset.name}: {lists.stored.name} was made by another recipe: {changes}"
-        remedy = f"run `{command_line('sync', '--build', task.document.path)}`, or restore the recipe"
-        yield Problem(message, task.locate_setting(subset.name, "recipe"), remedy, subset.name)
+@list_hash_rules("lists-older-than-texts", "warning")
+def lists_older_than_texts(lists: StoredSubset) -> Iterator[Problem]:
+    """nanospec built these lists from other tables than the task has now, so their scores say little."""
+    task, name = lists.task, lists.subset.name
+    locked = task.lock.subset(name)
+    is_stale = locked.inputs and locked.inputs.tables != tables_digest(task, lists.data)
+    if is_stale and locked.hash == lists.stored.hash and lists.subset.recipe and not lists.note:
+        message = f"{name}: the tables have changed since {lists.stored.name} was built"
+        yield Problem(message, task.document.locate("profiles", name, key=True), _REBUILD, name)
 
 
 @list_rules("list-queries")
@@ -198,7 +188,7 @@ def list_safeguard(lists: StoredSubset) -> Iterator[Problem]:
 @list_figure_rules("score-mismatch")
 def score_mismatch(lists: StoredSubset) -> Iterator[Problem]:
     """A declared score differs from what the stored lists score, at its written precision. Too high fails as too low
-    does. The safeguard id counts in no score. Lists that `build` made, unless they are pinned, are judged as a rerun
+    does. The safeguard id counts in no score. Lists that `build` made, unless the lock has their hash, are judged as a rerun
     is: with the orders of equal scores, and the recipe's tolerance."""
     for wrong in lists.mismatches:
         if wrong.key in METRIC_LABELS:
@@ -213,15 +203,13 @@ def list_count_mismatch(lists: StoredSubset) -> Iterator[Problem]:
 
 @list_hash_rules("list-hash-mismatch")
 def list_hash_mismatch(lists: StoredSubset) -> Iterator[Problem]:
-    """Stored lists differ from their pinned hash, or from those that `verify --record` rescored. It is only a warning
-    for lists that `build` made by a recipe whose order of equal scores varies with the machine."""
+    """Stored lists differ from their hash in the lock. That is no fault in lists that this machine built, if their
+    order of equal scores varies with the machine, or other package versions built them."""
     task, name = lists.task, lists.subset.name
-    if is_rebuilt(task, lists.data):
+    locked = task.lock.subset(name)
+    if is_rebuilt(task, lists.data) or locked.hash in (None, lists.stored.hash):
         return
-    record = fitting_record(task, name)
-    if name in task.spec.hashes and task.spec.hashes[name] != lists.stored.hash:
-        message = f"{lists.stored.name} is not the pinned content: its hash is {lists.stored.hash}"
-        severity: Severity | None = "warning" if lists.span() else None
-        yield Problem(message, task.document.locate("hashes", name), task.mismatch_help, name, severity=severity)
-    elif record and not lists.built and record.data.get(name, lists.stored.hash) != lists.stored.hash:
-        yield stale_record_problem(task, name, [lists.stored.name])
+    if not (lists.built and (varies_with_machine(task, name) or lists.built.versions != locked.versions)):
+        message = f"{lists.stored.name} is not the locked content: its hash is {lists.stored.hash}"
+        place = replace(task.locate_in_lock("subsets", name, "hash"), keys=("hashes", name))  # as a waiver names it
+        yield Problem(message, place, task.mismatch_help, name)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from nanospec.core.wording import command_line, listed, quoted
 from nanospec.scoring.comparison import declared_figures, mismatches
-from nanospec.spec.fingerprints import fitting_record
+from nanospec.spec.digests import fitting_record, goes_by_order
 from nanospec.spec.tasks import CORE_TABLES, Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.measure import measure_counts, measure_length_spread, measure_lengths, measure_positives
@@ -52,55 +52,33 @@ def length_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
 
 @data_rules("hash-mismatch")
 def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
-    """A table's content differs from its pinned hash. File format and row order do not change a hash. The hashes of
-    a group on the Hub are those of the Hub's tables, and say nothing of a copy that `build` made."""
-    for table, pinned in task.spec.hashes.items():
-        if table in CORE_TABLES and pinned != data.hashes[table] and not is_rebuilt(task, data):
-            message = f"{data.name_of(table)} is not the pinned content: its hash is {data.hashes[table]}"
-            yield Problem(message, task.document.locate("hashes", table), task.mismatch_help)
-
-
-def stale_record_problem(task: Task, subset: str, tables: list[str]) -> Problem:
-    message = f"{subset} is recorded as verified, but on other content of: {', '.join(tables)}"
-    remedy = f"run `{command_line('verify', task.document.path, '--record')}`"
-    return Problem(message, task.document.locate("profiles", subset, key=True), remedy, subset)
+    """A table's content differs from its hash in the lock. File format and row order do not change a hash. A copy of
+    a Hub group's task that `build` made has other ids than the Hub's, and so hashes of its own."""
+    part = "built" if is_rebuilt(task, data) else "tables"
+    for table, locked in tables.hashes.items() if (tables := getattr(task.lock, part)) else ():
+        if locked != data.hashes.get(table):
+            message = f"{data.name_of(table)} is not the locked content: its hash is {data.hashes[table]}"
+            yield Problem(message, task.locate_in_lock(part, "hashes", table), task.mismatch_help)
 
 
 @data_rules("stale-record")
 def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
-    """The data has changed since `verify --record`, but the spec has not, so a card would still say "verified"."""
+    """The corpus' rows stand in another order than when a profile was recorded, and their order decides its ties."""
+    rebuilt = is_rebuilt(task, data)
+    tables = task.lock.built if rebuilt else task.lock.tables
+    if not tables or tables.hashes != data.hashes or tables.order in (None, data.order):
+        return
     for subset in task.spec.profiles:
-        record = fitting_record(task, subset)
-        changed = [table for table in CORE_TABLES if record and record.data.get(table) != data.hashes[table]]
-        if record and not changed and record.order not in (None, data.order):
-            changed = ["the order of the corpus' rows, which decides ties"]
-        if record and changed and record.rebuilt == is_rebuilt(task, data):
-            yield stale_record_problem(task, subset, changed)
-
-
-@data_rules("source-changed")
-def source_changed(task: Task, data: TaskData) -> Iterator[Problem]:
-    """The tables were built from another `source` than the spec now declares."""
-    if task.spec.source and {mark.source for mark in data.marks.values() if mark} - {None, task.built_from}:
-        message = "the source has changed since the tables were built"
-        yield Problem(message, task.document.locate("source"), f"run `{command_line('build', task.document.path)}`")
-
-
-@data_rules("edited-after-cut", "warning")
-def edited_after_cut(task: Task, data: TaskData) -> Iterator[Problem]:
-    """The tables have changed since they were cut, so `provenance.cut` no longer describes them. The card says so."""
-    cut = task.spec.provenance and task.spec.provenance.cut
-    if cut and data.edited and not is_rebuilt(task, data) and (tables := cut.edited(data.hashes)):
-        remedy = "make the change in the `source` and build again, or waive this rule and say what was changed"
-        message = f"{listed(tables)} changed after the cut that this records"
-        yield Problem(message, task.document.locate("provenance", "cut"), remedy)
+        if (record := fitting_record(task, subset)) and record.rebuilt == rebuilt and goes_by_order(task, subset):
+            message = f"{subset} is recorded as verified, but with another order of the corpus' rows, which decides ties"
+            yield Problem(message, task.document.locate("profiles", subset, key=True), task.mismatch_help, subset)
 
 
 @data_rules("stale-audit")
 def stale_audit(task: Task, data: TaskData) -> Iterator[Problem]:
-    """The data has changed since `audit --record`, but no pinned hash says so, so a card would still show the audit."""
+    """The data has changed since `audit --record`, but no hash in the lock says so, so a card would still show the audit."""
     for index, audit in enumerate(task.spec.training.audits if task.spec.training else ()):
-        if audit.fits(task.spec.hashes) and not (audit.fits(data.hashes) or is_rebuilt(task, data)):
+        if audit.fits(task.lock.hashes) and not (audit.fits(data.hashes) or is_rebuilt(task, data)):
             place, remedy = task.document.locate("training", "audits", index), "audit again with --record, or remove it"
             yield Problem("this audit was of other content than the task has now", place, remedy)
 

@@ -60,13 +60,14 @@ def name_differs_from_file(owner: Task | Group) -> Iterator[Problem]:
 
 @setting_rules("unknown-subset", waivable=False)
 def unknown_subset(owner: Task | Group) -> Iterator[Problem]:
-    """A profile, a hash, a waiver or a fusion recipe names a subset that is not declared."""
+    """A profile, a pool, a waiver or a fusion recipe names a subset that is not declared."""
     known = list(owner.subsets)
     if isinstance(owner, Group):
         known = list(dict.fromkeys([*known, *(name for task in owner.tasks for name in task.spec.subsets)]))
     uses: list[tuple[str, tuple[str | int, ...]]] = [(name, ("profiles", name)) for name in owner.spec.profiles]
     if isinstance(owner, Task):
-        uses += [(name, ("hashes", name)) for name in owner.spec.hashes if name not in CORE_TABLES]
+        pool = owner.spec.source and owner.spec.source.limits and owner.spec.source.limits.pool
+        uses += [(name, ("source", "cut", "pool", index)) for index, name in enumerate(pool or ())]
     waivers = enumerate(owner.spec.waivers)
     uses += [(waiver.subset, ("waivers", index, "subset")) for index, waiver in waivers if waiver.subset]
     for name, own in owner.spec.subsets.items():

@@ -4,20 +4,57 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report, Waived
-from nanospec.spec.models import Waiver
+from nanospec.spec.models import Waiver, figures_in
+from nanospec.spec.base import digest_of
+from nanospec.spec.yaml.parsing import dotted
 from nanospec.spec.tasks import Owner, Task, waivers_of
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import RULES
 
-_FIGURES = "counts", "positives_per_query", "mean_chars", "length_spread", "profiles", "hashes", "totals"
+RULE_OF_SECTION = {
+    "counts": "count-mismatch",
+    "positives_per_query": "positives-mismatch",
+    "mean_chars": "length-mismatch",
+    "length_spread": "length-mismatch",
+}
+_FIGURES = (*RULE_OF_SECTION, "profiles", "hashes", "totals")
+_PROFILE_RULES = "score-mismatch", "list-count-mismatch"
 
 
 def _covers(waiver: Waiver, finding: Finding) -> bool:
     is_meant = waiver.subset in (None, finding.subset) and waiver.names(finding.location.keys)
     return waiver.rule == finding.rule and is_meant and RULES[finding.rule].waivable
+
+
+def _name_in_lock(waiver: Waiver) -> str:
+    """A waiver with another reason is another waiver."""
+    return " ".join(filter(None, (waiver.rule, waiver.subset, waiver.figure, digest_of(waiver.reason)[-8:])))
+
+
+def waived_figures(task: Task) -> dict[str, dict[str, str]]:
+    """For the lock: the figures that each waiver could excuse. Those of a waiver that is recorded already stay."""
+
+    def could_excuse(waiver: Waiver, path: KeyPath) -> bool:
+        rules = _PROFILE_RULES if path[0] == "profiles" else (RULE_OF_SECTION[str(path[0])],)
+        is_on_figures = waiver.rule in rules or RULES[waiver.rule].topic == "Figures"
+        return is_on_figures and waiver.names(path) and (path[0] != "profiles" or waiver.subset in (None, path[1]))
+
+    now = {
+        _name_in_lock(waiver): {dotted(path): str(figure) for path, figure in figures_in(task.spec).items() if could_excuse(waiver, path)}
+        for waiver in waivers_of(task)
+    }
+    return {name: task.lock.waivers.get(name, figures) for name, figures in now.items() if figures}
+
+
+def _recorded_otherwise(owner: Owner, waiver: Waiver, keys: KeyPath) -> str | None:
+    """The value that the waiver was recorded for, if the figure has another now."""
+    recorded = owner.lock.waivers.get(_name_in_lock(waiver), {}).get(dotted(keys)) if isinstance(owner, Task) else None
+    now = figures_in(owner.spec).get(keys) if recorded else None
+    return recorded if recorded and now is not None and Decimal(recorded) != now else None
 
 
 def _with_waiver_offered(finding: Finding) -> Finding:
@@ -34,8 +71,12 @@ def apply_waivers(owner: Owner, findings: Iterable[Finding]) -> Report:
     waivers = waivers_of(owner) if isinstance(owner, Task) else owner.spec.waivers
     report = Report()
     for finding in findings:
-        if waiver := next((waiver for waiver in waivers if _covers(waiver, finding)), None):
+        covering = [(each, _recorded_otherwise(owner, each, finding.location.keys)) for each in waivers if _covers(each, finding)]
+        if waiver := next((waiver for waiver, other_value in covering if not other_value), None):
             report.waived.append(Waived(finding, waiver.reason))
+        elif covering:
+            remedy = f"the waiver excuses {covering[0][1]} and no other value; restore that, or give the waiver a new `reason`"
+            report.findings.append(replace(finding, help=remedy))
         else:
             report.findings.append(_with_waiver_offered(finding))
     return report
@@ -64,7 +105,7 @@ def stale_waivers(owners: Iterable[Owner], report: Report) -> Iterator[Finding]:
     for owner in (owner for owner in owners if owner.spec.waivers):
         tasks, own_id = ([owner], owner.id) if isinstance(owner, Task) else (owner.tasks, None)
         ids = {own_id, *(task.id for task in tasks)}
-        waived = [each.finding for each in report.waived if each.finding.task in ids]
+        waived = [each for each in (*(each.finding for each in report.waived), *report.findings) if each.task in ids]
         waived = [finding for finding in waived if finding.task or finding.location.file == owner.document.path]
         for index, waiver in enumerate(owner.spec.waivers):
             rule = RULES.get(waiver.rule)

@@ -36,7 +36,7 @@ def generate(
 ) -> None:
     """Write cards, charts and evaluation configs.
 
-    Without --with-texts, it reads the specs and their verified.json alone: no data, no model and no network.
+    Without --with-texts, it reads the specs and their locks alone: no data, no model and no network.
     """
 
     def notes(report: "Generated") -> Iterator[str]:

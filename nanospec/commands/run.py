@@ -14,6 +14,7 @@ from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.pipeline.profile_checks import ProfileChecks
 from nanospec.scoring.metrics import cut_at
 from nanospec.spec.config import ConfigTask, EvaluationConfig
+from nanospec.spec.migration import read_config
 from nanospec.spec.schema import schema_findings
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.spec.yaml.document import Document
@@ -79,7 +80,7 @@ def load_config(path: Path) -> ConfigTask:
     if not path.is_file():
         raise NanospecError(f"{path} is not a file; name a config from docs_out/<group>/configs/")
     document = Document(path)
-    parsed = parse(document, EvaluationConfig)
+    parsed = parse(document, EvaluationConfig, read_config)
     if any(finding.message.endswith("`spec_version`") for finding in parsed.findings):
         raise NanospecError(f"{path} is a spec, not a config; `nanospec generate` writes docs_out/<group>/configs/")
     if (findings := parsed.findings + schema_findings(document, "config")) or parsed.model is None:

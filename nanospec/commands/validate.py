@@ -7,7 +7,7 @@ from itertools import chain
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.report import Report
 from nanospec.pipeline.catalogue import Catalogue
-from nanospec.pipeline.validation import absent_local_data, unloaded_results, validate_groups, validate_task
+from nanospec.pipeline.validation import unloaded_results, validate_groups, validate_task
 
 
 def validate(
@@ -18,7 +18,6 @@ def validate(
     schema: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
-    require_local: bool = False,
 ) -> Report:
     """Check specs against themselves, each other, and the data and stored lists that are at hand."""
     catalogue = Catalogue(paths, data)
@@ -30,8 +29,6 @@ def validate(
         report.findings += [each for kind, file in catalogue.specs.documents for each in schema_findings(file, kind)]
     results = catalogue.each(validate_task, report, "Checking data", jobs, scheduler)
     report.results = [*chain(*results.values()), *unloaded_results(catalogue)]
-    for task, own in results.items() if require_local else ():
-        report.findings += absent_local_data(task, own)
     catalogue.conclude(report)
     if require_data and not report.tasks:
         report.problem = "no task was selected, so no data was checked"

@@ -75,18 +75,23 @@ class Catalogue:
         jobs: int = 1,
         scheduler: str | None = None,
         only: Iterable[Task] | None = None,
+        instead: Callable[[LoadedTask], Outcome] | None = None,
+        builds: Callable[[Task], bool] = lambda _: False,
     ) -> dict[Task, Outcome]:
-        """Each task's outcome; its findings go to `report`. A job that crashed is run again as one without data."""
+        """Each task's outcome; its findings go to `report`. After a crash, `instead` or the job runs with no data.
+
+        Workers get the tasks that have data, and those whose data the job `builds`.
+        """
         origins = {task: self._origin(task) for task in (self.tasks if only is None else only)}
         calls = {task: partial(_run, job, task, origin, self.options) for task, origin in origins.items()}
-        heavy = {task: call for task, call in calls.items() if isinstance(origins[task], Path)}
+        heavy = {task: call for task, call in calls.items() if isinstance(origins[task], Path) or builds(task)}
         done = dict(zip(heavy, run_all(list(heavy.values()), description, jobs=jobs, scheduler=scheduler), strict=True))
         outcomes = {}
         for task, call in calls.items():
             ran = done[task] if task in done else call()
             if isinstance(ran, Failure):
                 report.problem = report.problem or f"{task.id} could not be finished: {ran.reason}"
-                ran = _run(job, task, ran.reason, self.options)
+                ran = _run(instead or job, task, ran.reason, self.options)
             outcomes[task] = ran[0]
             report.include(ran[1])
         return outcomes

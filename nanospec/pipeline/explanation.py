@@ -31,9 +31,9 @@ def _moved_queries(stored: MeasuredProfile, fresh: MeasuredProfile) -> tuple[Mov
 
 def causes_in_figures(loaded: LoadedTask, wrong: Sequence[Mismatch], measured: MeasuredProfile) -> Iterator[str]:
     yield from filter(None, (other_recall_that_fits(each, measured, loaded.task.recall) for each in wrong))
-    pinned = loaded.task.spec.hashes
+    pinned = loaded.task.lock.hashes
     if changed := [table for table, actual in loaded.data.hashes.items() if pinned.get(table, actual) != actual]:
-        yield f"the data is not the pinned content: {', '.join(changed)}"
+        yield f"the data is not the locked content: {', '.join(changed)}"
 
 
 def explained(result: Result, loaded: LoadedTask, ranking: Ranking, fresh: MeasuredProfile) -> Result:
@@ -41,6 +41,7 @@ def explained(result: Result, loaded: LoadedTask, ranking: Ranking, fresh: Measu
     subsets, name = loaded.task.subsets, str(result.subset)
     recipes = [subsets[each].recipe for each in (*sorted(fused_from(subsets, name)), name)]
     recorded = {package: version for recipe in recipes if recipe for package, version in recipe.versions.items()}
+    recorded = loaded.task.lock.subset(name).versions | recorded
     causes = [*result.causes, *version_differences(recorded, ranking.versions)]
     if helpless := len(ranking.without_tokens) + len(ranking.without_hits):
         causes.append(f"{counted(helpless, 'query')} found nothing; the tokenizer may not suit the language")

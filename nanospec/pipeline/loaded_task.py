@@ -16,7 +16,7 @@ from nanospec.scoring.metrics import Lists, MeasuredProfile, measure_profile
 from nanospec.scoring.ranking import Ranking
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import StoredLists, TaskData, load_stored_lists, load_task_data
-from nanospec.tables.marks import Mark
+from nanospec.tables.built import NOT_BUILT, BuiltLists, built_lists, is_in_cache, load_built
 from nanospec.tables.measure import measure_counts
 from nanospec.tables.rows import RankedList
 from nanospec.validators.lists import StoredSubset
@@ -27,7 +27,6 @@ from nanospec.validators.registry import (
     integrity_rules,
     list_figure_rules,
     list_hash_rules,
-    list_recipe_rules,
     list_rules,
 )
 from nanospec.validators.waivers import apply_waivers
@@ -38,7 +37,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _OR_STORED = "(or, under `verify --fuse-stored`, its stored lists)"
-_ALL_LIST_RULES = list_rules, list_recipe_rules, list_figure_rules, list_hash_rules
+_ALL_LIST_RULES = list_rules, list_figure_rules, list_hash_rules
 
 
 @dataclass(frozen=True)
@@ -62,6 +61,11 @@ class LoadedTask:
     options: RunOptions = field(default_factory=RunOptions)
     report: Report = field(default_factory=Report)
     _known: dict[Hashable, Any] = field(default_factory=dict)
+    _kept: dict[Hashable, Any] = field(default_factory=dict)
+
+    def reading_as(self, task: Task, options: RunOptions | None = None) -> LoadedTask:
+        """The same tables, lists and runs, to be judged anew by other figures or another lock. The recipes must stay."""
+        return LoadedTask(task, self.origin, options or self.options, _kept=self._kept)
 
     @property
     def data(self) -> TaskData:
@@ -78,11 +82,22 @@ class LoadedTask:
         return self.data
 
     def stored(self, name: str) -> StoredSubset:
-        data, subset = self.scorable, self.task.subsets[name]
-        lists = self._once(
-            ("table", subset.table), lambda: load_stored_lists(data.root, subset.table, self.task.name), name
-        )
-        return self._once(("stored", name), lambda: StoredSubset(self.task, data, subset, lists))
+        data, task, subset = self.scorable, self.task, self.task.subsets[name]
+
+        def read() -> tuple[StoredLists, BuiltLists | None]:
+            try:
+                lists = load_stored_lists(data.root, subset.table, task.name)
+                note = built_lists(task, name, data, lists.hash)
+            except (InputError, UnavailableError):
+                if not is_in_cache(data.root):
+                    raise
+                note = None
+            if not note and is_in_cache(data.root):
+                raise UnavailableError(f"no lists at hand: {NOT_BUILT}")
+            return lists, note
+
+        lists = self._once(("table", subset.table), partial(self._keep, ("table", subset.table), read), name)
+        return self._once(("stored", name), lambda: StoredSubset(task, data, subset, *lists))
 
     def ranking(self, name: str) -> Ranking:
         """What the subset's recipe gives now."""
@@ -95,24 +110,21 @@ class LoadedTask:
 
         return self._once(("ranking", name), build)
 
-    def has_ranked(self, name: str) -> bool:
-        return isinstance(self._known.get(("ranking", name)), Ranking)
-
-    def adopt(self, name: str, file: Path, mark: Mark) -> StoredSubset:
+    def adopt(self, name: str, file: Path, note: BuiltLists) -> None:
         """From now on the subset's ranking stands for its stored lists, which are to be written to `file`."""
         rows = [RankedList(*entry, file, row) for row, entry in enumerate(self.ranking(name).lists.items(), 1)]
-        self._known["table", self.task.subsets[name].table] = StoredLists((file,), rows, mark)
+        table = self.task.subsets[name].table
+        self._kept["table", table] = self._known["table", table] = StoredLists((file,), rows), note
         self._known.pop(("stored", name), None)
-        return self.stored(name)
 
     def measure(self, name: str, lists: Lists) -> MeasuredProfile:
         return measure_profile(lists, self.data.positives, self.task.subsets[name], self.task.recall)
 
-    @cached_property
+    @property
     def runner(self) -> Runner:
         from nanospec.baselines.runner import Runner
 
-        return Runner(self.task, self.data, self.options.cache, self.options.trust_remote_code)
+        return self._keep("runner", lambda: Runner(self.task, self.data, self.options.cache, self.options.trust_remote_code))
 
     def check_tables(self) -> Report:
         """The tables in themselves, whatever the spec declares."""
@@ -139,9 +151,10 @@ class LoadedTask:
 
     def _read(self, root: Path) -> TaskData:
         """A file that may be meant otherwise than it reads is an error, unless the spec declares what it reads as."""
-        data, spec = load_task_data(root, self.task.name), self.task.spec
+        read = partial(load_built if is_in_cache(root) else load_task_data, root, self.task.name)
+        data, spec, locked = self._keep("data", read), self.task.spec, self.task.lock.hashes
         if data.doubts:
-            pinned = [spec.hashes[table] == actual for table, actual in data.hashes.items() if table in spec.hashes]
+            pinned = [locked[table] == actual for table, actual in data.hashes.items() if table in locked]
             if not (all(pinned) if pinned else not mismatches(declared_figures(spec.counts), measure_counts(data))):
                 raise InputError(data.doubts)
             self.note(replace(each, severity="warning", task=self.task.id) for each in data.doubts)
@@ -153,6 +166,12 @@ class LoadedTask:
         except UnavailableError as error:
             needed = f"the stored lists of `{name}`" if self.options.fuse_stored else f"`{name}` {_OR_STORED}"
             raise UnavailableError(f"it needs {needed}: {error}") from error
+
+    def _keep(self, key: Hashable, work: Callable[[], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = work()
+        kept: T = self._kept[key]
+        return kept
 
     def _once(self, key: Hashable, work: Callable[[], T], subset: str | None = None) -> T:
         if key not in self._known:

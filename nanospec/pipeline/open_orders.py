@@ -9,16 +9,13 @@ from functools import partial
 from nanospec.core.errors import UnavailableError
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.scoring.comparison import Span, range_of
-from nanospec.scoring.metrics import with_safeguard
+from nanospec.scoring.metrics import Lists, with_safeguard
 from nanospec.scoring.ranking import Ranking
 from nanospec.scoring.ties import OpenOrders
 from nanospec.spec.config import is_folder_name
-from nanospec.spec.fingerprints import list_settings
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe
 from nanospec.spec.tasks import Subset, fused_from
 from nanospec.tables.hashes import hash_lists
-from nanospec.tables.marks import Mark
-from nanospec.validators.lists import inputs_of
 
 
 def leaves_ties_open(subset: Subset) -> bool:
@@ -33,41 +30,37 @@ def orders_of(loaded: LoadedTask, name: str, ranking: Ranking) -> OpenOrders:
     )
 
 
-def span_of(loaded: LoadedTask, name: str, ranking: Ranking) -> Span:
-    """Each figure's least and greatest, over the orders of a ranking's ties."""
+def _extremes(loaded: LoadedTask, name: str, ranking: Ranking) -> list[Lists]:
     subset, positives = loaded.task.subsets[name], loaded.data.positives
     both = [orders_of(loaded, name, ranking).extreme(positives, best=best) for best in (False, True)]
-    both = [with_safeguard(lists, positives, subset) if subset.safeguard else lists for lists in both]
-    return range_of([loaded.measure(name, lists) for lists in (ranking.lists, *both)])
+    return [ranking.lists, *(with_safeguard(lists, positives, subset) if subset.safeguard else lists for lists in both)]
 
 
-def span_of_near_ties(loaded: LoadedTask, name: str) -> Span | None:
-    """For a dense subset, exact. For a hybrid of one: with its positives first, then last, then each tie reversed."""
+def span_of(loaded: LoadedTask, name: str, ranking: Ranking) -> Span:
+    """Each figure's least and greatest, over the orders of a ranking's ties."""
+    return range_of([loaded.measure(name, lists) for lists in _extremes(loaded, name, ranking)])
+
+
+def lists_elsewhere(loaded: LoadedTask, name: str) -> list[Lists]:
+    """Lists between which another machine's lie, beginning with this one's. Empty where only this one's are known.
+
+    For BM25 and a dense model they are the true extremes. A hybrid of a dense model is fused with its positives first,
+    then last, then each tie reversed.
+    """
     subsets, positives = loaded.task.subsets, loaded.data.positives
     behind = (each for each in {name} | fused_from(subsets, name) if isinstance(subsets[each].recipe, DenseRecipe))
     dense = {each: orders_of(loaded, each, loaded.ranking(each)) for each in behind if loaded.ranking(each).ties}
-    if not dense or name in dense:
-        return span_of(loaded, name, loaded.ranking(name)) if dense else None
+    if name in dense or leaves_ties_open(subsets[name]):
+        return _extremes(loaded, name, loaded.ranking(name))
     orders: list[Callable[[OpenOrders], dict[str, list[str]]]] = [OpenOrders.reversed]
     orders += [partial(OpenOrders.extreme, positives=positives, best=best) for best in (False, True)]
     fused = (fused_with(loaded, name, {each: order(own) for each, own in dense.items()}) for order in orders)
-    return range_of([loaded.measure(name, each.lists) for each in (loaded.ranking(name), *fused)])
+    return [each.lists for each in (loaded.ranking(name), *fused)] if dense else []
 
 
-def mark_of(loaded: LoadedTask, name: str) -> Mark:
-    """What is noted of a subset's fresh lists, so that they can be judged with no engine at hand."""
-    task, data, ranking = loaded.task, loaded.data, loaded.ranking(name)
-    span, undecided, recipe = None, False, list_settings(task, name)
-    if recipe.get("revision") == "unset" and not is_folder_name(recipe["model"]):
-        recipe["revision"] = ranking.versions["model"]
-    # Only the lists of a task with a source are made again on other machines. Its sources' engines may not be at hand.
-    with contextlib.suppress(UnavailableError):
-        if task.spec.source:
-            open_ties = leaves_ties_open(task.subsets[name])
-            span = span_of(loaded, name, ranking) if open_ties else span_of_near_ties(loaded, name)
-            undecided = bool(open_sources(loaded, name))
-    content, inputs = hash_lists(ranking.lists), inputs_of(task, data)
-    return Mark(content=content, recipe=recipe, inputs=inputs, range=span or {}, undecided=undecided)
+def span_elsewhere(loaded: LoadedTask, name: str) -> Span | None:
+    possible = lists_elsewhere(loaded, name)
+    return range_of([loaded.measure(name, lists) for lists in possible]) if possible else None
 
 
 def departures(loaded: LoadedTask, name: str) -> list[str] | None:

@@ -102,7 +102,7 @@ class ProfileChecks:
     def _with_near_ties(self, measured: MeasuredProfile, tolerance: Decimal | None) -> Result:
         """Rounding orders a dense model's nearly equal scores otherwise on another machine."""
         from_stored = self.subset.sources and self.loaded.options.fuse_stored
-        span = None if from_stored else partial(open_orders.span_of_near_ties, self.loaded, self.name)
+        span = None if from_stored else partial(open_orders.span_elsewhere, self.loaded, self.name)
         result = self._judged("rerun", measured, span, tolerance)
         if result.basis == "ties":
             self.loaded.note(range_rules.run(self.task.id, self.task, result))

@@ -95,9 +95,9 @@ def publish(
 def _quotable(texts: DataOf | None, report: Report, task: Task) -> TaskData | None:
     """Texts that have changed since the record would stand beside measurements of other texts."""
     data = texts(task) if texts else None
-    if data and any(data_rules.only("stale-record").run(task.id, task, data)):
+    if data and any(data_rules.only("stale-record", "hash-mismatch").run(task.id, task, data)):
         advice = command_line("validate", task.document.path)
-        reason = f"its data is not what `verify --record` measured, so none of it is quoted; run `{advice}`"
+        reason = f"its data is not what its lock records, so none of it is quoted; run `{advice}`"
         report.results.append(Result(task.id, None, "texts", "not_run", reason=reason))
         return None
     return data
@@ -108,7 +108,7 @@ def _unprintable(specs: Specs) -> list[Finding]:
     findings = list(specs.findings)
     rules = setting_rules.only("unknown-subset"), prose_rules.only("unknown-placeholder")
     for group in specs.groups:
-        findings += [*group.faults, *group.record_faults]
+        findings += [*group.faults, *(fault for task in group.tasks for fault in task.lock_faults)]
         findings += placeholder_findings(group) if group.whole else []
         findings += [finding for task in group.tasks for each in rules for finding in each.run(task.id, task)]
     findings += [

@@ -10,6 +10,7 @@ from nanospec.core.findings import Finding
 from nanospec.core.report import Report, Result, Status
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.pipeline.loaded_task import LoadedTask
+from nanospec.pipeline.orphans import orphan_findings
 from nanospec.scoring.comparison import declared_figures, on_basis
 from nanospec.spec.tasks import Task
 from nanospec.tables.measure import measure_counts
@@ -18,6 +19,7 @@ from nanospec.validators.profiles import declared_profiles
 from nanospec.validators.rankings import range_rules
 from nanospec.validators.registry import (
     group_rules,
+    lock_rules,
     profile_rules,
     prose_rules,
     task_rules,
@@ -30,7 +32,8 @@ def validate_groups(catalogue: Catalogue) -> Report:
     report = Report.of(catalogue.settings)
     for group in catalogue.groups:
         figures = group_rules.run(None, group) + prose_rules.run(None, group) if group.whole else []
-        report.include(apply_waivers(group, [*figures, *group.record_faults]))
+        report.include(apply_waivers(group, figures))
+    report.findings += [each for group in catalogue.specs.whole_groups for each in orphan_findings(group)]
     for collection in catalogue.specs.collections:
         report.include(apply_waivers(collection, prose_rules.run(None, collection) if collection.whole else []))
     return report
@@ -45,6 +48,7 @@ def validate_task(loaded: LoadedTask) -> list[Result]:
     task = loaded.task
     # What the data shows comes first: it says which figure is wrong, where a relation only says that some conflict.
     results = check_against_data(loaded, task.subsets)
+    loaded.note([*task.lock_faults, *lock_rules.run(task.id, task)])
     relations = [finding for profile in declared_profiles(task) for finding in profile_rules.run(task.id, profile)]
     loaded.note(task_rules.run(task.id, task) + relations + prose_rules.run(task.id, task))
     return results
@@ -79,11 +83,3 @@ def _checked(loaded: LoadedTask, subset: str | None) -> Result:
     return result
 
 
-def absent_local_data(task: Task, results: list[Result]) -> Iterator[Finding]:
-    """The tables, and the pinned lists, that a group with a local folder must have."""
-    for result in results if task.group.local_folder else ():
-        if not result.measured and (result.subset is None or result.subset in task.spec.hashes):
-            what = f"the pinned lists of `{result.subset}`" if result.subset else "the tables"
-            place = task.document.locate(*(("hashes", result.subset) if result.subset else ("name",)))
-            message = f"{what} of {task.id} are declared as local, but were not checked: {result.reason}"
-            yield Finding("absent-data", message, place, "restore them, and commit them", task=task.id)

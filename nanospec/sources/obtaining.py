@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import glob
 import hashlib
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -20,6 +21,7 @@ from nanospec.sources.archives import is_archive, unpacked
 from nanospec.sources.downloads import cached_file, download
 from nanospec.sources.layouts.base import entries
 from nanospec.spec.source import SourceFile
+from nanospec.spec.source_inputs import pin_of
 from nanospec.tables.hashes import file_hash
 from nanospec.tables.hub import fetch_files
 
@@ -49,11 +51,14 @@ class Obtained:
 
     @property
     def name(self) -> str:
-        return base_name(self.declared.url) if self.declared.url else (self.archive or self.root).resolve().name
+        path = self.archive or self.root
+        if self.declared.url or self.declared.hub:  # the Hub's cache links each file to a blob
+            return base_name(self.declared.url or path.name)
+        return path.resolve().name
 
     def check_pin(self) -> None:
         if (pin := pin_of(self.declared)) and pin != self.digest:
-            raise _wrong_hash(str(self.archive or self.root), self.digest, pin, self.locate)
+            raise _wrong_hash(str(self.archive or self.root), self.digest, pin, self.locate, bool(self.declared.url or self.declared.hub))
 
     def pinned(self) -> SourceFile:
         pins = {"sha256": self.declared.sha256 or self.digest, "revision": self.declared.revision or self.revision}
@@ -69,10 +74,6 @@ class Obtained:
         if self.declared.url and not self.archive:
             return place
         return place | {"member" if self.archive else "path": Path(os.path.relpath(shared, self.base)).as_posix()}
-
-
-def pin_of(file: SourceFile) -> str | None:
-    return file.sha256 and file.sha256[-64:].lower()
 
 
 def obtain(file: SourceFile, folder: Path, access: Access, locate: Locate) -> Obtained:
@@ -107,7 +108,8 @@ def _local(file: SourceFile, base: Path, locate: Locate, guard: Callable[[Path],
     matches = glob.glob(pattern, root_dir=root, recursive=True) if is_glob else ["."] * os.path.exists(root)  # noqa: PTH110, PTH207
     files = sorted({each for match in matches for each in _walk(root / match, guard)})
     if not files and not (root.is_dir() and not is_glob):
-        raise NotAtHandError(f"{locate('path')}: there is no file at {base / written}; correct `path`")
+        message = f"there is no file at {os.path.normpath(base / written)}"
+        raise InputError([Finding("source-not-found", message, locate("path"), "correct `path`, or restore the file")])
     return Obtained(file, locate, base, root, files)
 
 
@@ -124,14 +126,11 @@ def _remote(file: SourceFile, access: Access, locate: Locate) -> Obtained:
     name, pin = base_name(file.url or str(file.path)), pin_of(file)
     copies = {copy: file_hash(copy) for copy in access.copies_by_name.get(name, ()) if copy.is_file()}
     fitting = [copy for copy, digest in copies.items() if digest == pin or (not pin and len({*copies.values()}) == 1)]
-    if access.offline and not (fitting or (file.url and pin and cached_file(pin, name).is_file())):
-        raise NotAtHandError("its source is not at hand")
+    if access.offline and not fitting:
+        return _downloaded_before(file, locate)
     try:
         if file.hub and not fitting:
-            snapshot = fetch_files(file.hub, file.revision, str(file.path))
-            found = _local(file, snapshot, locate, lambda _: None)
-            found.revision = snapshot.name
-            return found
+            return _in_snapshot(file, locate, offline=False)
         path = fitting[0] if fitting else _downloaded(str(file.url), pin, access, locate)
     except UnavailableError as error:
         if pin and copies:
@@ -146,6 +145,22 @@ def _remote(file: SourceFile, access: Access, locate: Locate) -> Obtained:
     return Obtained(file, locate, path.parent, path, [path])
 
 
+def _in_snapshot(file: SourceFile, locate: Locate, *, offline: bool) -> Obtained:
+    snapshot = fetch_files(str(file.hub), file.revision, str(file.path), offline=offline)
+    return replace(_local(file, snapshot, locate, lambda _: None), revision=snapshot.name)
+
+
+def _downloaded_before(file: SourceFile, locate: Locate) -> Obtained:
+    """A copy that does not have its pin is damaged or half there, and counts as absent."""
+    with contextlib.suppress(UnavailableError, InputError):
+        if pin := pin_of(file):
+            path = cached_file(pin, base_name(file.url or ""))
+            found = _in_snapshot(file, locate, offline=True) if file.hub else Obtained(file, locate, path.parent, path, [path])
+            if found.files != [found.root] or found.digest == pin:
+                return found
+    raise NotAtHandError("its source is not at hand; `nanospec build` downloads it")
+
+
 def _downloaded(url: str, pin: str | None, access: Access, locate: Locate) -> Path:
     known = cached_file(pin, base_name(url)) if pin else access.downloaded.get(url)
     if known and known.is_file() and file_hash(known) == known.parent.name:
@@ -157,7 +172,8 @@ def _downloaded(url: str, pin: str | None, access: Access, locate: Locate) -> Pa
     return path
 
 
-def _wrong_hash(what: str, actual: str, pin: str, locate: Locate) -> InputError:
+def _wrong_hash(what: str, actual: str, pin: str, locate: Locate, remote: bool = True) -> InputError:
     message = f"{what} has the SHA-256 {actual}, but {pin} is pinned"
-    remedy = "get the pinned file; or, if the change is meant, remove `sha256` and build again"
+    accept = "`nanospec sync --repin`" if remote else "`nanospec sync`"
+    remedy = f"get the pinned file; or, if the change is meant, run {accept}"
     return InputError([Finding("source-hash-mismatch", message, locate("sha256"), remedy)])

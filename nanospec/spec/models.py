@@ -13,6 +13,8 @@ from nanospec.spec.figures import CEILING
 from nanospec.spec.narrative import Citation, Claim, Example, GroupProse, Provenance, TaskProse, Training
 from nanospec.spec.recipes import Recipe
 from nanospec.spec.source import SourceSpec
+from nanospec.spec.yaml.document import KeyPath
+from nanospec.spec.yaml.values import leaves
 
 SPEC_VERSION: Final = 2
 
@@ -223,3 +225,9 @@ class TaskSpec(Spec):
     profiles: dict[Name, Profile] = Field(default_factory=dict, description="Reference scores, by subset name.")
     examples: list[Example] = Field(default_factory=list, description="Positive pairs to show on the card.")
     prose: TaskProse | None = Field(default=None, description="Paragraphs for the task's card.")
+
+
+def figures_in(spec: Spec) -> dict[KeyPath, Decimal | int]:
+    """Every figure that a spec declares, by its keys."""
+    sections = {"counts", "positives_per_query", "mean_chars", "length_spread", "profiles", "totals"}
+    return dict(leaves(spec.model_dump(include=sections, by_alias=True, exclude_none=True)))

@@ -17,6 +17,7 @@ from nanospec.core.files import StrPath, write_atomically
 from nanospec.core.findings import Finding
 from nanospec.core.staging import refuse_replacing
 from nanospec.spec.config import EvaluationConfig
+from nanospec.spec.migration import read_config, read_task
 from nanospec.spec.models import CollectionSpec, GroupSpec, TaskSpec
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import dotted
@@ -99,6 +100,8 @@ def schema_findings(document: Document, kind: SchemaKind) -> list[Finding]:
         values, _ = document.values(shape_of_model(MODELS[kind]))
     except InputError:
         return []  # not YAML at all, which loading reports
+    if isinstance(values, dict) and kind in ("task", "config"):
+        read_task(values, None) if kind == "task" else read_config(values)
     errors = [_deepest_cause(error) for error in islice(_validator(kind).iter_errors(values), _MOST_ERRORS)]
     return [
         Finding(

@@ -18,7 +18,6 @@ from nanospec.spec.base import digest_of
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.tables.hashes import hash_judgments, hash_lists, hash_texts
 from nanospec.tables.hints import Hints, PassedOver
-from nanospec.tables.marks import Mark, parsed_mark
 from nanospec.tables.rows import Judgment, RankedList, TextRow
 from nanospec.tables.token_record import RecordedTokens, recorded_tokens
 
@@ -36,7 +35,6 @@ class TaskData:
     judgment_rows: list[Judgment]
     passed_over: list[PassedOver] = field(default_factory=list)
     doubts: list[Finding] = field(default_factory=list)
-    marks: dict[str, Mark | None] = field(default_factory=lambda: dict.fromkeys(CORE_TABLES))
     recorded_tokens: RecordedTokens | None = None
 
     @cached_property
@@ -71,11 +69,6 @@ class TaskData:
             "qrels": hash_judgments(self.judgments),
         }
 
-    @property
-    def edited(self) -> list[str]:
-        """The tables that are not as `build` wrote them."""
-        return [table for table, mark in self.marks.items() if not mark or mark.content != self.hashes[table]]
-
     @cached_property
     def order(self) -> str:
         """The hash of the corpus' order, which decides ties."""
@@ -89,7 +82,6 @@ class TaskData:
 class StoredLists:
     files: tuple[Path, ...]
     rows: list[RankedList]
-    written_mark: Mark | None = None
 
     @cached_property
     def lists(self) -> dict[str, list[str]]:
@@ -101,11 +93,6 @@ class StoredLists:
     @cached_property
     def hash(self) -> str:
         return hash_lists(self.lists)
-
-    @property
-    def mark(self) -> Mark | None:
-        """None unless they are as nanospec wrote them."""
-        return self.written_mark if self.written_mark and self.written_mark.content == self.hash else None
 
     @property
     def name(self) -> str:
@@ -153,8 +140,7 @@ def load_task_data(root: Path, task: str) -> TaskData:
         findings.append(Finding("incomplete-data", message, Location(root), remedy))
     if findings:
         raise InputError([*doubts, *findings])
-    marks = {table: parsed_mark(hints.marks.get(files[table][0])) for table in CORE_TABLES}
-    return TaskData(root, files, *rows, list(hints.passed_over.values()), doubts, marks, recorded_tokens(root, task))
+    return TaskData(root, files, *rows, list(hints.passed_over.values()), doubts, recorded_tokens(root, task))
 
 
 def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:
@@ -163,9 +149,8 @@ def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:
 
     files = find_table(root, table, task)
     if not files:
-        raise UnavailableError(f"{root} has no stored lists for it; `nanospec sync --build` makes them")
-    hints = Hints()
-    read = (row for file in files for row in read_lists(file, hints))
+        raise UnavailableError(f"{root} has no stored lists for it; `nanospec sync` makes them")
+    read = (row for file in files for row in read_lists(file))
     # Each id is kept once, however many lists hold it.
     rows = [row._replace(document_ids=list(map(sys.intern, row.document_ids))) for row in read]
-    return StoredLists(files, rows, parsed_mark(hints.marks.get(files[0])))
+    return StoredLists(files, rows)

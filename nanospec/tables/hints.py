@@ -1,4 +1,4 @@
-"""What a reader is told about a file, and what it tells back: its mark, and the parts that were passed over."""
+"""What a reader is told about a file, and what it tells back: the parts that were passed over."""
 
 from __future__ import annotations
 
@@ -45,7 +45,6 @@ class Hints:
     sheet: str | None = None
     wanted: frozenset[str] | None = None
     passed_over: dict[tuple[Path, str], PassedOver] = field(default_factory=dict)
-    marks: dict[Path, object] = field(default_factory=dict)
     doubts: list[Finding] | None = None
 
     def doubt(self, error: InputError) -> None:

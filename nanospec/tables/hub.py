@@ -122,13 +122,13 @@ def _status(error: Exception) -> int | None:
     return getattr(_response(error), "status_code", None)
 
 
-def fetch_files(repo: str, revision: str | None, path: str) -> Path:
+def fetch_files(repo: str, revision: str | None, path: str, *, offline: bool = False) -> Path:
     """Download a file, a folder or a glob of a data set, and return its snapshot, which is named for the commit."""
     import huggingface_hub as client
 
     try:
         patterns = [path, f"{path.rstrip('/')}/*", path.replace("**/", "")] if path.strip("./") else None
-        return Path(client.snapshot_download(repo, repo_type="dataset", revision=revision, allow_patterns=patterns))
+        return Path(client.snapshot_download(repo, repo_type="dataset", revision=revision, allow_patterns=patterns, local_files_only=offline))
     except Exception as error:
         cause = _cause_and_remedy(error).replace("`data.", "`").replace(" in the group's spec", "")
         raise UnavailableError(f"cannot fetch {path} of {repo}: {cause}") from error

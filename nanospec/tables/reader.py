@@ -21,7 +21,6 @@ from nanospec.tables.columns import Column, TableKind
 from nanospec.tables.faults import ambiguous, missing_column, shown, unreadable
 from nanospec.tables.formats import format_of
 from nanospec.tables.hints import Hints
-from nanospec.tables.marks import MARK_KEY
 from nanospec.tables.opened import open_data
 from nanospec.tables.rows import Judgment, RankedList, RunRow, TextRow, in_trec_order
 
@@ -159,8 +158,6 @@ def _rankings(
 ) -> Iterator[RankedList | RunRow]:
     first_form, rank_names = None, []
     for row, record, names in _matched_records(path, columns.RANKINGS, hints):
-        if hints and MARK_KEY in record:
-            hints.marks[path] = record[MARK_KEY]
         if first_form is None and columns.SCORE in names:
             rank_names = columns.RANK.candidates(list(record))
         first_form = first_form or names

@@ -11,6 +11,7 @@ from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import StrPath, cache_home
 from nanospec.spec.models import DataSource
 from nanospec.spec.tasks import CORE_TABLES, Group, Task
+from nanospec.tables.built import NOT_BUILT, cache_root, is_in_cache, roots_with_hashes
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.hub import fetched_root
 
@@ -40,18 +41,22 @@ def task_root(task: Task, of_group: Path | str) -> Path | str:
         fetched = partial(fetched_root, source.hub, source.revision)
         if fetched() == of_group and not fetched({task.name: CORE_TABLES}):
             of_group = f"no data at hand: only other tasks of {source.hub} are fetched; run `nanospec fetch`"
-    if task.built_from is None or (isinstance(of_group, Path) and _holds(of_group, task)):
+    if task.spec.source is None or (isinstance(of_group, Path) and _holds(of_group, task)):
         return of_group
-    if (root := _cache_root(task)).is_dir():
+    if is_in_cache(root := build_root(task)) and root.is_dir():
         return root
-    return "no data at hand: it is not built; run `nanospec build`" + ", or `nanospec fetch`" * task.group.on_hub
+    return f"no data at hand: {NOT_BUILT}" + ", or `nanospec fetch`" * task.group.on_hub
 
 
 def config_root(task: Task, data: Path | None) -> Path | str:
     """A config names one task, so `data` may also be its tables' own folder, its group's folder or the specs folder."""
     folders = [data / task.group.name, data] if data else []
     held = (root for folder in folders for root in (folder, folder / "data") if _holds(root, task))
-    return next(held, None) or task_root(task, group_root(task.group, data))
+    own = next(held, None) or task_root(task, group_root(task.group, data))
+    if isinstance(own, Path) and _holds(own, task):
+        return own
+    built = [cache_root(task)] if task.inputs else roots_with_hashes(task)
+    return built[-1] if built and built[-1].is_dir() else f"no data at hand: {NOT_BUILT}" if task.inputs else own
 
 
 def _holds(root: Path, task: Task) -> bool:
@@ -68,24 +73,14 @@ def build_root(task: Task) -> Path:
     data = task.group.spec.data
     if data and data.path and (not data.hub or (task.group.folder / data.path).is_dir()):
         return Path(os.path.normpath(task.group.folder / data.path))
-    return _cache_root(task)
-
-
-def _cache_root(task: Task) -> Path:
-    return _built_tasks() / f"{task.group.name}.{task.name}.{str(task.built_from)[-24:]}"[-200:]
+    return cache_root(task)
 
 
 def is_rebuilt(task: Task, data: TaskData) -> bool:
     """Whether a Hub group's task was built from its source. Such a copy has other ids than the Hub's."""
-    return task.group.on_hub and task.built_from is not None and any(data.marks.values())
-
-
-def is_in_cache(root: Path) -> bool:
-    return root.parent == _built_tasks()
-
-
-def _built_tasks() -> Path:
-    return cache_home() / "built"
+    if not (task.group.on_hub and task.spec.source and data.root == build_root(task)):
+        return False
+    return is_in_cache(data.root) or bool(task.lock.built and task.lock.built.hashes == data.hashes)
 
 
 def _own_root(source: DataSource | None, base: Path, otherwise: str) -> Path | str:

@@ -11,23 +11,22 @@ from nanospec.core.files import replacing
 from nanospec.tables.faults import shown
 from nanospec.tables.formats import FORMATS, jsonl, parquet
 from nanospec.tables.formats.base import ColumnTypes, Rows
-from nanospec.tables.marks import Mark
 from nanospec.tables.trec_ids import escape_id
 
 
-def write_texts(path: Path, texts: Mapping[str, str], mark: Mark | None = None) -> None:
-    _write_table(path, {"_id": "text", "text": "text"}, list(texts.items()), mark)
+def write_texts(path: Path, texts: Mapping[str, str]) -> None:
+    _write_table(path, {"_id": "text", "text": "text"}, list(texts.items()))
 
 
-def write_judgments(path: Path, judgments: Mapping[str, Mapping[str, float]], mark: Mark | None = None) -> None:
+def write_judgments(path: Path, judgments: Mapping[str, Mapping[str, float]]) -> None:
     rows = list(_judgment_rows(judgments))
     whole = all(isinstance(grade, int) for _, _, grade in rows)
-    _write_table(path, {"query-id": "text", "corpus-id": "text", "score": "integer" if whole else "float"}, rows, mark)
+    _write_table(path, {"query-id": "text", "corpus-id": "text", "score": "integer" if whole else "float"}, rows)
 
 
-def write_lists(path: Path, lists: Mapping[str, Sequence[str]], mark: Mark | None = None) -> None:
+def write_lists(path: Path, lists: Mapping[str, Sequence[str]]) -> None:
     rows = [(query_id, list(document_ids)) for query_id, document_ids in lists.items()]
-    _write_table(path, {"query-id": "text", "corpus-ids": "list"}, rows, mark)
+    _write_table(path, {"query-id": "text", "corpus-ids": "list"}, rows)
 
 
 def write_trec_run(
@@ -57,16 +56,13 @@ def _judgment_rows(judgments: Mapping[str, Mapping[str, float]]) -> Iterator[tup
             yield query_id, document_id, int(grade) if float(grade).is_integer() else float(grade)
 
 
-def _write_table(path: Path, columns: ColumnTypes, rows: Rows, mark: Mark | None) -> None:
+def _write_table(path: Path, columns: ColumnTypes, rows: Rows) -> None:
     writers = {extension: known.write for known in FORMATS if known.write for extension in known.extensions[:1]}
     write = writers.get(path.suffix.lower())
     if write is None:
         raise NanospecError(f"cannot write {path}: the format is unknown. End the name in one of {', '.join(writers)}")
     with _replacing_text(path) as partial:
-        if mark:
-            (parquet.write if write is parquet.write else jsonl.write)(partial, columns, rows, mark.metadata)
-        else:
-            write(partial, columns, rows)
+        write(partial, columns, rows)
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:

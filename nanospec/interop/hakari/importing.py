@@ -14,7 +14,7 @@ from nanospec.interop.hakari.corrections import correction_notes
 from nanospec.interop.hakari.specs import imported_collection, imported_group
 from nanospec.prose.naming import with_placeholders
 from nanospec.spec.tasks import Owner, Task
-from nanospec.spec.yaml.editing import put_value
+from nanospec.spec.yaml.values import change
 from nanospec.spec.yaml.writer import dump_yaml, plain_values, schema_comment
 
 
@@ -55,5 +55,5 @@ def _file_of(owner: Owner, specs: Path) -> tuple[Path, str]:
     path = specs / f"{owner.id}.yaml" if isinstance(owner, Task) else specs / owner.name / f"{kind}.yaml"
     values = plain_values(owner.spec)
     for place, text in with_placeholders(owner).items():
-        put_value(values, place, text)
+        change(values, {place: text})
     return path, schema_comment(kind, path.parent) + dump_yaml(values)

@@ -22,18 +22,7 @@ from nanospec.spec.yaml.document import Document, KeyPath, read_text
 from nanospec.spec.yaml.parsing import dotted
 from nanospec.spec.yaml.shapes import shape_of_model
 from nanospec.spec.yaml.splicing import spliced
-
-Changes = Mapping[KeyPath, object]
-"""New values by key path, typed as the models read them: figures are Decimals. Absent keys are added."""
-
-
-class _Removal(Enum):  # an enum's member is still itself after it is copied or sent to another process
-    REMOVE = "remove"
-
-
-REMOVE: Final = _Removal.REMOVE
-"""As a change's value: take the key out, with the comment lines directly above it. An absent key stays absent."""
-
+from nanospec.spec.yaml.values import Changes, changed
 
 @dataclass(frozen=True)
 class Edit:
@@ -71,9 +60,7 @@ class Edit:
 def edit_spec(document: Document, changes: Changes) -> Edit:
     """Work out the new text, which reads back as the old values with `changes` and no others. Writes nothing."""
     actual = written_values(document)
-    wanted = copy.deepcopy(actual)
-    for path, value in changes.items():
-        put_value(wanted, path, value)
+    wanted = changed(actual, changes)
     text, tried = document.text, set()
     # A change under an anchor reaches its aliases too. They come later in the file, so later rounds put them right.
     while (place := next(_differences(actual, wanted, ()), None)) is not None:
@@ -94,16 +81,6 @@ def written_values(document: Document) -> dict[str, Any]:
     if findings:
         raise InputError(findings)
     return dict(values)
-
-
-def put_value(values: Any, path: KeyPath, value: object) -> None:
-    if value is REMOVE:
-        with suppress(LookupError, TypeError):
-            del reduce(getitem, path[:-1], values)[path[-1]]
-        return
-    for step in path[:-1]:
-        values = values[step] if isinstance(step, int) else values.setdefault(step, {})
-    values[path[-1]] = copy.deepcopy(value)
 
 
 def _differences(actual: Any, wanted: Any, path: KeyPath) -> Iterator[KeyPath]:

@@ -17,6 +17,7 @@ from nanospec.core.wording import choose_from, command_line, suggestion
 from nanospec.spec.base import PATTERN_MEANINGS
 from nanospec.spec.yaml.document import Document, KeyPath
 from nanospec.spec.yaml.shapes import Shape, shape_of_model
+from nanospec.spec.yaml.values import value_at
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -89,15 +90,8 @@ def _path_in(values: Any, error: ErrorDetails) -> KeyPath:
             tagged = values
         elif step not in _OWN_STEPS:
             path.append(step)
-            values = _child(values, step)
+            values = value_at(values, (step,))
     return (*path, "engine") if error["type"].startswith("union_tag") else tuple(path)
-
-
-def _child(values: Any, step: str | int) -> Any:
-    try:
-        return values[step]
-    except (LookupError, TypeError):
-        return None
 
 
 def _findings_for(document: Document, shape: Shape, faults: list[tuple[KeyPath, ErrorDetails]]) -> list[Finding]:
@@ -183,14 +177,14 @@ def _described(value: object) -> str:
 def _salvage(model: type[M], values: Any, faults: list[tuple[KeyPath, ErrorDetails]]) -> M | None:
     """The model with misspelt keys read as meant, and without its faulty values; unless a setting is among those."""
     for path, error in sorted(faults, key=lambda fault: fault[1]["type"] != "extra_forbidden"):
-        parent = reduce(_child, path[:-1], values)
+        parent = value_at(values, path[:-1])
         if error["type"] == "extra_forbidden":
             shape, value = reduce(Shape.at, path[:-1], shape_of_model(model)), parent.pop(path[-1])
             if (meant := suggestion(str(path[-1]), shape.keys)) not in (None, path[-1]):
                 parent.setdefault(meant, shape.at(str(meant)).retyped(value))
         elif path == ("language",):
             values["language"] = "en"  # no figure depends on it
-        elif error["type"] == "missing" and _child(parent, path[-1]) is not None:
+        elif error["type"] == "missing" and value_at(values, path) is not None:
             continue
         elif not path or path[0] in _SETTINGS:
             return None

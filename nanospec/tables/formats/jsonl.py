@@ -145,11 +145,10 @@ def _items(text: str, path: Path, row: int) -> Iterator[tuple[int, object]]:
         raise unreadable(path, row, "more follows the JSON array", _ONE_OBJECT_A_LINE)
 
 
-def write(path: Path, columns: ColumnTypes, rows: Rows, metadata: dict[str, str] | None = None) -> None:
+def write(path: Path, columns: ColumnTypes, rows: Rows) -> None:
     with path.open("w", encoding="utf-8", newline="") as output:
         for row in rows:
-            output.write(json.dumps(dict(zip(columns, row, strict=True)) | (metadata or {}), ensure_ascii=False) + "\n")
-            metadata = None
+            output.write(json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False) + "\n")
         if not rows:  # a file of no bytes reads as a failed export
             output.write("\n")
 

@@ -9,7 +9,6 @@ from nanospec.tables.columns import TableKind
 from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_ROW_CHARS, too_long, unreadable
 from nanospec.tables.formats.arrow import columns_to_load, records_of
 from nanospec.tables.formats.base import ColumnTypes, FileFormat, Fit, Records, Rows
-from nanospec.tables.marks import MARK_KEY
 from nanospec.tables.opened import OpenedFile
 
 _MAGIC = b"PAR1"
@@ -40,7 +39,6 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
         table = pq.ParquetFile(
             file.binary, buffer_size=_READ_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True
         )
-        file.hints.marks[file.path] = (table.schema_arrow.metadata or {}).get(MARK_KEY.encode())
         wanted = columns_to_load(table.schema_arrow.names, file, kind)
         row = 1
         for group in range(table.num_row_groups):
@@ -65,14 +63,14 @@ def _batch_size(group: Any, path: Path, first_row: int) -> int:
     return max(1, min(_BATCH_ROWS, _BATCH_BYTES // max(mean_row_bytes, 1)))
 
 
-def write(path: Path, columns: ColumnTypes, rows: Rows, metadata: dict[str, str] | None = None) -> None:
+def write(path: Path, columns: ColumnTypes, rows: Rows) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     types = {"text": pa.string(), "integer": pa.int64(), "float": pa.float64(), "list": pa.list_(pa.string())}
     arrays = [pa.array([row[index] for row in rows], types[held]) for index, held in enumerate(columns.values())]
     with path.open("wb") as output:
-        table = pa.table(arrays, names=list(columns), metadata=metadata)
+        table = pa.table(arrays, names=list(columns))
         pq.write_table(table, output, row_group_size=_ROW_GROUP_ROWS, compression="zstd", write_page_checksum=True)
 
 
