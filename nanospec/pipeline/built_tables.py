@@ -1,130 +1,218 @@
-"""Writes the tables that a source gave, and tells whether those at hand are the same or may be replaced."""
+"""The pipeline's first step: a task's pins, and the tables that its source gives."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
+from nanospec.core.files import locked, scratch_beside, swap_in
 from nanospec.core.findings import Finding, Location
-from nanospec.core.staging import Stage
-from nanospec.core.wording import command_line, counted, some_of
-from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
-from nanospec.sources.reading import FromSource
+from nanospec.core.wording import command_line, listed, some_of
+from nanospec.pipeline.draft import Draft
+from nanospec.pipeline.loaded_task import LoadedTask
+from nanospec.pipeline.locking import built_tables, lock_differences
+from nanospec.pipeline.pins import pin_changes, source_reader
+from nanospec.pipeline.source_differences import source_differences
+from nanospec.pipeline.updates import is_skeleton
+from nanospec.sources.cutting import Pool
+from nanospec.sources.reading import FromSource, SourceReader
+from nanospec.spec.digests import fitting_record
+from nanospec.spec.recipes import RrfRecipe
+from nanospec.spec.source_inputs import pins_by_place
 from nanospec.spec.tasks import CORE_TABLES, Task
-from nanospec.tables.dataset import StoredLists, TaskData, load_stored_lists, load_task_data
-from nanospec.tables.faults import shown
+from nanospec.spec.yaml.document import KeyPath
+from nanospec.tables.built import TABLES_NOTE, is_in_cache, locked_tables, write_note
+from nanospec.tables.dataset import TaskData, table_hash
 from nanospec.tables.locate import find_table
-from nanospec.tables.marks import Mark
+from nanospec.tables.roots import build_root
 from nanospec.tables.writer import write_judgments, write_texts
-from nanospec.validators.lists import is_current
+from nanospec.validators.registry import lock_rules
 
 
-def sound(task: Task, made: FromSource, options: RunOptions) -> LoadedTask:
-    """The tables in memory, with the warnings about their source's rows. An error in them is raised."""
-    loaded = LoadedTask(task, made.data, options)
-    loaded.note(replace(finding, task=task.id) for finding in made.findings)
-    if loaded.check_tables().errors:
-        raise InputError(loaded.report.findings)
-    return loaded
+def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
+    """A source that is out of reach is no fault while it is unchanged: the tables at hand then stand for it."""
+    if not (draft.task.spec.source and draft.plan.builds):
+        return
+    if not draft.accepts and (changed := lock_rules.only("source-changed").run(draft.task.id, draft.task)):
+        raise InputError(changed)
+    reader = reader or source_reader(draft.task, draft.plan.access, draft.plan.accepts, draft.plan.repin)
+    is_elsewhere = _is_elsewhere(draft.loaded)
+    try:
+        draft.change(pin_changes(draft.task, reader))
+        if draft.plan.trusts_lock and _is_current(draft, is_elsewhere):
+            return
+        made = draft.made = reader.read(_pool(draft))
+    except UnavailableError as error:
+        if draft.is_new or draft.task.source_has_changed or reader.spec != draft.before.spec.source and _is_repinned(draft, reader):
+            raise
+        draft.unread = str(error)
+        return
+    draft.change(_settings_found(draft, made))
+    draft.relock(draft.derived.but(built=built_tables(draft.task, made.data, made.pooled), cut=made.record))
+    if not draft.accepts and draft.plan.writes and (stale := lock_differences(draft.before, draft.derived)):
+        raise InputError(stale)
+    root = build_root(draft.task)
+    if is_elsewhere or not (draft.plan.writes or is_in_cache(root)):
+        _compare(draft, made.data)
+    else:
+        _put_in_place(draft, made, root)
 
 
-def stage_tables(made: FromSource, root: Path, task: Task, stage: Stage) -> None:
-    data = made.data
-    paths = {table: stage.path_for(root / table / f"{task.name}.parquet") for table in CORE_TABLES}
-    marks = {table: Mark(content=data.hashes[table], cut=made.record, source=task.built_from) for table in CORE_TABLES}
-    write_texts(paths["corpus"], data.corpus, marks["corpus"])
-    write_texts(paths["queries"], data.queries, marks["queries"])
-    write_judgments(paths["qrels"], data.judgments, marks["qrels"])
+def _is_elsewhere(loaded: LoadedTask) -> bool:
+    """Whether the tables at hand are the Hub's or those of `--data`, which a source never replaces."""
+    origin = loaded.origin
+    return isinstance(origin, Path) and not is_in_cache(origin) and origin != build_root(loaded.task)
 
 
-def keep_source(data: TaskData, replaced: Iterable[Path], group_folder: Path) -> None:
+def _is_repinned(draft: Draft, reader: SourceReader) -> bool:
+    return any((file.url or file.hub) and not file.sha256 for file in reader.spec.files.values())
+
+
+def _at_hand(task: Task, root: Path) -> TaskData | None:
+    try:
+        return LoadedTask(task, root).data
+    except UnavailableError:
+        return None
+
+
+def _is_current(draft: Draft, is_elsewhere: bool) -> bool:
+    task, built = draft.task, draft.task.lock.built
+    assert task.spec.source
+    if draft.is_new or not built or (built.inputs, built.files) != (task.inputs, pins_by_place(task.spec.source)):
+        return False
+    if is_elsewhere:
+        return True
+    draft.use(build_root(task))
+    try:
+        data = draft.loaded.reading_as(task).data
+    except UnavailableError:
+        return is_in_cache(build_root(task)) and _needs_no_data(task)
+    return (data.hashes, data.order) == (built.hashes, built.order)
+
+
+def _needs_no_data(task: Task) -> bool:
+    """Whether the records show that nothing was edited, so that a download would change nothing."""
+    assert task.spec.source
+    records = [fitting_record(task, name) for name in task.lock.records]
+    is_measured = all(name in task.spec.profiles for name, subset in task.subsets.items() if subset.recipe)
+    is_remote = any(file.url or file.hub for file in task.spec.source.files.values())
+    return is_remote and is_measured and bool(records) and all(records) and not lock_rules.run(task.id, task)
+
+
+def _pooling_subsets(task: Task) -> list[str]:
+    limits = task.spec.source and task.spec.source.limits
+    engines = (name for name, each in task.subsets.items() if each.recipe and not isinstance(each.recipe, RrfRecipe))
+    return [*engines] if not limits or limits.pool is None else limits.pool
+
+
+def _pool(draft: Draft) -> Pool | None:
+    """The lock's choice stands until the source's files or its cut change."""
+    task, built, options = draft.task, draft.task.lock.built, draft.loaded.options
+    if built and built.inputs == task.inputs and (chosen := built.pooled) is not None:
+        return lambda *_: chosen
+
+    def choose(*arguments):  # type: ignore[no-untyped-def]
+        from nanospec.pipeline.pooling import pooling
+
+        return pooling(task, names, cache=options.cache, trust_remote_code=options.trust_remote_code)(*arguments)
+
+    return choose if (names := _pooling_subsets(task)) else None
+
+
+def _settings_found(draft: Draft, made: FromSource) -> dict[KeyPath, object]:
+    """What reading decided, so that the next build decides the same."""
+    source, changes = draft.task.spec.source, dict[KeyPath, object]()
+    assert source
+    if made.pooled is not None and source.limits and source.limits.pool is None:
+        changes["source", "cut", "pool"] = _pooling_subsets(draft.task)
+    if draft.is_new and not source.mappings:
+        found = {"layout": made.record.format, "split": source.split or made.split}
+        changes |= {("source", key): value for key, value in found.items() if value != getattr(source, key)}
+    if draft.is_new and made.split and not (draft.task.spec.training and draft.task.spec.training.evaluation_split):
+        changes["training", "evaluation_split"] = made.split
+    return changes
+
+
+def _compare(draft: Draft, given: TaskData) -> None:
+    try:
+        at_hand = draft.loaded.data
+    except UnavailableError:
+        return
+    findings = list(source_differences(draft.task, at_hand, given))
+    if not (findings or draft.task.group.on_hub or _is_elsewhere(draft.loaded)) and locked_tables(at_hand) != locked_tables(given):
+        tables = [table for table in CORE_TABLES if at_hand.hashes[table] != given.hashes[table]] or ["corpus"]
+        message = f"against its source, {listed(map(at_hand.name_of, tables))} has other ids or another order of rows"
+        place, remedy = Location(at_hand.files[tables[0]][0]), "run `nanospec sync --overwrite`"
+        findings = [Finding("differs-from-source", message, place, remedy, task=draft.task.id)]
+    draft.loaded.note(findings)
+
+
+def _put_in_place(draft: Draft, made: FromSource, root: Path) -> None:
+    """From here on the task has the new tables. Faults in their rows are told at their place in the source."""
+    task, data = draft.task, made.data
+    of_source = LoadedTask(task, data)
+    of_source.note(replace(finding, task=task.id) for finding in made.findings)
+    if of_source.check_tables().errors:
+        raise InputError(of_source.report.findings)
+    writers: dict[str, Callable[[Path], None]] = {
+        "corpus": partial(write_texts, texts=data.corpus),
+        "queries": partial(write_texts, texts=data.queries),
+        "qrels": partial(write_judgments, judgments=data.judgments),
+    }
+    files = {table: (root / table / f"{task.name}.parquet",) for table in CORE_TABLES}
+    if is_in_cache(root):
+        _fill_cache(task, data, root, writers)
+    elif (present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data):
+        files = present.files
+    else:
+        draft.obsolete += _replaceable(draft, data, root)
+        draft.files |= {files[table][0]: write for table, write in writers.items()}
+    if draft.plan.writes:
+        draft.report.include(of_source.report)
+    draft.use(replace(data, root=root, files=files) if draft.plan.writes else root)
+    if draft.plan.writes:
+        draft.loaded.take_tables_as_checked()
+
+
+def _fill_cache(task: Task, data: TaskData, root: Path, writers: dict[str, Callable[[Path], None]]) -> None:
+    with locked(root), scratch_beside(root) as scratch:
+        if not ((present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data)):
+            for table, write in writers.items():
+                write(scratch / table / f"{task.name}.parquet")
+            write_note(scratch / TABLES_NOTE, locked_tables(data))
+            swap_in(scratch, root)
+
+
+def _replaceable(draft: Draft, data: TaskData, root: Path) -> list[Path]:
+    """The files that give way. Each table must be what the source gave before or gives now, or it would be lost."""
+    task, built = draft.task, draft.before.lock.built
+    for table in task.tables:
+        place = task.group.document.locate("data", "path")
+        draft.plan.access.require_inside(root / table / f"{task.name}.parquet", task.group.folder, place)
+    files = {table: find_table(root, table, task.name) for table in CORE_TABLES}
+    refuse_replacing_source(data, [file for own in files.values() for file in own], task.group.folder)
+    foreign = [
+        str(file)
+        for table, own in files.items()
+        if own and not draft.plan.overwrite
+        if table_hash(table, own) not in (data.hashes[table], built and built.hashes.get(table) or "")
+        for file in own
+    ]
+    if foreign:
+        raise NanospecError(
+            f"the source gives other tables than those at hand, and {some_of(foreign)} would be lost: "
+            "it was edited by hand, or nanospec did not build it. To replace it, pass --overwrite"
+        )
+    return [file for own in files.values() for file in own]
+
+
+def refuse_replacing_source(data: TaskData, replaced: Iterable[Path], group_folder: Path) -> None:
     places = {path.resolve() for path in replaced}
     for file in (file for files in data.files.values() for file in files if file.resolve() in places):
         raise NanospecError(
             f"{file} is the source, and would be replaced by what is cut from it. Move the source elsewhere; "
-            f"or, to measure the tables as they are, run `{command_line('sync', '--build', group_folder)}`"
+            f"or, to measure the tables as they are, give the task no `source` and run `{command_line('sync', group_folder)}`"
         )
-
-
-def lists_at(root: Path, table: str, task: str) -> StoredLists | None:
-    try:
-        return load_stored_lists(root, table, task)
-    except (InputError, UnavailableError):
-        return None
-
-
-def is_outdated(loaded: LoadedTask, name: str, overwrite: bool) -> bool:
-    """Whether a subset's stored lists are to be made again. Those that nanospec did not make need `overwrite`."""
-    task, subset = loaded.task, loaded.task.subsets[name]
-    lists = lists_at(loaded.data.root, subset.table, task.name) if subset.recipe else None
-    if lists and lists.mark:
-        sharing = (each for each, other in task.subsets.items() if other.table == subset.table)
-        return not any(is_current(lists.mark, task, loaded.data, each) for each in sharing)
-    return overwrite and subset.recipe is not None
-
-
-def to_replace(task: Task, made: FromSource, root: Path, overwrite: bool) -> list[Path] | None:
-    """The files that must give way to the new tables, or None if those at hand are the same."""
-    try:
-        present = load_task_data(root, task.name)
-    except (InputError, UnavailableError):
-        present = None
-    files = {table: find_table(root, table, task.name) for table in CORE_TABLES}
-    if present and _rows_of(present) == _rows_of(made.data):
-        origins = [(mark.cut, mark.source) for mark in present.marks.values() if mark]
-        if all(origin == (made.record, task.built_from) for origin in origins):
-            return None
-        return [file for own in files.values() for file in own]
-    foreign = [file for table in (present.edited if present else CORE_TABLES) for file in files[table]]
-    for table in {subset.table for subset in task.subsets.values()}:
-        files[table] = find_table(root, table, task.name)
-        foreign += () if (lists := lists_at(root, table, task.name)) and lists.mark else files[table]
-    replaced = [file for own in files.values() for file in own]
-    keep_source(made.data, replaced, task.group.folder)
-    if foreign and not overwrite:
-        raise NanospecError(
-            f"the source gives other tables than those at hand, and {some_of([*map(str, foreign)])} "
-            "would be lost: it was edited by hand, or not made by `build`. To replace it, pass --overwrite"
-        )
-    return replaced
-
-
-def _rows_of(data: TaskData) -> object:
-    """The corpus' order counts, since it decides ties."""
-    return data.hashes, data.order
-
-
-def differences(task: Task, at_hand: TaskData, given: TaskData) -> Iterator[Finding]:
-    """By text, since the Hub's ids are its own. The Hub's tables have no grades, and may have stripped texts."""
-    as_hub = task.group.on_hub and not any(at_hand.marks.values())
-    here, there = _texts_of(at_hand, as_hub), _texts_of(given, as_hub)
-    for table, noun in (("corpus", "document"), ("queries", "query"), ("qrels", "label")):
-        sides = (("lacks", there[table] - here[table]), ("adds", here[table] - there[table]))
-        if parts := [f"{verb} {counted(rows.total(), noun)} ({_examples(rows)})" for verb, rows in sides if rows]:
-            message = f"against its source, {at_hand.name_of(table)} {' and '.join(parts)}"
-            remedy = "run `nanospec build --overwrite`; to keep the change, make it in the source"
-            yield Finding("differs-from-source", message, Location(at_hand.files[table][0]), remedy, task=task.id)
-
-
-def _texts_of(data: TaskData, as_hub: bool) -> dict[str, Counter[tuple[object, ...]]]:
-    corpus, queries = (
-        {key: text.strip() if as_hub else text for key, text in each.items()} for each in (data.corpus, data.queries)
-    )
-    labels = (
-        (queries.get(query), corpus.get(document), *(() if as_hub else (grade,)))
-        for query, grades in data.judgments.items()
-        for document, grade in grades.items()
-        if grade > 0 or not as_hub
-    )
-    return {
-        "corpus": Counter(zip(corpus.values())),
-        "queries": Counter(zip(queries.values())),
-        "qrels": Counter(labels),
-    }
-
-
-def _examples(rows: Iterable[tuple[object, ...]]) -> str:
-    return some_of([" / ".join(map(shown, row)) for row in rows])

@@ -1,0 +1,69 @@
+"""The one way from a spec to all that is derived from it. `build`, `sync`, `check` and `new` all take it."""
+
+from __future__ import annotations
+
+from nanospec.core.errors import InputError
+from nanospec.pipeline.built_lists import derive_lists
+from nanospec.pipeline.built_tables import derive_tables
+from nanospec.pipeline.default_recipes import language_changes
+from nanospec.pipeline.draft import Draft, Plan
+from nanospec.pipeline.example_choice import example_changes
+from nanospec.pipeline.loaded_task import LoadedTask
+from nanospec.pipeline.locking import with_tables
+from nanospec.pipeline.updates import additions, corrections
+from nanospec.sources.reading import SourceReader
+from nanospec.tables.built import is_in_cache
+from nanospec.tables.roots import is_rebuilt
+from nanospec.core.errors import UnavailableError
+from nanospec.validators.lists import StoredSubset
+from nanospec.validators.registry import list_rules
+
+
+def derive(loaded: LoadedTask, plan: Plan, reader: SourceReader | None = None) -> Draft:
+    """Source files → tables → candidate lists → figures and lock. It writes to the cache alone.
+
+    Raises InputError for a fault in the source. A task with no tables at hand comes back as it was.
+    """
+    draft = Draft(plan, loaded)
+    if plan.writes and plan.builds:
+        draft.change(language_changes(draft.task, draft.task.chosen(plan.subsets, plan.bm25_only)))
+    derive_tables(draft, reader)
+    try:
+        data = draft.loaded.scorable
+    except UnavailableError:
+        return draft
+    if plan.writes and draft.loaded.check_tables().errors:
+        raise draft.refusal()
+    draft.relock(with_tables(draft.derived, draft.task, data, accept=draft.accepts))
+    derive_lists(draft)
+    if plan.writes:
+        _derive_figures(draft)
+    return draft
+
+
+def _derive_figures(draft: Draft) -> None:
+    task, data, subsets = draft.task, draft.loaded.data, _sound_lists(draft)
+    # Keep the declared scores if lists that each machine builds for itself agree within ties or tolerance.
+    may_stay = is_rebuilt(task, data) or is_in_cache(data.root)
+    agreeing = {
+        each.subset.name
+        for each in subsets
+        if may_stay and each.built and not each.mismatches and each.subset.name not in draft.remade
+    }
+    wrong = corrections(task, data, [each for each in subsets if each.subset.name not in agreeing])
+    if draft.accepts or not wrong:
+        draft.change(wrong | additions(task, data, subsets, draft.plan.complete) | example_changes(draft))
+
+
+def _sound_lists(draft: Draft) -> list[StoredSubset]:
+    """The subsets whose lists can be measured. Faulty lists leave no figure to rely on."""
+    subsets, loaded = [], draft.loaded
+    for name in (name for name in draft.task.subsets if name not in draft.left):
+        try:
+            loaded.check_lists(name, list_rules)
+            subsets.append(loaded.stored(name))
+        except UnavailableError:
+            continue
+    if loaded.report.errors:
+        raise draft.refusal()
+    return subsets

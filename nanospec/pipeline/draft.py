@@ -1,0 +1,116 @@
+"""A task on its way through the pipeline: how it will read, and what must be written for that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from nanospec.core.errors import InputError
+from nanospec.core.files import locked
+from nanospec.core.report import Report
+from nanospec.core.staging import Stage, staging
+from nanospec.pipeline.loaded_task import LoadedTask
+from nanospec.pipeline.locking import filled, save_lock
+from nanospec.pipeline.updates import edit_between, edited, is_skeleton
+from nanospec.sources.access import Access
+from nanospec.sources.reading import FromSource
+from nanospec.spec.lock import Lock
+from nanospec.spec.tasks import Task
+from nanospec.spec.yaml.editing import Edit
+from nanospec.spec.yaml.values import Changes
+from nanospec.tables.dataset import TaskData
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How a command uses the pipeline.
+
+    With `accepts`, pins, figures and the lock follow what is measured; otherwise they are held to it.
+    Without `writes`, nothing is prepared for the repository. Without `builds`, no source is read and no recipe runs.
+    With `trusts_lock`, work whose inputs are as the lock has them is not done again.
+    """
+
+    access: Access
+    accepts: bool = False
+    writes: bool = True
+    builds: bool = True
+    trusts_lock: bool = False
+    subsets: Sequence[str] = ()
+    bm25_only: bool = False
+    overwrite: bool = False
+    repin: bool = False
+    complete: bool = False
+
+
+@dataclass
+class Draft:
+    """`derived` is the lock that the pipeline gives. `left` says why a subset could not be built.
+
+    `unread` says why the source could not be read, and `remade` names the subsets whose inputs have changed.
+    """
+
+    plan: Plan
+    loaded: LoadedTask
+    report: Report = field(default_factory=Report)
+    made: FromSource | None = None
+    unread: str | None = None
+    left: dict[str, str] = field(default_factory=dict)
+    remade: set[str] = field(default_factory=set)
+    files: dict[Path, Callable[[Path], None]] = field(default_factory=dict)
+    obsolete: list[Path] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.before, self.derived = self.task, self.task.lock
+        self.is_new = is_skeleton(self.task)
+        self.accepts = self.plan.accepts or (self.is_new and self.plan.writes)
+        self.loaded = self.loaded.reading_as(self.task, replace(self.loaded.options, fuse_stored=True))
+
+    @property
+    def task(self) -> Task:
+        return self.loaded.task
+
+    @property
+    def edit(self) -> Edit:
+        return edit_between(self.before, self.task)
+
+    def change(self, changes: Changes) -> None:
+        if changes:
+            self._go_on(self.loaded.reading_as(edited(self.task, changes)))
+
+    def relock(self, derived: Lock) -> None:
+        """A lock that is only held to takes just the parts that it lacks."""
+        self.derived, lock = derived, derived if self.accepts else filled(self.before.lock, derived)
+        self._go_on(self.loaded.reading_as(replace(self.task, lock=lock)))
+
+    def use(self, origin: Path | TaskData | str) -> None:
+        self._go_on(LoadedTask(self.task, origin, self.loaded.options))
+
+    def _go_on(self, loaded: LoadedTask) -> None:
+        self.report.include(self.loaded.report)
+        self.loaded = loaded
+
+    def refusal(self) -> InputError:
+        return InputError(Report.of(self.report, self.loaded.report).findings)
+
+    def finished(self, of: LoadedTask) -> LoadedTask:
+        """The task as it will read, with the options of `of`. What is found in it goes to the report of `of`."""
+        of.report.include(Report.of(self.report, self.loaded.report))
+        return replace(self.loaded.reading_as(self.task, of.options), report=of.report)
+
+    def stage_files(self, stage: Stage) -> None:
+        stage.remove(self.obsolete)
+        for path, write in self.files.items():
+            write(stage.path_for(path))
+
+    def save(self) -> None:
+        """Tables, then the spec, then the lock. Whatever a kill leaves, the next run finds its own files and goes on."""
+        folder = self.task.group.folder
+        with locked(folder):
+            if self.files:
+                with staging(self.loaded.data.root) as stage:
+                    self.stage_files(stage)
+            for path in () if self.files else self.obsolete:
+                path.unlink(missing_ok=True)
+        self.edit.write()
+        save_lock(self.task, self.before.lock)

@@ -1,0 +1,42 @@
+"""Which of a source's pins hold, and which are written anew."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from nanospec.sources.access import Access
+from nanospec.sources.reading import SourceReader
+from nanospec.spec.source import SourceFile
+from nanospec.spec.source_inputs import pin_of, place_of
+from nanospec.spec.tasks import Task
+from nanospec.spec.yaml.document import KeyPath
+
+
+def source_reader(task: Task, access: Access, accepts: bool = False, repin: bool = False) -> SourceReader:
+    """With `accepts`, it reads a local file, or an address that was edited, whatever its pin says.
+
+    Other bytes at the same address are no edit of the user's, so they need `repin`.
+    """
+    assert task.spec.source
+    locked = task.lock.built.files if task.lock.built else {}
+
+    def is_open(file: SourceFile) -> bool:
+        is_edited = place_of(file) not in locked and pin_of(file) in locked.values()
+        return accepts and (repin or is_edited or not file.is_remote)
+
+    files = task.spec.source.files
+    opened = {name: file.model_copy(update={"sha256": None}) for name, file in files.items() if is_open(file)}
+    source = task.spec.source.model_copy(update={"files": files | opened})
+    return SourceReader(source, task.name, task.group.folder, access, partial(task.document.locate, "source"))
+
+
+def pin_changes(task: Task, reader: SourceReader) -> dict[KeyPath, object]:
+    assert task.spec.source
+    changes: dict[KeyPath, object] = {}
+    for name, found in reader.missing_pins().items():
+        declared = task.spec.source.files[name]
+        if found.revision != declared.revision:
+            changes["source", "files", name, "revision"] = found.revision
+        if pin_of(found) != pin_of(declared):
+            changes["source", "files", name, "sha256"] = found.sha256
+    return changes

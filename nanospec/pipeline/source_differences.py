@@ -1,0 +1,47 @@
+"""How the tables at hand differ from those that a task's source gives."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from nanospec.core.findings import Finding, Location
+from nanospec.core.wording import counted, some_of
+from nanospec.spec.tasks import Task
+from nanospec.tables.dataset import TaskData
+from nanospec.tables.faults import shown
+from nanospec.tables.roots import is_rebuilt
+
+_REMEDY = "run `nanospec sync --overwrite`; to keep the change, make it in the source"
+
+
+def source_differences(task: Task, at_hand: TaskData, given: TaskData) -> Iterator[Finding]:
+    """By text, since the Hub's ids are its own. The Hub's tables have no grades, and may have stripped texts."""
+    as_hub = task.group.on_hub and not is_rebuilt(task, at_hand)
+    here, there = _texts_of(at_hand, as_hub), _texts_of(given, as_hub)
+    for table, noun in (("corpus", "document"), ("queries", "query"), ("qrels", "label")):
+        sides = (("lacks", there[table] - here[table]), ("adds", here[table] - there[table]))
+        if parts := [f"{verb} {counted(rows.total(), noun)} ({_examples(rows)})" for verb, rows in sides if rows]:
+            message = f"against its source, {at_hand.name_of(table)} {' and '.join(parts)}"
+            yield Finding("differs-from-source", message, Location(at_hand.files[table][0]), _REMEDY, task=task.id)
+
+
+def _texts_of(data: TaskData, as_hub: bool) -> dict[str, Counter[tuple[object, ...]]]:
+    corpus, queries = (
+        {key: text.strip() if as_hub else text for key, text in each.items()} for each in (data.corpus, data.queries)
+    )
+    labels = (
+        (queries.get(query), corpus.get(document), *(() if as_hub else (grade,)))
+        for query, grades in data.judgments.items()
+        for document, grade in grades.items()
+        if grade > 0 or not as_hub
+    )
+    return {
+        "corpus": Counter(zip(corpus.values())),
+        "queries": Counter(zip(queries.values())),
+        "qrels": Counter(labels),
+    }
+
+
+def _examples(rows: Iterable[tuple[object, ...]]) -> str:
+    return some_of([" / ".join(map(shown, row)) for row in rows])
