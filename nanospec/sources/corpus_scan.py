@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from heapq import nsmallest
 from json.encoder import encode_basestring_ascii
 
 from nanospec.core import progress
 from nanospec.tables.rows import TextRow
+from nanospec.tables.stable_ids import stable_id
 
-_POSITIVE, _HARD_NEGATIVE, _OTHER = range(3)
+_POSITIVE, _HARD_NEGATIVE, _POOLED, _OTHER = range(4)
 _PROGRESS_ROWS = 1000
 
 
@@ -37,30 +38,61 @@ class Scan:
     """`kept` is by stripped text. `usable` and `empty` divide the watched ids that the corpus has.
 
     `text_of` gives each wanted positive's stripped text. `clashes` are rows that reuse a held id for another text.
+    `digest_of` stands for each hard negative's text, since most of those texts may not be held.
     """
 
     kept: dict[str, Held] = field(default_factory=dict)
     text_of: dict[str, str] = field(default_factory=dict)
+    digest_of: dict[str, str] = field(default_factory=dict)
     usable: set[str] = field(default_factory=set)
     empty: set[str] = field(default_factory=set)
     clashes: list[TextRow] = field(default_factory=list)
     rows: int = 0
     empty_rows: int = 0
 
+    @property
+    def copies(self) -> int:
+        return sum(each.copies for each in self.kept.values())
+
+    @property
+    def over_limit(self) -> int:
+        return self.rows - self.empty_rows - self.copies - len(self.kept)
+
+    @property
+    def has_filling(self) -> bool:
+        """Whether the judged and the pooled documents left room for others."""
+        return any(each.priority[0] == _OTHER for each in self.kept.values())
+
+    @property
+    def pooled(self) -> list[str]:
+        """The ids that are held only because they were pooled, best first."""
+        ranked = sorted(self.kept.values(), key=lambda each: each.priority)
+        return [each.row.id for each in ranked if each.priority[0] == _POOLED]
+
+    def kept_negatives(self) -> dict[str, str]:
+        """For each hard negative whose text is held, the id that it is held under."""
+        holders = {stable_id("d", text): each.row.id for text, each in self.kept.items()} if self.digest_of else {}
+        return {negative: holders[digest] for negative, digest in self.digest_of.items() if digest in holders}
+
 
 def scan_corpus(
     documents: Iterable[TextRow],
     positives: Set[str],
-    hard_negatives: Mapping[str, int],
+    hard_negatives: Sequence[str],
+    pooled: Sequence[str],
     watched: Set[str],
     limit: int,
     seed: int | None,
 ) -> Scan:
-    """Keep all `positives`, then `hard_negatives` by their rank, then the rest, up to `limit` distinct texts."""
+    """Keep all `positives`, then `hard_negatives`, `pooled` and the rest, up to `limit` distinct texts."""
+    claims: dict[str, tuple[int, int]] = {}
+    for kind, identifiers in ((_HARD_NEGATIVE, hard_negatives), (_POOLED, pooled)):
+        for rank, identifier in enumerate(identifiers):
+            claims.setdefault(identifier, (kind, rank))
     scan, room = Scan(), max(limit, len(positives))
     first_rows: dict[str, TextRow] = {}
     position, repeated_rows, worst_kept = -1, 0, (_OTHER + 1, 0)
-    judged, is_full = {*positives, *hard_negatives}, False
+    named, is_full = {*positives, *claims}, False
     with progress.step("Reading the corpus") as advance:
         for position, row in enumerate(documents):
             if not position % _PROGRESS_ROWS:
@@ -77,12 +109,15 @@ def scan_corpus(
                 else:
                     scan.clashes.append(row)
                 continue
-            if is_full and identifier not in judged and text not in scan.kept:
+            if is_full and identifier not in named and text not in scan.kept:
                 continue
+            claim = claims.get(identifier)
+            if claim and claim[0] == _HARD_NEGATIVE:
+                scan.digest_of.setdefault(identifier, stable_id("d", text))
             if identifier in positives:
                 priority, scan.text_of[identifier] = (_POSITIVE, position), text
-            elif identifier in hard_negatives:
-                priority = _HARD_NEGATIVE, hard_negatives[identifier]
+            elif claim:
+                priority = claim
             else:
                 priority = _OTHER, position if seed is None else lot(seed, identifier)
             if priority[0] != _POSITIVE and priority > worst_kept and text not in scan.kept:

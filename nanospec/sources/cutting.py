@@ -1,9 +1,9 @@
-"""Cuts a Nano task from a full one, by the published rules, and accounts for every row that it leaves out."""
+"""Cuts a Nano task from a full one, and accounts for every row that it leaves out."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
@@ -21,14 +21,21 @@ from nanospec.validators.repeats import collapse
 WatchIds = Callable[[Set[str]], None]
 """Is told which positives the corpus lacks, before anything is dropped for it."""
 
+Pool = Callable[[Mapping[str, str], Callable[[], Iterable[TextRow]], int], Sequence[str]]
+"""From the chosen queries' texts by id, a way to stream the documents, and `max_documents`: ids, best first."""
+
 
 @dataclass
 class CutTask:
-    """The rows of `data` keep their places in the source. `findings` name each positive that was lost or moved."""
+    """The rows of `data` keep their places in the source. `findings` name each positive that was lost or moved.
+
+    `pooled` are the documents that are there because of a pool, or None if no pool was asked.
+    """
 
     data: TaskData
     dropped: dict[str, int]
     findings: list[Finding] = field(default_factory=list)
+    pooled: list[str] | None = None
 
 
 def keep_all(source: Source, watch: WatchIds = lambda _: None) -> CutTask:
@@ -47,9 +54,9 @@ def keep_all(source: Source, watch: WatchIds = lambda _: None) -> CutTask:
     return CutTask(_task_data(source, documents, queries, judgments), dict(+dropped))
 
 
-def cut(source: Source, limits: CutOptions, watch: WatchIds = lambda _: None) -> CutTask:
-    source = _with_distinct_queries(source)
-    return _Cutter(_with_merged_queries(source) if limits.repeated_queries == "merge" else source, limits).run(watch)
+def cut(source: Source, limits: CutOptions, watch: WatchIds = lambda _: None, pool: Pool | None = None) -> CutTask:
+    """Without a `pool`, `fill: pool` takes a sample."""
+    return _Cutter(_with_distinct_queries(source), limits).run(watch, pool if limits.fill == "pool" else None)
 
 
 def _distinct(rows: Iterable[TextRow]) -> list[TextRow]:
@@ -73,7 +80,6 @@ def _with_merged_queries(source: Source) -> Source:
         index = places.setdefault((moved.query_id, moved.document_id), len(judgments))
         judgments[index : index + 1] = [max([*judgments[index : index + 1], moved], key=lambda each: each.grade)]
     queries = [row for row in source.queries if keeper.get(row.id, row.id) == row.id]
-    source.dropped["queries_merged"] = len(source.queries) - len(queries)
     return replace(source, queries=queries, judgments=judgments)
 
 
@@ -91,14 +97,15 @@ def _nothing_to_score(source: Source, causes: list[Finding]) -> InputError:
 
 class _Cutter:
     def __init__(self, source: Source, limits: CutOptions) -> None:
-        self.source, self.limits = source, limits
+        self.source = _with_merged_queries(source) if limits.repeated_queries == "merge" else source
+        self.limits = limits
         self.judged: dict[str, list[Judgment]] = {}
-        for row in source.judgments:
+        for row in self.source.judgments:
             self.judged.setdefault(row.query_id, []).append(row)
-        self.dropped: Counter[str] = Counter()
+        self.dropped: Counter[str] = Counter(queries_merged=len(source.queries) - len(self.source.queries))
         self.findings: list[Finding] = []
 
-    def run(self, watch: WatchIds) -> CutTask:
+    def run(self, watch: WatchIds, pool: Pool | None) -> CutTask:
         every_positive = {row.document_id for row in self.source.judgments if row.grade > 0}
         queries, passed_over = self._choose_queries(every_positive)
         scan = self._scan(queries, every_positive)
@@ -116,11 +123,15 @@ class _Cutter:
                 f"positive documents, more than --max-documents {self.limits.max_documents}; raise it, or lower "
                 "--max-queries (in a `source`: `cut.max_documents` and `cut.max_queries`)"
             )
+        pooled = None
+        if pool and scan.over_limit and scan.has_filling:
+            scan = self._pooled_scan(queries, every_positive, pool)
+            pooled = scan.pooled
         self.dropped.update({reason: len(rows) for reason, rows in passed_over.items()})
         judgments = self._judgments(queries, scan)
         self._report_twins(queries, passed_over["repeated_queries"], scan)
         data = _task_data(self.source, self._documents(scan, judgments), self._in_source_order(queries), judgments)
-        return CutTask(data, dict(Counter(self.source.dropped) + self.dropped), self.findings)
+        return CutTask(data, dict(Counter(self.source.dropped) + self.dropped), self.findings, pooled)
 
     def _positives(self, query: str) -> list[Judgment]:
         return [row for row in self.judged.get(query, ()) if row.grade > 0]
@@ -131,7 +142,7 @@ class _Cutter:
         chosen: dict[str, TextRow] = {}
         reasons = ("queries_without_positive", "empty_queries", "repeated_queries", "queries_over_limit")
         passed_over: dict[str, list[TextRow]] = {reason: [] for reason in reasons}
-        for row in rows if seed is None else sorted(rows, key=lambda row: lot(seed, row.id)):
+        for row in rows if self.limits.select == "first" else sorted(rows, key=lambda row: lot(seed, row.id)):
             text = row.text.strip()
             has_positive = any(positive.document_id in usable for positive in self._positives(row.id))
             applies = not has_positive, not text, text in chosen, len(chosen) == self.limits.max_queries
@@ -141,13 +152,23 @@ class _Cutter:
                 chosen[text] = row
         return list(chosen.values()), passed_over
 
-    def _scan(self, queries: list[TextRow], watched: Set[str]) -> Scan:
+    def _scan(self, queries: list[TextRow], watched: Set[str], pooled: Sequence[str] = ()) -> Scan:
         positives = {row.document_id for query in queries for row in self._positives(query.id)}
         negatives = [[row.document_id for row in self.judged[query.id] if row.grade <= 0] for query in queries]
-        round_robin = dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*negatives))))
-        ranks = {document: rank for rank, document in enumerate(round_robin)}
-        limit = self.limits.max_documents if self.limits.fill else 0
-        return scan_corpus(self.source.documents(), positives, ranks, watched, limit, self.limits.seed)
+        round_robin = list(filter(None, chain.from_iterable(zip_longest(*negatives))))
+        limits = self.limits
+        limit = limits.max_documents if limits.fill else 0
+        # With no fill, the order still decides which copies of a positive are met, and so counted.
+        seed = None if (limits.fill or limits.select) == "first" else limits.seed
+        return scan_corpus(self.source.documents(), positives, round_robin, pooled, watched, limit, seed)
+
+    def _pooled_scan(self, queries: list[TextRow], watched: Set[str], pool: Pool) -> Scan:
+        """The last scan is given only the ids that it keeps, so that a rebuild from those ids counts the same rows."""
+        texts = {row.id: row.text for row in self._in_source_order(queries)}
+        ids = list(pool(texts, self.source.documents, self.limits.max_documents))
+        while (scan := self._scan(queries, watched, ids)).pooled != ids:
+            ids = scan.pooled
+        return scan
 
     def _in_source_order(self, queries: list[TextRow]) -> list[TextRow]:
         """A row that reuses a chosen id for another text stays in, for the integrity rules to refuse."""
@@ -159,25 +180,25 @@ class _Cutter:
         """By default in the source's order: engines break ties by position, so positives that came first would win."""
         held = sorted(scan.kept.values(), key=lambda each: each.position)
         if self.limits.order == "positives_first":
-            places = {document: at for at, document in enumerate(dict.fromkeys(row.document_id for row in judgments))}
+            positives = dict.fromkeys(row.document_id for row in judgments if row.grade > 0)
+            places = {document: at for at, document in enumerate(positives)}
             held.sort(key=lambda each: places.get(each.row.id, len(places)))
-        copies = sum(each.copies for each in held)
         self.dropped.update(
             empty_documents=scan.empty_rows,
-            repeated_documents=copies,
-            documents_over_limit=scan.rows - scan.empty_rows - copies - len(held),
+            repeated_documents=scan.copies,
+            documents_over_limit=scan.over_limit,
         )
         ids = {each.row.id for each in held} | scan.text_of.keys()
         clashes = [row for row in scan.clashes if row.id in ids]
         return [each.row for each in held] + clashes
 
     def _judgments(self, queries: list[TextRow], scan: Scan) -> list[Judgment]:
-        """The positives. One whose text repeats another's passes to the copy that is kept."""
+        """One whose text repeats another's passes to the copy that is kept, where the highest grade stays."""
         kept: dict[tuple[str, str], Judgment] = {}
-        moved = []
+        moved, negatives = [], []
         for row in self._distinct_judgments(queries):
             if row.grade <= 0:
-                self.dropped["non_positive_judgments"] += 1
+                negatives.append(row)
             elif row.document_id in scan.text_of:
                 twin = scan.kept[scan.text_of[row.document_id]].row.id
                 if twin != row.document_id:
@@ -190,6 +211,14 @@ class _Cutter:
             "--no-cut, or `cut: false`, keeps both",
         )
         self._warn("unjudged-twin", "positives_merged", moved, subject, remedy)
+        positives = len(kept)
+        holders = scan.kept_negatives() if self.limits.negatives == "keep" else {}
+        for row in negatives:
+            if (holder := holders.get(row.document_id)) is not None:
+                earlier = kept.get((row.query_id, holder))
+                if earlier is None or earlier.grade < row.grade:
+                    kept[row.query_id, holder] = row._replace(document_id=holder)
+        self.dropped["non_positive_judgments"] += len(negatives) - (len(kept) - positives)
         return list(kept.values())
 
     def _distinct_judgments(self, queries: list[TextRow]) -> Iterator[Judgment]:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
+from heapq import nsmallest
 from pathlib import Path
 
+from nanospec.core import progress
+from nanospec.sources.corpus_scan import lot
 from nanospec.sources.layouts.base import Source
 from nanospec.sources.mapping import GradeWatch, MappedRows, each_of
 from nanospec.spec.filters import written
+from nanospec.spec.scopes import Scope
 from nanospec.spec.source import CutOptions, PairsMapping
 from nanospec.tables.rows import Judgment, TextRow, text_row
 from nanospec.tables.stable_ids import stable_id
@@ -25,12 +30,14 @@ class Pairs:
             for index, text in enumerate(mapping.negative_values)
         ]
         files: dict[str, tuple[Path, ...]] = dict.fromkeys(("corpus", "queries", "qrels"), tuple(rows.obtained.files))
-        self._source, self._taken = Source(files, [], [], self._documents), 0
+        self._source, self._watch = Source(files, [], [], self._documents), GradeWatch(rows, True)
+        self._accounted = 0  # the other rows are over the limit
 
     def read(self, limits: CutOptions | None) -> Source:
-        """Queries past the limit of an unsampled cut are only counted, so that they take no memory."""
-        source, rows, watch = self._source, self._rows, GradeWatch(self._rows, True)
-        most = limits.max_queries if limits and limits.seed is None else None
+        """Queries past the cut's limit are only counted, so that their texts and labels take no memory."""
+        source, rows = self._source, self._rows
+        most = limits.max_queries if limits and limits.select == "first" else None
+        sample = self._sample(limits) if limits and limits.select == "sample" else None
         asked: dict[str, list[list[str]]] = {}
         answered: set[str] = set()
         for scope in rows:
@@ -39,27 +46,66 @@ class Pairs:
             text = self._query(scope)
             if len(answered) == most and text.strip() not in answered:
                 continue
-            self._taken += 1
-            rows.note_unread(scope)
+            if sample is not None and text.strip() not in sample:
+                continue
+            self._accounted += 1
             documents = self._positives(scope)
-            positives = list(dict.fromkeys(stable_id("d", document) for document in documents))
-            watch.add(scope, text, positives)
+            positives = _ids(documents)
+            if sample is None:
+                self._note_columns(scope, text, positives)
             earlier = asked.setdefault(text.strip(), [])
             if positives not in earlier:
                 earlier.append(positives)
-            number = earlier.index(positives)
-            query = stable_id("q", text) + f"-{number + 1}" * bool(number)
+            query = _query_id(text, earlier.index(positives))
             negatives = [stable_id("d", each) for value in self._negatives for each in value(scope) if each.strip()]
             grades = dict.fromkeys(positives, 1.0) | {each: 0.0 for each in negatives if each not in positives}
             source.queries.append(TextRow(query, text, rows.file, rows.row))
             source.judgments.extend(Judgment(query, *graded, rows.file, rows.row) for graded in grades.items())
             if text.strip() and any(map(str.strip, documents)):
                 answered.add(text.strip())
-        watch.conclude("a `where` that keeps the relevant rows")
+        self._watch.conclude("a `where` that keeps the relevant rows")
         first: dict[tuple[str, str], Judgment] = {}
         source.judgments[:] = [row for row in source.judgments if first.setdefault(row[:2], row) is row]
-        source.dropped["repeated_pairs"] = len(source.queries) - len({row.id for row in source.queries})
+        repeated = len(source.queries) - len({row.id for row in source.queries})
+        source.dropped["repeated_pairs"] = source.dropped.get("repeated_pairs", 0) + repeated
         return source
+
+    def _sample(self, limits: CutOptions) -> set[str]:
+        """The texts that the cut will draw, and those with a row that it will report. Counts the others' repeats."""
+        merges, most = limits.repeated_queries == "merge", limits.max_queries
+        asked: dict[int, tuple[int, ...]] = {}  # the hashes of a text, and of each list of positives that it has
+        lots: dict[str, int] = {}
+        texts: set[str] = set()
+        repeats: Counter[int] = Counter()
+        with progress.step("Sampling the queries") as advance:
+            for scope in self._rows:
+                advance(1)
+                written_text, documents = self._query(scope), self._positives(scope)
+                text, positives = written_text.strip(), _ids(documents)
+                self._note_columns(scope, written_text, positives)
+                earlier, answer = asked.get(hash(text), ()), hash(tuple(positives))
+                if answer in earlier:
+                    repeats[hash(text)] += 1
+                    continue
+                asked[hash(text)] = (*earlier, answer)
+                if not (text and any(map(str.strip, documents))):
+                    texts.add(text)
+                    continue
+                own = lot(limits.seed, _query_id(text, 0 if merges else len(earlier)))
+                lots[text] = min(own, lots.get(text, own))
+                if len(lots) > 2 * most:
+                    lots = {each: lots[each] for each in nsmallest(most, lots, key=lots.__getitem__)}
+        texts.update(nsmallest(most, lots, key=lots.__getitem__))
+        for key in map(hash, texts):
+            del asked[key], repeats[key]
+        merged = sum(map(len, asked.values())) - len(asked) if merges else 0
+        self._source.dropped.update(repeated_pairs=repeats.total(), queries_merged=merged)
+        self._accounted = repeats.total() + merged
+        return texts
+
+    def _note_columns(self, scope: Scope, text: str, positives: list[str]) -> None:
+        self._rows.note_unread(scope)
+        self._watch.add(scope, text, positives)
 
     def _documents(self) -> Iterator[TextRow]:
         rows, count = self._rows, 0
@@ -72,4 +118,13 @@ class Pairs:
                 yield from (
                     TextRow(stable_id("d", text), text, rows.file, rows.row) for text in value(scope) if text.strip()
                 )
-        self._source.dropped["queries_over_limit"] = count - self._taken
+        self._source.dropped["queries_over_limit"] = count - self._accounted
+
+
+def _ids(documents: list[str]) -> list[str]:
+    return list(dict.fromkeys(stable_id("d", document) for document in documents))
+
+
+def _query_id(text: str, number: int) -> str:
+    """`number` counts the other lists of positives that the text had before."""
+    return stable_id("q", text) + f"-{number + 1}" * bool(number)

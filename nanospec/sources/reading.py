@@ -13,7 +13,7 @@ from typing import Any
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
 from nanospec.sources.access import Access
-from nanospec.sources.cutting import cut, keep_all
+from nanospec.sources.cutting import Pool, cut, keep_all
 from nanospec.sources.drafting import guessed_tables, source_block, spelled_out
 from nanospec.sources.layouts import read_source
 from nanospec.sources.layouts.base import Source, UnknownShapeError, Wanted
@@ -36,12 +36,16 @@ TO_PASTE = (
 
 @dataclass
 class FromSource:
-    """`record` tells of the cut. `findings` are warnings."""
+    """`record` tells of the cut. `findings` are warnings.
+
+    `pooled` is None if pooling did not matter. Otherwise a pool that answers with these ids gives the same tables.
+    """
 
     data: TaskData
     record: Cut
     findings: list[Finding]
     split: str | None
+    pooled: list[str] | None = None
 
 
 @dataclass
@@ -64,13 +68,13 @@ class SourceReader:
     def pinned(self) -> SourceSpec:
         return self.spec.model_copy(update={"files": {name: each.pinned() for name, each in self.files.items()}})
 
-    def read(self) -> FromSource:
+    def read(self, pool: Pool | None = None) -> FromSource:
         hints, limits = Hints(raw=True), self.spec.limits
         try:
             with self._pins_checked(self.files.values() if self.spec.mappings else ()):
                 kind, source = self._mapped(hints) if self.spec.mappings else self._by_layout(hints)
                 watch = partial(self._refuse_unmet_ids, source)
-                outcome = cut(source, limits, watch) if limits else keep_all(source, watch)
+                outcome = cut(source, limits, watch, pool) if limits else keep_all(source, watch)
         except UnknownShapeError as error:
             raise self._with_draft(error) from error
         data = outcome.data
@@ -80,11 +84,11 @@ class SourceReader:
             format=kind,
             max_queries=limits.max_queries if limits else len(source.queries),
             max_documents=limits.max_documents if limits else len(data.corpus),
-            seed=limits.seed if limits else None,
+            seed=limits.seed if limits and limits.samples else None,
             dropped=outcome.dropped,
             hashes=data.hashes,
         )
-        return FromSource(data, record, outcome.findings, source.split)
+        return FromSource(data, record, outcome.findings, source.split, outcome.pooled)
 
     @contextlib.contextmanager
     def _pins_checked(self, files: Iterable[Obtained]) -> Iterator[None]:

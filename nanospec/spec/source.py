@@ -106,6 +106,11 @@ class CutOptions(Model):
     )
     accept_loss: bool = Field(default=False, description="Whether ids that do not meet are only a warning.")
 
+    @property
+    def samples(self) -> bool:
+        """Whether `seed` can matter. A pool that leaves room is followed by a sample."""
+        return self.select == "sample" or self.fill in ("sample", "pool")
+
 
 class SourceSpec(Model):
     """Where a task's data comes from: `files`, and `pairs`; or `queries`, `corpus` and `qrels`; or a `layout`."""

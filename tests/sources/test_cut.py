@@ -17,7 +17,10 @@ ROOMY = CutOptions()
 
 
 def limits(queries, documents, seed=None):
-    return CutOptions(max_queries=queries, max_documents=documents, seed=seed)
+    """As version 1 of the format cut."""
+    order = "first" if seed is None else "sample"
+    rules = {"select": order, "fill": order, "seed": seed or 0, "repeated_queries": "drop", "negatives": "drop"}
+    return CutOptions(max_queries=queries, max_documents=documents, **rules)
 
 
 def source(documents, queries, qrels):
@@ -31,6 +34,10 @@ def source(documents, queries, qrels):
         [Judgment(query, key, float(grade), Path("qrels"), row) for row, (query, key, grade) in enumerate(qrels, 1)],
         lambda: iter(texts(documents, "corpus")),
     )
+
+
+def content(outcome):
+    return list(outcome.data.corpus), outcome.data.hashes, outcome.dropped, outcome.pooled
 
 
 def numbered(prefix, count):
@@ -155,3 +162,66 @@ def test_any_cut_is_sound_and_accounts_for_every_row(texts, grades, limit, seed)
     for query, key, grade in qrels:
         if grade > 0 and documents.get(key, "").strip():
             assert documents[key] in [data.corpus[positive] for positive in data.positives[query]]
+
+
+def test_queries_and_documents_are_sampled_independently():
+    whole = source(numbered("d", 200), numbered("q", 50), [(f"q{number}", "d0", 1) for number in range(50)])
+    for select, fill in (("first", "sample"), ("sample", "first")):
+        data = cut(whole, CutOptions(max_queries=3, max_documents=5, select=select, fill=fill)).data
+        assert (list(data.queries) == list(numbered("q", 3))) == (select == "first")
+        assert (list(data.corpus) == list(numbered("d", 5))) == (fill == "first")
+
+
+def test_negatives_stay_for_the_documents_that_are_kept():
+    qrels = [("q0", "d1", 0), ("q0", "d0", 1), ("q0", "d2", -1), ("q0", "d3", 0), ("q0", "gone", 0), ("q1", "d1", 1)]
+    whole = source(numbered("d", 9), numbered("q", 2), qrels)
+    outcome = cut(whole, CutOptions(max_documents=3, select="first", order="positives_first"))
+    assert outcome.data.judgments == {"q0": {"d0": 1, "d1": 0, "d2": -1}, "q1": {"d1": 1}}
+    assert list(outcome.data.corpus) == ["d0", "d1", "d2"]
+    assert outcome.dropped["non_positive_judgments"] == 2
+    assert cut(whole, CutOptions(fill=False)).data.judgments == {"q0": {"d0": 1, "d1": 0}, "q1": {"d1": 1}}
+
+
+def test_a_negative_passes_to_the_kept_copy_of_its_text_and_yields_to_a_positive():
+    qrels = [("q0", "copy", 0), ("q0", "a", 1), ("q1", "b", 1), ("q1", "copy", 0)]
+    outcome = cut(source({"copy": "same", "a": "same", "b": "other"}, numbered("q", 2), qrels), ROOMY)
+    assert outcome.data.judgments == {"q0": {"a": 1}, "q1": {"b": 1, "a": 0}}
+    assert outcome.dropped == {"non_positive_judgments": 1, "repeated_documents": 1}
+
+
+def test_a_pool_follows_the_judged_documents_and_a_sample_follows_it():
+    whole, asked = source(numbered("d", 100), {"q": "x"}, [("q", "d9", 1), ("q", "d8", 0)]), []
+
+    def pool(queries, documents, most):
+        asked.append((queries, len(list(documents())), most))
+        return ["d70", "d9", "unknown", "d8", "d60", "d50"]
+
+    outcome = cut(whole, CutOptions(max_documents=4), pool=pool)
+    assert (list(outcome.data.corpus), outcome.pooled) == (["d8", "d9", "d60", "d70"], ["d70", "d60"])
+    assert asked == [({"q": "x"}, 100, 4)]
+    sample = cut(whole, CutOptions(max_documents=7, fill="sample"), pool=pool)
+    roomy = cut(whole, CutOptions(max_documents=7), pool=pool)
+    assert len(roomy.data.corpus) == 7
+    assert roomy.data.corpus.keys() - sample.data.corpus.keys() <= {*roomy.pooled} == {"d70", "d60", "d50"}
+    assert content(cut(whole, CutOptions(max_documents=7))) == content(sample)
+
+
+@pytest.mark.parametrize("most", [1, 3])
+def test_no_pool_is_asked_where_it_has_no_choice(most):
+    whole = source(numbered("d", 3) | {"blank": "", "copy": "d text 1"}, {"q": "x"}, [("q", "d0", 1)])
+    assert cut(whole, CutOptions(max_documents=most), pool=lambda *_: pytest.fail("asked")).pooled is None
+
+
+@given(
+    texts=st.lists(st.sampled_from(["", *"abcdefghijklmnopqrstuvwxyz"]), min_size=30, max_size=80),
+    grades=st.dictionaries(st.tuples(st.integers(0, 2), st.integers(0, 40)), st.integers(-1, 1), max_size=4),
+    ranked=st.lists(st.integers(0, 85), max_size=20),
+    limit=st.integers(5, 8),
+)
+def test_a_pooled_cut_is_sound_and_is_made_again_from_its_ids(texts, grades, ranked, limit):
+    documents = {f"d{number}": text for number, text in enumerate(texts)} | {"last": "the last"}
+    qrels = [(f"q{query}", f"d{key}", grade) for (query, key), grade in grades.items()] + [("q0", "last", 1)]
+    whole, options = source(documents, numbered("q", 3), qrels), CutOptions(max_documents=limit)
+    first = cut(whole, options, pool=lambda *_: [f"d{number}" for number in ranked])
+    assert integrity_rules.run(None, first.data) == []
+    assert content(cut(whole, options, pool=lambda *_: first.pooled)) == content(first)

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from support import Declared, labelled, rules_of, write
 
 from nanospec.core.errors import NanospecError
+from nanospec.sources.pairs import Pairs
 from nanospec.spec.expressions import ExpressionError, condition_of, value_of
 from nanospec.spec.scopes import MissingFieldError, Scope
 
@@ -185,11 +186,12 @@ def test_xml_loads_no_entity(declared):
 @pytest.mark.parametrize(
     ("cut", "positives", "corpus"),
     [
-        ("{}", {"a": {"A"}, "b": {"B"}}, ["A", "no a", "A2", "B", "no b"]),
-        ("{max_queries: 1, max_documents: 2}", {"a": {"A"}}, ["A", "no a"]),
-        ("{fill: false}", {"a": {"A"}, "b": {"B"}}, ["A", "B"]),
-        ("{order: positives_first}", {"a": {"A"}, "b": {"B"}}, ["A", "B", "no a", "A2", "no b"]),
-        ("{repeated_queries: merge, max_queries: 1, fill: false}", {"a": {"A", "A2"}}, ["A", "A2"]),
+        ("{}", {"a": {"A", "A2"}, "b": {"B"}}, ["A", "no a", "A2", "B", "no b"]),
+        ("{repeated_queries: drop, select: first}", {"a": {"A"}, "b": {"B"}}, ["A", "no a", "A2", "B", "no b"]),
+        ("{max_queries: 1, max_documents: 2}", {"b": {"B"}}, ["B", "no b"]),
+        ("{fill: false}", {"a": {"A", "A2"}, "b": {"B"}}, ["A", "A2", "B"]),
+        ("{order: positives_first, select: first}", {"a": {"A", "A2"}, "b": {"B"}}, ["A", "A2", "B", "no a", "no b"]),
+        ("{select: first, max_queries: 1, fill: false}", {"a": {"A", "A2"}}, ["A", "A2"]),
     ],
 )
 def test_the_options_of_the_cut(declared, cut, positives, corpus):
@@ -198,7 +200,31 @@ def test_the_options_of_the_cut(declared, cut, positives, corpus):
     made = declared.read()
     assert labelled(made.data) == positives
     assert list(made.data.corpus.values()) == corpus
-    assert rules_of(made) == ["query-twins"] * ("max_queries" not in cut)
+    assert rules_of(made) == ["query-twins"] * ("drop" in cut)
+
+
+@pytest.mark.parametrize("repeated", ["drop", "merge"])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sample_of_pairs_is_the_cut_of_all_rows_but_holds_few(declared, monkeypatch, repeated, seed):
+    rows = [f"q{number % 50},d{number % 100},n{number % 7}" for number in range(130)] + ["q3,,", ",d1,"]
+    declared.raw("a.csv", "\n".join(["q,d,n", *rows]))
+    options = f"cut: {{max_queries: 5, max_documents: 30, seed: {seed}, repeated_queries: {repeated}}}"
+    declared.source("files: {f: {path: ../../a.csv}}", "pairs: {query: q, document: d, negatives: n}", options)
+    read, held = Pairs.read, []
+    monkeypatch.setattr(Pairs, "read", lambda self, limits: held.append(read(self, limits)) or held[-1])
+    sampled = declared.read()
+    monkeypatch.setattr(Pairs, "read", lambda self, limits: read(self, None))
+    assert sampled.record == declared.read().record
+    assert len({row.text for row in held[0].queries}) <= 7
+
+
+@pytest.mark.parametrize(
+    ("cut", "seed"),
+    [("{}", 0), ("{select: first, seed: 3}", 3), ("{select: first, fill: first, seed: 3}", None), ("false", None)],
+)
+def test_the_record_has_a_seed_only_if_the_options_sample(declared, cut, seed):
+    declared.source("files: {f: {path: ../../faq.csv}}", PAIRS, f"cut: {cut}")
+    assert declared.read().record.seed == seed
 
 
 def test_the_ids_of_pairs_stay_when_rows_move(declared):

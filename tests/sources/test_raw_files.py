@@ -170,13 +170,13 @@ def test_subtopics_give_a_pair_its_highest_grade(declared):
     assert "subtopics" in data.passed_over[0].what
 
 
-def test_instructions_and_twins_are_warned_of(declared):
+def test_instructions_are_warned_of(declared):
     topics = [
         {"id": number, "text": "bees", "instruction": text, "excluded_ids": []} for number, text in enumerate(TEXTS)
     ]
     tables(declared, topics_json=json.dumps(topics))
     report = nanospec.new("H", "en", {"t": declared.folder / "raw"}, specs=declared.specs)
-    assert [(finding.rule, finding.count) for finding in report.findings] == [("query-twins", 3), ("passed-over", 4)]
+    assert [(finding.rule, finding.count) for finding in report.findings] == [("passed-over", 4)]
 
 
 def test_validate_warns_of_twins_and_of_excluded_ids(tiny):
