@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from nanospec.spec.base import ContentHash, Count, Model, Name, Text
 from nanospec.spec.figures import Metric
@@ -55,8 +55,6 @@ class Claim(Model):
 
 class Citation(Model):
     """A paper, data set or page that the data comes from."""
-
-    model_config = ConfigDict(title="Reference")
 
     title: Text = Field(description="As the source gives it.")
     authors: list[Text] = Field(default_factory=list, description="In the source's order.")

@@ -46,9 +46,6 @@ class _Generator(GenerateJsonSchema):
     def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
         return {"oneOf": super().tagged_union_schema(schema)["oneOf"]}
 
-    def normalize_name(self, name: str) -> str:
-        return super().normalize_name(name).replace("Citation", "Reference")  # as released, for those who refer to it
-
     def encode_default(self, dft: Any) -> Any:
         return json.loads(json.dumps(dft, default=float))
 
