@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-import contextlib
+import filecmp
 import os
+import shutil
 import tempfile
 from pathlib import Path
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.extras import require_extra
 from nanospec.core.files import StrPath
-from nanospec.core.staging import staging
+from nanospec.core.manifest import Manifest
 from nanospec.generator.site_articles import read_articles
-from nanospec.generator.site_files import MARKER, stage_site
 from nanospec.generator.site_links import refuse_broken_links
 from nanospec.generator.site_search import write_search_index
 from nanospec.generator.site_zensical import run_zensical
+
+SITE_MANIFEST = ".nanospec-site"
 
 
 def build_site(pages: StrPath = "docs_out", *, out: StrPath | None = None, overwrite: bool = False) -> Path:
@@ -25,27 +27,32 @@ def build_site(pages: StrPath = "docs_out", *, out: StrPath | None = None, overw
     """
     pages = Path(pages)
     site = Path(os.path.normpath(pages / os.pardir / "site") if out is None else out)
-    _refuse_wrong_folders(pages, site, overwrite)
+    manifest = Manifest(site.resolve() / SITE_MANIFEST)
+    _refuse_wrong_folders(pages, site, overwrite or manifest.exists())
     require_extra("zensical", "site")
     sources = _read_sources(pages)
-    with staging(site.resolve()) as stage, tempfile.TemporaryDirectory() as project:
+    with manifest.staging() as stage, tempfile.TemporaryDirectory() as project:
         fresh = run_zensical(pages, sources, Path(project))
         articles = read_articles(pages, sources, fresh)
         refuse_broken_links(pages, articles, fresh)
         write_search_index(articles, fresh)
-        stage_site(fresh, stage, overwrite)
-    for folder in {path.parent for path in stage.affected if not path.exists()}:
-        with contextlib.suppress(OSError):
-            os.removedirs(folder)
+        stage.remove(manifest.own_files())
+        for file in sorted(path for path in fresh.rglob("*") if path.is_file()):
+            target = stage.folder / file.relative_to(fresh)
+            if target.is_file() and filecmp.cmp(file, target, shallow=False):
+                shutil.copystat(target, file)  # so that a tool that uploads by date passes over it
+            shutil.move(file, stage.path_for(target))
+        if not overwrite:
+            manifest.refuse_foreign(stage, "nanospec did not write them so: move them away, or pass --overwrite")
     return site
 
 
-def _refuse_wrong_folders(pages: Path, site: Path, overwrite: bool) -> None:
+def _refuse_wrong_folders(pages: Path, site: Path, may_hold_files: bool) -> None:
     if not (pages / "index.md").is_file():
         raise NanospecError(f"{pages} holds no index.md; run `nanospec generate`, and name the folder that it wrote")
     if site.resolve().is_relative_to(pages.resolve()) or pages.resolve().is_relative_to(site.resolve()):
         raise NanospecError(f"{site} and {pages} lie one inside the other; give --out a folder of its own")
-    if site.is_file() or not (overwrite or (site / MARKER).exists() or {*site.glob("[!.]*")} <= {site / "CNAME"}):
+    if site.is_file() or not (may_hold_files or {*site.glob("[!.]*")} <= {site / "CNAME"}):
         raise NanospecError(f"{site} is not a site that nanospec built; give --out a new folder, or pass --overwrite")
 
 

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, StrPath
+from nanospec.core.manifest import Manifest
 from nanospec.core.report import Report
-from nanospec.core.staging import Stage, refuse_replacing, staging
+from nanospec.core.staging import Stage
 from nanospec.core.wording import choose_from, counted, some_of
 from nanospec.interop.exports import beir, hub, trec
 from nanospec.interop.exports.base import Exported, Output
@@ -19,6 +20,7 @@ from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.pipeline.validation import validate_groups, validate_task
 
 FORMATS = {known.name: known for known in (beir.FORMAT, trec.FORMAT, hub.FORMAT)}
+EXPORT_MANIFEST = ".nanospec-export"
 
 
 @dataclass
@@ -37,7 +39,10 @@ class ExportReport(Report):
 def export(
     paths: Paths = "specs", *, to: str, out: StrPath, data: StrPath | None = None, overwrite: bool = False
 ) -> ExportReport:
-    """Write the selected tasks under `out`/<group>, as `beir`, `trec` or `hub`. They must pass `validate` first."""
+    """Write the selected tasks under `out`/<group>, as `beir`, `trec` or `hub`. They must pass `validate` first.
+
+    A file in the way that it did not write needs `overwrite`.
+    """
     if to not in FORMATS:
         raise NanospecError(f"no export format is named `{to}`; {choose_from(to, FORMATS)}")
     catalogue = Catalogue(paths, data)
@@ -45,11 +50,14 @@ def export(
     report.include(validate_groups(catalogue))
     with contextlib.ExitStack() as stages:  # no group is put in place until all are written
         for group in catalogue.groups:
-            output = Output(stages.enter_context(staging(Path(out, group.name))), report.notes)
+            manifest = Manifest(Path(out, group.name, EXPORT_MANIFEST))
+            output = Output(stages.enter_context(manifest.staging()), report.notes)
             tasks = (catalogue.load(task) for task in catalogue.tasks if task.group is group)
             FORMATS[to].write(_validated(tasks, output.stage, report), output)
-            replaced = [] if overwrite or report.errors else output.stage.affected
-            refuse_replacing(replaced, "Pass --overwrite, or choose another --out")
+            if not (overwrite or report.errors):
+                manifest.refuse_foreign(
+                    output.stage, "`export` did not write them so: give another --out, or pass --overwrite"
+                )
             report.written += output.stage.targets
         catalogue.conclude(report)
         if report.errors:

@@ -32,12 +32,9 @@ def test_run(tiny, tmp_path, name):
     keeps(tmp_path / "out" / name, *arguments)
 
 
-def test_run_replaces_a_released_versions_files_but_never_a_table(tiny, tmp_path):
+def test_run_never_replaces_a_table(tiny, tmp_path):
     nanospec.generate(tiny.specs)
     config = tmp_path / "docs_out/G/configs/t.bm25.yaml"
-    write(tmp_path / "out/t.qrels", "q1 0 d4 1\n")
-    write(tmp_path / "out/t.bm25.json", json.dumps({"task": "G/t", "per_query": {}}))
-    assert nanospec.run(config, out=tmp_path / "out").ok
     assert "own tables" in cli("run", config, "--out", tiny.data / "qrels", "--overwrite").err
 
 
@@ -50,22 +47,25 @@ def test_schema(tmp_path):
     keeps(tmp_path / "task.schema.json", "schema", "--out", tmp_path)
 
 
-@pytest.mark.parametrize("marker", [None, "The released version's one line.\n"])
-def test_site(tiny, tmp_path, marker):
+@pytest.mark.parametrize(("to", "name"), [("beir", "t/corpus.jsonl"), ("trec", "t/qrels.txt"), ("hub", "README.md")])
+def test_export(tiny, tmp_path, to, name):
+    arguments = "export", tiny.specs, "--to", to, "--out", tmp_path / "out"
+    assert cli(*arguments).code == 0
+    keeps(tmp_path / "out/G" / name, *arguments)
+
+
+def test_site(tiny, tmp_path):
     pytest.importorskip("zensical")
     other = write(tiny.task.with_stem("u"), tiny.task.read_text().replace("name: t", "name: u"))
     nanospec.generate(tiny.specs)
     site = nanospec.build_site(tmp_path / "docs_out")
     mine = [write(site / name, "Mine.\n") for name in (".git/HEAD", "CNAME", "G/notes.html", "blog/charts/mine.svg")]
-    if marker:
-        write(site / ".nanospec-site", marker)
     other.unlink()
     nanospec.generate(tiny.specs)
     nanospec.build_site(tmp_path / "docs_out")
     assert {path.read_text() for path in mine} == {"Mine.\n"}
     assert list(site.rglob("u.*")) == []
-    if not marker:
-        keeps(site / "index.html", "site", tmp_path / "docs_out")
+    keeps(site / "index.html", "site", tmp_path / "docs_out")
 
 
 def first(query, documents):

@@ -47,17 +47,14 @@ def test_only_a_site_of_nanospecs_is_replaced(project, tmp_path):
     assert mine.read_text() == "mine"
 
 
-@pytest.mark.parametrize("lists_its_files", [True, False])
-def test_a_site_built_with_mkdocs_leaves_nothing_behind(project, tmp_path, lists_its_files):
+def test_a_released_versions_site_is_replaced_and_leaves_nothing_behind(project, tmp_path):
     project.generate()
     site = tmp_path / "site"
-    gone = ["G/old.html", "search/search_index.js", "assets/javascripts/bundle.0123abcd.min.js", "sitemap.xml.gz"]
-    old = {name: write(site / name, '<meta content="mkdocs-1.6.1">') for name in [*gone, "index.html"]}
-    hashes = {name: file_hash(path) for name, path in old.items()}
-    write(site / ".nanospec-site", json.dumps(hashes) if lists_its_files else "Built by nanospec.\n")
+    old = {name: write(site / name, "Old.") for name in ("H/old.html", "index.html")}
+    write(site / ".nanospec-site", json.dumps({name: file_hash(path) for name, path in old.items()}, indent=0))
     mine = write(site / "assets/javascripts/mine.js", "Mine.")
     nanospec.build_site(project.pages)
-    assert [name for name in [*gone, "search"] if (site / name).exists()] == []
+    assert not (site / "H").exists()
     assert "G/t.html" in old["index.html"].read_text(encoding="utf-8")
     assert mine.read_text() == "Mine."
 

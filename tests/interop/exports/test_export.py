@@ -285,12 +285,10 @@ def test_a_published_task_with_spaces_in_its_ids(tmp_path):
     assert load_task_data(SHARED / "nano" / "NanoMTEB-Korean", task.name).hashes.items() <= back.hashes.items()
 
 
-def test_overwrite_is_asked_for_and_spares_other_files(tmp_path, tiny, awkward_out):
+def test_an_earlier_export_is_replaced_and_other_files_are_spared(tmp_path, tiny, awkward_out):
     mine = write(awkward_out / "G" / "t" / "runs" / "mine.run", "kept")
-    ran = cli("export", tiny.specs, "--to", "trec", "--out", awkward_out)
-    assert ran.code == 2
-    assert "--overwrite" in ran.err
-    assert nanospec.export(tiny.specs, to="trec", out=awkward_out, overwrite=True).ok
+    assert nanospec.export(tiny.specs, to="trec", out=awkward_out).ok
+    (awkward_out / "G/.nanospec-export").unlink()
     left = {path.relative_to(mine.parent.parent).as_posix() for path in awkward_out.rglob("*") if path.is_file()}
     assert left == {
         "collection/docs.jsonl",
