@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from nanospec.core.findings import Finding, Location
+from nanospec.core.manifest import stamp
 from nanospec.generator.cards import Card
-from nanospec.generator.folder import stamp
 from nanospec.generator.index_pages import IndexPage
 from nanospec.generator.measurements import BANDS
 from nanospec.generator.rendering import Renderer
 from nanospec.generator.summaries import GroupPage
-from nanospec.spec.config import config_for
+from nanospec.spec.config import EvaluationConfig, config_for
+from nanospec.spec.recipes import Bm25sRecipe
 from nanospec.spec.tasks import Owner
 from nanospec.spec.yaml.writer import dump_yaml, plain_values
 
@@ -61,7 +62,16 @@ def _task_pages(card: Card, renderer: Renderer, out: Path) -> Iterator[Page]:
     for subset in card.subsets:
         path = f"{folder}/{subset.config}"
         config = config_for(task, subset.name, (out / path).parent)
-        yield Page(path, dump_yaml(plain_values(config, defaults=True)), task)
+        yield Page(path, _config_text(config), task)
+
+
+def _config_text(config: EvaluationConfig) -> str:
+    values = plain_values(config, defaults=True)
+    for name, subset in config.subsets.items():
+        # Unlike other defaults, this one loosens a check once it is written out.
+        if isinstance(subset.recipe, Bm25sRecipe) and "pyserini_tolerance" not in subset.recipe.model_fields_set:
+            del values["subsets"][name]["recipe"]["pyserini_tolerance"]
+    return dump_yaml(values)
 
 
 def catalogue_pages(catalogue: IndexPage, renderer: Renderer) -> Iterator[Page]:

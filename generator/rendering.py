@@ -44,7 +44,7 @@ class Renderer:
     """A template in `overrides` replaces the built-in one of its name, which it can extend as `builtin/<name>`."""
 
     def __init__(self, overrides: Path | None) -> None:
-        self._overrides = overrides
+        self.overrides = overrides
         if overrides is None:
             self._markdown, self._svg = _built_in_environments()
             return
@@ -65,11 +65,11 @@ class Renderer:
         try:
             return environment.get_template(template).render(values)
         except Exception as error:  # a user's template can raise anything
-            if self._overrides is None:
+            if self.overrides is None:
                 raise
             message = f"{template} cannot be rendered: {type(error).__name__}: {error}"
             remedy = f"mend the template; the built-in ones are in {BUILT_IN}"
-            raise InputError([Finding("invalid-template", message, _place(error, self._overrides), remedy)]) from error
+            raise InputError([Finding("invalid-template", message, _place(error, self.overrides), remedy)]) from error
 
 
 @cache

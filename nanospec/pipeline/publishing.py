@@ -18,6 +18,7 @@ from nanospec.generator.index_pages import IndexPage
 from nanospec.generator.pages import Page, catalogue_pages, collisions, group_pages
 from nanospec.generator.rendering import Renderer
 from nanospec.generator.summaries import GroupPage
+from nanospec.pipeline.made_with import remembered_templates
 from nanospec.prose.placeholders import placeholder_findings
 from nanospec.spec.loader import (
     COLLECTION_STEM,
@@ -60,11 +61,15 @@ def publish(
     check: bool,
     overwrite: bool = False,
     texts: DataOf | None = None,
+    as_made: bool = False,
 ) -> Generated:
-    """Pages with `texts` have a folder of their own, so that others' texts are not committed."""
+    """Pages with `texts` have a folder of their own, so that others' texts are not committed.
+
+    `as_made` keeps to what is there: by default a folder gets the templates that made it, and no folder is started.
+    """
     tasks = sum(len(group.tasks) for group in specs.groups) + len(specs.unloaded)
     report = Generated(_unprintable(specs), tasks=tasks)
-    renderer = Renderer(None if templates is None else Path(templates))
+    given = Renderer(None if templates is None else Path(templates))
     if report.errors:
         return report
     homes: dict[Path, dict[Path, bool]] = {}
@@ -72,10 +77,16 @@ def publish(
         home = Path(
             os.path.normpath(root / os.pardir / (PAGES_WITH_TEXTS if texts else PAGES_FOLDER)) if out is None else out
         )
-        homes.setdefault(home, {})[root] = whole
+        if not as_made or out is not None or home.exists():
+            homes.setdefault(home, {})[root] = whole
     quotable = partial(_quotable, texts, report)
+    folders = []
     try:
-        folders = [_plan(specs, roots, home, renderer, report, quotable) for home, roots in homes.items()]
+        for home, roots in homes.items():
+            renderer = (
+                Renderer(remembered_templates(home, next(iter(roots)))) if as_made and templates is None else given
+            )
+            folders.append(_plan(specs, roots, home, renderer, report, quotable))
     except InputError as error:
         report.findings += error.findings
         return report
@@ -136,7 +147,7 @@ def _plan(
     if found := collisions(pages, out):
         raise InputError(found)
     scope = None if all(roots.values()) else {group.name for group in groups}
-    return PagesFolder(out, {page.path: page.content for page in pages}, scope)
+    return PagesFolder(out, {page.path: page.content for page in pages}, scope, renderer.overrides)
 
 
 class _UnselectedFaultError(Exception):

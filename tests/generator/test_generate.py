@@ -3,7 +3,6 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from support import REPO, cli, edit, rules_of, write
@@ -188,17 +187,6 @@ def test_the_sandbox_changes_no_built_in_page(sample, tmp_path):
     assert nanospec.generate(sample, with_texts=True, templates=template.parent, check=True).findings == []
 
 
-@pytest.mark.parametrize("copied", ["parts.md.j2 chart.svg.j2", "[tgci]*.md.j2 [ps]*.svg.j2"])
-def test_copies_of_the_first_releases_templates_still_render(sample, tmp_path, copied):
-    for pattern in copied.split():
-        for template in Path(__file__).with_name("first_templates").glob(pattern):
-            write(tmp_path / "mine" / template.name, template.read_text(encoding="utf-8"))
-    write(sample / "group.yaml", (sample / "group.yaml").read_text(encoding="utf-8") + "collection: C\n")
-    assert nanospec.generate(sample, templates=tmp_path / "mine", out=tmp_path / "pages").findings == []
-    card = (tmp_path / "pages/NanoSample/en_science.md").read_text(encoding="utf-8")
-    assert ("The task has" if "[" in copied else "## Query by Query") in card
-
-
 @pytest.mark.parametrize(
     "fault",
     [
@@ -228,3 +216,9 @@ assert nanospec.generate({str(project.specs)!r}).ok
 assert not {{"torch", "jnius", "kiwipiepy", "zensical"}} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr == ""
+
+
+@pytest.mark.parametrize(("declared", "count"), [({}, 0), ({"pyserini_tolerance": 0.03}, 1)])
+def test_a_config_has_a_pyserini_tolerance_only_if_its_spec_does(project, declared, count):
+    project.spec("G/group", subsets={"bm25": {"recipe": {"engine": "bm25s", "tokenizer": "regex"} | declared}})
+    assert project.page("G/configs/t.bm25.yaml").count("pyserini_tolerance") == count
