@@ -12,7 +12,7 @@ from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import Problem, RuleSet
 from nanospec.validators.repeats import collapse
 
-_WIDE_RANGE = 0.01
+WIDE_RANGE = 0.01
 
 ranking_rules: RuleSet[[TaskData, str, Ranking]] = RuleSet("Baselines")
 range_rules: RuleSet[[Task, Result]] = RuleSet("Baselines")
@@ -42,7 +42,7 @@ def wide_tie_range(task: Task, result: Result) -> Iterator[Problem]:
     """A rerun holds only because the order of equal scores is open, those orders move nDCG@10 by more than 0.01, and
     no stored lists settle the order. Figures made with another tokenizer may lie within so wide a range too."""
     least, greatest = (result.range or {})["ndcg@10"]
-    if greatest - least > _WIDE_RANGE:
+    if greatest - least > WIDE_RANGE:
         span = f"nDCG@10 may be anything from {least:.4f} to {greatest:.4f}"
         message = f"{result.subset}: the figures are consistent with a rerun, but by the order of ties {span}"
         remedy = "add the lists that the figures were made from; for a group of your own, set `ties: corpus`"

@@ -9,10 +9,13 @@ from typing import Any
 from nanospec.changes.report import ChangeNote
 from nanospec.changes.sides import Side
 from nanospec.core.wording import counted, listed, quoted, some_of
-from nanospec.scoring.comparison import declared_figures, least_decimals
+from nanospec.scoring.comparison import declared_figures, moved_figures
 from nanospec.scoring.metrics import measure_profile
 from nanospec.spec.figures import METRIC_LABELS, METRICS, SCORE_DECIMALS, margin_of, rounded
-from nanospec.spec.fingerprints import list_settings
+from nanospec.spec.digests import list_settings
+from nanospec.spec.models import figures_in
+from nanospec.spec.source_inputs import pins_by_place
+from nanospec.spec.yaml.parsing import dotted
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.faults import shown
 
@@ -36,14 +39,14 @@ def table_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
         f"`{name}`" for name, each in new.unpinned.items() if each not in (old.unpinned.get(name), old.hash_of(name))
     ]:
         yield ChangeNote(
-            "tables-edited", f"the content of {listed(edited)} changed, and no longer fits its pinned hash", True
+            "tables-edited", f"the content of {listed(edited)} changed, and no longer fits its locked hash", True
         )
     if old.has_data and not new.has_data:
         yield ChangeNote(
             "data-removed", "its tables or its source are gone, so its figures can no longer be checked", True
         )
     if not (old.data and new.data):
-        yield from _by_figures(old, new)
+        yield from [*_by_figures(old, new)] or _by_scores(old, new)
         return
     for table in ("queries", "corpus"):
         before, after = getattr(old.data, table), getattr(new.data, table)
@@ -107,14 +110,31 @@ def _by_figures(old: Side, new: Side) -> Iterator[ChangeNote]:
             )
 
 
+def _by_scores(old: Side, new: Side) -> Iterator[ChangeNote]:
+    """With no hashes to go by: the same recipe scores otherwise only on other data."""
+    if all(side.hash_of(table) for side in (old, new) for table in _TABLES) or _pins(old) == _pins(new):
+        return
+    for name in (name for name in old.task.subsets if name in new.task.subsets):
+        if list_settings(old.task, name) == list_settings(new.task, name) and _moved(old.task.scores(name), new.task.scores(name)):
+            yield ChangeNote("data-changed", f"the data has other pins, and `{name}` other scores by the same recipe", True)
+            return
+
+
+def _pins(side: Side) -> object:
+    source, data = side.spec.source, side.task.group.spec.data
+    return sorted(pins_by_place(source).values()) if source else None, data and (data.hub, data.revision)
+
+
 def _moved(old: Mapping[str, Decimal | int], new: Mapping[str, Decimal | int]) -> dict[str, str]:
-    """The figures of both that cannot stand for one value. Fewer or more decimals are no change."""
+    moved = moved_figures(*({(key,): figure for key, figure in each.items()} for each in (old, new)))
+    return {str(keys[0]): words for keys, words in moved.items()}
 
-    def differ(key: str) -> bool:
-        coarser = max(margin_of(Decimal(each[key]), least_decimals(key)) for each in (old, new))
-        return abs(float(old[key] - new[key])) > coarser
 
-    return {key: f"{old[key]} → {new[key]}" for key in old if key in new and differ(key)}
+def figure_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
+    """Figures that moved although the tables did not, as a waived one can. Scores have a kind of their own."""
+    moved = moved_figures(figures_in(old.spec), figures_in(new.spec))
+    if told := [f"`{dotted(keys)}` {words}" for keys, words in moved.items() if keys[-1] not in METRICS]:
+        yield ChangeNote("figures-changed", f"declared figures moved: {some_of(told)}")
 
 
 def list_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
@@ -134,13 +154,18 @@ def list_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
 
 def _candidate_changes(old: Side, new: Side, name: str, scores_moved: bool) -> Iterator[ChangeNote]:
     hashes, before, after = (old.hash_of(name), new.hash_of(name)), old.lists(name), new.lists(name)
-    if not all(hashes):
+    depths = [min(side.task.subsets[name].depth, side.spec.counts.documents) for side in (old, new)]
+    if old.task.subsets[name].depth != new.task.subsets[name].depth and depths[0] != depths[1] and name in old.spec.profiles:
+        yield ChangeNote("candidates-changed", "the lists of `{}` had up to {:,} ids, and now have up to {:,}".format(name, *depths), True)
+    elif not all(hashes):
         if hashes[0] and new.data and new.is_local and not after:
             yield ChangeNote("candidates-changed", f"the stored lists of `{name}` are gone", True)
         elif scores_moved and list_settings(old.task, name) != list_settings(new.task, name):
             yield ChangeNote(
                 "candidates-changed", f"`{name}` has another recipe and other scores ({_BY_FIGURES})", True
             )
+        elif _were_remade(old, new, name):
+            yield ChangeNote("candidates-changed", f"the lists of `{name}` are built by another recipe or model", True)
     elif hashes[0] != hashes[1] and not (before and after):
         yield ChangeNote("candidates-changed", f"the stored lists of `{name}` have another hash ({_BY_FIGURES})", True)
     elif hashes[0] != hashes[1] and before and after:
@@ -150,6 +175,13 @@ def _candidate_changes(old: Side, new: Side, name: str, scores_moved: bool) -> I
         yield ChangeNote(
             "candidates-changed", f"the stored lists of `{name}` {words if moved else 'are for other queries'}", True
         )
+
+
+def _were_remade(old: Side, new: Side, name: str) -> bool:
+    """Lists that each machine builds for itself have no hash. A depth beyond the corpus' size moves none of them."""
+    before, after = (side.task.lock.subset(name).inputs for side in (old, new))
+    settings = [{key: value for key, value in list_settings(side.task, name).items() if not key.endswith("depth")} for side in (old, new)]
+    return bool(before and after and (settings[0] != settings[1] or before.models | after.models != after.models | before.models))
 
 
 def _score_changes(old: Side, new: Side, name: str) -> Iterator[ChangeNote]:

@@ -31,12 +31,13 @@ class Change:
 class Diff(Verdict):
     """`undeclared` has the remedy for each task whose breaking change its spec does not own up to.
 
-    `without_data` names the changed tasks that were compared by their figures and hashes alone.
+    `renamed` has the new id of each renamed task. `without_data` names the changed tasks that were compared by their figures and hashes alone.
     """
 
     changes: list[Change] = field(default_factory=list)
     undeclared: dict[str, str] = field(default_factory=dict)
     without_data: list[str] = field(default_factory=list)
+    renamed: dict[str, str] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     tasks: int = 0
     check: bool = False
@@ -45,6 +46,19 @@ class Diff(Verdict):
     @property
     def breaking(self) -> bool:
         return any(change.breaking for change in self.changes)
+
+    def require_version(self, name: str, versions: tuple[int, int], file: str, *, breaking: bool) -> None:
+        if versions[1] < versions[0]:
+            self.undeclared[name] = f"a version never falls, or its number could come to mean other data; correct {file}"
+        elif breaking and versions[1] == versions[0]:
+            self.undeclared[name] = f"undo it, or if it is meant, set `version: {versions[0] + 1}` in {file}"
+
+    def note_gone(self, task: str, successor: str | None, *, is_retired: bool) -> None:
+        told = ("task-renamed", f"the task is now {successor}") if successor else ("task-removed", "the task is gone")
+        self.changes.append(Change(task, told[0], True, told[1]))
+        self.renamed |= {task: successor} if successor else {}
+        if not is_retired:
+            self.undeclared[task] = "restore it, or name `{1}` under `retired` in {0}/group.yaml".format(*task.split("/"))
 
     def _is_wrong(self) -> bool:
         return bool(self.findings) or (self.check and bool(self.undeclared))

@@ -7,7 +7,10 @@ from collections.abc import Iterator, Mapping
 from nanospec.changes.report import ChangeNote
 from nanospec.changes.sides import Side
 from nanospec.core.wording import listed, some_of
-from nanospec.spec.fingerprints import fitting_record, list_settings
+from nanospec.spec.digests import fitting_record, list_settings
+from nanospec.spec.source_inputs import pins_by_place
+from nanospec.spec.yaml.parsing import dotted
+from nanospec.spec.yaml.values import leaves
 from nanospec.spec.tasks import Task, waivers_of
 from nanospec.spec.yaml.writer import plain_values
 
@@ -22,7 +25,7 @@ def setting_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
             )
     if before.spec.version != after.spec.version:
         yield ChangeNote("version-changed", f"version {before.spec.version} → {after.spec.version}")
-    if words := _differences(_origin(before), _origin(after)):
+    if _identity(before) != _identity(after) and (words := _differences(_origin(before), _origin(after))):
         yield ChangeNote("source-changed", words)
     for name in (name for name in after.subsets if name in before.subsets):
         if words := _differences(_recipe(before, name), _recipe(after, name)):
@@ -35,21 +38,21 @@ def setting_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
 
 def _differences(old: Mapping[str, object], new: Mapping[str, object]) -> str:
     def written(value: object) -> str:
-        return listed(map(str, value)) if isinstance(value, list) else "unset" if value is None else str(value)[:100]
+        return listed(map(str, value)) if isinstance(value, list) else "unset" if value is None else str(value)[:100] or "none"
 
     keys = [key for key in {**old, **new} if old.get(key) != new.get(key)]
     return some_of([f"`{key}` {written(old.get(key))} → {written(new.get(key))}" for key in keys])
 
 
-def _flat(values: Mapping[str, object], prefix: str) -> Iterator[tuple[str, object]]:
-    for key, value in values.items():
-        yield from _flat(value, f"{prefix}.{key}") if isinstance(value, dict) else [(f"{prefix}.{key}", value)]
+def _identity(task: Task) -> object:
+    """What stays when a source is only spelled otherwise."""
+    return task.inputs, task.spec.source and pins_by_place(task.spec.source), task.group.spec.data
 
 
 def _origin(task: Task) -> dict[str, object]:
     source, data = task.spec.source, task.group.spec.data
     declared = source.model_dump(by_alias=True, exclude_defaults=True, exclude={"credit"}) if source else {}
-    return dict(_flat(declared, "source")) | dict(_flat(plain_values(data) if data else {}, "data"))
+    return {dotted(keys): value for keys, value in leaves({"source": declared, "data": plain_values(data) if data else {}})}
 
 
 def _recipe(task: Task, name: str) -> dict[str, object]:
@@ -80,12 +83,17 @@ def _recorded_checks(task: Task, name: str) -> list[str]:
     return list(record.checks) if record else []
 
 
+def _claims(task: Task, name: str) -> object:
+    record = fitting_record(task, name)
+    return record and record.claims
+
+
 def _verification_changes(old: Task, new: Task) -> Iterator[ChangeNote]:
     for name in {**old.subsets, **new.subsets}:
         before, after = _recorded_checks(old, name), _recorded_checks(new, name)
         if gained := [check for check in after if check not in before]:
             yield ChangeNote("verification-gained", f"{name}: a record now claims {listed(gained)}")
-        elif after and fitting_record(old, name) != fitting_record(new, name):
+        elif after and _claims(old, name) != _claims(new, name):
             yield ChangeNote("verification-renewed", f"{name}: a new record claims {listed(after)}")
         if lost := [check for check in before if check not in after]:
             yield ChangeNote("verification-lost", f"{name}: no record shows {listed(lost)} any more")

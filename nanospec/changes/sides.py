@@ -38,7 +38,7 @@ def catalogue_at(revision: str, paths: Sequence[Path], data: StrPath | None) -> 
 
 @dataclass
 class Side:
-    """A task on one side. Tables that do not fit its pinned hashes are not its own, and are left aside."""
+    """A task on one side. Tables that do not fit its locked hashes are not its own, and are left aside."""
 
     loaded: LoadedTask
 
@@ -58,7 +58,7 @@ class Side:
             data = self.loaded.scorable
         except UnavailableError:
             return None
-        fits = all(self.spec.hashes.get(table, actual) == actual for table, actual in data.hashes.items())
+        fits = all(self.task.lock.hashes.get(table, actual) == actual for table, actual in data.hashes.items())
         counts_fit = self.is_local or not mismatches(declared_figures(self.spec.counts), measure_counts(data))
         return data if fits and counts_fit else None
 
@@ -67,19 +67,19 @@ class Side:
             lists = self.loaded.stored(subset).stored if self.data and subset in self.task.subsets else None
         except UnavailableError:
             return None
-        return lists if lists and self.spec.hashes.get(subset, lists.hash) == lists.hash else None
+        return lists if lists and self.task.lock.hashes.get(subset, lists.hash) == lists.hash else None
 
     def hash_of(self, name: str) -> str | None:
         """Of a table or a subset. Lists that are made anew on each machine have none."""
-        if name in self.spec.hashes:
-            return self.spec.hashes[name]
+        if name in self.task.lock.hashes:
+            return self.task.lock.hashes[name]
         if name in CORE_TABLES:
             return self.data.hashes[name] if self.data else None
         return lists.hash if self.is_local and (lists := self.lists(name)) else None
 
     @cached_property
     def unpinned(self) -> dict[str, str]:
-        """The hashes of its own tables and lists that are not what the spec pins."""
+        """The hashes of its own tables and lists that are not what the lock has."""
         actual: dict[str, str] = {}
         with contextlib.suppress(UnavailableError):
             actual |= self.loaded.data.hashes if self.is_local else {}
@@ -87,7 +87,7 @@ class Side:
             with contextlib.suppress(UnavailableError):
                 stored = self.loaded.stored(name)
                 actual |= {} if stored.built else {name: stored.stored.hash}
-        return {name: each for name, each in actual.items() if self.spec.hashes.get(name, each) != each}
+        return {name: each for name, each in actual.items() if self.task.lock.hashes.get(name, each) != each}
 
     @property
     def has_data(self) -> bool:
@@ -106,8 +106,7 @@ class Side:
 def are_alike(old: Side, new: Side) -> bool:
     """Told from the files' bytes, so that a task that did not change is not read."""
     texts = [(side.task.document.text, side.task.group.document.text) for side in (old, new)]
-    records = [side.task.group.records.get(side.task.name) for side in (old, new)]
-    if texts[0] != texts[1] or records[0] != records[1]:
+    if texts[0] != texts[1] or old.task.lock != new.task.lock:
         return False
     if not (old.is_local or new.is_local):
         return True

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 
-from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.findings import capped
-from nanospec.pipeline.building import Building, BuildReport
+from nanospec.pipeline.building import BuildReport, build_task, lacks_something, not_built
 from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.default_recipes import BM25
+from nanospec.pipeline.draft import Plan
 from nanospec.pipeline.loaded_task import RunOptions
-from nanospec.pipeline.own_recipes import BM25
+from nanospec.pipeline.preparing import prepared
+from nanospec.pipeline.updates import is_skeleton, joined
 from nanospec.sources.access import Access
-from nanospec.tables.roots import build_root, is_in_cache
+from nanospec.spec.tasks import Group
+from nanospec.validators.registry import group_rules
+from nanospec.validators.waivers import apply_waivers
 
 
 def build(
@@ -25,39 +29,45 @@ def build(
     subsets: str | Iterable[str] = (),
     bm25_only: bool = False,
     data: StrPath | None = None,
-    cached: bool = False,
     offline: bool = False,
     overwrite: bool = False,
     allow_outside: bool = False,
     trust_remote_code: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
 ) -> BuildReport:
-    """Get each task's files, write its tables and lists, and add the figures that its spec lacks.
+    """Make each task's tables and lists, and hold them to its figures and its lock. A new task also gets those.
 
     With `check`, write none of these, and compare the tables at hand, or those in `data`, with what the source gives.
-    `cached` takes only the tasks whose tables live in the cache. `offline` skips those whose files are not here.
+    `offline` skips the tasks whose files would have to be downloaded.
     """
     if data is not None and not check:
         raise NanospecError("--data names tables to compare with their source; pass --check too, or leave it out")
-    options = RunOptions(trust_remote_code=trust_remote_code, fuse_stored=True)
-    catalogue = Catalogue(paths, data, options, skeletons=True).usable()
-    tasks = [task for task in catalogue.tasks if task.spec.source and (not cached or is_in_cache(build_root(task)))]
+    catalogue = Catalogue(paths, data, RunOptions(trust_remote_code=trust_remote_code), skeletons=True).usable()
+    chosen = [task for task in catalogue.tasks if task.spec.source]
     wanted = [subsets] if isinstance(subsets, str) else list(subsets)
-    for name in wanted if tasks else ():
-        if name != BM25 or all(task.subsets for task in tasks):  # a task with no subset gets that one
+    for name in wanted if chosen else ():
+        if name != BM25 or all(task.subsets for task in chosen):  # a task with no subset gets that one
             catalogue.require_subset(name)
-    job = Building(
-        Access.of(sources, allow_outside, offline),
-        wanted,
-        bm25_only,
-        overwrite,
-        options,
-        BuildReport([*catalogue.settings.findings], tasks=len(tasks)),
-    )
-    with progress.step("Building", len(tasks)) as advance:
-        for task in tasks:
-            job.attempt(task, partial(job.check_task, catalogue.load(task)) if check else partial(job.build_task, task))
-            advance(1)
-    for group in () if check else dict.fromkeys(task.group for task in tasks):
-        job.check_group(group)
-    job.report.findings = capped(job.report.findings)
-    return job.report
+    plan = Plan(Access.of(sources, allow_outside, offline), writes=not check, subsets=wanted, bm25_only=bm25_only, overwrite=overwrite)
+    report, groups, ids = BuildReport([*catalogue.settings.findings], tasks=len(chosen)), list[Group](), {task.id for task in chosen}
+    for group in dict.fromkeys(task.group for task in chosen):
+        if not check and (lacking := [task.name for task in chosen if task.group is group and lacks_something(task)]):
+            ready = prepared(group, lacking, plan)
+            ready.save()
+            group, report.edits = ready.group, report.edits + ready.edits
+        groups.append(group)
+    tasks = [task for group in groups for task in group.tasks if task.id in ids]
+    job = partial(build_task, plan=plan)
+    outcomes = catalogue.each(job, report, "Building", jobs, scheduler, tasks, instead=not_built, builds=True)
+    for _, own in outcomes.values():
+        report.include(own)
+        report.built += own.built
+        report.written += own.written
+        report.edits += own.edits
+    for group in () if check else groups:
+        group = group.with_tasks(outcomes[task][0] if task in outcomes else task for task in group.tasks)
+        if group.whole and not any(map(is_skeleton, group.tasks)):
+            report.include(apply_waivers(group, group_rules.run(None, group)))
+    report.findings, report.edits = capped(report.findings), joined(report.edits)
+    return report

@@ -1,18 +1,21 @@
-"""`check`: the main job."""
+"""`check`: proves that `sync` has nothing to do."""
 
 from __future__ import annotations
 
+import logging
 from functools import partial
-from itertools import chain
+from itertools import filterfalse
 
-from nanospec.core.files import Paths, StrPath
-from nanospec.core.parallel import Failure, guarded
-from nanospec.core.report import Report, Result
+from nanospec.core.files import Paths, StrPath, as_paths
+from nanospec.core.report import Report
 from nanospec.pipeline.catalogue import Catalogue
-from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
+from nanospec.pipeline.checking import check_as_stored, check_task
+from nanospec.pipeline.draft import Plan
+from nanospec.pipeline.loaded_task import RunOptions
 from nanospec.pipeline.publishing import publish
-from nanospec.pipeline.validation import unloaded_results, validate_groups, validate_task
-from nanospec.pipeline.verification import SPECS_HAVE_ERRORS, Verified, gathered, verify_task
+from nanospec.pipeline.validation import unloaded_results, validate_groups
+from nanospec.pipeline.verification import SPECS_HAVE_ERRORS, gathered
+from nanospec.sources.access import Access
 
 
 def check(
@@ -26,30 +29,40 @@ def check(
     trust_remote_code: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
+    since: str | None = None,
+    sources: StrPath | None = None,
+    allow_outside: bool = False,
 ) -> Report:
-    """`validate`, `generate` with `check=True`, and `verify`, in one report. Writes no spec and no page."""
+    """Hold the figures, locks, tables and pages to what the pipeline gives. It writes nothing in the repository.
+
+    `since` is a git revision. The tasks that changed after it are checked with whatever downloads they need, the
+    others are only validated, and a change that is breaking or excuses itself fails.
+    """
     catalogue = Catalogue(paths, data, RunOptions(cache, trust_remote_code))
-    pages = publish(catalogue.specs, out, templates, check=True)
+    plan = Plan(Access.of(sources, allow_outside, offline=since is None), writes=False)
+    pages = publish(catalogue.specs, out, templates, check=True, as_made=True)
+    if not (pages.folders or pages.errors):
+        logging.getLogger("nanospec").warning("there are no pages to compare; `nanospec generate` writes them")
     report = _CheckReport(tasks=catalogue.size, strict=strict)
     report.include(validate_groups(catalogue))
-    outcomes = catalogue.each(partial(_check_task, verifies=not catalogue.faults), report, "Checking", jobs, scheduler)
-    report.results = [*chain(*(results for results, _ in outcomes.values())), *unloaded_results(catalogue)]
+    gate, whole = None, [] if catalogue.faults else catalogue.tasks
+    if since is not None and not catalogue.faults:
+        from nanospec.changes.gate import Gate
+
+        gate = Gate(since, as_paths(paths), catalogue, plan.access)
+        whole = gate.changed
+    rest = [*filterfalse({*whole}.__contains__, catalogue.tasks)]
+    outcomes = catalogue.each(check_as_stored, report, "Validating", jobs, scheduler, rest)
+    checked = catalogue.each(partial(check_task, plan=plan), report, "Checking", jobs, scheduler, whole, instead=check_as_stored, builds=True)
+    outcomes |= checked
+    report.results = [*(result for task in catalogue.tasks for result in outcomes[task].results), *unloaded_results(catalogue)]
     report.include(pages)
-    report.include(
-        Report(problem=SPECS_HAVE_ERRORS) if catalogue.faults else gathered(each for _, each in outcomes.values())
-    )
+    verified = gathered((each.verified for each in checked.values()), may_be_none=gate is not None)
+    report.include(Report(problem=SPECS_HAVE_ERRORS) if catalogue.faults else verified)
+    if gate:
+        report.include(gate.verdict(checked, report))
     catalogue.conclude(report)
     return report
-
-
-def _check_task(loaded: LoadedTask, verifies: bool) -> tuple[list[Result], Verified]:
-    """A baseline that crashes does not cost what the rules found."""
-    results = validate_task(loaded)
-    verified = guarded(partial(verify_task, loaded)) if verifies else Verified()
-    if isinstance(verified, Failure):
-        loaded.report.problem = f"{loaded.task.id} could not be finished: {verified.reason}"
-        verified = verify_task(LoadedTask(loaded.task, verified.reason))
-    return results, verified
 
 
 class _CheckReport(Report):

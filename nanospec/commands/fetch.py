@@ -30,11 +30,9 @@ def fetch(paths: Paths = "specs", *, pin: bool = False) -> list[Fetched]:
     """
     catalogue, outcomes = Catalogue(paths, skeletons=True).usable(), []
     for group in catalogue.groups:
-        if (source := group.spec.data) and source.hub:
-            wanted = {task.name: [*task.tables, NONRELEVANT] for task in catalogue.tasks if task.group is group}
+        if group.on_hub:
             try:
-                with progress.step(f"Fetching {source.hub}"):
-                    root = fetch_dataset(source.hub, source.revision, wanted)
+                root = catalogue.fetch(group, catalogue.tasks)
                 if pin:
                     edit_spec(group.document, {("data", "revision"): root.name}).write()
                 outcomes.append(Fetched(group.name, root))

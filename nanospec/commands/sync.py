@@ -1,42 +1,137 @@
-"""`sync`: measures data and stored lists, and writes the figures into the specs."""
+"""`sync`: accepts an edit, and brings all that is derived from the specs up to date."""
 
 from __future__ import annotations
 
-from nanospec.core import progress
+import contextlib
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from functools import partial
+
+from nanospec.changes.comparing import compare
+from nanospec.changes.report import Change, Diff
+from nanospec.changes.sides import catalogue_at
 from nanospec.core.errors import NanospecError
-from nanospec.core.files import Paths, StrPath
+from nanospec.core.files import Paths, StrPath, as_paths
 from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.draft import Plan
 from nanospec.pipeline.loaded_task import RunOptions
-from nanospec.pipeline.syncing import Syncing, SyncReport
+from nanospec.pipeline.preparing import prepared
+from nanospec.pipeline.publishing import publish
+from nanospec.pipeline.syncing import Synced, not_synced, settle_orphans, sync_group, sync_task
+from nanospec.pipeline.updates import joined
+from nanospec.pipeline.validation import validate_groups
+from nanospec.sources.access import Access
+
+
+@dataclass
+class SyncReport(Synced):
+    """`changes` and `undeclared` are as in `Diff`: against the last commit, or outside git, against what was there."""
+
+    changes: list[Change] = field(default_factory=list)
+    undeclared: dict[str, str] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, object]:
+        paths = {"built": self.built, "written": self.written, "removed": self.removed}
+        return super().to_dict() | {
+            "synced": self.synced,
+            "not_synced": [vars(each) for each in self.not_synced],
+            "edits": [{"file": edit.path.as_posix(), "diff": edit.diff} for edit in self.edits],
+            **{key: [path.as_posix() for path in own] for key, own in paths.items()},
+            "changes": [asdict(change) for change in self.changes],
+            "undeclared": [{"task": task, "help": remedy} for task, remedy in self.undeclared.items()],
+        }
 
 
 def sync(
     paths: Paths = "specs",
     *,
     data: StrPath | None = None,
-    build: bool = False,
+    build: bool = True,
     complete: bool = False,
     dry_run: bool = False,
     trust_remote_code: bool = False,
     overwrite: bool = False,
+    repin: bool = False,
+    sources: StrPath | None = None,
+    subsets: str | Iterable[str] = (),
+    bm25_only: bool = False,
+    allow_outside: bool = False,
+    cache: bool = True,
+    jobs: int = 1,
+    scheduler: str | None = None,
 ) -> SyncReport:
-    """Correct the declared figures, and fill in skeletons and subsets with no profile.
+    """Pin, build, measure, rerun and record whatever has changed, and regenerate the pages where they exist.
 
-    `build` makes the lists that are missing, and those of its own making that are out of date; with `overwrite`, also
-    those of others. `complete` adds every figure and hash that a task leaves out.
+    Without `build`, no source is read and no recipe runs: the figures follow what is stored. `complete` adds every
+    figure that a task leaves out. `overwrite` replaces tables and lists that nanospec did not build. `repin` accepts
+    other bytes from the same address. Without `cache`, the work is done again although its inputs are unchanged.
     """
-    if overwrite and not build:
-        raise NanospecError("--overwrite replaces lists with built ones; pass --build too")
-    options = RunOptions(trust_remote_code=trust_remote_code, fuse_stored=True)
-    catalogue = Catalogue(paths, data, options, skeletons=True).usable()
-    report = SyncReport(catalogue.data_findings(), tasks=catalogue.size)
-    job = Syncing(build, complete, dry_run, overwrite, report)
-    with progress.step("Syncing", catalogue.size) as advance:
-        for task in catalogue.tasks:
-            job.sync_task(catalogue.load(task))
-            advance(1)
-    for group in catalogue.groups:
-        job.sync_group(group)
-    if not (report.synced or report.edits or report.errors):
-        report.problem = report.problem or "no task could be synced" + ("" if catalogue.tasks else ": add a task file")
+    if (overwrite or repin) and not build:
+        raise NanospecError(f"{'--overwrite' if overwrite else '--repin'} builds from the sources; leave out --no-build")
+    paths, wanted = as_paths(paths), [subsets] if isinstance(subsets, str) else list(subsets)
+    load = partial(Catalogue, paths, data, RunOptions(cache, trust_remote_code), skeletons=True)
+    plan = Plan(
+        Access.of(sources, allow_outside), accepts=True, builds=build, trusts_lock=cache and not overwrite,
+        subsets=wanted, bm25_only=bm25_only, overwrite=overwrite, repin=repin, complete=complete,
+    )  # fmt: skip
+    before = load().usable()
+    for name in wanted if all(task.subsets for task in before.tasks) else ():
+        before.require_subset(name)
+    report = SyncReport(tasks=before.size)
+    renamed = {f"{group.name}/{old}": f"{group.name}/{new}" for group in before.groups for old, new in settle_orphans(group, report, dry_run).items()}
+    moved = load() if renamed and not dry_run else before
+    _sync_tasks(moved, {task.id for task in moved.tasks} - ({*renamed.values()} if dry_run else set()), plan, report, dry_run, jobs, scheduler)
+    if not dry_run:
+        after = load() if report.edits or report.written or report.removed else before
+        _conclude(after, report)
+        if after is not before or report.built:
+            diff = _change(before, after, paths, renamed)
+            report.changes, report.undeclared = diff.changes, diff.undeclared
+    # What holds, and what is listed as not synced, would only bury the rest.
+    report.results = [each for each in report.results if not each.holds and each.check not in ("data", "lists", "rescore")]
+    if not (report.synced or report.edits or report.written or report.errors or any(task.lock.records for task in before.tasks)):
+        report.problem = report.problem or "no task could be synced" + ("" if before.tasks else ": add a task file")
     return report
+
+
+def _sync_tasks(
+    catalogue: Catalogue, ids: set[str], plan: Plan, report: SyncReport, dry_run: bool, jobs: int, scheduler: str | None
+) -> None:
+    groups = []
+    for group in catalogue.groups:
+        ready = prepared(group, [task.name for task in group.tasks if task.id in ids and catalogue.can_have_data(task)], plan)
+        if not dry_run:
+            ready.save()
+        groups.append(ready.group)
+        report.edits += ready.edits
+    tasks = [task for group in groups for task in group.tasks if task.id in ids]
+    job = partial(sync_task, plan=plan, dry_run=dry_run)
+    outcomes = catalogue.each(job, report, "Syncing", jobs, scheduler, tasks, instead=not_synced, builds=True)
+    for _, own in outcomes.values():
+        report.add(own)
+    for group in groups:
+        sync_group(group.with_tasks(outcomes[task][0] if task in outcomes else task for task in group.tasks), report, dry_run)
+    report.edits = joined(report.edits)
+
+
+def _conclude(after: Catalogue, report: SyncReport) -> None:
+    """The groups' own rules, and the pages. Pages wait while a task has no figures."""
+    if not after.has_skeletons:
+        report.include(validate_groups(after))
+        pages = publish(after.specs, None, None, check=False, as_made=True)
+        report.include(pages)
+        report.written += pages.written
+        report.removed += pages.removed
+    after.conclude(report)
+
+
+def _change(before: Catalogue, after: Catalogue, paths: Paths, renamed: dict[str, str]) -> Diff:
+    with contextlib.suppress(NanospecError), catalogue_at("HEAD", as_paths(paths), after.data_folder) as committed:
+        if committed:
+            return compare(committed, after)
+    diff = compare(before, after)
+    retired = {f"{group.name}/{name}" for group in after.groups for name in group.spec.retired}
+    diff.changes = [change for change in diff.changes if change.task not in renamed.values()]
+    for old, new in renamed.items():
+        diff.note_gone(old, new, is_retired=old in retired)
+    return diff

@@ -42,7 +42,7 @@ class Stage:
         self._obsolete += targets
 
     def commit(self) -> None:
-        if not self._staged:
+        if not self.affected:
             return
         if self._is_new:
             self.scratch.rename(self.folder)

@@ -15,8 +15,9 @@ from nanospec.spec.config import is_folder_name
 from nanospec.spec.digests import recipe_digest, recipes_behind, varies_with_machine
 from nanospec.spec.lock import ListInputs, LockedSubset
 from nanospec.spec.recipes import DenseRecipe
-from nanospec.spec.tasks import sources_first
+from nanospec.spec.tasks import Task, sources_first
 from nanospec.tables.built import BuiltLists, is_in_cache, lists_note_path, tables_digest, write_note
+from nanospec.tables.dataset import load_stored_lists
 from nanospec.tables.hashes import hash_lists
 from nanospec.tables.hub import fetched_root
 from nanospec.tables.locate import find_table
@@ -28,7 +29,7 @@ from nanospec.validators.lists import StoredSubset
 def derive_lists(draft: Draft) -> None:
     """A subset that cannot be built here is left as it is."""
     task, plan, lock = draft.task, draft.plan, draft.derived
-    chosen = sources_first(task.subsets, task.chosen(plan.subsets, plan.bm25_only))
+    chosen = draft.chosen
     may_build = plan.builds and (plan.writes or is_in_cache(draft.loaded.data.root))
     for name in sources_first(task.subsets, task.subsets):
         inputs, entry = _inputs(draft.loaded, name), task.lock.subset(name)
@@ -48,15 +49,21 @@ def derive_lists(draft: Draft) -> None:
     draft.relock(lock)
 
 
-def _inputs(loaded: LoadedTask, name: str) -> ListInputs:
-    task, models = loaded.task, {}
+def model_hashes(task: Task, name: str) -> dict[str, str]:
+    """Of the model folders behind a subset that are on this machine."""
+    models = {}
     for each, recipe in recipes_behind(task, task.maker_of(name)).items():
         if isinstance(recipe, DenseRecipe) and is_folder_name(recipe.model):
             from nanospec.baselines.models import find_model
 
             with contextlib.suppress(UnavailableError):
                 models[each] = find_model(recipe.model, None, task.group.folder).identity
-    return ListInputs(tables=tables_digest(task, loaded.data), recipe=recipe_digest(task, name), models=models)
+    return models
+
+
+def _inputs(loaded: LoadedTask, name: str) -> ListInputs:
+    task = loaded.task
+    return ListInputs(tables=tables_digest(task, loaded.data), recipe=recipe_digest(task, name), models=model_hashes(task, name))
 
 
 def _are_same(one: ListInputs, other: ListInputs) -> bool:
@@ -129,8 +136,8 @@ def _build(draft: Draft, name: str, inputs: ListInputs) -> None:
     if earlier and earlier.stored.hash == content:
         path = earlier.stored.files[0]
     elif is_in_cache(data.root):
-        with locked(data.root):
-            write_lists(path, ranking.lists)
+        write_lists(path, ranking.lists)
+        draft.cached.append(path)
     else:
         if data.root == task.group.local_folder or task.spec.source:
             draft.plan.access.require_inside(path, task.group.folder, task.group.document.locate("data", "path"))
@@ -166,8 +173,6 @@ def _entry(draft: Draft, stored: StoredSubset, inputs: ListInputs) -> LockedSubs
 
 def _lists_of_removed_subsets(draft: Draft) -> list[Path]:
     """Those that nanospec built and that are still as it wrote them."""
-    from nanospec.tables.dataset import load_stored_lists
-
     task, root, files = draft.task, draft.loaded.data.root, list[Path]()
     for name, entry in task.lock.subsets.items():
         if entry.inputs and name not in task.tables and not is_in_cache(root):

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.files import locked, scratch_beside, swap_in
 from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import command_line, listed, some_of
 from nanospec.pipeline.draft import Draft
-from nanospec.pipeline.loaded_task import LoadedTask
+from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.pipeline.locking import built_tables, lock_differences
 from nanospec.pipeline.pins import pin_changes, source_reader
 from nanospec.pipeline.source_differences import source_differences
@@ -44,11 +45,12 @@ def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
         draft.change(pin_changes(draft.task, reader))
         if draft.plan.trusts_lock and _is_current(draft, is_elsewhere):
             return
-        made = draft.made = reader.read(_pool(draft))
+        made = draft.made = reader.read(pool_of(draft.task, draft.loaded.options))
     except UnavailableError as error:
-        if draft.is_new or draft.task.source_has_changed or reader.spec != draft.before.spec.source and _is_repinned(draft, reader):
+        is_unpinned = any(file.is_remote and not file.sha256 for file in reader.spec.files.values())
+        if draft.is_new or draft.task.source_has_changed or (is_unpinned and draft.plan.accepts):
             raise
-        draft.unread = str(error)
+        draft.unread = error
         return
     draft.change(_settings_found(draft, made))
     draft.relock(draft.derived.but(built=built_tables(draft.task, made.data, made.pooled), cut=made.record))
@@ -65,10 +67,6 @@ def _is_elsewhere(loaded: LoadedTask) -> bool:
     """Whether the tables at hand are the Hub's or those of `--data`, which a source never replaces."""
     origin = loaded.origin
     return isinstance(origin, Path) and not is_in_cache(origin) and origin != build_root(loaded.task)
-
-
-def _is_repinned(draft: Draft, reader: SourceReader) -> bool:
-    return any((file.url or file.hub) and not file.sha256 for file in reader.spec.files.values())
 
 
 def _at_hand(task: Task, root: Path) -> TaskData | None:
@@ -98,7 +96,7 @@ def _needs_no_data(task: Task) -> bool:
     assert task.spec.source
     records = [fitting_record(task, name) for name in task.lock.records]
     is_measured = all(name in task.spec.profiles for name, subset in task.subsets.items() if subset.recipe)
-    is_remote = any(file.url or file.hub for file in task.spec.source.files.values())
+    is_remote = any(file.is_remote for file in task.spec.source.files.values())
     return is_remote and is_measured and bool(records) and all(records) and not lock_rules.run(task.id, task)
 
 
@@ -108,13 +106,13 @@ def _pooling_subsets(task: Task) -> list[str]:
     return [*engines] if not limits or limits.pool is None else limits.pool
 
 
-def _pool(draft: Draft) -> Pool | None:
+def pool_of(task: Task, options: RunOptions) -> Pool | None:
     """The lock's choice stands until the source's files or its cut change."""
-    task, built, options = draft.task, draft.task.lock.built, draft.loaded.options
+    built = task.lock.built
     if built and built.inputs == task.inputs and (chosen := built.pooled) is not None:
         return lambda *_: chosen
 
-    def choose(*arguments):  # type: ignore[no-untyped-def]
+    def choose(*arguments: Any) -> Sequence[str]:
         from nanospec.pipeline.pooling import pooling
 
         return pooling(task, names, cache=options.cache, trust_remote_code=options.trust_remote_code)(*arguments)
@@ -153,10 +151,10 @@ def _compare(draft: Draft, given: TaskData) -> None:
 def _put_in_place(draft: Draft, made: FromSource, root: Path) -> None:
     """From here on the task has the new tables. Faults in their rows are told at their place in the source."""
     task, data = draft.task, made.data
-    of_source = LoadedTask(task, data)
-    of_source.note(replace(finding, task=task.id) for finding in made.findings)
-    if of_source.check_tables().errors:
-        raise InputError(of_source.report.findings)
+    draft.use(data)
+    draft.loaded.note(replace(finding, task=task.id) for finding in made.findings if draft.plan.writes)
+    if draft.plan.writes and draft.loaded.check_tables().errors:
+        raise draft.refusal()
     writers: dict[str, Callable[[Path], None]] = {
         "corpus": partial(write_texts, texts=data.corpus),
         "queries": partial(write_texts, texts=data.queries),
@@ -164,26 +162,28 @@ def _put_in_place(draft: Draft, made: FromSource, root: Path) -> None:
     }
     files = {table: (root / table / f"{task.name}.parquet",) for table in CORE_TABLES}
     if is_in_cache(root):
-        _fill_cache(task, data, root, writers)
+        draft.cached += [own[0] for own in files.values()] * _fill_cache(task, data, root, writers)
     elif (present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data):
         files = present.files
     else:
         draft.obsolete += _replaceable(draft, data, root)
         draft.files |= {files[table][0]: write for table, write in writers.items()}
     if draft.plan.writes:
-        draft.report.include(of_source.report)
-    draft.use(replace(data, root=root, files=files) if draft.plan.writes else root)
-    if draft.plan.writes:
-        draft.loaded.take_tables_as_checked()
+        draft.move_to(replace(data, root=root, files=files))
+    else:
+        draft.use(root)
 
 
-def _fill_cache(task: Task, data: TaskData, root: Path, writers: dict[str, Callable[[Path], None]]) -> None:
+def _fill_cache(task: Task, data: TaskData, root: Path, writers: dict[str, Callable[[Path], None]]) -> bool:
+    """Whether it had to. The entry arrives by one rename."""
     with locked(root), scratch_beside(root) as scratch:
-        if not ((present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data)):
-            for table, write in writers.items():
-                write(scratch / table / f"{task.name}.parquet")
-            write_note(scratch / TABLES_NOTE, locked_tables(data))
-            swap_in(scratch, root)
+        if (present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data):
+            return False
+        for table, write in writers.items():
+            write(scratch / table / f"{task.name}.parquet")
+        write_note(scratch / TABLES_NOTE, locked_tables(data))
+        swap_in(scratch, root)
+    return True
 
 
 def _replaceable(draft: Draft, data: TaskData, root: Path) -> list[Path]:

@@ -16,6 +16,9 @@ from nanospec.core.wording import choose_from, some_of
 from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.spec.loader import load_specs
 from nanospec.spec.tasks import Group, Owner, Task
+from nanospec.core import progress
+from nanospec.pipeline.updates import is_skeleton
+from nanospec.tables.hub import fetch_dataset
 from nanospec.tables.roots import checked_data_folder, group_root, task_root
 from nanospec.validators.registry import catalogue_rules, collection_rules, setting_rules
 from nanospec.validators.waivers import apply_waivers, stale_waivers
@@ -67,6 +70,37 @@ class Catalogue:
             self._roots[task.group] = group_root(task.group, self.data_folder)
         return task_root(task, self._roots[task.group])
 
+    def can_have_data(self, task: Task) -> bool:
+        return task.spec.source is not None or isinstance(self._origin(task), Path)
+
+    @property
+    def has_skeletons(self) -> bool:
+        return any(is_skeleton(task) for group in self.groups for task in group.tasks)
+
+    def fetch(self, group: Group, tasks: Iterable[Task]) -> Path:
+        """Downloads those of the tasks that are in this group from its Hub data set."""
+        from nanospec.tables.locate import NONRELEVANT
+
+        source = group.spec.data
+        assert source
+        assert source.hub
+        wanted = {task.name: [*task.tables, NONRELEVANT] for task in tasks if task.group is group}
+        self._roots.pop(group, None)
+        with progress.step(f"Fetching {source.hub}"):
+            return fetch_dataset(source.hub, source.revision, wanted)
+
+    def fetch_missing(self, tasks: list[Task]) -> dict[str, str]:
+        """Of those that are on the Hub, and in no folder of the user's. Gives the reason for each group that failed."""
+        failed = {}
+        for group in dict.fromkeys(task.group for task in tasks if task.group.on_hub):
+            folders = self.data_folder and self.data_folder / group.name, group.spec.data and group.spec.data.path and group.folder / group.spec.data.path
+            try:
+                if not any(folder and folder.is_dir() for folder in folders):
+                    self.fetch(group, tasks)
+            except NanospecError as error:
+                failed[group.name] = str(error)
+        return failed
+
     def each(
         self,
         job: Callable[[LoadedTask], Outcome],
@@ -76,15 +110,15 @@ class Catalogue:
         scheduler: str | None = None,
         only: Iterable[Task] | None = None,
         instead: Callable[[LoadedTask], Outcome] | None = None,
-        builds: Callable[[Task], bool] = lambda _: False,
+        builds: bool = False,
     ) -> dict[Task, Outcome]:
         """Each task's outcome; its findings go to `report`. After a crash, `instead` or the job runs with no data.
 
-        Workers get the tasks that have data, and those whose data the job `builds`.
+        Workers get the tasks that have data, and if the job `builds`, those that have a source.
         """
         origins = {task: self._origin(task) for task in (self.tasks if only is None else only)}
         calls = {task: partial(_run, job, task, origin, self.options) for task, origin in origins.items()}
-        heavy = {task: call for task, call in calls.items() if isinstance(origins[task], Path) or builds(task)}
+        heavy = {task: call for task, call in calls.items() if isinstance(origins[task], Path) or (builds and task.spec.source)}
         done = dict(zip(heavy, run_all(list(heavy.values()), description, jobs=jobs, scheduler=scheduler), strict=True))
         outcomes = {}
         for task, call in calls.items():
@@ -116,7 +150,7 @@ class Catalogue:
             if (local := group.local_folder) and not local.is_dir():
                 message = f"{local} does not exist, so the figures of {group.name} are not checked against its data"
                 remedy = (
-                    "restore the folder, or correct `data.path`; tasks with a `source` come back with `nanospec build`"
+                    "restore the folder, or correct `data.path`; tasks with a `source` come back with `nanospec sync`"
                 )
                 findings.append(
                     Finding("absent-data", message, group.document.locate("data", "path"), remedy, "warning")

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import logging
+from pathlib import Path
 from collections.abc import Container, Iterable, Mapping
 
-from nanospec.baselines.tokenizers import has_stemmer
-from nanospec.baselines.versions import installed_version
 from nanospec.core.errors import UnavailableError
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.spec.config import is_folder_name
 from nanospec.spec.models import GroupSpec, SubsetSpec
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe, RrfRecipe
-from nanospec.spec.tasks import DEFAULT_DEPTH, Task
+from nanospec.spec.tasks import DEFAULT_DEPTH, Group, Task
+from nanospec.tables.locate import find_table
 from nanospec.spec.tokenization import default_tokenizer, tokens_for
 from nanospec.spec.yaml.document import Document, KeyPath
 from nanospec.spec.yaml.editing import Edit, edit_spec
-from nanospec.spec.yaml.parsing import parse_or_raise
 from nanospec.spec.yaml.writer import plain_values
 
 BM25, DENSE, HYBRID = "bm25", "dense", "reranking_hybrid"
@@ -27,6 +26,9 @@ _log = logging.getLogger("nanospec")
 
 def _at_hand(tokenizer: str, stemmer: str | None) -> tuple[str, str | None]:
     """The publisher's PyStemmer lacks a few stemmers of later releases."""
+    from nanospec.baselines.tokenizers import has_stemmer
+    from nanospec.baselines.versions import installed_version
+
     if stemmer and installed_version("pystemmer") and not has_stemmer(stemmer):
         _log.warning("PyStemmer %s has no %s stemmer, so none is used", installed_version("pystemmer"), stemmer)
         return tokenizer, None
@@ -55,15 +57,6 @@ def default_subsets(language: str, dense: DenseRecipe | None) -> dict[str, Subse
     return subsets
 
 
-def with_versions(subset: SubsetSpec, recipe: Recipe | None, versions: Mapping[str, str]) -> SubsetSpec:
-    """A fusion has no versions of its own, and a pinned model's is its `revision`."""
-    if recipe is None or isinstance(recipe, RrfRecipe):
-        return subset
-    pinned = getattr(recipe, "revision", None)
-    recorded = {package: version for package, version in versions.items() if version != pinned}
-    return subset.model_copy(update={"recipe": recipe.model_copy(update={"versions": recorded})})
-
-
 def with_tokens(recipe: Bm25sRecipe | PyseriniRecipe, tokens: tuple[str, str | None]) -> Recipe:
     tokenizer, stemmer = _at_hand(*tokens)
     if (tokenizer, stemmer) == (recipe.tokenizer, recipe.stemmer):
@@ -71,41 +64,26 @@ def with_tokens(recipe: Bm25sRecipe | PyseriniRecipe, tokens: tuple[str, str | N
     return recipe.model_copy(update={"tokenizer": tokenizer, "stemmer": stemmer, "versions": {}})
 
 
-def fit_to_language(task: Task, names: Container[str]) -> list[str]:
-    """Give the task its own language's tokens, in those of these subsets that have no scores. Names those changed."""
-    own = dict(task.spec.subsets)
+def language_changes(task: Task, names: Container[str]) -> dict[KeyPath, object]:
+    """Gives the task its own language's tokens, in those of these subsets that have neither scores nor lists."""
+    changes: dict[KeyPath, object] = {}
     for name, recipe in task.inherited_tokens.items():
         tokens = tokens_for(task.language, (str(recipe.tokenizer), recipe.stemmer), task.group.spec.language)
-        if tokens and name in names and not task.scores(name) and (fitted := with_tokens(recipe, tokens)) != recipe:
-            own[name] = own.get(name, SubsetSpec()).model_copy(update={"recipe": fitted})
-    changed = [name for name, subset in own.items() if subset != task.spec.subsets.get(name)]
-    task.become(task.spec.model_copy(update={"subsets": own}))
-    return changed
-
-
-def subset_changes(loaded: LoadedTask, names: Iterable[str]) -> dict[KeyPath, object]:
-    """Writes these of the task's own subsets into its spec, with the versions that made their lists."""
-    changes: dict[KeyPath, object] = {}
-    for name in names:
-        subset = loaded.task.spec.subsets[name]
-        with contextlib.suppress(UnavailableError):
-            subset = with_versions(subset, subset.recipe, loaded.ranking(name).versions)
-        changes["subsets", name] = plain_values(subset)
+        root, table = task.group.local_folder, task.subsets[name].table
+        is_settled = task.scores(name) or (root and not task.spec.source and find_table(root, table, task.name))
+        if tokens and name in names and not is_settled and (fitted := with_tokens(recipe, tokens)) != recipe:
+            changes["subsets", name, "recipe"] = plain_values(fitted)
     return changes
 
 
-def pin_models(loaded: LoadedTask, built: Iterable[str]) -> tuple[dict[KeyPath, object], Edit]:
-    """Pins each Hub model that built these lists, where its recipe stands: the task's changes, and the group's edit."""
-    task, group = loaded.task, loaded.task.group
-    own: dict[KeyPath, object] = {}
-    shared: dict[KeyPath, object] = {}
-    for name in built:
-        recipe = task.subsets[name].recipe
-        if isinstance(recipe, DenseRecipe) and not (recipe.revision or is_folder_name(recipe.model)):
-            changes = own if task.spec.subsets.get(name, SubsetSpec()).recipe else shared
-            changes["subsets", name, "recipe", "revision"] = loaded.ranking(name).versions["model"]
-    edit = edit_spec(group.document, shared) if shared else Edit(group.document.path, "", "")
-    if edit.changed:
-        document = Document(edit.path, edit.new)
-        group.become(parse_or_raise(document, GroupSpec), document)
-    return own, edit
+def model_pins(owner: Task | Group, names: Container[str]) -> dict[KeyPath, object]:
+    """Today's commit of each Hub model that has none, in those of the owner's own recipes. It must be within reach."""
+    changes: dict[KeyPath, object] = {}
+    for name, subset in owner.spec.subsets.items():
+        recipe = subset.recipe
+        if name in names and isinstance(recipe, DenseRecipe) and not (recipe.revision or is_folder_name(recipe.model)):
+            from nanospec.baselines.models import find_model
+
+            with contextlib.suppress(UnavailableError):
+                changes["subsets", name, "recipe", "revision"] = find_model(recipe.model, None, Path()).identity
+    return changes

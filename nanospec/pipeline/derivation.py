@@ -26,11 +26,12 @@ def derive(loaded: LoadedTask, plan: Plan, reader: SourceReader | None = None) -
     """
     draft = Draft(plan, loaded)
     if plan.writes and plan.builds:
-        draft.change(language_changes(draft.task, draft.task.chosen(plan.subsets, plan.bm25_only)))
+        draft.change(language_changes(draft.task, draft.chosen))
     derive_tables(draft, reader)
     try:
         data = draft.loaded.scorable
-    except UnavailableError:
+    except UnavailableError as error:
+        draft.no_data = error
         return draft
     if plan.writes and draft.loaded.check_tables().errors:
         raise draft.refusal()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nanospec.core.errors import InputError
+from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.files import locked
 from nanospec.core.report import Report
 from nanospec.core.staging import Stage, staging
@@ -16,7 +16,7 @@ from nanospec.pipeline.updates import edit_between, edited, is_skeleton
 from nanospec.sources.access import Access
 from nanospec.sources.reading import FromSource
 from nanospec.spec.lock import Lock
-from nanospec.spec.tasks import Task
+from nanospec.spec.tasks import Task, sources_first
 from nanospec.spec.yaml.editing import Edit
 from nanospec.spec.yaml.values import Changes
 from nanospec.tables.dataset import TaskData
@@ -47,17 +47,20 @@ class Plan:
 class Draft:
     """`derived` is the lock that the pipeline gives. `left` says why a subset could not be built.
 
-    `unread` says why the source could not be read, and `remade` names the subsets whose inputs have changed.
+    `unread` says why the source could not be read, `no_data` why there are no tables, and `remade` names the subsets
+    whose inputs have changed. `files` are to be written into the repository, and `cached` were written to the cache.
     """
 
     plan: Plan
     loaded: LoadedTask
     report: Report = field(default_factory=Report)
     made: FromSource | None = None
-    unread: str | None = None
+    unread: UnavailableError | None = None
+    no_data: UnavailableError | None = None
     left: dict[str, str] = field(default_factory=dict)
     remade: set[str] = field(default_factory=set)
     files: dict[Path, Callable[[Path], None]] = field(default_factory=dict)
+    cached: list[Path] = field(default_factory=list)
     obsolete: list[Path] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -71,12 +74,24 @@ class Draft:
         return self.loaded.task
 
     @property
+    def has_data(self) -> bool:
+        return self.no_data is None
+
+    @property
+    def chosen(self) -> list[str]:
+        """The subsets that the command is about, each after those that it is fused from."""
+        return sources_first(self.task.subsets, self.task.chosen(self.plan.subsets, self.plan.bm25_only))
+
+    @property
     def edit(self) -> Edit:
         return edit_between(self.before, self.task)
 
     def change(self, changes: Changes) -> None:
         if changes:
             self._go_on(self.loaded.reading_as(edited(self.task, changes)))
+
+    def discard_edits(self) -> None:
+        self._go_on(self.loaded.reading_as(self.before))
 
     def relock(self, derived: Lock) -> None:
         """A lock that is only held to takes just the parts that it lacks."""
@@ -85,6 +100,10 @@ class Draft:
 
     def use(self, origin: Path | TaskData | str) -> None:
         self._go_on(LoadedTask(self.task, origin, self.loaded.options))
+
+    def move_to(self, data: TaskData) -> None:
+        """The same rows, under the names of the files that are to hold them."""
+        self._go_on(replace(self.loaded.reading_as(self.task), origin=data))
 
     def _go_on(self, loaded: LoadedTask) -> None:
         self.report.include(self.loaded.report)
@@ -103,14 +122,14 @@ class Draft:
         for path, write in self.files.items():
             write(stage.path_for(path))
 
+    def save_files(self) -> None:
+        if self.files or self.obsolete:
+            with locked(self.task.group.folder), staging(self.loaded.data.root) as stage:
+                self.stage_files(stage)
+
     def save(self) -> None:
-        """Tables, then the spec, then the lock. Whatever a kill leaves, the next run finds its own files and goes on."""
-        folder = self.task.group.folder
-        with locked(folder):
-            if self.files:
-                with staging(self.loaded.data.root) as stage:
-                    self.stage_files(stage)
-            for path in () if self.files else self.obsolete:
-                path.unlink(missing_ok=True)
+        """Tables, then the spec, then the lock. Whatever a kill leaves, the next run knows its own files and goes on."""
+        self.save_files()
         self.edit.write()
-        save_lock(self.task, self.before.lock)
+        if self.task.lock != self.before.lock or self.before.lock_faults:
+            save_lock(self.task, self.before.lock)

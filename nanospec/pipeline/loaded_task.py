@@ -128,7 +128,8 @@ class LoadedTask:
 
     def check_tables(self) -> Report:
         """The tables in themselves, whatever the spec declares."""
-        return self._once(integrity_rules, lambda: self.note(integrity_rules.run(self.task.id, self.data)))
+        found = partial(self._keep, integrity_rules, lambda: integrity_rules.run(self.task.id, self.data))
+        return self._once(integrity_rules, lambda: self.note(found()))
 
     def check_data(self) -> Report:
         """The tables in themselves, and against the spec."""

@@ -19,6 +19,9 @@ from nanospec.tables.dataset import TaskData
 from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.waivers import waived_figures
 
+Difference = tuple[tuple[str, ...], object, object]
+"""The keys of a value, what the lock has there, and what is right."""
+
 # A lock may lack these, as one from a machine without the data or the model does. What it lacks, it does not claim.
 _OPTIONAL = {"tables", "built", "cut", "order", "inputs", "hash", "models", "pooled", "files"}
 _COMPARED_ELSEWHERE = {"versions", "record", "waivers", "task"}
@@ -73,7 +76,7 @@ def stale_value(task: Task, keys: tuple[str, ...], locked: object, measured: obj
     return Finding("stale-lock", message, task.locate_in_lock(*keys), remedy, task=task.id, subset=subset)
 
 
-def _differences(old: object, new: object, keys: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], object, object]]:
+def _differences(old: object, new: object, keys: tuple[str, ...]) -> Iterator[Difference]:
     if isinstance(old, Derived) and isinstance(new, Derived):
         for key, value in old:
             if key not in _COMPARED_ELSEWHERE and (value or key not in _OPTIONAL):

@@ -14,13 +14,14 @@ from nanospec.pipeline.open_orders import span_of
 from nanospec.scoring.metrics import Lists, cut_at
 from nanospec.scoring.statistics import Ratios, holm, intervals, paired_p_values
 from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
-from nanospec.spec.records import Matchup, Outcomes, Record
+from nanospec.spec.lock import Lock, Matchup, Outcomes
+from nanospec.spec.tasks import Task
 
 _SEED = 0
 _DECIMALS = 6
 
 
-def outcomes_of(loaded: LoadedTask, name: str, lists: Lists) -> Outcomes:
+def by_query(loaded: LoadedTask, name: str, lists: Lists) -> Outcomes:
     positives, scored = loaded.data.positives, loaded.measure(name, lists).scored
     top = cut_at(lists, min(loaded.task.subsets[name].depth, RECALL_CUTOFF))
     ranks = {
@@ -28,11 +29,9 @@ def outcomes_of(loaded: LoadedTask, name: str, lists: Lists) -> Outcomes:
         for query in sorted(positives)
     }
     scores = [scored.per_query[query]["ndcg@10"] for query in ranks]
-    (interval,) = intervals([_means(loaded.task.id, scores)], [1], _SEED)
     return Outcomes(
         ranks=" ".join(map(str, ranks.values())),
         ndcg=" ".join(f"{score:.{_DECIMALS}f}".rstrip("0").rstrip(".") for score in scores),
-        interval=[round(end, _DECIMALS) for end in interval] if interval else None,
         misses={
             query: next(iter(top.get(query, ())), None) for query, rank in ranks.items() if not 0 < rank <= TOP_CUTOFF
         },
@@ -51,21 +50,35 @@ def with_what_a_rerun_shows(outcomes: Outcomes, loaded: LoadedTask, name: str) -
     return outcomes.model_copy(update=shown)
 
 
-def with_matchups(records: Mapping[str, Record]) -> dict[str, Record]:
-    """A task's records, each set against the others that are of the same tables. Holm's correction covers all pairs."""
+def with_statistics(task: Task) -> Lock:
+    """The task's lock with each record's interval, and with its tests against the others of the same tables.
+
+    Holm's correction covers all pairs. The task's id seeds the bootstrap.
+    """
+    lock, records = task.lock, task.lock.records
     measured = {name: record.outcomes for name, record in records.items() if record.outcomes}
     gaps = {
         (one, other): [own - rival for own, rival in zip(measured[one].scores, measured[other].scores, strict=False)]
         for one, other in combinations(sorted(measured), 2)
-        if records[one].is_of_same_tables(records[other])
+        if records[one].rebuilt == records[other].rebuilt
     }
     against: dict[str, dict[str, Matchup]] = {name: {} for name in measured}
     for ((one, other), own), p in zip(gaps.items(), _p_values(gaps.values()), strict=True):
         wins, ties, losses = sum(gap > 0 for gap in own), own.count(0), sum(gap < 0 for gap in own)
         against[one][other] = Matchup(wins=wins, ties=ties, losses=losses, p=round(p, _DECIMALS))
-        against[other][one] = against[one][other].model_copy(update={"wins": losses, "losses": wins})
-    outcomes = {name: each.model_copy(update={"against": against[name]}) for name, each in measured.items()}
-    return {name: record.model_copy(update={"outcomes": outcomes.get(name)}) for name, record in records.items()}
+        against[other][one] = against[one][other].but(wins=losses, losses=wins)
+    for name, each in measured.items():
+        outcomes = each.but(interval=_interval(task, each), against=against[name])
+        lock = lock.with_subset(name, record=records[name].but(outcomes=outcomes))
+    return lock.but(task=task.id)
+
+
+def _interval(task: Task, outcomes: Outcomes) -> list[float] | None:
+    """One that differs only by the rounding of the queries' scores stays."""
+    (interval,) = intervals([_means(task.id, outcomes.scores)], [1], _SEED)
+    if interval and outcomes.interval and np.allclose(interval, outcomes.interval, rtol=0, atol=2 * 10**-_DECIMALS):
+        return outcomes.interval
+    return [round(end, _DECIMALS) for end in interval] if interval else None
 
 
 def _p_values(gaps: Iterable[list[float]]) -> list[float]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
 from decimal import Decimal
 from typing import Any
 
@@ -10,44 +12,39 @@ from nanospec.pipeline.spec_values import as_written, measure_task
 from nanospec.scoring.comparison import least_decimals, mismatches
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
 from nanospec.spec.models import Counts, TaskSpec
-from nanospec.spec.tasks import CORE_TABLES, Group, Task, totals, weighted_score
+from nanospec.spec.tasks import CORE_TABLES, Group, Owner, Task, totals, weighted_score
 from nanospec.spec.yaml.document import Document, KeyPath
-from nanospec.spec.yaml.editing import Changes, Edit, edit_spec, written_values
+from nanospec.spec.yaml.editing import Edit, edit_spec, written_values
+from nanospec.spec.yaml.values import Changes, leaves
+from nanospec.spec.loader import reread
 from nanospec.spec.yaml.parsing import parse_or_raise
 from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.groups import group_score_mismatch
 from nanospec.validators.lists import StoredSubset
-from nanospec.validators.waivers import is_waived
-
-_RULE_OF_SECTION = {
-    "counts": "count-mismatch",
-    "positives_per_query": "positives-mismatch",
-    "mean_chars": "length-mismatch",
-    "length_spread": "length-mismatch",
-    "hashes": "hash-mismatch",
-}
+from nanospec.validators.waivers import RULE_OF_SECTION, is_waived
 
 
 def is_skeleton(task: Task) -> bool:
     """Whether the task's file lacks a count that every task must declare."""
+    if task.spec.counts.queries and task.spec.counts.documents and task.spec.counts.positive_qrels:
+        return False
     counts = written_values(task.document).get("counts", {})
     return any(info.is_required() and key not in counts for key, info in Counts.model_fields.items())
 
 
 def corrections(task: Task, data: TaskData, subsets: Sequence[StoredSubset]) -> dict[KeyPath, object]:
-    """What the data shows to be wrong. Built lists that hold correct nothing."""
-    differing = [each for each in subsets if not (each.built and each.judged.basis != "exact" and not each.mismatches)]
-    return differing_figures(task, measure_task(task, data, differing))
+    """What the data and these lists show to be wrong."""
+    return differing_figures(task, measure_task(task, data, subsets))
 
 
 def differing_figures(task: Task, right: dict[str, Any]) -> dict[KeyPath, object]:
-    """The declared figures and hashes that do not fit the `right` ones, unless waived."""
-    declared = dict(_leaves(written_values(task.document)))
+    """The declared figures that do not fit the `right` ones, unless waived."""
+    declared = dict(leaves(written_values(task.document)))
     return {
         path: _written_like(declared[path], value, least_decimals(str(path[-1])))
-        for path, value in _leaves(right)
+        for path, value in leaves(right)
         if path in declared
         and value is not None
         and not _fits(declared[path], value, str(path[-1]))
@@ -58,34 +55,32 @@ def differing_figures(task: Task, right: dict[str, Any]) -> dict[KeyPath, object
 def additions(task: Task, data: TaskData, subsets: Sequence[StoredSubset], complete: bool) -> dict[KeyPath, object]:
     """The absent figures of a skeleton, or of a subset with no profile; with `complete`, all that are absent."""
     written = written_values(task.document)
-    declared, profiles = dict(_leaves(written)), written.get("profiles", {})
+    declared, profiles = dict(leaves(written)), written.get("profiles", {})
     complete = complete or is_skeleton(task)
     # A published profile is of the publisher's lists, so built ones add nothing to it.
     subsets = [each for each in subsets if not (is_rebuilt(task, data) and profiles.get(each.subset.name))]
     return {
         path: value
-        for path, value in _leaves(as_written(task, measure_task(task, data, subsets)))
+        for path, value in leaves(as_written(task, measure_task(task, data, subsets)))
         if path not in declared and (complete or ((subset := _subset_of(path)) and not profiles.get(subset)))
     }
 
 
-def cut_changes(task: Task, data: TaskData) -> dict[KeyPath, object]:
-    """The record of the cut that built tables carry. An older record with no hashes gets the last pinned ones."""
-    recorded = task.spec.provenance and task.spec.provenance.cut
-    if task.spec.source and not task.group.on_hub and not data.edited and (mark := data.marks["corpus"]) and mark.cut:
-        return {} if mark.cut == recorded else {("provenance", "cut"): plain_values(mark.cut)}
-    pinned = {table: each for table, each in task.spec.hashes.items() if table in CORE_TABLES}
-    if recorded and not recorded.hashes and any(data.hashes[table] != each for table, each in pinned.items()):
-        return {("provenance", "cut", "hashes"): pinned}
-    return {}
+def edited(task: Task, changes: Changes) -> Task:
+    """The task as it reads after these changes to its file. Nothing is written."""
+    return reread(task, edit_spec(task.document, changes).new) if changes else task
 
 
-def applied(task: Task, changes: Changes) -> Edit:
-    """The edit of a task's file, which is not yet written. Afterwards the task is as the new text reads."""
-    edit = edit_spec(task.document, changes)
-    document = Document(edit.path, edit.new)
-    task.become(parse_or_raise(document, TaskSpec), document)
-    return edit
+def edit_between(old: Owner, new: Owner) -> Edit:
+    return Edit(old.document.path, old.document.text, new.document.text)
+
+
+def joined(edits: Iterable[Edit]) -> list[Edit]:
+    """One edit for each file, from its first text to its last."""
+    by_file: dict[Path, Edit] = {}
+    for edit in edits:
+        by_file[edit.path] = replace(by_file.get(edit.path, edit), new=edit.new)
+    return list(by_file.values())
 
 
 def group_changes(group: Group) -> dict[KeyPath, object]:
@@ -106,19 +101,12 @@ def group_changes(group: Group) -> dict[KeyPath, object]:
     return changes
 
 
-def _leaves(values: dict[str, Any], path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
-    for key, value in values.items():
-        yield from _leaves(value, (*path, key)) if isinstance(value, dict) else [((*path, key), value)]
-
-
 def _subset_of(path: KeyPath) -> str | None:
-    return str(path[1]) if path[0] in ("profiles", "hashes") and path[1] not in CORE_TABLES else None
+    return str(path[1]) if path[0] == "profiles" else None
 
 
 def _fits(declared: Any, measured: Any, key: str) -> bool:
-    return (
-        declared == measured if isinstance(declared, str) else not mismatches({key: declared}, {key: float(measured)})
-    )
+    return not mismatches({key: declared}, {key: float(measured)})
 
 
 def _written_like(declared: object, measured: Any, floor: int) -> object:
@@ -133,7 +121,5 @@ def _written_like(declared: object, measured: Any, floor: int) -> object:
 def _rule_for(path: KeyPath) -> tuple[str, str | None]:
     subset = _subset_of(path)
     if subset is None:
-        return _RULE_OF_SECTION[str(path[0])], None
-    if path[0] == "hashes":
-        return "list-hash-mismatch", subset
+        return RULE_OF_SECTION[str(path[0])], None
     return "score-mismatch" if path[-1] in METRIC_LABELS else "list-count-mismatch", subset

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import Report, Result
@@ -12,7 +12,10 @@ from nanospec.core.wording import command_line
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.pipeline.profile_checks import ProfileChecks
 from nanospec.pipeline.recording import record_of
-from nanospec.spec.records import Outcomes, Record
+from nanospec.spec.lock import Outcomes, Record
+from nanospec.scoring.comparison import declared_figures, mismatches
+from nanospec.spec.tasks import Task
+from nanospec.validators.waivers import is_waived
 from nanospec.validators.registry import list_hash_rules, list_rules
 
 SPECS_HAVE_ERRORS = "nothing was verified, because the specs have errors"
@@ -30,11 +33,11 @@ class Verified:
 
 
 def verify_task(
-    loaded: LoadedTask, subsets: Mapping[str, Sequence[str]] | None = None, record: bool = False
+    loaded: LoadedTask, subsets: Sequence[str] | None = None, record: bool = False
 ) -> Verified:
-    """`subsets` are those to check, by task id; without, all of them."""
+    """`subsets` are those to check; without, all of them."""
     task, verified = loaded.task, Verified(has_data=not isinstance(loaded.origin, str))
-    for name in task.subsets if subsets is None else subsets[task.id]:
+    for name in task.subsets if subsets is None else subsets:
         checks = ProfileChecks(loaded, name)
         try:
             loaded.check_data()
@@ -67,25 +70,33 @@ def _record_if_sound(checks: ProfileChecks, results: list[Result]) -> Record | N
     other_data = any(finding.rule in _OTHER_DATA for finding in loaded.check_data().errors)
     if other_data or not (loaded.check_tables().ok and own.ok):
         return None
-    hashes = loaded.data.hashes
     if results[0].holds and loaded.stored(name).built:  # this machine's own lists show no more than its rerun does
         own.results = results[1:]
-    elif results[0].holds:
-        hashes = hashes | {name: loaded.stored(name).stored.hash}
-    record = record_of(loaded, name, own, hashes, checks.versions)
-    return record.model_copy(update={"outcomes": _outcomes(checks, record)})
+    record = record_of(loaded, own, checks.versions)
+    return record.but(outcomes=_outcomes(checks, record))
 
 
 def _outcomes(checks: ProfileChecks, record: Record) -> Outcomes | None:
     """Of the stored lists where they give the figures, and else of the rerun's."""
-    from nanospec.pipeline.outcomes import outcomes_of, with_what_a_rerun_shows
+    from nanospec.pipeline.outcomes import by_query, with_what_a_rerun_shows
 
     loaded, name = checks.loaded, checks.name
     if not record.checks.keys() & {"rescore", "rerun"}:
         return None
     lists = loaded.stored(name).stored if "rescore" in record.checks else checks.settled or loaded.ranking(name)
-    outcomes = outcomes_of(loaded, name, lists.lists)
+    outcomes = by_query(loaded, name, lists.lists)
     return with_what_a_rerun_shows(outcomes, loaded, name) if "rerun" in record.checks else outcomes
+
+
+def with_waived(task: Task, results: Iterable[Result]) -> list[Result]:
+    """A mismatch whose wrong scores are all waived is `waived`, which does not count as passed."""
+
+    def is_excused(result: Result) -> bool:
+        name = str(result.subset)
+        wrong = mismatches(declared_figures(task.spec.profiles.get(name)), result.measured)
+        return bool(wrong) and all(is_waived(task, "score-mismatch", name, ("profiles", name, each.key)) for each in wrong)
+
+    return [replace(each, status="waived") if each.status == "mismatch" and is_excused(each) else each for each in results]
 
 
 def gathered(outcomes: Iterable[Verified], *, may_be_none: bool = False) -> Report:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from nanospec.core.report import Basis, Result, Status
 from nanospec.scoring.metrics import MeasuredProfile
 from nanospec.spec.base import Model
-from nanospec.spec.figures import MEAN_DECIMALS, METRIC_LABELS, SCORE_DECIMALS, fits, shown_like
+from nanospec.spec.figures import MEAN_DECIMALS, METRIC_LABELS, SCORE_DECIMALS, fits, margin_of, shown_like
 from nanospec.spec.models import Recall
+from nanospec.spec.yaml.document import KeyPath
 
 Declared = Mapping[str, Decimal | int]
 Span = dict[str, list[float]]
@@ -60,6 +61,16 @@ def mismatches(declared: Declared, measured: Mapping[str, float]) -> list[Mismat
             figure == measured[key] if isinstance(figure, int) else fits(figure, measured[key], least_decimals(key))
         )
     ]
+
+
+def moved_figures(old: Mapping[KeyPath, Decimal | int], new: Mapping[KeyPath, Decimal | int]) -> dict[KeyPath, str]:
+    """The figures of both that cannot stand for one value, as `old → new`. Fewer or more decimals are no change."""
+
+    def differ(keys: KeyPath) -> bool:
+        coarser = max(margin_of(Decimal(each[keys]), least_decimals(str(keys[-1]))) for each in (old, new))
+        return abs(float(old[keys] - new[keys])) > coarser
+
+    return {keys: f"{old[keys]} → {new[keys]}" for keys in old if keys in new and differ(keys)}
 
 
 def other_recall_that_fits(wrong: Mismatch, measured: MeasuredProfile, recall: Recall) -> str | None:

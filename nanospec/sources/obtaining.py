@@ -52,13 +52,13 @@ class Obtained:
     @property
     def name(self) -> str:
         path = self.archive or self.root
-        if self.declared.url or self.declared.hub:  # the Hub's cache links each file to a blob
+        if self.declared.is_remote:  # the Hub's cache links each file to a blob
             return base_name(self.declared.url or path.name)
         return path.resolve().name
 
     def check_pin(self) -> None:
         if (pin := pin_of(self.declared)) and pin != self.digest:
-            raise _wrong_hash(str(self.archive or self.root), self.digest, pin, self.locate, bool(self.declared.url or self.declared.hub))
+            raise _wrong_hash(str(self.archive or self.root), self.digest, pin, self.locate, self.declared.is_remote)
 
     def pinned(self) -> SourceFile:
         pins = {"sha256": self.declared.sha256 or self.digest, "revision": self.declared.revision or self.revision}
@@ -78,7 +78,7 @@ class Obtained:
 
 def obtain(file: SourceFile, folder: Path, access: Access, locate: Locate) -> Obtained:
     """`folder` is the spec's. The pin of a download or an archive is checked here, and others by `check_pin`."""
-    if file.url or file.hub:
+    if file.is_remote:
         found = _remote(file, access, locate)
     else:
         found = _local(file, folder, locate, lambda path: access.require_inside(path, folder, locate("path")))

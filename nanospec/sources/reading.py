@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable, Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -21,15 +21,15 @@ from nanospec.sources.mapping import MappedRows, mapped_tables
 from nanospec.sources.obtaining import Locate, Obtained, obtain
 from nanospec.sources.pairs import Pairs
 from nanospec.sources.unmet_ids import mend, unmet_ids
-from nanospec.spec.narrative import Cut
-from nanospec.spec.source import SourceSpec
+from nanospec.spec.lock import Cut
+from nanospec.spec.source import SourceFile, SourceSpec
 from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.hints import Hints
 from nanospec.tables.trec_ids import ID_MAP
 
 TO_PASTE = (
-    "put this in the task's YAML (`new` without --task writes one), and run `nanospec build`, "
+    "put this in the task's YAML (`new` without --task writes one), and run `nanospec sync`, "
     "with --allow-outside for files outside the repository"
 )
 
@@ -57,26 +57,32 @@ class SourceReader:
     folder: Path
     access: Access
     locate: Locate
+    _obtained: dict[str, Obtained] = field(default_factory=dict)
 
-    @cached_property
+    def file(self, name: str) -> Obtained:
+        if name not in self._obtained:
+            locate = partial(self.locate, "files", name)
+            self._obtained[name] = obtain(self.spec.files[name], self.folder, self.access, locate)
+        return self._obtained[name]
+
+    @property
     def files(self) -> dict[str, Obtained]:
-        return {
-            name: obtain(file, self.folder, self.access, partial(self.locate, "files", name))
-            for name, file in self.spec.files.items()
-        }
+        return {name: self.file(name) for name in self.spec.files}
 
-    def pinned(self) -> SourceSpec:
-        return self.spec.model_copy(update={"files": {name: each.pinned() for name, each in self.files.items()}})
+    def missing_pins(self) -> dict[str, SourceFile]:
+        """The files that lack a pin, with the one that they would get. No other file is obtained."""
+        names = [name for name, file in self.spec.files.items() if not file.sha256 or (file.hub and not file.revision)]
+        if names and not self.spec.mappings and not (self._only_file.archive or self._only_file.root.is_file()):
+            with self._drafting():
+                self._by_layout(Hints(raw=True))
+        return {name: self.file(name).pinned() for name in names}
 
     def read(self, pool: Pool | None = None) -> FromSource:
         hints, limits = Hints(raw=True), self.spec.limits
-        try:
-            with self._pins_checked(self.files.values() if self.spec.mappings else ()):
-                kind, source = self._mapped(hints) if self.spec.mappings else self._by_layout(hints)
-                watch = partial(self._refuse_unmet_ids, source)
-                outcome = cut(source, limits, watch, pool) if limits else keep_all(source, watch)
-        except UnknownShapeError as error:
-            raise self._with_draft(error) from error
+        with self._drafting(), self._pins_checked(self.files.values() if self.spec.mappings else ()):
+            kind, source = self._mapped(hints) if self.spec.mappings else self._by_layout(hints)
+            watch = partial(self._refuse_unmet_ids, source)
+            outcome = cut(source, limits, watch, pool) if limits else keep_all(source, watch)
         data = outcome.data
         data.passed_over = list(hints.passed_over.values())
         record = Cut(
@@ -86,7 +92,6 @@ class SourceReader:
             max_documents=limits.max_documents if limits else len(data.corpus),
             seed=limits.seed if limits and limits.samples else None,
             dropped=outcome.dropped,
-            hashes=data.hashes,
         )
         return FromSource(data, record, outcome.findings, source.split, outcome.pooled)
 
@@ -123,12 +128,17 @@ class SourceReader:
         obtained.check_pin()
         return kind, source
 
-    def _with_draft(self, error: UnknownShapeError) -> InputError:
-        first = error.findings[0]
-        if values := guessed_tables(error.files, first.location.file, self._only_file):
-            remedy = f"{first.help}. Or, if its guesses are right, {TO_PASTE}:\n{self._block(values)}"
-            first = replace(first, help=remedy)
-        return InputError([first])
+    @contextlib.contextmanager
+    def _drafting(self) -> Iterator[None]:
+        """A table of an unknown shape is refused with a guess at its `source`."""
+        try:
+            yield
+        except UnknownShapeError as error:
+            first = error.findings[0]
+            if values := guessed_tables(error.files, first.location.file, self._only_file):
+                remedy = f"{first.help}. Or, if its guesses are right, {TO_PASTE}:\n{self._block(values)}"
+                first = replace(first, help=remedy)
+            raise InputError([first]) from error
 
     def _refuse_unmet_ids(self, source: Source, absent_documents: Set[str]) -> None:
         if self.spec.limits and self.spec.limits.accept_loss:

@@ -28,7 +28,7 @@ class SourceFile(Model):
     revision: Text | None = Field(default=None, description="Its commit. `build` writes a missing one.")
     path: Text | None = Field(default=None, description="From this spec's folder, or inside the Hub data set.")
     sha256: Annotated[str, Field(pattern=FILE_HASH_PATTERN)] | None = Field(
-        default=None, description="The pin. `build` writes a missing one, and refuses a file that differs."
+        default=None, description="The pin. `sync` writes it, and other commands refuse a file that differs."
     )
     member: Text | None = Field(default=None, description="A path or glob inside a zip or tar archive.")
     format: FormatName | None = Field(default=None, description="Default: by the extension.")
@@ -37,6 +37,10 @@ class SourceFile(Model):
     columns: list[Text] = Field(default_factory=list, description="The names of the fields, where there is no header.")
     element: Text | None = Field(default=None, description="Of `xml`: the element that is a row.")
     sheet: Text | None = Field(default=None, description="Of `xlsx`. Default: the only one.")
+
+    @property
+    def is_remote(self) -> bool:
+        return bool(self.url or self.hub)
 
 
 class RowChoice(Model):

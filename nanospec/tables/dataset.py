@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.findings import Finding, Location
@@ -141,6 +141,18 @@ def load_task_data(root: Path, task: str) -> TaskData:
     if findings:
         raise InputError([*doubts, *findings])
     return TaskData(root, files, *rows, list(hints.passed_over.values()), doubts, recorded_tokens(root, task))
+
+
+def table_hash(table: str, files: Sequence[Path]) -> str | None:
+    """Of the corpus, the queries or the qrels by themselves. None if they cannot be read."""
+    from nanospec.tables.reader import read_judgments, read_queries, read_texts
+
+    readers: dict[str, Any] = {"corpus": read_texts, "queries": read_queries, "qrels": read_judgments}
+    try:
+        rows = [[row for file in files for row in read(file)] if name == table else [] for name, read in readers.items()]
+    except InputError:
+        return None
+    return TaskData(files[0].parent, {}, rows[0], rows[1], rows[2]).hashes[table]
 
 
 def load_stored_lists(root: Path, table: str, task: str) -> StoredLists:

@@ -29,6 +29,11 @@ def find_table(root: Path, table: str, task: str) -> tuple[Path, ...]:
     return files + _find_files(root, NONRELEVANT, task) if files and table == "qrels" else files
 
 
+def task_of(file: Path) -> str | None:
+    """The task whose table a file would be."""
+    return next((file.name[:end] for end in range(1, len(file.name)) if _READABLE.fullmatch(file.name, end)), None)
+
+
 def _find_files(root: Path, table: str, task: str) -> tuple[Path, ...]:
     endings = {path: path.name[len(task) :] for path in _visible_files(root / table, task)}
     found = {path: match for path, ending in endings.items() if (match := _READABLE.fullmatch(ending))}

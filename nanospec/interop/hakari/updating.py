@@ -11,7 +11,7 @@ from nanospec.interop.hakari.checkout import Checkout
 from nanospec.interop.hakari.figures import published_figures
 from nanospec.interop.hakari.metadata import conflicts_in
 from nanospec.pipeline.catalogue import Catalogue
-from nanospec.pipeline.updates import applied, differing_figures, group_changes
+from nanospec.pipeline.updates import differing_figures, edit_between, edited, group_changes
 from nanospec.spec.tasks import Group
 from nanospec.spec.yaml.editing import Edit, edit_spec
 
@@ -26,13 +26,15 @@ def figure_edits(specs: Path, names: Iterable[str], checkout: Checkout) -> dict[
         )
     edits: dict[Group, list[Edit]] = {}
     for group in Catalogue(folders).usable().groups:
+        updated = {task: task for task in group.tasks}
         for task in (task for task in group.tasks if task.id in published):
             file, source = published.pop(task.id)
             for conflict in conflicts_in(source):
                 checkout.ledger.conflict(file, conflict, task.id)
             figures = published_figures(source, checkout.config(source))
-            edits.setdefault(group, []).append(applied(task, differing_figures(task, figures)))
-        edits.setdefault(group, []).append(edit_spec(group.document, group_changes(group)))
+            updated[task] = edited(task, differing_figures(task, figures))
+            edits.setdefault(group, []).append(edit_between(task, updated[task]))
+        edits.setdefault(group, []).append(edit_spec(group.document, group_changes(group.with_tasks(updated.values()))))
     if absent := list(published):
         note = f"No spec exists for {counted(len(absent), 'published task')}: {some_of(absent)}. --update adds none."
         checkout.ledger.notes.append(note)

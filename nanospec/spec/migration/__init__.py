@@ -14,7 +14,7 @@ from nanospec.spec.yaml.shapes import shape_of_model
 from nanospec.spec.yaml.values import changed
 from nanospec.spec.yaml.writer import plain_values
 
-__all__ = ["RECORD_FILE", "changes_to_write", "read_config", "read_group", "read_task"]
+__all__ = ["RECORD_FILE", "changes_to_write", "read_config", "read_group", "read_task", "remove_leftovers"]
 
 
 def read_group(group: Group) -> Group:
@@ -37,3 +37,9 @@ def changes_to_write(owner: Owner) -> dict[KeyPath, object]:
         written = owner.document.values(shape_of_model(GroupSpec))[0]
         return changes | group_defaults(replace(owner, spec=GroupSpec.model_validate(written)))
     return changes
+
+
+def remove_leftovers(group: Group) -> None:
+    """Once every task's file is of version 2, its records are in the locks."""
+    if group.whole and not any(map(changes_to_write, group.tasks)):
+        (group.folder / RECORD_FILE).unlink(missing_ok=True)
