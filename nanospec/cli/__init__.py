@@ -10,13 +10,16 @@ from typing import Annotated
 import typer
 
 from nanospec.cli import checking, creating, importing, maintaining, pages, reference, reviewing, systems
-from nanospec.cli.terminal import live_progress, notices, print_error, print_findings
+from nanospec.cli.help import CommandsByJob
+from nanospec.cli.progress import live_progress
+from nanospec.cli.terminal import notices, print_error, print_findings
 from nanospec.core.errors import InputError, NanospecError
 
 _INTERRUPTED = 130
 
 app = typer.Typer(
     name="nanospec",
+    cls=CommandsByJob,
     help="Declare Nano retrieval benchmarks once in YAML, then validate, publish and reproduce them.",
     epilog="Exit status: 0, all that ran holds; 1, an error finding or a mismatch; 2, the job could not be done.",
     no_args_is_help=True,
@@ -48,7 +51,8 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # Thai in a message must not crash an ASCII terminal
+            # Windows would write a file in its code page, and Thai in a message must not crash an ASCII terminal.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         with notices(), live_progress():
             app(arguments, prog_name="nanospec")

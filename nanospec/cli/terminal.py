@@ -1,4 +1,4 @@
-"""Findings, errors, notices and progress, as a person sees them."""
+"""Findings, errors and notices, as a person sees them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from typing import NoReturn, TypeVar
 
 import typer
 
-from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Verdict
@@ -114,37 +113,3 @@ def notices() -> Iterator[None]:
     finally:
         logger.removeHandler(handler)
         logger.propagate = True
-
-
-@contextlib.contextmanager
-def live_progress() -> Iterator[None]:
-    """Bars on standard error while work goes on, if that is a terminal."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich import progress as bars
-    from rich.console import Console
-
-    display = bars.Progress(
-        bars.TextColumn("{task.description}", markup=False),
-        bars.BarColumn(),
-        bars.TaskProgressColumn(),
-        bars.TimeElapsedColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    )
-
-    @contextlib.contextmanager
-    def step(description: str, total: int | None) -> Iterator[progress.Advance]:
-        display.start()
-        bar = display.add_task(description, total=total)
-        try:
-            yield lambda done: display.advance(bar, done)
-        finally:
-            display.remove_task(bar)
-            if not display.tasks:
-                display.stop()
-
-    with progress.listening(step):
-        yield

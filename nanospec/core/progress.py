@@ -1,4 +1,4 @@
-"""Long work says how far it is. The CLI listens on a terminal; elsewhere this costs nothing."""
+"""Long work says how far it is. The CLI listens; elsewhere this costs nothing."""
 
 from __future__ import annotations
 

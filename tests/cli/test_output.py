@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -52,6 +53,19 @@ def test_a_locale_that_is_not_utf8_changes_nothing(tiny):
     assert ran.code == 1
     assert ran.err == ""
     assert "4 tasks: 1 error, 0 warnings" in ran.out
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(tiny):
+    tiny.append(tiny.task, "ไทย: 1\n")
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "unknown key `ไทย`" in spawn("validate", tiny.specs, env=windows, encoding="utf-8").out
+    assert "ไทย does not exist" in spawn("validate", "ไทย", env=windows, encoding="utf-8").err
+
+
+def test_help_lists_every_command_under_a_job():
+    shown = cli("--help").out
+    assert re.search(r"After an edit:\n  sync .*\n  check ", shown)
+    assert "Other commands" not in shown
 
 
 def test_every_rule_is_listed_and_explained():
