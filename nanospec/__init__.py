@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from nanospec.commands.diff import diff as diff
     from nanospec.commands.evaluate import evaluate as evaluate
     from nanospec.commands.export import export as export
+    from nanospec.commands.extras import extras as extras
     from nanospec.commands.fetch import fetch as fetch
     from nanospec.commands.generate import generate as generate
     from nanospec.commands.import_hakari import import_hakari as import_hakari
@@ -52,6 +53,7 @@ _HOMES = {
     "check": "commands.check",
     "compare": "commands.compare",
     "diff": "commands.diff",
+    "extras": "commands.extras",
     "fetch": "commands.fetch",
     "generate": "commands.generate",
     "import_hakari": "commands.import_hakari",

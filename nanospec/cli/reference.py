@@ -1,4 +1,4 @@
-"""The commands that describe nanospec itself: rules and schema."""
+"""The commands that describe nanospec itself: rules, schema and extras."""
 
 import json
 import textwrap
@@ -56,3 +56,9 @@ def schema(
     else:
         for path in nanospec.write_schemas(out, overwrite=overwrite):
             typer.echo(f"wrote {path}")
+
+
+@app.command()
+def extras(paths: options.SpecPaths = None, bm25_only: options.Bm25Only = False) -> None:
+    """Print the extras that the specs' recipes need, for pip or uv."""
+    typer.echo(",".join(nanospec.extras(options.selected(paths), bm25_only=bm25_only)))
