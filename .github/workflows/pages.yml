@@ -21,7 +21,7 @@ jobs:
       - run: uv sync --no-dev --extra site --extra bm25s --extra ko --extra th --extra zh
       - run: uv run --no-sync nanospec generate --check --format github
       # The published cards quote the tasks' sources, which the repository does not hold.
-      - run: uv run --no-sync nanospec build specs --cached --bm25-only --format github
+      - run: uv run --no-sync nanospec build specs/ --bm25-only --format github
       - run: uv run --no-sync nanospec generate --with-texts --format github
       - run: uv run --no-sync nanospec site docs_texts
       - uses: actions/upload-pages-artifact@v5

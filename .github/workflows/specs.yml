@@ -5,6 +5,7 @@ on:
   push:
     branches: [main]
   pull_request:
+  merge_group:
 
 permissions:
   contents: read
@@ -12,35 +13,44 @@ permissions:
 jobs:
   validate:
     runs-on: ubuntu-latest
-    env:
-      BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
     steps:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 0
           lfs: true
           persist-credentials: false
+      - name: Find the commit to compare with
+        env:
+          BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
+          TOKEN: ${{ github.token }}
+        run: |
+          no_commit=0000000000000000000000000000000000000000
+          base=${BEFORE:-$no_commit}
+          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then
+            # HEAD is the trial merge. The event's own base can be older, and would count others' changes.
+            base=$(git rev-parse HEAD^1)
+          elif [ "$base" != "$no_commit" ] && ! git cat-file -e "$base" 2>/dev/null; then
+            # After a force push, no branch holds the old commit.
+            login=$(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')
+            if ! git -c "http.extraheader=Authorization: basic $login" fetch --no-tags origin "$base"; then
+              echo "::warning::$base cannot be fetched, so every task is checked as new, and no breaking change is seen."
+              base=$no_commit
+            fi
+          fi
+          echo "BASE=$base" >> "$GITHUB_ENV"
       - uses: astral-sh/setup-uv@v7
-      - name: Install nanospec
-        run: uv sync --all-extras --no-dev && echo "$PWD/.venv/bin" >> "$GITHUB_PATH"
-      - name: Check that the pages are up to date
-        if: ${{ !cancelled() }}
-        run: nanospec generate specs/ --check --format github
-      - name: Build the tasks whose tables live in the cache
-        if: ${{ !cancelled() }}
-        run: nanospec build specs/ --cached --bm25-only --format github
-      - name: Check the specs against each other and the data
-        if: ${{ !cancelled() }}
-        run: nanospec validate specs/ --require-local --format github
-      - name: Check the tables against their sources
-        if: ${{ !cancelled() }}
-        run: nanospec build specs/ --check --offline --format github
+      - name: Install nanospec, with the extras that the specs need
+        id: install
+        run: |
+          # uv takes the pinned releases, and Pyserini's few real dependencies, from pyproject.toml.
+          export VIRTUAL_ENV="$RUNNER_TEMP/venv"
+          uv venv --python 3.12 "$VIRTUAL_ENV"
+          uv pip install .
+          extras=$("$VIRTUAL_ENV/bin/nanospec" extras)
+          uv pip install --torch-backend cpu ".[$extras]"
+          echo "$VIRTUAL_ENV/bin" >> "$GITHUB_PATH"
+      - name: Check what changed
+        run: nanospec check --since "$BASE" --format github
       - name: Tell the reviewer what changed
-        if: ${{ !cancelled() }}
-        run: nanospec diff "$BASE" --format markdown >> "${GITHUB_STEP_SUMMARY:-/dev/stdout}"
-      - name: Check that a breaking change raises the task's version
-        if: ${{ !cancelled() }}
-        run: nanospec diff "$BASE" --check
-      - name: Rerun BM25 on the tasks that changed, and whatever a new record claims
-        if: ${{ !cancelled() }}
-        run: nanospec verify specs/ --since "$BASE" --bm25-only --format github
+        if: ${{ !cancelled() && steps.install.outcome == 'success' }}
+        run: nanospec diff "$BASE" --format markdown >> "$GITHUB_STEP_SUMMARY"
