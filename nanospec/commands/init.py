@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import logging
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,11 +22,13 @@ from nanospec.scaffold.install_source import install_source
 from nanospec.spec.schema import write_schemas
 
 _WORKFLOW = ".github/workflows/specs.yml"
+_ATTRIBUTES = ".gitattributes"
+_SOURCE_RULE = "PATH -text   (for each source file outside specs/; FOLDER/** for a folder)"
 # Packaging skips dot-files, so their templates have other names.
 _TEMPLATES = {
     "README.md": "README.md.jinja",
     ".gitignore": "gitignore",
-    ".gitattributes": "gitattributes",
+    _ATTRIBUTES: "gitattributes.jinja",
     _WORKFLOW: "workflow.yml.jinja",
 }
 
@@ -44,22 +48,47 @@ def init(
     """Write the sample group, schemas, cards, a README and a CI workflow. If a file is in the way, write nothing.
 
     An existing repository keeps its README and git's settings, and gets no sample if it has groups of its own.
-    With `ci_only`, only the workflow is written.
+    A notice says what its .gitattributes lacks. With `ci_only`, only the workflow is written.
     """
     folder, source = Path(folder), install_source(install_from)
     if folder.exists() and not folder.is_dir():
         raise NanospecError(f"{folder} is a file; name a folder")
     with staging(folder) as stage, tempfile.TemporaryDirectory(prefix="nanospec-") as scratch:
         built = Path(scratch, "starter")
-        _write_starter(built, folder.resolve().name, source)
+        _write_starter(built, folder.resolve().name, source, _has_history(folder))
         files = {folder / path.relative_to(built): path for path in sorted(built.rglob("*")) if path.is_file()}
         wanted = [folder / _WORKFLOW] if ci_only else _to_add(folder, [*files])
         changed = _differing({target: files[target] for target in wanted})
         remedy = "Pass --overwrite, or name another folder; --ci-only --overwrite replaces the workflow alone"
         refuse_replacing([] if overwrite else changed, remedy)
+        attributes = _rules_in(built / _ATTRIBUTES)
         for target in changed:
             shutil.move(files[target], stage.path_for(target))
+    _advise_on_line_ends(folder / _ATTRIBUTES, attributes)
     return Starter(changed, folder / _WORKFLOW, source)
+
+
+def _has_history(folder: Path) -> bool:
+    """Whether git tracks files here. A rule for all files would make them look changed in clones on Windows."""
+    try:
+        return bool(subprocess.run(["git", "ls-files"], cwd=folder, capture_output=True).stdout)
+    except OSError:
+        return False
+
+
+def _rules_in(file: Path) -> list[str]:
+    lines = file.read_text("utf-8", "replace").splitlines() if file.is_file() else []
+    return [" ".join(line.split()) for line in lines if line.strip() and not line.startswith("#")]
+
+
+def _advise_on_line_ends(file: Path, wanted: list[str]) -> None:
+    present = _rules_in(file)
+    if "* -text" not in present:
+        logging.getLogger("nanospec").warning(
+            "Git for Windows converts line ends, which breaks a source's pin. Add to %s:\n%s",
+            file,
+            "\n".join(f"  {rule}" for rule in [*(rule for rule in wanted if rule not in present), _SOURCE_RULE]),
+        )
 
 
 def _to_add(folder: Path, targets: list[Path]) -> list[Path]:
@@ -70,15 +99,19 @@ def _to_add(folder: Path, targets: list[Path]) -> list[Path]:
     return [path for path in targets if not (is_repository and path.parent == folder and path.exists())]
 
 
-def _write_starter(folder: Path, name: str, source: str | None) -> None:
+def _write_starter(folder: Path, name: str, source: str | None, has_history: bool) -> None:
     folder.mkdir(parents=True)
     package = resources.files("nanospec")
-    for path, file in _files_in(package / "sample", folder / "specs" / "NanoSample"):
+    sample = package / "sample"
+    if sample.is_file():  # a checkout without symbolic links has a file that holds the link's target
+        sample = package / sample.read_text(encoding="utf-8")
+    for path, file in _files_in(sample, folder / "specs" / "NanoSample"):
         write_atomically(path, file.read_bytes())
     templates = jinja2.Environment(trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
     for target, template in _TEMPLATES.items():
         text = (package / "scaffold" / "templates" / "starter" / template).read_text(encoding="utf-8")
-        write_atomically(folder / target, templates.from_string(text).render(name=name, source=source))
+        rendered = templates.from_string(text).render(name=name, source=source, has_history=has_history)
+        write_atomically(folder / target, rendered)
     write_schemas(folder / "schemas")
     if errors := generate(folder / "specs").errors:
         raise InputError(errors)

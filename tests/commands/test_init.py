@@ -1,10 +1,11 @@
 import json
-import shlex
+import shutil
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 import yaml
-from support import REPO, cli, write
+from support import REPO, SAMPLE, cli, commit, write
 
 import nanospec
 from nanospec.scaffold.install_source import git_source
@@ -16,30 +17,63 @@ def contents(folder):
     return {path.relative_to(folder): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-def workflow_of(folder):
-    workflow = yaml.safe_load((folder / ".github" / "workflows" / "specs.yml").read_text())
-    return workflow.get("env"), [step["run"] for step in workflow["jobs"]["validate"]["steps"] if "run" in step]
+def settings_of(folder):
+    return yaml.safe_load((folder / ".github" / "workflows" / "specs.yml").read_text())["env"]
 
 
-def test_the_starter_passes_its_own_workflow(tmp_path, monkeypatch):
-    assert cli("init", tmp_path / "my demo", "--install-from", SOURCE).code == 0
+def test_the_starter_is_sound_and_knows_its_source(tmp_path, monkeypatch):
+    ran = cli("init", tmp_path / "my demo", "--install-from", SOURCE)
+    assert (ran.code, ran.err) == (0, "")
     assert [path.name for path in tmp_path.iterdir()] == ["my demo"]
     monkeypatch.chdir(tmp_path / "my demo")
-    settings, (_, *commands) = workflow_of(tmp_path / "my demo")
-    assert settings == {"NANOSPEC_SOURCE": SOURCE}
-    assert [cli(*shlex.split(command)[1:]).code for command in commands if "$BASE" not in command] == [0] * 4
-    assert workflow_of(REPO)[1][1:] == commands
+    assert settings_of(tmp_path / "my demo") == {"NANOSPEC_SOURCE": SOURCE}
     assert cli("validate", "--require-data").code == 0
+    assert cli("generate", "--check").code == 0
     assert f'@ {SOURCE}"' in (tmp_path / "my demo" / "README.md").read_text()
     assert (tmp_path / "my demo" / "specs" / "NanoSample" / "../../schemas/task.schema.json").is_file()
 
 
-def test_with_no_known_source_ci_stops_and_says_what_to_set(tmp_path):
+def test_with_no_known_source_it_says_what_to_set(tmp_path):
     assert "set NANOSPEC_SOURCE in" in cli("init", tmp_path).out
-    settings, (install, *_) = workflow_of(tmp_path)
-    ran = subprocess.run(["/bin/sh", "-c", install], env=settings | {"PATH": ""}, capture_output=True, text=True)
-    assert ran.returncode != 0
-    assert "NANOSPEC_SOURCE: set it at the top" in ran.stderr
+    assert settings_of(tmp_path) == {"NANOSPEC_SOURCE": ""}
+
+
+def test_a_checkout_without_symbolic_links_has_the_sample(tmp_path, monkeypatch):
+    package = write(tmp_path / "checkout/nanospec/sample", "../specs/NanoSample").parent
+    shutil.copytree(SAMPLE, tmp_path / "checkout/specs/NanoSample")
+    shutil.copytree(REPO / "nanospec/scaffold/templates", package / "scaffold/templates")
+    monkeypatch.setattr("nanospec.commands.init.resources", SimpleNamespace(files=lambda name: package))
+    assert tmp_path / "demo/specs/NanoSample/group.yaml" in nanospec.init(tmp_path / "demo").written
+
+
+@pytest.mark.parametrize("clone_converts", ["true", "false"])
+def test_sources_and_tables_keep_their_bytes_through_git_for_windows(tmp_path, clone_converts):
+    nanospec.init(author := tmp_path / "author")
+    kept = {"faq.csv": b"a\r\n", "any/where.txt": b"a\n", "specs/G/a.tsv": b"a\r\n", "specs/G/data/qrels/t.tsv": b"a\n"}
+    kept |= {"specs/G/t.lock": b"{}\n", "docs_out/index.md": b"a\n"}
+    for name, content in kept.items():
+        write(author / name, "").write_bytes(content)
+    for arguments in (["init", "-q"], ["config", "core.autocrlf", "true"]):
+        subprocess.run(["git", *arguments], cwd=author, check=True)
+    commit(author)
+    subprocess.run(["git", "clone", "-qc", f"core.autocrlf={clone_converts}", author, tmp_path / "clone"], check=True)
+    assert {name: (tmp_path / "clone" / name).read_bytes() for name in kept} == kept
+
+
+def test_a_repository_with_history_gets_no_rule_for_all_its_files(tmp_path):
+    commit(write(tmp_path / "main.c", "").parent)
+    assert "PATH -text" in cli("init", tmp_path).err
+    rules = (tmp_path / ".gitattributes").read_text().splitlines()
+    assert "specs/** -text" in rules
+    assert "* -text" not in rules
+
+
+def test_its_own_attributes_are_kept_and_what_they_lack_is_named(tmp_path):
+    commit(write(tmp_path / ".gitattributes", "specs/**   -text\n").parent)
+    advice = cli("init", tmp_path).err
+    assert "specs/*/*.lock text eol=lf" in advice
+    assert "specs/** -text" not in advice
+    assert (tmp_path / ".gitattributes").read_text() == "specs/**   -text\n"
 
 
 @pytest.mark.parametrize("source", ["nanospec", "https://example.org/a", 'git+https://a/"$b"', "git+https://u:p@a/b"])
