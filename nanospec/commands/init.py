@@ -23,6 +23,7 @@ from nanospec.spec.schema import write_schemas
 
 _WORKFLOW = ".github/workflows/specs.yml"
 _ATTRIBUTES = ".gitattributes"
+_ALL_FILES_RULE = "* -text"
 _SOURCE_RULE = "PATH -text   (for each source file outside specs/; FOLDER/** for a folder)"
 # Packaging skips dot-files, so their templates have other names.
 _TEMPLATES = {
@@ -83,11 +84,12 @@ def _rules_in(file: Path) -> list[str]:
 
 def _advise_on_line_ends(file: Path, wanted: list[str]) -> None:
     present = _rules_in(file)
-    if "* -text" not in present:
+    if _ALL_FILES_RULE not in present:
+        lacking = [rule for rule in wanted if rule not in present] + [_SOURCE_RULE] * (_ALL_FILES_RULE not in wanted)
         logging.getLogger("nanospec").warning(
             "Git for Windows converts line ends, which breaks a source's pin. Add to %s:\n%s",
             file,
-            "\n".join(f"  {rule}" for rule in [*(rule for rule in wanted if rule not in present), _SOURCE_RULE]),
+            "\n".join(f"  {rule}" for rule in lacking),
         )
 
 

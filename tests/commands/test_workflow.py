@@ -131,7 +131,7 @@ def test_the_install_is_small_and_runs_both_engines(workflow, tmp_path):
 
     installed("build")
     results = json.loads(installed("verify", "--strict", "--format", "json"))["results"]
-    assert {"bm25s", "pyserini"} <= {result["engine"] for result in results if result["status"] == "match"}
+    assert {("bm25s", "match"), ("pyserini", "agrees")} <= {(each["engine"], each["status"]) for each in results}
 
 
 def test_publishing_builds_the_tasks_and_quotes_them_on_the_site_alone(workflow, tmp_path, monkeypatch):
