@@ -18,8 +18,8 @@ from nanospec.prose import printing
 from nanospec.prose.named_figures import Figures, figures_of
 from nanospec.prose.placeholders import filled, passages
 from nanospec.prose.standings import objection, score_table
-from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 from nanospec.spec.digests import fitting_record
+from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 from nanospec.spec.models import MeanChars, PositivesPerQuery
 from nanospec.spec.narrative import Provenance, Training
 from nanospec.spec.tasks import Collection, Owner, Task, is_markdown, waivers_of

@@ -9,9 +9,9 @@ from nanospec.core.wording import counted, listed
 from nanospec.generator.labels import heading_of, label_of, recipe_in_words
 from nanospec.prose import printing
 from nanospec.spec.figures import METRIC_LABELS, METRICS, RECALL_CUTOFF, SCORE_DECIMALS, fits, margin_of, rounded
+from nanospec.spec.lock import Record
 from nanospec.spec.models import Profile
 from nanospec.spec.recipes import Bm25sRecipe
-from nanospec.spec.lock import Record
 from nanospec.spec.tasks import Subset, Task
 
 STATUS_MEANINGS = {

@@ -11,8 +11,8 @@ from markupsafe import Markup
 from nanospec.core.markdown import quotation
 from nanospec.core.wording import listed
 from nanospec.generator.measurements import Measurements
-from nanospec.spec.narrative import Example
 from nanospec.spec.lock import Record
+from nanospec.spec.narrative import Example
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.example_pairs import chosen_pairs, pair_in, trimmed

@@ -100,7 +100,11 @@ declare(
     """Many labels name unknown queries while many queries have no label, or unknown ids would be known but for their
     spelling. Ids are never repaired unasked; the help has a `source` that does it.""",
 )
-declare("differs-from-source", "Sources", "Under `check` and `build --check`, the tables at hand are not what the source gives.")
+declare(
+    "differs-from-source",
+    "Sources",
+    "Under `check` and `build --check`, the tables at hand are not what the source gives.",
+)
 
 declare(
     "stale-waiver",

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from nanospec.core.wording import some_of
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, margin_of, shown_like
-from nanospec.spec.tasks import Group, Task, totals, weighted_score
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe
+from nanospec.spec.tasks import Group, Task, totals, weighted_score
 from nanospec.spec.tokenization import tokens_for
 from nanospec.validators.registry import Problem, group_rules
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
-from nanospec.core.findings import Location, Severity
-from nanospec.core.wording import command_line, counted, quoted, some_of
+from nanospec.core.findings import Location
+from nanospec.core.wording import counted, quoted, some_of
 from nanospec.scoring.comparison import (
     Judged,
     Mismatch,
@@ -19,12 +19,11 @@ from nanospec.scoring.comparison import (
     other_recall_that_fits,
 )
 from nanospec.scoring.metrics import MeasuredProfile, measure_profile
-from nanospec.spec.base import digest_of
-from nanospec.spec.figures import METRIC_LABELS
 from nanospec.spec.digests import varies_with_machine
+from nanospec.spec.figures import METRIC_LABELS
 from nanospec.spec.tasks import Subset, Task
-from nanospec.tables.dataset import StoredLists, TaskData
 from nanospec.tables.built import BuiltLists, is_in_cache, tables_digest
+from nanospec.tables.dataset import StoredLists, TaskData
 from nanospec.tables.roots import is_rebuilt
 from nanospec.tables.rows import RankedList
 from nanospec.validators.registry import Problem, list_figure_rules, list_hash_rules, list_rules
@@ -188,8 +187,8 @@ def list_safeguard(lists: StoredSubset) -> Iterator[Problem]:
 @list_figure_rules("score-mismatch")
 def score_mismatch(lists: StoredSubset) -> Iterator[Problem]:
     """A declared score differs from what the stored lists score, at its written precision. Too high fails as too low
-    does. The safeguard id counts in no score. Lists that `build` made, unless the lock has their hash, are judged as a rerun
-    is: with the orders of equal scores, and the recipe's tolerance."""
+    does. The safeguard id counts in no score. Lists that `build` made, unless the lock has their hash, are judged
+    as a rerun is: with the orders of equal scores, and the recipe's tolerance."""
     for wrong in lists.mismatches:
         if wrong.key in METRIC_LABELS:
             yield lists.mismatch(wrong, other_recall_that_fits(wrong, lists.measured, lists.task.recall))

@@ -19,7 +19,9 @@ def sync_help(task: Task) -> str:
 def source_changed(task: Task) -> Iterator[Problem]:
     """The tables were built from another `source` than the spec now declares."""
     if task.source_has_changed:
-        yield Problem("the source has changed since the tables were built", task.document.locate("source"), sync_help(task))
+        yield Problem(
+            "the source has changed since the tables were built", task.document.locate("source"), sync_help(task)
+        )
 
 
 @lock_rules("lists-of-another-recipe")
@@ -27,7 +29,12 @@ def lists_of_another_recipe(task: Task) -> Iterator[Problem]:
     """nanospec built a subset's lists by another recipe or depth than the spec now declares. Of others' lists, only
     `verify` can tell that."""
     for name, locked in task.lock.subsets.items():
-        if locked.inputs and name in task.subsets and task.subsets[name].recipe and locked.inputs.recipe != recipe_digest(task, name):
+        if (
+            locked.inputs
+            and name in task.subsets
+            and task.subsets[name].recipe
+            and locked.inputs.recipe != recipe_digest(task, name)
+        ):
             message = f"{name}: the recipe has changed since the lists were built"
             yield Problem(message, task.locate_setting(name, "recipe"), sync_help(task), name)
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nanospec.core.wording import command_line, listed, quoted
+from nanospec.core.wording import quoted
 from nanospec.scoring.comparison import declared_figures, mismatches
 from nanospec.spec.digests import fitting_record, goes_by_order
-from nanospec.spec.tasks import CORE_TABLES, Task
+from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.measure import measure_counts, measure_length_spread, measure_lengths, measure_positives
 from nanospec.tables.roots import is_rebuilt
@@ -70,7 +70,7 @@ def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
         return
     for subset in task.spec.profiles:
         if (record := fitting_record(task, subset)) and record.rebuilt == rebuilt and goes_by_order(task, subset):
-            message = f"{subset} is recorded as verified, but with another order of the corpus' rows, which decides ties"
+            message = f"{subset} is recorded as verified, but the corpus now has another order, which decides ties"
             yield Problem(message, task.document.locate("profiles", subset, key=True), task.mismatch_help, subset)
 
 

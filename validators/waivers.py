@@ -8,11 +8,11 @@ from decimal import Decimal
 
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report, Waived
-from nanospec.spec.models import Waiver, figures_in
 from nanospec.spec.base import digest_of
-from nanospec.spec.yaml.parsing import dotted
+from nanospec.spec.models import Waiver, figures_in
 from nanospec.spec.tasks import Owner, Task, waivers_of
 from nanospec.spec.yaml.document import KeyPath
+from nanospec.spec.yaml.parsing import dotted
 from nanospec.validators.registry import RULES
 
 RULE_OF_SECTION = {
@@ -44,7 +44,9 @@ def waived_figures(task: Task) -> dict[str, dict[str, str]]:
         return is_on_figures and waiver.names(path) and (path[0] != "profiles" or waiver.subset in (None, path[1]))
 
     now = {
-        _name_in_lock(waiver): {dotted(path): str(figure) for path, figure in figures_in(task.spec).items() if could_excuse(waiver, path)}
+        _name_in_lock(waiver): {
+            dotted(path): str(figure) for path, figure in figures_in(task.spec).items() if could_excuse(waiver, path)
+        }
         for waiver in waivers_of(task)
     }
     return {name: task.lock.waivers.get(name, figures) for name, figures in now.items() if figures}
@@ -71,11 +73,15 @@ def apply_waivers(owner: Owner, findings: Iterable[Finding]) -> Report:
     waivers = waivers_of(owner) if isinstance(owner, Task) else owner.spec.waivers
     report = Report()
     for finding in findings:
-        covering = [(each, _recorded_otherwise(owner, each, finding.location.keys)) for each in waivers if _covers(each, finding)]
+        covering = [
+            (each, _recorded_otherwise(owner, each, finding.location.keys))
+            for each in waivers
+            if _covers(each, finding)
+        ]
         if waiver := next((waiver for waiver, other_value in covering if not other_value), None):
             report.waived.append(Waived(finding, waiver.reason))
         elif covering:
-            remedy = f"the waiver excuses {covering[0][1]} and no other value; restore that, or give the waiver a new `reason`"
+            remedy = f"the waiver excuses {covering[0][1]} and no other value; restore that, or give it a new `reason`"
             report.findings.append(replace(finding, help=remedy))
         else:
             report.findings.append(_with_waiver_offered(finding))

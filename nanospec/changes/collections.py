@@ -16,7 +16,9 @@ def compare_collections(old: Catalogue, new: Catalogue, diff: Diff) -> None:
             diff.changes.append(Change(name, "collection-removed", False, "the collection is gone"))
             continue
         moves = {"leaves out": (members - after[name][1]) & shared, "takes in": (after[name][1] - members) & shared}
-        told = [f"{verb} {counted(len(tasks), 'task')}: {some_of(sorted(tasks))}" for verb, tasks in moves.items() if tasks]
+        told = [
+            f"{verb} {counted(len(tasks), 'task')}: {some_of(sorted(tasks))}" for verb, tasks in moves.items() if tasks
+        ]
         if told:
             diff.changes.append(Change(name, "members-changed", True, f"the collection now {'; and '.join(told)}"))
         if version != after[name][0]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from nanospec.changes.content import figure_changes, list_changes, table_changes
 from nanospec.changes.collections import compare_collections
-from nanospec.pipeline.updates import is_skeleton
+from nanospec.changes.content import figure_changes, list_changes, table_changes
 from nanospec.changes.report import Change, ChangeNote, Diff
 from nanospec.changes.settings import setting_changes
 from nanospec.changes.sides import Side, are_alike
 from nanospec.core.wording import counted
 from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.updates import is_skeleton
 from nanospec.spec.tasks import CORE_TABLES, Task
 
 SAMPLE_GROUP = "NanoSample"

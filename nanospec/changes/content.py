@@ -11,11 +11,12 @@ from nanospec.changes.sides import Side
 from nanospec.core.wording import counted, listed, quoted, some_of
 from nanospec.scoring.comparison import declared_figures, moved_figures
 from nanospec.scoring.metrics import measure_profile
-from nanospec.spec.figures import METRIC_LABELS, METRICS, SCORE_DECIMALS, margin_of, rounded
 from nanospec.spec.digests import list_settings
+from nanospec.spec.figures import METRIC_LABELS, METRICS, SCORE_DECIMALS, rounded
 from nanospec.spec.models import figures_in
 from nanospec.spec.source_inputs import pins_by_place
 from nanospec.spec.yaml.parsing import dotted
+from nanospec.spec.yaml.values import leaves
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.faults import shown
 
@@ -115,8 +116,12 @@ def _by_scores(old: Side, new: Side) -> Iterator[ChangeNote]:
     if all(side.hash_of(table) for side in (old, new) for table in _TABLES) or _pins(old) == _pins(new):
         return
     for name in (name for name in old.task.subsets if name in new.task.subsets):
-        if list_settings(old.task, name) == list_settings(new.task, name) and _moved(old.task.scores(name), new.task.scores(name)):
-            yield ChangeNote("data-changed", f"the data has other pins, and `{name}` other scores by the same recipe", True)
+        if list_settings(old.task, name) == list_settings(new.task, name) and _moved(
+            old.task.scores(name), new.task.scores(name)
+        ):
+            yield ChangeNote(
+                "data-changed", f"the data has other pins, and `{name}` other scores by the same recipe", True
+            )
             return
 
 
@@ -126,7 +131,7 @@ def _pins(side: Side) -> object:
 
 
 def _moved(old: Mapping[str, Decimal | int], new: Mapping[str, Decimal | int]) -> dict[str, str]:
-    moved = moved_figures(*({(key,): figure for key, figure in each.items()} for each in (old, new)))
+    moved = moved_figures(dict(leaves(old)), dict(leaves(new)))
     return {str(keys[0]): words for keys, words in moved.items()}
 
 
@@ -155,8 +160,16 @@ def list_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
 def _candidate_changes(old: Side, new: Side, name: str, scores_moved: bool) -> Iterator[ChangeNote]:
     hashes, before, after = (old.hash_of(name), new.hash_of(name)), old.lists(name), new.lists(name)
     depths = [min(side.task.subsets[name].depth, side.spec.counts.documents) for side in (old, new)]
-    if old.task.subsets[name].depth != new.task.subsets[name].depth and depths[0] != depths[1] and name in old.spec.profiles:
-        yield ChangeNote("candidates-changed", "the lists of `{}` had up to {:,} ids, and now have up to {:,}".format(name, *depths), True)
+    if (
+        old.task.subsets[name].depth != new.task.subsets[name].depth
+        and depths[0] != depths[1]
+        and name in old.spec.profiles
+    ):
+        yield ChangeNote(
+            "candidates-changed",
+            "the lists of `{}` had up to {:,} ids, and now have up to {:,}".format(name, *depths),
+            True,
+        )
     elif not all(hashes):
         if hashes[0] and new.data and new.is_local and not after:
             yield ChangeNote("candidates-changed", f"the stored lists of `{name}` are gone", True)
@@ -180,8 +193,15 @@ def _candidate_changes(old: Side, new: Side, name: str, scores_moved: bool) -> I
 def _were_remade(old: Side, new: Side, name: str) -> bool:
     """Lists that each machine builds for itself have no hash. A depth beyond the corpus' size moves none of them."""
     before, after = (side.task.lock.subset(name).inputs for side in (old, new))
-    settings = [{key: value for key, value in list_settings(side.task, name).items() if not key.endswith("depth")} for side in (old, new)]
-    return bool(before and after and (settings[0] != settings[1] or before.models | after.models != after.models | before.models))
+    settings = [
+        {key: value for key, value in list_settings(side.task, name).items() if not key.endswith("depth")}
+        for side in (old, new)
+    ]
+    return bool(
+        before
+        and after
+        and (settings[0] != settings[1] or before.models | after.models != after.models | before.models)
+    )
 
 
 def _score_changes(old: Side, new: Side, name: str) -> Iterator[ChangeNote]:

@@ -54,11 +54,16 @@ class Gate:
     def _differs(self, task: Task, access: Access) -> bool:
         """In what `diff` passes over, or in a file that the spec or the lock pins."""
         old = self.before[task]
-        if old.document.text != task.document.text and (figures_in(old.spec), old.spec.examples) != (figures_in(task.spec), task.spec.examples):
+        if old.document.text != task.document.text and (figures_in(old.spec), old.spec.examples) != (
+            figures_in(task.spec),
+            task.spec.examples,
+        ):
             return True
         if old.lock is not task.lock and old.lock.but(waivers={}, task=None) != task.lock.but(waivers={}, task=None):
             return True
-        locked = {name: each.inputs.models for name, each in task.lock.subsets.items() if each.inputs and each.inputs.models}
+        locked = {
+            name: each.inputs.models for name, each in task.lock.subsets.items() if each.inputs and each.inputs.models
+        }
         if any(name in task.subsets and models | model_hashes(task, name) != models for name, models in locked.items()):
             return True
         if not task.spec.source or all(file.is_remote for file in task.spec.source.files.values()):
@@ -84,14 +89,22 @@ class Gate:
         return Report.of(*parts)
 
     def _undeclared(self) -> Iterator[Finding]:
-        places = {task.id: task.document.locate("version") for task in self.now.tasks if task.id in self.diff.undeclared}
+        places = {
+            task.id: task.document.locate("version") for task in self.now.tasks if task.id in self.diff.undeclared
+        }
         places |= {each.name: each.document.locate("version") for each in self.now.specs.collections}
         for name, remedy in self.diff.undeclared.items():
             causes = [each for each in self.diff.changes if each.task == name]
             group = next((each for each in self.now.groups if each.name == name.partition("/")[0]), None)
-            place = places.get(name) or (group.document.locate("retired") if group else Location(next(iter(self.now.specs.roots))))
-            told = "; ".join([each.message for each in causes if each.breaking][:3] or [each.message for each in causes][:3])
-            yield Finding("undeclared-change", f"earlier results of {name} no longer compare: {told}", place, remedy, task=name)
+            place = places.get(name) or (
+                group.document.locate("retired") if group else Location(next(iter(self.now.specs.roots)))
+            )
+            told = "; ".join(
+                [each.message for each in causes if each.breaking][:3] or [each.message for each in causes][:3]
+            )
+            yield Finding(
+                "undeclared-change", f"earlier results of {name} no longer compare: {told}", place, remedy, task=name
+            )
 
     def _unchecked(self, task: Task, outcome: Checked) -> Iterator[Finding]:
         data = outcome.results[0]
@@ -100,7 +113,9 @@ class Gate:
             what = "its source cannot be read" if outcome.unread else "there is nothing to check it against"
             remedy = "give the task a `source` or tables within reach of this run, or waive this rule"
             place = task.document.locate("source" if outcome.unread else "name")
-            yield Finding("nothing-to-check", f"{task.id} has changed, but {what}: {cause}", place, remedy, task=task.id)
+            yield Finding(
+                "nothing-to-check", f"{task.id} has changed, but {what}: {cause}", place, remedy, task=task.id
+            )
 
 
 def _moved(old: Task | Group, new: Task | Group) -> dict[KeyPath, str]:
@@ -115,7 +130,9 @@ def _unconfirmed(old: Task | None, task: Task, results: Sequence[Result]) -> Ite
         record, earlier = fitting_record(task, name), old and fitting_record(old, name)
         causes = {}
         if record and record.claims != (earlier and earlier.claims):
-            unrun = (own[check] for check in (*record.checks, "record") if check in own and own[check].status == "not_run")
+            unrun = (
+                own[check] for check in (*record.checks, "record") if check in own and own[check].status == "not_run"
+            )
             causes = {f"a record that comes with this change claims `{each.check}`": each.reason for each in unrun}
         elif name in moved and own and all(result.status == "not_run" for result in own.values()):
             causes = {"this change moves its scores": own.get("rerun", next(iter(own.values()))).reason}
@@ -123,7 +140,12 @@ def _unconfirmed(old: Task | None, task: Task, results: Sequence[Result]) -> Ite
             remedy = "give this run what the check needs; or, if a maintainer vouches for it, waive this rule"
             message, place = f"{name}: {claim}, which is not confirmed: {cause}", task.document.locate("profiles")
             yield Finding("unconfirmed-record", message, place, remedy, task=task.id, subset=name)
-    if old and not task.spec.source and task.lock.cut not in (None, old.lock.cut) and task.lock.tables == old.lock.tables:
+    if (
+        old
+        and not task.spec.source
+        and task.lock.cut not in (None, old.lock.cut)
+        and task.lock.tables == old.lock.tables
+    ):
         message = "the record of the cut has changed, and the task has no `source` that could confirm it"
         yield Finding("unconfirmed-record", message, task.locate_in_lock("cut"), "restore the lock", task=task.id)
 
@@ -155,33 +177,61 @@ def _switched_off(old: Task | None, task: Task, lost_data: bool) -> Iterator[Fin
 def _removed(old: Task, task: Task) -> Iterator[Finding]:
     if task.spec.version > old.spec.version:
         return
-    gone = [f"`{dotted(path)}`" for path in figures_in(old.spec).keys() - figures_in(task.spec) if path[0] == "profiles"]
+    gone = [
+        f"`{dotted(path)}`" for path in figures_in(old.spec).keys() - figures_in(task.spec) if path[0] == "profiles"
+    ]
     gone.sort()
     if old.spec.source and task.spec.source and any(file.sha256 for file in old.spec.source.files.values()):
         gone += [f"the pin of `{name}`" for name, file in task.spec.source.files.items() if not file.sha256]
     lost = [part for part in ("tables", "built") if getattr(old.lock, part) and not getattr(task.lock, part)]
-    lost += [name for name in old.lock.hashes if name not in task.lock.hashes and name in task.subsets and task.group.local_folder]
+    lost += [
+        name
+        for name in old.lock.hashes
+        if name not in task.lock.hashes and name in task.subsets and task.group.local_folder
+    ]
     gone += ["its lock" if task.lock.is_empty else "a part of its lock"] * bool(lost)
     if gone:
         remedy = f"run `nanospec sync --complete`, or restore it; if it is meant, set `version: {old.spec.version + 1}`"
-        yield Finding("proof-removed", f"this change removes {some_of(gone)} from {task.id}", task.document.locate("name"), remedy, task=task.id)
+        yield Finding(
+            "proof-removed",
+            f"this change removes {some_of(gone)} from {task.id}",
+            task.document.locate("name"),
+            remedy,
+            task=task.id,
+        )
 
 
 def _excuses_itself(owner: Task | Group, path: KeyPath, move: str, excuse: str) -> Finding:
     message = f"this change moves `{dotted(path)}` {move}, and the new value passes only by {excuse}"
     remedy = "restore the figure, or let `nanospec sync` measure it without that excuse"
-    return Finding("self-excusing-change", message, owner.document.locate(*path), remedy, task=owner.id if isinstance(owner, Task) else None)
+    return Finding(
+        "self-excusing-change",
+        message,
+        owner.document.locate(*path),
+        remedy,
+        task=owner.id if isinstance(owner, Task) else None,
+    )
 
 
 def _passed_by_tolerance(old: Task, task: Task, results: Sequence[Result]) -> Iterator[Finding]:
     loose = {str(result.subset) for result in results if result.basis == "tolerance"}
-    widened = {name for name in loose if any(_tolerance(task, name, key) > _tolerance(old, name, key) for key in _TOLERANCES)}
+    widened = {
+        name for name in loose if any(_tolerance(task, name, key) > _tolerance(old, name, key) for key in _TOLERANCES)
+    }
     for path, move in _moved(old, task).items():
         if path[0] == "profiles" and path[1] in widened:
             yield _excuses_itself(task, path, move, "a tolerance that comes with it")
 
 
-def _passed_by_waiver(old: Task | Group, new: Task | Group, report: Report, results: Sequence[Result]) -> Iterator[Finding]:
-    excused = {each.finding.location.keys for each in report.waived if each.finding.severity == "error" and each.finding.location.file == new.document.path}
+def _passed_by_waiver(
+    old: Task | Group, new: Task | Group, report: Report, results: Sequence[Result]
+) -> Iterator[Finding]:
+    excused = {
+        each.finding.location.keys
+        for each in report.waived
+        if each.finding.severity == "error" and each.finding.location.file == new.document.path
+    }
     excused |= {result.location.keys for result in results if result.status == "waived" and result.location}
-    yield from (_excuses_itself(new, path, move, "a waiver") for path, move in _moved(old, new).items() if path in excused)
+    yield from (
+        _excuses_itself(new, path, move, "a waiver") for path, move in _moved(old, new).items() if path in excused
+    )

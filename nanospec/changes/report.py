@@ -31,7 +31,8 @@ class Change:
 class Diff(Verdict):
     """`undeclared` has the remedy for each task whose breaking change its spec does not own up to.
 
-    `renamed` has the new id of each renamed task. `without_data` names the changed tasks that were compared by their figures and hashes alone.
+    `renamed` has the new id of each renamed task.
+    `without_data` names the changed tasks that were compared by their figures and hashes alone.
     """
 
     changes: list[Change] = field(default_factory=list)
@@ -49,7 +50,9 @@ class Diff(Verdict):
 
     def require_version(self, name: str, versions: tuple[int, int], file: str, *, breaking: bool) -> None:
         if versions[1] < versions[0]:
-            self.undeclared[name] = f"a version never falls, or its number could come to mean other data; correct {file}"
+            self.undeclared[name] = (
+                f"a version never falls, or its number could come to mean other data; correct {file}"
+            )
         elif breaking and versions[1] == versions[0]:
             self.undeclared[name] = f"undo it, or if it is meant, set `version: {versions[0] + 1}` in {file}"
 
@@ -58,7 +61,9 @@ class Diff(Verdict):
         self.changes.append(Change(task, told[0], True, told[1]))
         self.renamed |= {task: successor} if successor else {}
         if not is_retired:
-            self.undeclared[task] = "restore it, or name `{1}` under `retired` in {0}/group.yaml".format(*task.split("/"))
+            self.undeclared[task] = "restore it, or name `{1}` under `retired` in {0}/group.yaml".format(
+                *task.split("/")
+            )
 
     def _is_wrong(self) -> bool:
         return bool(self.findings) or (self.check and bool(self.undeclared))

@@ -9,9 +9,9 @@ from nanospec.changes.sides import Side
 from nanospec.core.wording import listed, some_of
 from nanospec.spec.digests import fitting_record, list_settings
 from nanospec.spec.source_inputs import pins_by_place
+from nanospec.spec.tasks import Task, waivers_of
 from nanospec.spec.yaml.parsing import dotted
 from nanospec.spec.yaml.values import leaves
-from nanospec.spec.tasks import Task, waivers_of
 from nanospec.spec.yaml.writer import plain_values
 
 
@@ -38,7 +38,13 @@ def setting_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
 
 def _differences(old: Mapping[str, object], new: Mapping[str, object]) -> str:
     def written(value: object) -> str:
-        return listed(map(str, value)) if isinstance(value, list) else "unset" if value is None else str(value)[:100] or "none"
+        return (
+            listed(map(str, value))
+            if isinstance(value, list)
+            else "unset"
+            if value is None
+            else str(value)[:100] or "none"
+        )
 
     keys = [key for key in {**old, **new} if old.get(key) != new.get(key)]
     return some_of([f"`{key}` {written(old.get(key))} → {written(new.get(key))}" for key in keys])
@@ -52,7 +58,9 @@ def _identity(task: Task) -> object:
 def _origin(task: Task) -> dict[str, object]:
     source, data = task.spec.source, task.group.spec.data
     declared = source.model_dump(by_alias=True, exclude_defaults=True, exclude={"credit"}) if source else {}
-    return {dotted(keys): value for keys, value in leaves({"source": declared, "data": plain_values(data) if data else {}})}
+    return {
+        dotted(keys): value for keys, value in leaves({"source": declared, "data": plain_values(data) if data else {}})
+    }
 
 
 def _recipe(task: Task, name: str) -> dict[str, object]:

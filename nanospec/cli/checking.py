@@ -17,20 +17,30 @@ app = typer.Typer()
 @app.command()
 def check(
     paths: options.SpecPaths = None,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="REV", help="Judge the change since this git revision, as the gate of a pull request."),
+    ] = None,
     data: options.Data = None,
+    sources: options.Sources = None,
     out: options.PagesFolder = None,
     templates: options.Templates = None,
     strict: options.Strict = False,
     no_cache: options.NoCache = False,
+    allow_outside: options.AllowOutside = False,
     trust_remote_code: options.TrustRemoteCode = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     verbose: Annotated[bool, typer.Option("--verbose", help="Print every check, and every unchecked task.")] = False,
     output: options.ReportFormat = OutputFormat.text,
 ) -> None:
-    """The main job: validate, generate --check and verify."""
+    """Prove that figures, locks, tables and pages are right and up to date.
+
+    Builds in the cache what needs no download, reruns the baselines, and writes nothing in the repository.
+    """
     job = partial(nanospec.check, selected(paths), data=data, out=out, templates=templates, strict=strict)
     job = partial(job, cache=not no_cache, trust_remote_code=trust_remote_code, jobs=jobs, scheduler=scheduler)
+    job = partial(job, since=since, sources=sources, allow_outside=allow_outside)
     finish_report(job, output, verbose=verbose)
 
 
@@ -40,9 +50,6 @@ def validate(
     data: options.Data = None,
     require_data: Annotated[
         bool, typer.Option("--require-data", help="Fail if data or stored lists are absent.")
-    ] = False,
-    require_local: Annotated[
-        bool, typer.Option("--require-local", help="Fail if tables or pinned lists under a `data.path` are absent.")
     ] = False,
     schema: Annotated[bool, typer.Option("--schema", help="Also hold the specs to the JSON Schema.")] = False,
     jobs: options.Jobs = 1,
@@ -54,27 +61,21 @@ def validate(
     Checks structure, figures against each other, and figures against the data and the stored lists.
     """
     job = partial(nanospec.validate, selected(paths), data=data, require_data=require_data, schema=schema)
-    finish_report(partial(job, require_local=require_local, jobs=jobs, scheduler=scheduler), output)
+    finish_report(partial(job, jobs=jobs, scheduler=scheduler), output)
 
 
 @app.command()
 def verify(
     paths: options.SpecPaths = None,
     data: options.Data = None,
-    subset: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this subset; may be repeated.")] = None,
+    subset: options.Subsets = None,
     bm25_only: options.Bm25Only = False,
     strict: options.Strict = False,
     no_cache: options.NoCache = False,
     fuse_stored: options.FuseStored = False,
     trust_remote_code: options.TrustRemoteCode = False,
-    record: Annotated[bool, typer.Option("--record", help="Write what held to each group's verified.json.")] = False,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace a verified.json that cannot be read.")
-    ] = False,
-    since: Annotated[
-        str | None,
-        typer.Option(metavar="REV", help="Only tasks that changed since this git revision, and new records."),
-    ] = None,
+    record: Annotated[bool, typer.Option("--record", help="Write what held to each task's lock.")] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a lock that cannot be read.")] = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     output: options.ReportFormat = OutputFormat.text,
@@ -82,9 +83,7 @@ def verify(
     """Rerun the baselines, and compare with the profiles."""
     job = partial(nanospec.verify, selected(paths), data=data, subsets=subset or (), strict=strict, record=record)
     job = partial(job, cache=not no_cache, fuse_stored=fuse_stored, trust_remote_code=trust_remote_code)
-    finish_report(
-        partial(job, bm25_only=bm25_only, since=since, overwrite=overwrite, jobs=jobs, scheduler=scheduler), output
-    )
+    finish_report(partial(job, bm25_only=bm25_only, overwrite=overwrite, jobs=jobs, scheduler=scheduler), output)
 
 
 @app.command()

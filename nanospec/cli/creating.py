@@ -53,7 +53,7 @@ def new(
     ] = None,
     max_queries: Annotated[int | None, typer.Option(metavar="N", help="Default: 200.")] = None,
     max_documents: Annotated[int | None, typer.Option(metavar="N", help="Default: 10000.")] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Take a seeded sample, not the first rows.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Seeds the sample. Default: 0.")] = None,
     no_cut: Annotated[bool, typer.Option("--no-cut", help="Keep every row and grade.")] = False,
     accept_loss: Annotated[
         bool, typer.Option("--accept-loss", help="Drop the labels whose ids do not meet, however many.")
@@ -124,9 +124,9 @@ def _new_lines(specs: Path, folder: Path, report: "NewReport") -> Iterator[str]:
             yield f"  {subset}: " + "  ".join(
                 f"{METRIC_LABELS[key]} {score}" for key, score in profile.scores().items()
             )
-    then = f"`{command_line('generate', specs)}` and `{command_line('check', specs)}`"
+    then = f"`{command_line('sync', folder)}` to record the baselines and update the pages"
     if not report.created:
-        then = f"`{command_line('build', folder)}` once the task has a `source`"
+        then = f"`{command_line('sync', folder)}` once the task has a `source`"
     yield f"Wrote {counted(len(report.written), 'file')} for {folder}. Next, run {then}."
 
 
@@ -141,26 +141,25 @@ def build(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; exit 1 unless the tables at hand are what the source gives.")
     ] = False,
-    subset: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Build only this subset's lists; may be repeated.")
-    ] = None,
+    subset: options.Subsets = None,
     bm25_only: options.Bm25Only = False,
     data: options.Data = None,
-    cached: Annotated[bool, typer.Option("--cached", help="Only the tasks whose tables live in the cache.")] = False,
     offline: Annotated[
         bool, typer.Option("--offline", help="Download no source, and pass over tasks whose files are not at hand.")
     ] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace tables and lists that were edited.")] = False,
-    allow_outside: Annotated[
-        bool, typer.Option("--allow-outside", help="Let a spec name paths outside the repository.")
-    ] = False,
+    allow_outside: options.AllowOutside = False,
+    jobs: options.Jobs = 1,
+    scheduler: options.Scheduler = None,
     trust_remote_code: options.TrustRemoteCode = False,
     output: options.ReportFormat = OutputFormat.text,
 ) -> None:
-    """Make tasks from their `source`: tables, lists, and the figures that a spec lacks."""
+    """Make tasks from their `source`: tables and lists, held to the figures and the lock."""
     job = partial(nanospec.build, selected(paths), sources=sources, check=check, subsets=subset or (), data=data)
     job = partial(job, overwrite=overwrite, allow_outside=allow_outside, trust_remote_code=trust_remote_code)
-    finish_report(partial(job, bm25_only=bm25_only, cached=cached, offline=offline), output, _build_lines)
+    finish_report(
+        partial(job, bm25_only=bm25_only, offline=offline, jobs=jobs, scheduler=scheduler), output, _build_lines
+    )
 
 
 def _build_lines(report: "BuildReport") -> Iterator[str]:
@@ -169,10 +168,10 @@ def _build_lines(report: "BuildReport") -> Iterator[str]:
         yield from _left_out(each.dropped)
     if report.edits:
         yield f"Wrote into {counted(len(report.edits), 'spec')}."
-    if any(finding.rule.endswith("mismatch") for finding in report.errors) and report.built:
+    if any(finding.rule.endswith("mismatch") for finding in report.errors):
         yield "No declared figure was rewritten. If the change is meant, run `nanospec sync`."
     elif report.edits:
-        yield "Next, run `nanospec generate` and `nanospec check`."
+        yield "Next, run `nanospec sync` to record the baselines."
     if not report.tasks:
         yield "There is no task with a `source` to build."
 

@@ -1,7 +1,7 @@
-"""The commands that keep a repository of specs: init, sync and audit."""
+"""The commands that keep a repository of specs: init and audit."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,19 +10,15 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.options import OutputFormat, PlainFormat, selected
-from nanospec.cli.reports import finish_report
+from nanospec.cli.options import PlainFormat
 from nanospec.cli.terminal import finish, printable
 from nanospec.core.wording import counted
 
 if TYPE_CHECKING:
-    from nanospec.pipeline.syncing import SyncReport
     from nanospec.quality.leakage.report import AuditReport, TaskAudit
-    from nanospec.spec.yaml.editing import Edit
 
 app = typer.Typer()
 
-_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _PAIRS_SHOWN = 10
 
 
@@ -43,51 +39,6 @@ def init(
     typer.echo(f"Wrote {counted(len(starter.written), 'file')} into {folder}. Next, run `nanospec check` there.")
     if starter.install_from is None:
         typer.echo(f"Before CI can run, set NANOSPEC_SOURCE in {starter.workflow} to nanospec's git URL.")
-
-
-@app.command()
-def sync(
-    paths: options.SpecPaths = None,
-    data: options.Data = None,
-    build: Annotated[bool, typer.Option("--build", help="Build the lists that are missing or out of date.")] = False,
-    complete: Annotated[bool, typer.Option("--complete", help="Add the figures and hashes that a task omits.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes, and write no spec or list.")] = False,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="With --build, also replace lists that nanospec did not make.")
-    ] = False,
-    trust_remote_code: options.TrustRemoteCode = False,
-    output: options.ReportFormat = OutputFormat.text,
-) -> None:
-    """Measure the data and the stored lists, and write the figures into the specs."""
-    job = partial(nanospec.sync, selected(paths), data=data, build=build, complete=complete, dry_run=dry_run)
-    finish_report(
-        partial(job, trust_remote_code=trust_remote_code, overwrite=overwrite),
-        output,
-        partial(_sync_lines, dry_run=dry_run),
-    )
-
-
-def _sync_lines(report: "SyncReport", dry_run: bool) -> Iterator[str]:
-    yield from _diff_lines(report.edits)
-    yield from (f"{'would build' if dry_run else 'built'} {path}" for path in report.built)
-    by_reason: dict[str, list[str]] = {}
-    for left in report.not_synced:
-        by_reason.setdefault(left.reason, []).append(f"{left.name} ({left.subset})" if left.subset else left.name)
-    for reason, names in by_reason.items():
-        yield f"{typer.style('not synced', fg='yellow', bold=True)}: {printable(reason)}\n  {', '.join(names)}"
-    subsets = sum(left.subset is not None for left in report.not_synced)
-    yield (
-        f"Measured {len(report.synced):,} of {counted(report.tasks, 'task')}"
-        + (f", without {counted(subsets, 'subset')}" if subsets else "")
-        + f"; {'would change' if dry_run else 'changed'} {counted(len(report.edits), 'spec')}."
-        + (" To bring the pages up to date, run `nanospec generate`." if report.edits and not dry_run else "")
-    )
-
-
-def _diff_lines(edits: Iterable["Edit"]) -> Iterator[str]:
-    for edit in edits:
-        yield from (typer.style(printable(line), fg=_DIFF_COLOURS.get(line[:1])) for line in edit.diff.splitlines())
-        yield ""
 
 
 @app.command()

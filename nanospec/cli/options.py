@@ -39,6 +39,10 @@ Templates = Annotated[
 ]
 ReportFormat = Annotated[OutputFormat, typer.Option("--format", help="Text, one JSON object, or GitHub annotations.")]
 Bm25Only = Annotated[bool, typer.Option("--bm25-only", help="Only the subsets that BM25 makes, whatever their names.")]
+Subsets = Annotated[
+    list[str] | None, typer.Option("--subset", metavar="NAME", help="Only this subset; may be repeated.")
+]
+AllowOutside = Annotated[bool, typer.Option("--allow-outside", help="Let a spec name paths outside the repository.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail if any check could not run.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write cached tokens, embeddings and runs.")]
 FuseStored = Annotated[bool, typer.Option("--fuse-stored", help="Build hybrids from stored lists, not fresh ones.")]

@@ -52,10 +52,10 @@ def diff(
     finish(partial(nanospec.diff, old, new, data=data, check=check), Diff, output is DiffFormat.json, show)
 
 
-def _by_task(report: "Diff") -> dict[str, list["Change"]]:
+def _by_task(changes: list["Change"], undeclared: dict[str, str]) -> dict[str, list["Change"]]:
     """Those that need a reviewer most come first."""
     tasks: dict[str, list[Change]] = {}
-    for change in sorted(report.changes, key=lambda each: (each.task not in report.undeclared, not each.breaking)):
+    for change in sorted(changes, key=lambda each: (each.task not in undeclared, not each.breaking)):
         tasks.setdefault(change.task, []).append(change)
     return tasks
 
@@ -74,11 +74,15 @@ def _summary(report: "Diff") -> str:
     return words
 
 
-def _text(report: "Diff") -> Iterator[str]:
-    for task, changes in _by_task(report).items():
+def change_lines(every: list["Change"], undeclared: dict[str, str]) -> Iterator[str]:
+    for task, changes in _by_task(every, undeclared).items():
         yield task
         yield from (f"  {'breaking' if each.breaking else '':8}  {each.message}" for each in changes)
-        yield from [f"  {'help':8}  {report.undeclared[task]}"] if task in report.undeclared else ()
+        yield from [f"  {'help':8}  {undeclared[task]}"] if task in undeclared else ()
+
+
+def _text(report: "Diff") -> Iterator[str]:
+    yield from change_lines(report.changes, report.undeclared)
     yield _summary(report)
 
 
@@ -87,7 +91,7 @@ def _markdown(report: "Diff") -> Iterator[str]:
     from nanospec.core.markdown import markdown_text
 
     alike: dict[tuple[tuple[bool, str], ...], list[str]] = {}
-    for task, changes in _by_task(report).items():
+    for task, changes in _by_task(report.changes, report.undeclared).items():
         alike.setdefault(tuple((each.breaking, each.message) for each in changes), []).append(task)
     yield from ("## What this changes", "", _summary(report))
     for told, tasks in list(alike.items())[:_MOST_ENTRIES]:

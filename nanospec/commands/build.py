@@ -49,8 +49,18 @@ def build(
     for name in wanted if chosen else ():
         if name != BM25 or all(task.subsets for task in chosen):  # a task with no subset gets that one
             catalogue.require_subset(name)
-    plan = Plan(Access.of(sources, allow_outside, offline), writes=not check, subsets=wanted, bm25_only=bm25_only, overwrite=overwrite)
-    report, groups, ids = BuildReport([*catalogue.settings.findings], tasks=len(chosen)), list[Group](), {task.id for task in chosen}
+    plan = Plan(
+        Access.of(sources, allow_outside, offline),
+        writes=not check,
+        subsets=wanted,
+        bm25_only=bm25_only,
+        overwrite=overwrite,
+    )
+    report, groups, ids = (
+        BuildReport([*catalogue.settings.findings], tasks=len(chosen)),
+        list[Group](),
+        {task.id for task in chosen},
+    )
     for group in dict.fromkeys(task.group for task in chosen):
         if not check and (lacking := [task.name for task in chosen if task.group is group and lacks_something(task)]):
             ready = prepared(group, lacking, plan)

@@ -53,9 +53,14 @@ def check(
         whole = gate.changed
     rest = [*filterfalse({*whole}.__contains__, catalogue.tasks)]
     outcomes = catalogue.each(check_as_stored, report, "Validating", jobs, scheduler, rest)
-    checked = catalogue.each(partial(check_task, plan=plan), report, "Checking", jobs, scheduler, whole, instead=check_as_stored, builds=True)
+    checked = catalogue.each(
+        partial(check_task, plan=plan), report, "Checking", jobs, scheduler, whole, instead=check_as_stored, builds=True
+    )
     outcomes |= checked
-    report.results = [*(result for task in catalogue.tasks for result in outcomes[task].results), *unloaded_results(catalogue)]
+    report.results = [
+        *(result for task in catalogue.tasks for result in outcomes[task].results),
+        *unloaded_results(catalogue),
+    ]
     report.include(pages)
     verified = gathered((each.verified for each in checked.values()), may_be_none=gate is not None)
     report.include(Report(problem=SPECS_HAVE_ERRORS) if catalogue.faults else verified)

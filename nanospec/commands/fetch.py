@@ -5,13 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from nanospec.core import progress
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.spec.yaml.editing import edit_spec
-from nanospec.tables.hub import fetch_dataset
-from nanospec.tables.locate import NONRELEVANT
 
 
 @dataclass(frozen=True)

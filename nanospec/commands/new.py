@@ -5,16 +5,16 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import StrPath, locked
 from nanospec.core.staging import staging
+from nanospec.pipeline.default_recipes import BM25, DENSE, HYBRID
+from nanospec.pipeline.draft import Plan
 from nanospec.pipeline.loaded_task import RunOptions
-from nanospec.pipeline.own_recipes import BM25, DENSE, HYBRID
-from nanospec.scaffold.group import check_language, check_names, existing_group, start_group
-from nanospec.scaffold.subsets import dense_recipe
+from nanospec.scaffold.group import check_language, check_names, existing_group, refuse_hub_group, start_group
+from nanospec.scaffold.subsets import dense_recipe, planned_task
 from nanospec.scaffold.task_source import PairColumns, check_given, reader_for
 from nanospec.scaffold.writing import NewReport, NewTasks
 from nanospec.sources.access import Access
@@ -61,20 +61,33 @@ def new(
     prompts = {"query_prompt_name": query_prompt_name, "query_prompt": query_prompt, "document_prompt": document_prompt}
     if not model and any(prompts.values()):
         raise NanospecError("a prompt is for a dense model; name one with --model")
-    folder = Path(specs, group)
+    folder = Path(os.path.normpath(Path(specs, group)))
     existing = existing_group(folder)
     if existing and not wanted:
         raise NanospecError(f"the group {folder} exists already; add to it with --task NAME=SOURCE")
     dense = dense_recipe(model, prompts, folder) if model else None
     target = existing or start_group(folder, language, dense)
-    job = NewTasks(target, existing is None, RunOptions(trust_remote_code=trust_remote_code))
-    planned = [job.plan(name, language, document_language, dense, overwrite) for name in wanted]
+    refuse_hub_group(target)
+    # The group's weighted scores need every task's, so those subsets cannot wait.
+    required = {*target.spec.profiles, *((BM25, DENSE, HYBRID) if dense else ())}
+    job = NewTasks(
+        target,
+        not existing,
+        Plan(access, overwrite=overwrite),
+        RunOptions(trust_remote_code=trust_remote_code),
+        required,
+    )
+    planned = [planned_task(target, name, language, document_language, dense) for name in wanted]
+    readers = {name: reader_for(given, name, folder, access, columns, settings) for name, given in wanted.items()}
+    drafts = job.draft(planned, readers)
     with contextlib.ExitStack() as until_in_place, staging(folder) as stage:
-        for task in planned:
-            reader = partial(reader_for, wanted[task.name], task.name, folder, access, columns, settings)
-            job.write_tables(task, reader, {BM25, DENSE, HYBRID} if dense else set(), stage)
+        for task in drafts:
+            job.stage_task(task, readers[task.name], stage)
+        job.stage_specs(stage)
+        if existing:
+            job.ready.save()
         until_in_place.enter_context(locked(folder))
-        job.write_specs(planned, stage)
+        job.stage_totals(stage)
     job.report.tasks, job.report.written = len(planned), stage.targets
     return job.report
 

@@ -67,7 +67,9 @@ def sync(
     other bytes from the same address. Without `cache`, the work is done again although its inputs are unchanged.
     """
     if (overwrite or repin) and not build:
-        raise NanospecError(f"{'--overwrite' if overwrite else '--repin'} builds from the sources; leave out --no-build")
+        raise NanospecError(
+            f"{'--overwrite' if overwrite else '--repin'} builds from the sources; leave out --no-build"
+        )
     paths, wanted = as_paths(paths), [subsets] if isinstance(subsets, str) else list(subsets)
     load = partial(Catalogue, paths, data, RunOptions(cache, trust_remote_code), skeletons=True)
     plan = Plan(
@@ -78,9 +80,21 @@ def sync(
     for name in wanted if all(task.subsets for task in before.tasks) else ():
         before.require_subset(name)
     report = SyncReport(tasks=before.size)
-    renamed = {f"{group.name}/{old}": f"{group.name}/{new}" for group in before.groups for old, new in settle_orphans(group, report, dry_run).items()}
+    renamed = {
+        f"{group.name}/{old}": f"{group.name}/{new}"
+        for group in before.groups
+        for old, new in settle_orphans(group, report, dry_run).items()
+    }
     moved = load() if renamed and not dry_run else before
-    _sync_tasks(moved, {task.id for task in moved.tasks} - ({*renamed.values()} if dry_run else set()), plan, report, dry_run, jobs, scheduler)
+    _sync_tasks(
+        moved,
+        {task.id for task in moved.tasks} - ({*renamed.values()} if dry_run else set()),
+        plan,
+        report,
+        dry_run,
+        jobs,
+        scheduler,
+    )
     if not dry_run:
         after = load() if report.edits or report.written or report.removed else before
         _conclude(after, report)
@@ -88,8 +102,16 @@ def sync(
             diff = _change(before, after, paths, renamed)
             report.changes, report.undeclared = diff.changes, diff.undeclared
     # What holds, and what is listed as not synced, would only bury the rest.
-    report.results = [each for each in report.results if not each.holds and each.check not in ("data", "lists", "rescore")]
-    if not (report.synced or report.edits or report.written or report.errors or any(task.lock.records for task in before.tasks)):
+    report.results = [
+        each for each in report.results if not each.holds and each.check not in ("data", "lists", "rescore")
+    ]
+    if not (
+        report.synced
+        or report.edits
+        or report.written
+        or report.errors
+        or any(task.lock.records for task in before.tasks)
+    ):
         report.problem = report.problem or "no task could be synced" + ("" if before.tasks else ": add a task file")
     return report
 
@@ -99,7 +121,9 @@ def _sync_tasks(
 ) -> None:
     groups = []
     for group in catalogue.groups:
-        ready = prepared(group, [task.name for task in group.tasks if task.id in ids and catalogue.can_have_data(task)], plan)
+        ready = prepared(
+            group, [task.name for task in group.tasks if task.id in ids and catalogue.can_have_data(task)], plan
+        )
         if not dry_run:
             ready.save()
         groups.append(ready.group)
@@ -110,7 +134,9 @@ def _sync_tasks(
     for _, own in outcomes.values():
         report.add(own)
     for group in groups:
-        sync_group(group.with_tasks(outcomes[task][0] if task in outcomes else task for task in group.tasks), report, dry_run)
+        sync_group(
+            group.with_tasks(outcomes[task][0] if task in outcomes else task for task in group.tasks), report, dry_run
+        )
     report.edits = joined(report.edits)
 
 

@@ -41,7 +41,9 @@ def verify(
     for name in wanted:
         catalogue.require_subset(name)
     if record and not overwrite and (faults := [each for task in catalogue.tasks for each in task.lock_faults]):
-        return Report([*dict.fromkeys(faults)], problem="nothing was verified, because recording would drop what that file holds")
+        return Report(
+            [*dict.fromkeys(faults)], problem="nothing was verified, because recording would drop what that file holds"
+        )
     report = Report(tasks=len(catalogue.tasks), strict=strict)
     report.include(catalogue.settings)
     job = partial(_verify, subsets=wanted, bm25_only=bm25_only, record=record)

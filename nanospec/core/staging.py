@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import filecmp
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -36,6 +37,9 @@ class Stage:
         staged = self._staged.setdefault(target, self.scratch / inside)
         staged.parent.mkdir(parents=True, exist_ok=True)
         return staged
+
+    def is_unchanged(self, target: Path) -> bool:
+        return target in self._staged and filecmp.cmp(target, self._staged[target], shallow=False)
 
     def remove(self, targets: Iterable[Path]) -> None:
         """Files of an earlier version. Those that are staged anew are replaced instead."""

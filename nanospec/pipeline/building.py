@@ -70,7 +70,9 @@ def build_task(loaded: LoadedTask, plan: Plan) -> tuple[Task, BuildReport]:
 
 
 def not_built(loaded: LoadedTask) -> tuple[Task, BuildReport]:
-    return loaded.task, BuildReport(results=[Result(loaded.task.id, None, "data", "not_run", reason=str(loaded.origin))])
+    return loaded.task, BuildReport(
+        results=[Result(loaded.task.id, None, "data", "not_run", reason=str(loaded.origin))]
+    )
 
 
 def _build(loaded: LoadedTask, plan: Plan, report: BuildReport) -> Task:
@@ -105,7 +107,9 @@ def _compare_with_source(loaded: LoadedTask, plan: Plan, report: BuildReport) ->
     except UnavailableError as error:
         place, measured = task.document.locate("source"), {}
         findings = [Finding("differs-from-source", f"{task.id}: {error}", place, "run `nanospec build`", task=task.id)]
-    report.include(Report(findings, [Result(task.id, None, "source", "mismatch" if findings else "match", measured={**measured})]))
+    report.include(
+        Report(findings, [Result(task.id, None, "source", "mismatch" if findings else "match", measured={**measured})])
+    )
     return task
 
 

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from nanospec.core.errors import InputError, UnavailableError
-from nanospec.core.files import locked
 from nanospec.pipeline import open_orders
 from nanospec.pipeline.draft import Draft
 from nanospec.pipeline.loaded_task import LoadedTask
@@ -63,7 +62,9 @@ def model_hashes(task: Task, name: str) -> dict[str, str]:
 
 def _inputs(loaded: LoadedTask, name: str) -> ListInputs:
     task = loaded.task
-    return ListInputs(tables=tables_digest(task, loaded.data), recipe=recipe_digest(task, name), models=model_hashes(task, name))
+    return ListInputs(
+        tables=tables_digest(task, loaded.data), recipe=recipe_digest(task, name), models=model_hashes(task, name)
+    )
 
 
 def _are_same(one: ListInputs, other: ListInputs) -> bool:
@@ -97,7 +98,9 @@ def _must_build(draft: Draft, name: str, inputs: ListInputs) -> bool:
     if stored is None:
         return plan.overwrite or is_in_cache(root) or not _files(root, subset.table, task.name)
     if made_from := _made_from(stored, inputs):
-        is_doubted = draft.plan.accepts and (plan.overwrite or not (plan.trusts_lock or varies_with_machine(task, name)))
+        is_doubted = draft.plan.accepts and (
+            plan.overwrite or not (plan.trusts_lock or varies_with_machine(task, name))
+        )
         return is_doubted or (not _are_same(made_from, inputs) and (draft.accepts or is_in_cache(root)))
     if draft.accepts and name not in task.lock.subsets and not (plan.overwrite or _is_fetched(draft)):
         # Lists that the recipe gives to the letter lose nothing by counting as nanospec's, as after a lost lock.
@@ -166,7 +169,7 @@ def _entry(draft: Draft, stored: StoredSubset, inputs: ListInputs) -> LockedSubs
     if made_from and (_are_same(made_from, inputs) or not draft.accepts):
         made_from = inputs.but(models=made_from.models | inputs.models)
     is_as_locked = entry.inputs and name not in draft.remade and entry.hash in (None, content)
-    versions = entry.versions if is_as_locked and entry.versions or not stored.note else stored.note.versions
+    versions = entry.versions if (is_as_locked and entry.versions) or not stored.note else stored.note.versions
     record = None if draft.accepts and name in draft.remade else entry.record
     return LockedSubset(inputs=made_from, hash=content, versions=versions if made_from else {}, record=record)
 

@@ -17,7 +17,6 @@ from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.pipeline.locking import built_tables, lock_differences
 from nanospec.pipeline.pins import pin_changes, source_reader
 from nanospec.pipeline.source_differences import source_differences
-from nanospec.pipeline.updates import is_skeleton
 from nanospec.sources.cutting import Pool
 from nanospec.sources.reading import FromSource, SourceReader
 from nanospec.spec.digests import fitting_record
@@ -140,7 +139,9 @@ def _compare(draft: Draft, given: TaskData) -> None:
     except UnavailableError:
         return
     findings = list(source_differences(draft.task, at_hand, given))
-    if not (findings or draft.task.group.on_hub or _is_elsewhere(draft.loaded)) and locked_tables(at_hand) != locked_tables(given):
+    if not (findings or draft.task.group.on_hub or _is_elsewhere(draft.loaded)) and locked_tables(
+        at_hand
+    ) != locked_tables(given):
         tables = [table for table in CORE_TABLES if at_hand.hashes[table] != given.hashes[table]] or ["corpus"]
         message = f"against its source, {listed(map(at_hand.name_of, tables))} has other ids or another order of rows"
         place, remedy = Location(at_hand.files[tables[0]][0]), "run `nanospec sync --overwrite`"
@@ -160,7 +161,7 @@ def _put_in_place(draft: Draft, made: FromSource, root: Path) -> None:
         "queries": partial(write_texts, texts=data.queries),
         "qrels": partial(write_judgments, judgments=data.judgments),
     }
-    files = {table: (root / table / f"{task.name}.parquet",) for table in CORE_TABLES}
+    files: dict[str, tuple[Path, ...]] = {table: (root / table / f"{task.name}.parquet",) for table in CORE_TABLES}
     if is_in_cache(root):
         draft.cached += [own[0] for own in files.values()] * _fill_cache(task, data, root, writers)
     elif (present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data):
@@ -198,7 +199,7 @@ def _replaceable(draft: Draft, data: TaskData, root: Path) -> list[Path]:
         str(file)
         for table, own in files.items()
         if own and not draft.plan.overwrite
-        if table_hash(table, own) not in (data.hashes[table], built and built.hashes.get(table) or "")
+        if table_hash(table, own) not in (data.hashes[table], (built and built.hashes.get(table)) or "")
         for file in own
     ]
     if foreign:
@@ -214,5 +215,6 @@ def refuse_replacing_source(data: TaskData, replaced: Iterable[Path], group_fold
     for file in (file for files in data.files.values() for file in files if file.resolve() in places):
         raise NanospecError(
             f"{file} is the source, and would be replaced by what is cut from it. Move the source elsewhere; "
-            f"or, to measure the tables as they are, give the task no `source` and run `{command_line('sync', group_folder)}`"
+            "or, to keep the tables as they are, give the task no `source` "
+            f"and run `{command_line('sync', group_folder)}`"
         )

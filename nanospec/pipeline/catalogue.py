@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Self, TypeVar
 
+from nanospec.core import progress
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, StrPath
 from nanospec.core.findings import Finding, Location, Severity, capped
@@ -14,10 +15,9 @@ from nanospec.core.parallel import Failure, run_all
 from nanospec.core.report import Report
 from nanospec.core.wording import choose_from, some_of
 from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
+from nanospec.pipeline.updates import is_skeleton
 from nanospec.spec.loader import load_specs
 from nanospec.spec.tasks import Group, Owner, Task
-from nanospec.core import progress
-from nanospec.pipeline.updates import is_skeleton
 from nanospec.tables.hub import fetch_dataset
 from nanospec.tables.roots import checked_data_folder, group_root, task_root
 from nanospec.validators.registry import catalogue_rules, collection_rules, setting_rules
@@ -93,7 +93,10 @@ class Catalogue:
         """Of those that are on the Hub, and in no folder of the user's. Gives the reason for each group that failed."""
         failed = {}
         for group in dict.fromkeys(task.group for task in tasks if task.group.on_hub):
-            folders = self.data_folder and self.data_folder / group.name, group.spec.data and group.spec.data.path and group.folder / group.spec.data.path
+            folders = (
+                self.data_folder and self.data_folder / group.name,
+                group.spec.data and group.spec.data.path and group.folder / group.spec.data.path,
+            )
             try:
                 if not any(folder and folder.is_dir() for folder in folders):
                     self.fetch(group, tasks)
@@ -118,7 +121,11 @@ class Catalogue:
         """
         origins = {task: self._origin(task) for task in (self.tasks if only is None else only)}
         calls = {task: partial(_run, job, task, origin, self.options) for task, origin in origins.items()}
-        heavy = {task: call for task, call in calls.items() if isinstance(origins[task], Path) or (builds and task.spec.source)}
+        heavy = {
+            task: call
+            for task, call in calls.items()
+            if isinstance(origins[task], Path) or (builds and task.spec.source)
+        }
         done = dict(zip(heavy, run_all(list(heavy.values()), description, jobs=jobs, scheduler=scheduler), strict=True))
         outcomes = {}
         for task, call in calls.items():

@@ -63,7 +63,9 @@ def check_task(loaded: LoadedTask, plan: Plan) -> Checked:
     for results in (checked.results, checked.verified.results):
         results[:] = [_with_cause(each, draft) for each in results]
     if draft and not loaded.report.errors and Report(results=checked.verified.results).ok:
-        loaded.note([*lock_differences(task, draft.derived), *_stale_records(task, loaded, verified), *_other_lists(loaded)])
+        loaded.note(
+            [*lock_differences(task, draft.derived), *_stale_records(task, loaded, verified), *_other_lists(loaded)]
+        )
     return checked
 
 
@@ -74,7 +76,9 @@ def _absent_local_data(task: Task, results: list[Result]) -> Iterator[Finding]:
             what = f"the locked lists of `{result.subset}`" if result.subset else "the tables"
             place = task.locate_in_lock("subsets", result.subset) if result.subset else task.document.locate("name")
             message = f"{what} of {task.id} are declared as local, but were not checked: {result.reason}"
-            yield Finding("absent-data", message, place, "restore them or run `nanospec sync`, and commit them", task=task.id)
+            yield Finding(
+                "absent-data", message, place, "restore them or run `nanospec sync`, and commit them", task=task.id
+            )
 
 
 def _source_results(loaded: LoadedTask, draft: Draft | None, checked: Checked) -> list[Result]:
@@ -86,7 +90,16 @@ def _source_results(loaded: LoadedTask, draft: Draft | None, checked: Checked) -
         return [Result(task.id, None, "source", "not_run", reason=checked.unread)]
     differs = not draft or any(each.rule == "differs-from-source" for each in loaded.report.errors)
     status: Status = "mismatch" if differs else "match"
-    return [Result(task.id, None, "source", status, measured=checked.results[0].measured, reason="see the findings" if differs else None)]
+    return [
+        Result(
+            task.id,
+            None,
+            "source",
+            status,
+            measured=checked.results[0].measured,
+            reason="see the findings" if differs else None,
+        )
+    ]
 
 
 def _with_cause(result: Result, draft: Draft | None) -> Result:

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import logging
+from collections.abc import Container
 from pathlib import Path
-from collections.abc import Container, Iterable, Mapping
 
 from nanospec.core.errors import UnavailableError
-from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.spec.config import is_folder_name
-from nanospec.spec.models import GroupSpec, SubsetSpec
+from nanospec.spec.models import SubsetSpec
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe, RrfRecipe
 from nanospec.spec.tasks import DEFAULT_DEPTH, Group, Task
-from nanospec.tables.locate import find_table
 from nanospec.spec.tokenization import default_tokenizer, tokens_for
-from nanospec.spec.yaml.document import Document, KeyPath
-from nanospec.spec.yaml.editing import Edit, edit_spec
+from nanospec.spec.yaml.document import KeyPath
 from nanospec.spec.yaml.writer import plain_values
+from nanospec.tables.locate import find_table
 
 BM25, DENSE, HYBRID = "bm25", "dense", "reranking_hybrid"
 _HYBRID_DEPTH = 100

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nanospec.core.errors import InputError
+from nanospec.core.errors import UnavailableError
 from nanospec.pipeline.built_lists import derive_lists
 from nanospec.pipeline.built_tables import derive_tables
 from nanospec.pipeline.default_recipes import language_changes
@@ -14,7 +14,6 @@ from nanospec.pipeline.updates import additions, corrections
 from nanospec.sources.reading import SourceReader
 from nanospec.tables.built import is_in_cache
 from nanospec.tables.roots import is_rebuilt
-from nanospec.core.errors import UnavailableError
 from nanospec.validators.lists import StoredSubset
 from nanospec.validators.registry import list_rules
 

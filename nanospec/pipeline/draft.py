@@ -128,7 +128,7 @@ class Draft:
                 self.stage_files(stage)
 
     def save(self) -> None:
-        """Tables, then the spec, then the lock. Whatever a kill leaves, the next run knows its own files and goes on."""
+        """Tables, then the spec, then the lock. After a kill, the next run knows its own files and goes on."""
         self.save_files()
         self.edit.write()
         if self.task.lock != self.before.lock or self.before.lock_faults:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,8 +15,8 @@ from nanospec.scoring.comparison import declared_figures, mismatches
 from nanospec.scoring.metrics import Lists, MeasuredProfile, measure_profile
 from nanospec.scoring.ranking import Ranking
 from nanospec.spec.tasks import Task
-from nanospec.tables.dataset import StoredLists, TaskData, load_stored_lists, load_task_data
 from nanospec.tables.built import NOT_BUILT, BuiltLists, built_lists, is_in_cache, load_built
+from nanospec.tables.dataset import StoredLists, TaskData, load_stored_lists, load_task_data
 from nanospec.tables.measure import measure_counts
 from nanospec.tables.rows import RankedList
 from nanospec.validators.lists import StoredSubset
@@ -64,7 +64,7 @@ class LoadedTask:
     _kept: dict[Hashable, Any] = field(default_factory=dict)
 
     def reading_as(self, task: Task, options: RunOptions | None = None) -> LoadedTask:
-        """The same tables, lists and runs, to be judged anew by other figures or another lock. The recipes must stay."""
+        """The same tables, lists and runs, to be judged by other figures or another lock. The recipes must stay."""
         return LoadedTask(task, self.origin, options or self.options, _kept=self._kept)
 
     @property
@@ -124,7 +124,9 @@ class LoadedTask:
     def runner(self) -> Runner:
         from nanospec.baselines.runner import Runner
 
-        return self._keep("runner", lambda: Runner(self.task, self.data, self.options.cache, self.options.trust_remote_code))
+        return self._keep(
+            "runner", lambda: Runner(self.task, self.data, self.options.cache, self.options.trust_remote_code)
+        )
 
     def check_tables(self) -> Report:
         """The tables in themselves, whatever the spec declares."""

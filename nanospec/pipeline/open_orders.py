@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -12,10 +11,8 @@ from nanospec.scoring.comparison import Span, range_of
 from nanospec.scoring.metrics import Lists, with_safeguard
 from nanospec.scoring.ranking import Ranking
 from nanospec.scoring.ties import OpenOrders
-from nanospec.spec.config import is_folder_name
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe
 from nanospec.spec.tasks import Subset, fused_from
-from nanospec.tables.hashes import hash_lists
 
 
 def leaves_ties_open(subset: Subset) -> bool:

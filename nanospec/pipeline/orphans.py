@@ -14,8 +14,8 @@ from nanospec.core.files import write_atomically
 from nanospec.core.findings import Finding, Location, Severity
 from nanospec.core.wording import command_line, some_of
 from nanospec.scoring.comparison import declared_figures, mismatches
-from nanospec.spec.lock import LOCK_SUFFIX, NO_LOCK, Lock, load_lock
 from nanospec.spec.digests import fitting_record
+from nanospec.spec.lock import LOCK_SUFFIX, NO_LOCK, Lock, load_lock
 from nanospec.spec.source_inputs import pins_by_place
 from nanospec.spec.tasks import CORE_TABLES, Group, Task
 from nanospec.tables.dataset import load_stored_lists, load_task_data, table_hash
@@ -39,7 +39,9 @@ class Orphan:
     def heir(self) -> Task | None:
         """The one task that is this one under a new name."""
         heirs = [task for task in self.group.tasks if self._is_heir(task)]
-        return heirs[0] if len(heirs) == 1 or (heirs and all(path.exists() for path in self.targets(heirs[0]))) else None
+        return (
+            heirs[0] if len(heirs) == 1 or (heirs and all(path.exists() for path in self.targets(heirs[0]))) else None
+        )
 
     def targets(self, task: Task) -> list[Path]:
         return [file.with_name(task.name + file.name[len(self.name) :]) for file in self.files]
@@ -61,7 +63,11 @@ class Orphan:
         for file in (file for file in self.files if file.suffix != LOCK_SUFFIX):
             table = file.parent.name
             try:
-                content = table_hash(table, [file]) if table in CORE_TABLES else load_stored_lists(file.parent.parent, table, self.name).hash
+                content = (
+                    table_hash(table, [file])
+                    if table in CORE_TABLES
+                    else load_stored_lists(file.parent.parent, table, self.name).hash
+                )
             except (InputError, UnavailableError):
                 return False
             if not (lock.built and lock.built.inputs and content and content in {lock.built.hashes.get(table), *lists}):
@@ -119,7 +125,11 @@ def orphan_findings(group: Group) -> Iterator[Finding]:
     for orphan in orphans_of(group):
         was_task = orphan.files[-1].suffix == LOCK_SUFFIX or orphan.name in group.spec.retired
         severity: Severity = "error" if was_task else "warning"
-        names = some_of([file.name if file.suffix == LOCK_SUFFIX else f"{file.parent.name}/{file.name}" for file in orphan.files])
-        remedy = f"after a rename, or once the task is `retired`, run `{command_line('sync', group.folder)}`; or delete them"
+        names = some_of(
+            [file.name if file.suffix == LOCK_SUFFIX else f"{file.parent.name}/{file.name}" for file in orphan.files]
+        )
+        remedy = (
+            f"after a rename, or once the task is `retired`, run `{command_line('sync', group.folder)}`; or delete them"
+        )
         message = f"{group.name} has no task `{orphan.name}`, but still has {names}"
         yield Finding("orphaned-file", message, Location(orphan.files[-1]), remedy, severity)

@@ -1,22 +1,20 @@
-"""What changes in a group before its tasks go through the pipeline: its format, its default recipe, its models' pins."""
+"""What changes in a group before its tasks go through the pipeline: its format, default recipe and model pins."""
 
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from nanospec.core.errors import InputError
 from nanospec.pipeline.default_recipes import BM25, default_subsets, model_pins
+from nanospec.pipeline.draft import Plan
 from nanospec.pipeline.locking import save_lock
-from nanospec.pipeline.updates import edit_between, edited, is_skeleton
+from nanospec.pipeline.updates import edit_between, edited, edited_group, is_skeleton
 from nanospec.spec import migration
 from nanospec.spec.digests import recipe_digest
-from nanospec.spec.models import GroupSpec
 from nanospec.spec.tasks import Group, Task, sources_first
-from nanospec.pipeline.draft import Plan
-from nanospec.spec.yaml.document import Document, KeyPath, read_text
-from nanospec.spec.yaml.editing import Edit, edit_spec
-from nanospec.spec.yaml.parsing import parse
+from nanospec.spec.yaml.document import KeyPath, read_text
+from nanospec.spec.yaml.editing import Edit
 from nanospec.spec.yaml.writer import plain_values
 
 
@@ -46,14 +44,18 @@ def prepared(group: Group, selected: Collection[str], plan: Plan) -> Prepared:
     faults = [*group.faults, *(fault for task in outdated for fault in task.lock_faults)]
     if faults and (outdated or migration.changes_to_write(group)):
         raise InputError(faults)  # what cannot be read could not be carried over
-    bare = [task for task in group.tasks if plan.builds and task.name in selected and not task.subsets and is_skeleton(task)]
+    bare = [
+        task for task in group.tasks if plan.builds and task.name in selected and not task.subsets and is_skeleton(task)
+    ]
     default: dict[KeyPath, object] = {}
     if bare:
         default["subsets", BM25] = plain_values(default_subsets(group.spec.language, None)[BM25])
     # The default goes into the group, unless that would hand another task a subset that it does not have.
     is_shared = all(BM25 in task.subsets or (not task.subsets and is_skeleton(task)) for task in group.tasks)
     due = {task: _due(task, plan) if task.name in selected and plan.builds else set() for task in group.tasks}
-    inherited = {name for task in group.tasks for name in due[task] if not getattr(task.spec.subsets.get(name), "recipe", None)}
+    inherited = {
+        name for task in group.tasks for name in due[task] if not getattr(task.spec.subsets.get(name), "recipe", None)
+    }
     changes = migration.changes_to_write(group) | (default if is_shared else {}) | model_pins(group, inherited)
     tasks = []
     for task in group.tasks:
@@ -61,11 +63,7 @@ def prepared(group: Group, selected: Collection[str], plan: Plan) -> Prepared:
         if task in bare and not is_shared:
             own["subsets", BM25] = plain_values(default_subsets(task.language, None)[BM25])
         tasks.append(edited(task, own))
-    new = group
-    if changes:
-        document = Document(group.document.path, edit_spec(group.document, changes).new)
-        new = replace(group, spec=parse(document, GroupSpec).or_raise(), document=document)
-    return Prepared(group, new.with_tasks(tasks))
+    return Prepared(group, edited_group(group, changes).with_tasks(tasks))
 
 
 def _due(task: Task, plan: Plan) -> set[str]:

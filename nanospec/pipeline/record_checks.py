@@ -89,7 +89,10 @@ class _Elsewhere:
             return False
         if held.basis == "exact":
             return held == HeldCheck(basis="exact") and (now.basis != "tolerance" or self.tolerance > 0)
-        if held.measured.keys() != self.declared.keys() or not self.declared.keys() <= (held.range or self.declared).keys():
+        if (
+            held.measured.keys() != self.declared.keys()
+            or not self.declared.keys() <= (held.range or self.declared).keys()
+        ):
             return False
         measured = {key: [value, value] for key, value in held.measured.items()}
         allowed = self.tolerance if held.basis == "tolerance" else None
@@ -112,7 +115,9 @@ class _Elsewhere:
         if not (self.is_dense or self.tolerance):
             return locked.tie_range == mine.tie_range
         ends = [each.tie_range or [fmean(each.scores)] * 2 for each in (locked, mine)]
-        return locked.tie_range == mine.tie_range or all(abs(one - other) <= self.slack for one, other in zip(*ends, strict=True))
+        return locked.tie_range == mine.tie_range or all(
+            abs(one - other) <= self.slack for one, other in zip(*ends, strict=True)
+        )
 
     def allows_queries(self, locked: Outcomes, held: HeldCheck) -> bool:
         if not (self.varies and self._are_consistent(locked, held)):
@@ -137,7 +142,10 @@ class _Elsewhere:
         return (
             found == [score > 0 for score in locked.scores]
             and locked.misses.keys() == missed
-            and all(first is None or (first in data.corpus and first not in data.positives[query]) for query, first in locked.misses.items())
+            and all(
+                first is None or (first in data.corpus and first not in data.positives[query])
+                for query, first in locked.misses.items()
+            )
             and (mean is None or abs(fmean(locked.scores) - float(mean)) <= margin)
         )
 
@@ -154,4 +162,6 @@ def _holds(inner: Span, outer: Span, slack: float) -> bool:
 
 def _distances(values: list[float] | list[int], runs: list[list[float]] | list[list[int]]) -> list[float]:
     """How far each query's value lies outside what the runs give it."""
-    return [max(min(own) - value, value - max(own), 0) for value, own in zip(values, zip(*runs, strict=True), strict=False)]
+    return [
+        max(min(own) - value, value - max(own), 0) for value, own in zip(values, zip(*runs, strict=True), strict=False)
+    ]

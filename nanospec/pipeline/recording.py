@@ -9,6 +9,7 @@ from dataclasses import replace
 from nanospec.core.report import Report
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.pipeline.locking import with_tables
+from nanospec.scoring.comparison import Span
 from nanospec.spec.base import digest_of
 from nanospec.spec.digests import fitting_record, record_digest
 from nanospec.spec.figures import MAX_DECIMALS, METRICS
@@ -22,9 +23,15 @@ def record_of(loaded: LoadedTask, report: Report, versions: dict[str, str]) -> R
     for result in (result for result in report.results if result.holds and not result.fused_stored):
         checks[result.check] = HeldCheck(basis=result.basis)
         if result.basis != "exact":
-            measured = {key: round(result.measured[key], MAX_DECIMALS) for key in METRICS if key in result.declared}
-            span = {key: [round(end, MAX_DECIMALS) for end in result.range[key]] for key in METRICS if result.range}
-            checks[result.check] = HeldCheck(basis=result.basis, measured=measured, range=span, tolerance=result.tolerance)
+            measured: dict[str, float] = {
+                key: round(result.measured[key], MAX_DECIMALS) for key in METRICS if key in result.declared
+            }
+            span: Span = {
+                key: [round(end, MAX_DECIMALS) for end in result.range[key]] for key in METRICS if result.range
+            }
+            checks[result.check] = HeldCheck(
+                basis=result.basis, measured=measured, range=span, tolerance=result.tolerance
+            )
     return Record(
         inputs=digest_of(None),
         checks=checks,

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from nanospec.pipeline.spec_values import as_written, measure_task
 from nanospec.scoring.comparison import least_decimals, mismatches
 from nanospec.spec.figures import METRIC_LABELS, SCORE_DECIMALS, rounded
-from nanospec.spec.models import Counts, TaskSpec
-from nanospec.spec.tasks import CORE_TABLES, Group, Owner, Task, totals, weighted_score
+from nanospec.spec.loader import reread
+from nanospec.spec.models import Counts, GroupSpec
+from nanospec.spec.tasks import Group, Owner, Task, totals, weighted_score
 from nanospec.spec.yaml.document import Document, KeyPath
 from nanospec.spec.yaml.editing import Edit, edit_spec, written_values
+from nanospec.spec.yaml.parsing import parse
 from nanospec.spec.yaml.values import Changes, leaves
-from nanospec.spec.loader import reread
-from nanospec.spec.yaml.parsing import parse_or_raise
-from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.groups import group_score_mismatch
@@ -69,6 +68,13 @@ def additions(task: Task, data: TaskData, subsets: Sequence[StoredSubset], compl
 def edited(task: Task, changes: Changes) -> Task:
     """The task as it reads after these changes to its file. Nothing is written."""
     return reread(task, edit_spec(task.document, changes).new) if changes else task
+
+
+def edited_group(group: Group, changes: Changes) -> Group:
+    if not changes:
+        return group
+    document = Document(group.document.path, edit_spec(group.document, changes).new)
+    return replace(group, spec=parse(document, GroupSpec).or_raise(), document=document).with_tasks(group.tasks)
 
 
 def edit_between(old: Owner, new: Owner) -> Edit:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from nanospec.core.errors import UnavailableError
-from nanospec.core.findings import Finding
 from nanospec.core.report import Report, Result, Status
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.pipeline.orphans import orphan_findings
 from nanospec.scoring.comparison import declared_figures, on_basis
-from nanospec.spec.tasks import Task
 from nanospec.tables.measure import measure_counts
 from nanospec.validators.lists import UNDECIDED
 from nanospec.validators.profiles import declared_profiles
@@ -81,5 +79,3 @@ def _checked(loaded: LoadedTask, subset: str | None) -> Result:
         result = on_basis(result, stored.judged, stored.tolerance)
         loaded.note(range_rules.run(task.id, task, result) if result.range else ())
     return result
-
-

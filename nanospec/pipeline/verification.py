@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from nanospec.core.errors import UnavailableError
@@ -12,11 +12,11 @@ from nanospec.core.wording import command_line
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.pipeline.profile_checks import ProfileChecks
 from nanospec.pipeline.recording import record_of
-from nanospec.spec.lock import Outcomes, Record
 from nanospec.scoring.comparison import declared_figures, mismatches
+from nanospec.spec.lock import Outcomes, Record
 from nanospec.spec.tasks import Task
-from nanospec.validators.waivers import is_waived
 from nanospec.validators.registry import list_hash_rules, list_rules
+from nanospec.validators.waivers import is_waived
 
 SPECS_HAVE_ERRORS = "nothing was verified, because the specs have errors"
 # Scores that hold on other data than the declared verify nothing.
@@ -32,9 +32,7 @@ class Verified:
     has_data: bool = False
 
 
-def verify_task(
-    loaded: LoadedTask, subsets: Sequence[str] | None = None, record: bool = False
-) -> Verified:
+def verify_task(loaded: LoadedTask, subsets: Sequence[str] | None = None, record: bool = False) -> Verified:
     """`subsets` are those to check; without, all of them."""
     task, verified = loaded.task, Verified(has_data=not isinstance(loaded.origin, str))
     for name in task.subsets if subsets is None else subsets:
@@ -94,9 +92,13 @@ def with_waived(task: Task, results: Iterable[Result]) -> list[Result]:
     def is_excused(result: Result) -> bool:
         name = str(result.subset)
         wrong = mismatches(declared_figures(task.spec.profiles.get(name)), result.measured)
-        return bool(wrong) and all(is_waived(task, "score-mismatch", name, ("profiles", name, each.key)) for each in wrong)
+        return bool(wrong) and all(
+            is_waived(task, "score-mismatch", name, ("profiles", name, each.key)) for each in wrong
+        )
 
-    return [replace(each, status="waived") if each.status == "mismatch" and is_excused(each) else each for each in results]
+    return [
+        replace(each, status="waived") if each.status == "mismatch" and is_excused(each) else each for each in results
+    ]
 
 
 def gathered(outcomes: Iterable[Verified], *, may_be_none: bool = False) -> Report:

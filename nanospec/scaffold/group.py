@@ -9,7 +9,9 @@ from pathlib import Path
 from nanospec.core.errors import NanospecError
 from nanospec.core.languages import language_pair
 from nanospec.pipeline.catalogue import Catalogue
-from nanospec.pipeline.own_recipes import default_subsets
+from nanospec.pipeline.default_recipes import default_subsets
+from nanospec.pipeline.updates import edited_group
+from nanospec.scaffold.spec_text import group_text
 from nanospec.spec.base import LANGUAGE_PATTERN, NAME_PATTERN, PATTERN_MEANINGS
 from nanospec.spec.loader import GROUP_STEM, SPEC_SUFFIXES
 from nanospec.spec.models import SPEC_VERSION, DataSource, GroupSpec
@@ -65,10 +67,10 @@ def start_group(folder: Path, language: str | None, dense: DenseRecipe | None) -
         recall="pooled",
         subsets=default_subsets(language, dense),
     )
-    return Group(spec, Document(folder / f"{GROUP_STEM}.yaml", ""))
+    return Group(spec, Document(folder / f"{GROUP_STEM}.yaml", group_text(spec, folder)))
 
 
-def writable_root(group: Group) -> Path:
+def refuse_hub_group(group: Group) -> None:
     """A new local folder would hide the Hub's tables of the other tasks, so a Hub group must have one already."""
     data = group.spec.data
     root = group.folder / (data.path if data and data.path else DATA_FOLDER)
@@ -77,4 +79,7 @@ def writable_root(group: Group) -> Path:
             f"{group.document.locate('data')}: the group's tables are on the Hub, where `new` does not write. "
             f"Copy them into {root} (`nanospec fetch` prints where they are), and name that folder under `data.path`"
         )
-    return root
+
+
+def with_data_folder(group: Group) -> Group:
+    return group if group.spec.data and group.spec.data.path else edited_group(group, {("data", "path"): DATA_FOLDER})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from nanospec.spec.models import GroupSpec, TaskSpec
+from nanospec.spec.models import SPEC_VERSION, GroupSpec, TaskSpec
 from nanospec.spec.yaml.writer import dump_yaml, plain_values, schema_comment
 
 SKELETON_TASK = "my_task"
@@ -12,15 +12,13 @@ SKELETON_TASK = "my_task"
 _GROUP_COMMENTS = {
     "data": "Tables lie at <path>/<table>/<task>.parquet, or .jsonl, .tsv or .csv.",
     "recall": "pooled: positives found / all positives, as published. per_query: the mean over queries.",
-    "subsets": "How candidate lists are made. After a change, run `nanospec sync --build`.",
+    "subsets": "How candidate lists are made. After a change, run `nanospec sync`.",
 }
 _TASK_COMMENTS = {
-    "source": "Where the data comes from. After a change, run `nanospec build`, then `nanospec sync`.",
+    "source": "Where the data comes from. After a change, run `nanospec sync`.",
     "subsets": "Where this task's lists are made otherwise than group.yaml says.",
     "counts": "Measured. Never type a figure: `nanospec sync` writes them.",
-    "hashes": "Of the content, whatever its file format and row order.",
     "examples": "Shown on the card. Any query with one of its positives will do.",
-    "provenance": "How the task was cut, and what was left out.",
 }
 _GROUP_HINTS = """
 # Yours to write; remove the `# ` before a key to use it.
@@ -36,19 +34,19 @@ _TASK_HINTS = """
 # - {title: The paper or page that the data comes from, url: 'https://example.org'}
 """
 _SKELETON = f"""\
-spec_version: 1
+spec_version: {SPEC_VERSION}
 name: {SKELETON_TASK}
 
 # 1. Name the task above, and give this file the same name. Copy the file for each further task.
-# 2. Say where its data comes from, and run `nanospec build` on this folder:
+# 2. Say where its data comes from:
 # source:
 #   files: {{faq: {{path: ../../raw/faq.csv}}}}
 #   pairs: {{query: question, document: answer}}
-#    Or put finished tables beside this file, as Parquet, JSONL, TSV or CSV, and run `nanospec sync --build`:
+#    Or put finished tables beside this file, as Parquet, JSONL, TSV or CSV:
 #      data/corpus/{SKELETON_TASK}.jsonl    _id, text
 #      data/queries/{SKELETON_TASK}.jsonl   _id, text
 #      data/qrels/{SKELETON_TASK}.tsv       query-id, corpus-id, score
-# Either command builds the lists, and writes counts, scores and hashes here.
+# 3. Run `nanospec sync`. It builds the lists, and writes the counts and scores here.
 """
 
 

@@ -1,4 +1,4 @@
-"""The dense recipe of `new`, and what a task that joins a group must override."""
+"""The dense recipe of `new`, and the settings of a task that joins a group."""
 
 from __future__ import annotations
 
@@ -9,12 +9,14 @@ from pathlib import Path
 from nanospec.baselines.models import find_model
 from nanospec.core.errors import NanospecError
 from nanospec.core.languages import primary_language
-from nanospec.pipeline.own_recipes import DENSE, default_subsets, with_tokens
+from nanospec.pipeline.default_recipes import DENSE, default_subsets, with_tokens
 from nanospec.spec.config import is_folder_name
-from nanospec.spec.models import SubsetSpec
+from nanospec.spec.models import SPEC_VERSION, Counts, SubsetSpec, TaskSpec
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, Recipe
-from nanospec.spec.tasks import Group
+from nanospec.spec.tasks import Group, Task
 from nanospec.spec.tokenization import default_tokenizer
+from nanospec.spec.yaml.document import Document
+from nanospec.spec.yaml.writer import dump_yaml, plain_values
 
 
 def dense_recipe(model: str, prompts: Mapping[str, str | None], folder: Path) -> DenseRecipe:
@@ -27,12 +29,29 @@ def dense_recipe(model: str, prompts: Mapping[str, str | None], folder: Path) ->
     return DenseRecipe.model_validate({"engine": "dense", "model": model, "revision": revision, **prompts})
 
 
-def task_subsets(group: Group, language: str, dense: DenseRecipe | None) -> dict[str, SubsetSpec]:
+def planned_task(
+    group: Group, name: str, language: str | None, document_language: str | None, dense: DenseRecipe | None
+) -> Task:
+    """A skeleton with no source yet."""
+    language = language or group.spec.language
+    spec = TaskSpec(
+        spec_version=SPEC_VERSION,
+        name=name,
+        language=None if language == group.spec.language else language,
+        document_language=document_language,
+        subsets=_own_subsets(group, language, dense),
+        counts=Counts(queries=0, documents=0, positive_qrels=0),
+    )
+    text = dump_yaml({key: value for key, value in plain_values(spec).items() if key != "counts"})
+    return Task(spec, Document(group.folder / f"{name}.yaml", text), group)
+
+
+def _own_subsets(group: Group, language: str, dense: DenseRecipe | None) -> dict[str, SubsetSpec]:
     """The subsets that the group lacks, and its recipes refitted to a task in another language."""
     shared, own = group.spec.subsets, {}
     if dense and DENSE in shared:
         _refuse_other_model(group, dense)
-    if dense or not shared:
+    if dense:
         own = {name: subset for name, subset in default_subsets(language, dense).items() if name not in shared}
     if primary_language(language) != primary_language(group.spec.language):
         for name, subset in shared.items():

@@ -19,7 +19,6 @@ from nanospec.sources.unmet_ids import as_expression
 from nanospec.spec.base import URL_PATTERN
 from nanospec.spec.scopes import Scope
 from nanospec.spec.source import SourceFile, SourceSpec
-from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.column_shapes import SpareColumn
 from nanospec.tables.columns import GRADE
 from nanospec.tables.faults import fault
@@ -86,14 +85,11 @@ def reader_for(
     return reader
 
 
-def source_to_keep(reader: SourceReader, layout: str, split: str | None) -> SourceSpec | None:
-    """None for files outside the repository, which nobody else could find."""
+def is_in_repository(reader: SourceReader) -> bool:
+    """Whether others could find the source: it has an address, or all its files lie in the repository."""
     obtained = reader.files[_FILE]
     local = [] if obtained.declared.url else [obtained.archive] if obtained.archive else obtained.files
-    if not all(file.is_file() and is_inside(file, reader.folder) for file in local):
-        return None
-    settings = {} if reader.spec.mappings else {"layout": layout, "split": reader.spec.split or split}
-    return SourceSpec.model_validate(plain_values(reader.pinned()) | settings)
+    return all(file.is_file() and is_inside(file, reader.folder) for file in local)
 
 
 def _is_squad(path: Path) -> bool:

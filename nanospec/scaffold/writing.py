@@ -1,35 +1,40 @@
-"""The steps of `new`: what is refused, what is staged, and in which order."""
+"""The steps of `new`: it drafts each task's YAML, takes it through the pipeline, and stages all the files."""
 
 from __future__ import annotations
 
+import logging
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.files import write_atomically
-from nanospec.core.report import Report
+from nanospec.core.report import Report, Result
 from nanospec.core.staging import Stage
-from nanospec.core.wording import some_of
-from nanospec.pipeline.built_tables import keep_source, stage_tables
-from nanospec.pipeline.loaded_task import RunOptions
-from nanospec.pipeline.own_recipes import with_versions
-from nanospec.pipeline.updates import group_changes, is_skeleton
-from nanospec.scaffold.group import DATA_FOLDER, existing_group, writable_root
-from nanospec.scaffold.spec_text import SKELETON_TASK, group_text, skeleton_text, task_text
-from nanospec.scaffold.subsets import task_subsets
-from nanospec.scaffold.task_builder import TaskBuilder
+from nanospec.core.wording import command_line, some_of
+from nanospec.pipeline.built_tables import refuse_replacing_source
+from nanospec.pipeline.derivation import derive
+from nanospec.pipeline.draft import Draft, Plan
+from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
+from nanospec.pipeline.locking import tidied
+from nanospec.pipeline.preparing import Prepared, prepared
+from nanospec.pipeline.updates import edited, group_changes, is_skeleton
+from nanospec.scaffold.group import existing_group, with_data_folder
+from nanospec.scaffold.spec_text import SKELETON_TASK, skeleton_text, task_text
+from nanospec.scaffold.task_source import is_in_repository
+from nanospec.sources.access import repository_of
 from nanospec.sources.reading import SourceReader
 from nanospec.spec.loader import SPEC_SUFFIXES
-from nanospec.spec.models import SPEC_VERSION, Counts, TaskSpec
-from nanospec.spec.recipes import DenseRecipe
+from nanospec.spec.models import TaskSpec
+from nanospec.spec.source_inputs import place_of
 from nanospec.spec.tasks import Group, Task
-from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.editing import edit_spec
+from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.locate import find_table
-from nanospec.tables.writer import write_lists
+from nanospec.tables.roots import build_root
 from nanospec.validators.registry import setting_rules
+
+_OUTSIDE = "%s has no `source`, because its files are outside the repository, %s. Move them in to let others rebuild it"
 
 
 @dataclass
@@ -38,11 +43,14 @@ class NewReport(Report):
 
     created: dict[str, TaskSpec] = field(default_factory=dict)
     written: list[Path] = field(default_factory=list)
+    _dropped: dict[str, dict[str, int]] = field(default_factory=dict)
 
     def dropped(self, task: str) -> dict[str, int]:
         """What was left out of a task's source, by reason."""
-        provenance = self.created[task].provenance
-        return provenance.cut.dropped if provenance and provenance.cut else {}
+        return self._dropped[task]
+
+    def add(self, task: Task) -> None:
+        self.created[task.id], self._dropped[task.id] = task.spec, task.lock.cut.dropped if task.lock.cut else {}
 
     def to_dict(self) -> dict[str, object]:
         created = [
@@ -54,99 +62,126 @@ class NewReport(Report):
 
 @dataclass
 class NewTasks:
+    """`required` are the subsets that must be built now. Others may have to wait for `sync`."""
+
     group: Group
     starts_group: bool
+    plan: Plan
     options: RunOptions
+    required: set[str]
     report: NewReport = field(default_factory=NewReport)
-    replaced: list[Path] = field(default_factory=list)
+    made: list[Task] = field(default_factory=list)
+    in_the_way: list[Path] = field(default_factory=list)
 
-    def plan(
-        self, name: str, language: str | None, document_language: str | None, dense: DenseRecipe | None, overwrite: bool
-    ) -> Task:
-        """The task with its settings. What can be refused is refused now, before a corpus is read."""
-        group = self.group
-        language = language or group.spec.language
-        spec = TaskSpec(
-            spec_version=SPEC_VERSION,
-            name=name,
-            language=None if language == group.spec.language else language,
-            document_language=document_language,
-            subsets=task_subsets(group, language, dense),
-            counts=Counts(queries=0, documents=0, positive_qrels=0),
-        )
-        task = Task(spec, Document(group.folder / f"{name}.yaml", ""), group)
-        for finding in setting_rules.run(None, group) + setting_rules.run(task.id, task):
-            if finding.severity == "error":
-                raise NanospecError(f"{task.id} cannot be built: {finding.message}; {finding.help}")
-        namesakes = [other for other in group.tasks if other.name.lower() == name.lower()]
-        if in_the_way := self._files_of(task, namesakes):
-            if not overwrite:
-                raise NanospecError(
-                    f"{task.id} would replace {some_of([str(path) for path in in_the_way])}, so nothing was written. "
-                    "Choose another task name, or pass --overwrite"
-                )
-            self.replaced += in_the_way
-        group.tasks = [other for other in group.tasks if other not in namesakes]
-        return task
+    def draft(self, planned: list[Task], readers: dict[str, SourceReader]) -> list[Task]:
+        """The tasks as they go into the pipeline. What can be refused is refused now, before a corpus is read."""
+        group, names = self.group, {task.name.lower() for task in planned}
+        if not all(map(is_in_repository, readers.values())) or not any(task.spec.source for task in group.tasks):
+            group = with_data_folder(group)
+        others = [task for task in group.tasks if task.name.lower() not in names]
+        ready = prepared(group.with_tasks([*others, *planned]), [task.name for task in planned], self.plan)
+        # The specs that were there are migrated or edited in place; the new ones are written whole.
+        before = self.group.with_tasks(task for task in self.group.tasks if task.name.lower() not in names)
+        self.ready = Prepared(before, ready.group.with_tasks(ready.group.tasks[: len(others)]))
+        tasks = []
+        for task in ready.group.tasks[len(others) :]:
+            for finding in setting_rules.run(None, ready.group) + setting_rules.run(task.id, task):
+                if finding.severity == "error":
+                    raise NanospecError(f"{task.id} cannot be built: {finding.message}; {finding.help}")
+            tasks.append(edited(task, {("source",): plain_values(readers[task.name].spec)}))
+            self._find_files_in_the_way(
+                tasks[-1], [each for each in group.tasks if each.name.lower() == task.name.lower()]
+            )
+        return tasks
+
+    def _find_files_in_the_way(self, task: Task, namesakes: list[Task]) -> None:
+        """Those of the same task from the same file may be a killed run's. Whether they are shows once it is built."""
+        files = self._files_of(task, namesakes)
+        self.in_the_way += files
+        places = [
+            {*map(place_of, each.spec.source.files.values())} if each.spec.source else None
+            for each in (task, *namesakes)
+        ]
+        if any(
+            own != places[0] and (own or not each.lock.cut) for each, own in zip(namesakes, places[1:], strict=True)
+        ):
+            self._refuse(task.id, files)
+
+    def _refuse(self, what: str, files: list[Path]) -> None:
+        if files and not self.plan.overwrite:
+            raise NanospecError(
+                f"{what} would replace {some_of([str(path) for path in files])}, so nothing was written. "
+                "Choose another task name, or pass --overwrite"
+            )
 
     def _files_of(self, task: Task, namesakes: list[Task]) -> list[Path]:
-        root, files = writable_root(self.group), [other.document.path for other in namesakes]
-        files += [path for suffix in SPEC_SUFFIXES if (path := task.document.path.with_suffix(suffix)).exists()]
+        files = [each.document.path for each in namesakes]
+        files += [task.document.path.with_suffix(suffix) for suffix in SPEC_SUFFIXES]
         for each in (task, *namesakes):
-            for table in each.tables:
-                files += find_table(root, table, each.name)
-        return list(dict.fromkeys(files))
+            files.append(each.lock_path)
+            if task.group.spec.data:
+                files += [file for table in each.tables for file in find_table(build_root(task), table, each.name)]
+        return [file for file in dict.fromkeys(files) if file.exists()]
 
-    def write_tables(self, task: Task, reader: Callable[[], SourceReader], asked_for: set[str], stage: Stage) -> None:
-        group = self.group
-        # The group's weighted scores need every task's, so those subsets cannot wait.
-        required = set(task.subsets) if self.starts_group else asked_for | group.spec.profiles.keys()
-        builder = TaskBuilder(task, required, self.options, self.report)
+    def stage_task(self, task: Task, reader: SourceReader, stage: Stage) -> None:
+        start = LoadedTask(task, build_root(task), self.options)
         try:
-            made = builder.build(reader())
+            draft = derive(start, replace(self.plan, overwrite=True), reader)
         except InputError as error:
             raise InputError([*self.report.findings, *error.attributed(task.id)]) from error
-        keep_source(made.data, self.replaced, group.folder)
-        root = writable_root(group)
-        stage_tables(made, root, task, stage)
-        for name, ranking in builder.rankings.items():
-            path = stage.path_for(root / task.subsets[name].table / f"{task.name}.parquet")
-            write_lists(path, ranking.lists, builder.marks[name])
-        if self.starts_group:
-            subsets = {
-                name: with_versions(subset, subset.recipe, builder.rankings[name].versions)
-                for name, subset in group.spec.subsets.items()
-            }
-            group.spec = group.spec.model_copy(update={"subsets": subsets})
+        assert draft.made
+        refuse_replacing_source(draft.made.data, self.in_the_way, task.group.folder)
+        self._report_unbuilt(draft)
+        built = draft.finished(start)
+        built.check_data()
+        self.report.include(built.report)
+        draft.stage_files(stage)
+        kept = [*built.data.files.values(), *(built.stored(name).stored.files for name in built.task.spec.profiles)]
+        self.in_the_way = [
+            file for file in self.in_the_way if file in draft.files or not any(file in own for own in kept)
+        ]
+        task = draft.task
+        if not is_in_repository(reader):
+            logging.getLogger("nanospec").warning(_OUTSIDE, task.id, repository_of(task.group.folder))
+            task = replace(task, spec=task.spec.model_copy(update={"source": None}))
+        self.made.append(replace(task, lock=tidied(task).but(task=task.id)))
 
-    def write_specs(self, tasks: list[Task], stage: Stage) -> None:
-        """Specs are staged after their tables, so that none is ever there without them."""
-        group, folder = self.group, self.group.folder
-        if arrived := [path for task in tasks for path in self._files_of(task, []) if path not in self.replaced]:
-            raise NanospecError(f"{arrived[0]} was written meanwhile, so it was left alone; run the command again")
-        stage.remove(self.replaced)
-        texts = {task.document.path: task_text(task.spec, folder) for task in tasks}
-        if not tasks and not any(folder.glob("*.y*ml")):
+    def _report_unbuilt(self, draft: Draft) -> None:
+        task = draft.task
+        for name, reason in draft.left.items():
+            if name in self.required or self.starts_group:
+                raise UnavailableError(f"`{name}` of {task.id} cannot be built: {reason}")
+            reason = f"{reason}. Then run `{command_line('sync', task.document.path)}`"
+            self.report.results.append(Result(task.id, name, "lists", "not_run", reason=reason))
+
+    def stage_specs(self, stage: Stage) -> None:
+        """Specs are staged after their tables and locks, so that none is ever there without them."""
+        folder = self.group.folder
+        texts = {task.lock_path: task.lock.to_json() for task in self.made}
+        texts |= {task.document.path: task_text(task.spec, folder) for task in self.made}
+        if not self.made and not any(folder.glob("*.y*ml")):
             texts[folder / f"{SKELETON_TASK}.yaml"] = skeleton_text(folder)
+        if self.starts_group:
+            texts[self.group.document.path] = self.ready.group.document.text
         for path, text in texts.items():
             write_atomically(stage.path_for(path), text)
-        if self.starts_group:
-            write_atomically(stage.path_for(group.document.path), group_text(group.spec, folder))
-        else:
-            self._update_group(tasks, stage)
-        self.report.created = {task.id: task.spec for task in tasks}
+        self._refuse(
+            some_of([task.id for task in self.made]), [file for file in self.in_the_way if not stage.is_unchanged(file)]
+        )
+        stage.remove(self.in_the_way)
+        for task in self.made:
+            self.report.add(task)
 
-    def _update_group(self, tasks: list[Task], stage: Stage) -> None:
+    def stage_totals(self, stage: Stage) -> None:
         """The group is read again, since another command may have added to it."""
-        group, names = existing_group(self.group.folder) or self.group, {task.name.lower() for task in tasks}
-        group.tasks = [other for other in group.tasks if other.name.lower() not in names]
-        measured = not any(map(is_skeleton, group.tasks))
-        group.tasks += tasks
-        changes = group_changes(group) if measured else {}
-        if not (group.spec.data and group.spec.data.path):
-            changes["data", "path"] = DATA_FOLDER
-        edit = edit_spec(group.document, changes)
-        if edit.changed:
+        arrived = (path for path in stage.targets if path.exists() and path not in self.in_the_way)
+        for path in (path for path in arrived if not stage.is_unchanged(path)):
+            raise NanospecError(f"{path} was written meanwhile, so it was left alone; run the command again")
+        if self.starts_group or not (group := existing_group(self.group.folder)):
+            return
+        others = [task for task in group.tasks if task.name.lower() not in {each.name.lower() for each in self.made}]
+        changes = {} if any(map(is_skeleton, others)) else group_changes(group.with_tasks([*others, *self.made]))
+        if changes:
             # The edit is made on a copy, which keeps the file's encoding and permissions.
-            copy = shutil.copy(edit.path, stage.path_for(edit.path))
-            replace(edit, path=Path(copy)).write()
+            copy = shutil.copy(group.document.path, stage.path_for(group.document.path))
+            replace(edit_spec(group.document, changes), path=Path(copy)).write()

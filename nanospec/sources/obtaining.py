@@ -155,7 +155,11 @@ def _downloaded_before(file: SourceFile, locate: Locate) -> Obtained:
     with contextlib.suppress(UnavailableError, InputError):
         if pin := pin_of(file):
             path = cached_file(pin, base_name(file.url or ""))
-            found = _in_snapshot(file, locate, offline=True) if file.hub else Obtained(file, locate, path.parent, path, [path])
+            found = (
+                _in_snapshot(file, locate, offline=True)
+                if file.hub
+                else Obtained(file, locate, path.parent, path, [path])
+            )
             if found.files != [found.root] or found.digest == pin:
                 return found
     raise NotAtHandError("its source is not at hand; `nanospec build` downloads it")

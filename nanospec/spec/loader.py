@@ -7,16 +7,16 @@ import os
 import re
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import Paths, as_paths
 from nanospec.core.findings import Finding, Location
-from nanospec.spec.models import CollectionSpec, GroupSpec, TaskSpec
 from nanospec.spec import migration
 from nanospec.spec.lock import LOCK_SUFFIX, LaterLockError, load_lock
+from nanospec.spec.models import CollectionSpec, GroupSpec, TaskSpec
 from nanospec.spec.tasks import Collection, Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import M, Parsed, parse
@@ -160,7 +160,11 @@ def _skipped(folder: Path, groups: Container[str], above: tuple[str, ...]) -> It
 
 def _may_be_misnamed(name: str, depth: int) -> bool:
     """Deeper down lie tables, which are not opened for this."""
-    return not (name.endswith(LOCK_SUFFIX) or name == migration.RECORD_FILE) if depth < 2 else re.search(r"(?i)\.y[aml]{2,3}(\W|$)", name) is not None
+    return (
+        not (name.endswith(LOCK_SUFFIX) or name == migration.RECORD_FILE)
+        if depth < 2
+        else re.search(r"(?i)\.y[aml]{2,3}(\W|$)", name) is not None
+    )
 
 
 def _declares_a_spec(file: Path) -> bool:
@@ -205,7 +209,7 @@ def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: 
         specs.documents += [("group", document)] if document else []
         group = Group(parsed.model, document) if document and parsed.model else None
 
-    prepare = partial(_prepare_task, group and group.spec, skeletons)
+    prepare = partial(_prepare_task, group.spec if group else None, skeletons)
     for file in (file for file in files if file is not group_file):
         selected = chosen is None or file.name in chosen
         document, loaded = _load_file(file, TaskSpec, prepare)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
 
-from nanospec.spec.base import HUB_PATTERN, ContentHash, Count, Language, Mean, Model, Name, Score, Text
+from nanospec.spec.base import HUB_PATTERN, Count, Language, Mean, Model, Name, Score, Text
 from nanospec.spec.figures import CEILING
 from nanospec.spec.narrative import Citation, Claim, Example, GroupProse, Provenance, TaskProse, Training
 from nanospec.spec.recipes import Recipe

@@ -34,7 +34,9 @@ def source_digest(source: SourceSpec, task: str) -> str:
     only = next(iter(source.files.values()))
     inputs: dict[str, Any] = {"cut": source.limits and source.limits.model_dump(exclude_none=True)}
     for name, mapping in source.mappings.items():
-        inputs[name] = mapping.model_dump(exclude_none=True) | {"file": _reading(source.files.get(mapping.file or "", only))}
+        inputs[name] = mapping.model_dump(exclude_none=True) | {
+            "file": _reading(source.files.get(mapping.file or "", only))
+        }
         if isinstance(mapping, PairsMapping):
             inputs[name]["negatives"] = mapping.negative_values
         if isinstance(mapping, QrelsMapping):

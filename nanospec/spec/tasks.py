@@ -8,15 +8,14 @@ from decimal import Decimal
 from functools import cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from nanospec.core.findings import Finding, Location
 from nanospec.core.languages import primary_language
 from nanospec.core.wording import command_line
-from nanospec.spec.base import digest_of
+from nanospec.spec.lock import LOCK_SUFFIX, MAX_LOCK_BYTES, NO_LOCK, Lock
 from nanospec.spec.models import CollectionSpec, GroupSpec, Recall, SubsetSpec, TaskSpec, Waiver
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
-from nanospec.spec.lock import LOCK_SUFFIX, MAX_LOCK_BYTES, NO_LOCK, Lock
 from nanospec.spec.source_inputs import source_digest
 from nanospec.spec.yaml.document import Document, read_text
 
@@ -163,7 +162,7 @@ class Task:
     @cached_property
     def inputs(self) -> str | None:
         """The digest of its `source`, which also names its tables in the cache."""
-        return self.spec.source and source_digest(self.spec.source, self.name)
+        return source_digest(self.spec.source, self.name) if self.spec.source else None
 
     @property
     def source_has_changed(self) -> bool:

@@ -149,7 +149,9 @@ def table_hash(table: str, files: Sequence[Path]) -> str | None:
 
     readers: dict[str, Any] = {"corpus": read_texts, "queries": read_queries, "qrels": read_judgments}
     try:
-        rows = [[row for file in files for row in read(file)] if name == table else [] for name, read in readers.items()]
+        rows = [
+            [row for file in files for row in read(file)] if name == table else [] for name, read in readers.items()
+        ]
     except InputError:
         return None
     return TaskData(files[0].parent, {}, rows[0], rows[1], rows[2]).hashes[table]

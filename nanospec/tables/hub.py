@@ -128,7 +128,11 @@ def fetch_files(repo: str, revision: str | None, path: str, *, offline: bool = F
 
     try:
         patterns = [path, f"{path.rstrip('/')}/*", path.replace("**/", "")] if path.strip("./") else None
-        return Path(client.snapshot_download(repo, repo_type="dataset", revision=revision, allow_patterns=patterns, local_files_only=offline))
+        return Path(
+            client.snapshot_download(
+                repo, repo_type="dataset", revision=revision, allow_patterns=patterns, local_files_only=offline
+            )
+        )
     except Exception as error:
         cause = _cause_and_remedy(error).replace("`data.", "`").replace(" in the group's spec", "")
         raise UnavailableError(f"cannot fetch {path} of {repo}: {cause}") from error

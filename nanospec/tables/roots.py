@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.files import StrPath, cache_home
+from nanospec.core.files import StrPath
 from nanospec.spec.models import DataSource
 from nanospec.spec.tasks import CORE_TABLES, Group, Task
 from nanospec.tables.built import NOT_BUILT, cache_root, is_in_cache, roots_with_hashes

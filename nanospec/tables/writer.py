@@ -9,7 +9,7 @@ from pathlib import Path
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import replacing
 from nanospec.tables.faults import shown
-from nanospec.tables.formats import FORMATS, jsonl, parquet
+from nanospec.tables.formats import FORMATS
 from nanospec.tables.formats.base import ColumnTypes, Rows
 from nanospec.tables.trec_ids import escape_id
 

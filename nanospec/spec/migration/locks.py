@@ -14,7 +14,7 @@ from nanospec.core.files import base_name
 from nanospec.core.findings import Finding, Location
 from nanospec.spec.base import digest_of
 from nanospec.spec.config import is_folder_name
-from nanospec.spec.digests import list_settings, recipe_digest, recipes_behind, record_digest
+from nanospec.spec.digests import list_settings, recipe_digest, record_digest
 from nanospec.spec.lock import MAX_LOCK_BYTES, BuiltTables, Cut, ListInputs, Lock, LockedTables, Record
 from nanospec.spec.models import GroupSpec, SubsetSpec, TaskSpec
 from nanospec.spec.source_inputs import pins_by_place
@@ -29,8 +29,12 @@ Values = dict[str, Any]
 
 _MALFORMED = ValueError, TypeError, LookupError, AttributeError, RecursionError
 _CUT_DEFAULTS = {
-    **{"max_queries": 200, "max_documents": 10_000, "fill": True},
-    **{"repeated_queries": "drop", "order": "source", "accept_loss": False},
+    "max_queries": 200,
+    "max_documents": 10_000,
+    "fill": True,
+    "repeated_queries": "drop",
+    "order": "source",
+    "accept_loss": False,
 }
 
 
@@ -108,7 +112,8 @@ def _with_marks(task: Task, lock: Lock) -> Lock:
         if task.subsets[name].recipe and mark.get("inputs"):
             now = {key: str(value) or "unset" for key, value in list_settings(task, task.maker_of(name)).items()}
             fits = all(
-                was in (now.get(key, "unset"), "") or (key.endswith("revision") and "unset" in (was, now.get(key, "unset")))
+                was in (now.get(key, "unset"), "")
+                or (key.endswith("revision") and "unset" in (was, now.get(key, "unset")))
                 for key, was in mark["recipe"].items()
             )
             inputs = ListInputs(tables=mark["inputs"], recipe=recipe_digest(task, name) if fits else digest_of(mark))
@@ -143,7 +148,9 @@ def _with_record(task: Task, name: str, old: Values) -> Lock:
         lock = lock.but(built=lock.built.but(order=lock.built.order or lock.tables.order))
     lock = lock.with_subset(name, hash=lists or lock.subset(name).hash)
     parts = "basis", "measured", "range", "tolerance"
-    checks = {check: {part: old[part][check] for part in parts if check in old.get(part, {})} for check in old["checks"]}
+    checks = {
+        check: {part: old[part][check] for part in parts if check in old.get(part, {})} for check in old["checks"]
+    }
     kept = {part: old[part] for part in ("versions", "wide_range", "rebuilt", "outcomes") if part in old}
     record = Record.model_validate(kept | {"inputs": old["fingerprint"], "checks": checks})
     return lock.with_subset(name, record=record.but(inputs=record_digest(replace(task, lock=lock), name, record)))
@@ -169,7 +176,11 @@ def _fingerprint(task: Task, group: GroupSpec, values: Values, subset: str) -> s
 
     def from_group(path: str) -> str:
         folder = task.group.folder
-        return path if Path(path).is_absolute() else Path(os.path.relpath((folder / path).resolve(), folder.resolve())).as_posix()
+        return (
+            path
+            if Path(path).is_absolute()
+            else Path(os.path.relpath((folder / path).resolve(), folder.resolve())).as_posix()
+        )
 
     subsets = {}
     for name in {subset} | fused_from(task.subsets, subset):
@@ -177,16 +188,24 @@ def _fingerprint(task: Task, group: GroupSpec, values: Values, subset: str) -> s
         spec = plain_values(group.subsets.get(name, SubsetSpec())) | plain_values(own)
         spec.pop("label", None)
         if is_folder_name(model := spec.get("recipe", {}).get("model", "")):
-            spec["recipe"]["model"] = from_group(model) if is_folder_name(from_group(model)) else f"./{from_group(model)}"
+            spec["recipe"]["model"] = (
+                from_group(model) if is_folder_name(from_group(model)) else f"./{from_group(model)}"
+            )
         spec |= {} if "depth" in spec else {"short_lists": True}
         subsets[name] = spec | {"table": task.subsets[name].table, "depth": task.subsets[name].depth}
     data, hashes, described = group.data and plain_values(group.data), values.get("hashes", {}), plain_values(task.spec)
     config = {
-        **{"config_version": 1, "group": group.name, "task": task.name, "subset": subset, "language": task.language},
+        "config_version": 1,
+        "group": group.name,
+        "task": task.name,
+        "subset": subset,
+        "language": task.language,
         "data": data and data | ({"path": from_group(data["path"])} if "path" in data else {}),
         "built_from": _built_from(values),
         "hashes": {table: hashes[table] for table in CORE_TABLES if table in hashes} or None,
-        **{"recall": task.recall, "exclude_self_matches": task.exclude_self_matches, "subsets": subsets},
+        "recall": task.recall,
+        "exclude_self_matches": task.exclude_self_matches,
+        "subsets": subsets,
         "expected": described.get("profiles", {}).get(subset),
     }
     content = {key: described.get(key) for key in ("counts", "positives_per_query", "mean_chars")}

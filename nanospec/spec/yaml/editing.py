@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-import copy
 import difflib
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
-from functools import reduce
-from operator import getitem
 from pathlib import Path
-from typing import Any, Final
+from typing import Any
 
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import locked, write_atomically
@@ -23,6 +18,7 @@ from nanospec.spec.yaml.parsing import dotted
 from nanospec.spec.yaml.shapes import shape_of_model
 from nanospec.spec.yaml.splicing import spliced
 from nanospec.spec.yaml.values import Changes, changed
+
 
 @dataclass(frozen=True)
 class Edit:
