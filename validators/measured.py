@@ -70,7 +70,7 @@ def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
         return
     for subset in task.spec.profiles:
         if (record := fitting_record(task, subset)) and record.rebuilt == rebuilt and goes_by_order(task, subset):
-            message = f"{subset} is recorded as verified, but the corpus now has another order, which decides ties"
+            message = f"{subset} is recorded as verified, but on another order of the corpus, which decides ties"
             yield Problem(message, task.document.locate("profiles", subset, key=True), task.mismatch_help, subset)
 
 
