@@ -26,8 +26,8 @@ def _analyzer(language: str | None) -> Any:
     return java_class("io.anserini.analysis.AnalyzerMap").getLanguageSpecificAnalyzer(language)
 
 
-def has_tokens(text: str, language: str | None) -> bool:
-    return not java_class("io.anserini.analysis.AnalyzerUtils").analyze(_analyzer(language), text).isEmpty()
+def analyze(text: str, language: str | None) -> list[str]:
+    return list(to_python(java_class("io.anserini.analysis.AnalyzerUtils").analyze(_analyzer(language), text)))
 
 
 def search(

@@ -10,6 +10,7 @@ from support import MINILM, SAMPLE, SHARED, needs_shared, write
 import nanospec
 from nanospec.baselines import java
 from nanospec.baselines.engines.rrf import fuse
+from nanospec.baselines.runner import Runner
 from nanospec.core.errors import UnavailableError
 from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.spec.config import ConfigTask, EvaluationConfig
@@ -55,7 +56,10 @@ def test_by_default_the_lists_are_those_of_bm25s_itself():
     index.index([text.lower().split() for text in data.corpus.values()], show_progress=False)
     queries = [text.lower().split() for text in data.queries.values()]
     expected = index.retrieve(queries, list(data.corpus), k=50, show_progress=False).documents.tolist()
-    assert list(build(data, {"engine": "bm25s", "tokenizer": "whitespace"}, 50).lists.values()) == expected
+    assert (
+        list(build(data, {"engine": "bm25s", "tokenizer": "whitespace", "normalize": False}, 50).lists.values())
+        == expected
+    )
 
 
 def test_lucene_keeps_odd_ids_long_queries_and_empty_documents():
@@ -69,7 +73,31 @@ def test_lucene_keeps_odd_ids_long_queries_and_empty_documents():
 
 def test_lucene_indexes_tokens_that_are_spaces_or_punctuation():
     data = data_of({"a": "ข้าว", "b": "น้ำ ?"}, {"q": "ปลา ?"})
-    assert build(data, {"engine": "pyserini", "tokenizer": "newmm"}).lists == {"q": ["b"]}
+    assert build(data, {"engine": "pyserini", "tokenizer": "newmm", "normalize": False}).lists == {"q": ["b"]}
+
+
+@pytest.mark.parametrize(
+    ("recipe", "engine"),
+    [
+        (BM25S | {"padded": False}, None),
+        (BM25S | {"padded": False}, "lucene_crosscheck"),
+        ({"engine": "pyserini", "tokenizer": "unicode"}, None),
+        ({"engine": "pyserini"}, None),
+    ],
+)
+def test_normalize_reaches_each_engine_and_its_cache(recipe, engine):
+    data = data_of({"a": "pass\u00adword", "b": "other 😀", "c": "more"}, {"q": "Password"})
+
+    def found(**keys):
+        loaded = loaded_with(data, {"s": {"depth": 5, "recipe": recipe | keys}})
+        return Runner(loaded.task, data, True, False).build(loaded.task.subsets["s"], engine=engine).lists["q"]
+
+    assert [found(), found(normalize=False), found()] == [["a"], [], ["a"]]
+
+
+def test_lucenes_turkish_analyzer_still_gets_the_dotless_i_and_no_emoji():
+    data = data_of({"a": "ılık", "b": "ilik 😀"}, {"q": "ILIK 😀"})
+    assert build(data, {"engine": "pyserini"}, language="tr").lists == {"q": ["a"]}
 
 
 def test_a_config_cannot_make_an_unknown_language_english(tmp_path):
@@ -121,7 +149,7 @@ def test_the_safeguard_is_a_seeded_positive_below_a_list_without_one():
 )
 def test_lucenes_own_analyzers_give_the_reference_values(task, language, expected):
     data = load_task_data(SHARED / "nano" / Path(task).parent, Path(task).name)
-    loaded = loaded_with(data, {"s": {"depth": 500, "recipe": {"engine": "pyserini"}}}, language)
+    loaded = loaded_with(data, {"s": {"depth": 500, "recipe": {"engine": "pyserini", "normalize": False}}}, language)
     if language == "ko" and loaded.ranking("s").versions["pyserini"].startswith("1."):
         pytest.skip("only Pyserini 2 has Nori")
     assert figures(loaded, "s") == expected
@@ -144,7 +172,7 @@ def test_lucenes_own_analyzers_give_the_reference_values(task, language, expecte
 def test_dense_and_hybrid_give_the_reference_values(task, tokenizer, dense, hybrid):
     data = load_task_data(SHARED / "nano" / Path(task).parent, Path(task).name)
     subsets = {
-        "bm25": {"depth": 500, "recipe": {"engine": "bm25s", "tokenizer": tokenizer}},
+        "bm25": {"depth": 500, "recipe": {"engine": "bm25s", "tokenizer": tokenizer, "normalize": False}},
         "dense": {"depth": 500, "recipe": DENSE},
     }
     assert figures(loaded_with(data, subsets), "dense") == dense
@@ -189,7 +217,7 @@ def test_search_is_exact_under_each_similarity(household, model, similarity, nam
     assert list(build(household, recipe).lists.values()) == expected
 
 
-def test_a_local_folder_serves_and_only_the_recipe_picks_a_prompt(household, model_folder):
+def test_a_local_folder_serves_and_a_prompt_is_picked_by_name(household, model_folder):
     def lists(**recipe):
         return build(household, DENSE | recipe, folder=model_folder.parent).lists
 

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 import Stemmer
 
@@ -6,8 +8,8 @@ from nanospec.core.errors import UnavailableError
 from nanospec.spec.tokenization import STEMMERS, TOKENIZERS, default_tokenizer, published_tokenizer
 
 
-def tokens(text, name, stemmer=None):
-    return next(tokenize([text], name, stemmer))
+def tokens(text, name, stemmer=None, normalize=False):
+    return next(tokenize([text], name, stemmer, normalize))
 
 
 @pytest.mark.parametrize(
@@ -32,9 +34,46 @@ def test_tokens(name, stemmer, text, expected):
     assert tokens(text, name, stemmer) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "one", "other"),
+    [
+        ("fugashi", "ＶＰＮのﾊﾟｽﾜｰﾄﾞ。", "vpnのパスワード"),
+        ("jieba", "VPN，密码１２", "vpn 密码12"),
+        ("newmm", "ตั้งค่า VPN!", "ตั้งค่า vpn"),
+        ("kiwi", unicodedata.normalize("NFD", "학교에 VPN?"), "학교에 vpn"),
+        ("pyvi", "Hoà bình, thuỷ thủ khoẻ", "hòa bình, thủy thủ khỏe"),
+        ("regex", "Stra\u00adße _", "STRASSE"),
+        ("regex", "שָׁלוֹם", "שלום"),
+        ("unicode", "كِتَـاب علي ١٢", "کتاب علی ۱۲"),
+        ("unicode", "ΟΔΟΣ ٣", "οδοσ 3"),
+        ("english", "ﬁles", "Files"),
+        ("whitespace", "İzmir –", "izmir"),
+    ],
+)
+def test_normalize_gives_the_forms_of_a_text_the_same_tokens(name, one, other):
+    assert tokens(one, name) != tokens(other, name)
+    assert tokens(one, name, normalize=True) == tokens(other, name, normalize=True) != []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("turkic", "IŞIK İzmir I\u0307l ılık", ["ışık", "izmir", "il", "ılık"]),
+        ("turkic", "ILIK", ["ılık"]),
+        ("newmm", "น้ำ ทำงาน", ["น้ำ", "ทำงาน"]),
+        ("unicode", "हिन्दी भाषा, தமிழ் বাংলা", ["हिन्दी", "भाषा", "தமிழ்", "বাংলা"]),
+        ("unicode", "quý hoàng cioè café", ["quý", "hoàng", "cioè", "café"]),
+        ("unicode", "בֵּית־סֵפֶר", ["בית", "ספר"]),
+    ],
+)
+def test_normalize_keeps_what_tells_words_apart(name, text, expected):
+    assert tokens(text, name, normalize=True) == expected
+
+
+@pytest.mark.parametrize("normalize", [False, True])
 @pytest.mark.parametrize("name", list(TOKENIZERS))
-def test_an_empty_text_has_no_tokens_and_keeps_its_place(name):
-    assert [bool(own) for own in tokenize(["word", "", "word"], name, None)] == [
+def test_an_empty_text_has_no_tokens_and_keeps_its_place(name, normalize):
+    assert [bool(own) for own in tokenize(["word", "", "word"], name, None, normalize)] == [
         True,
         False,
         True,

@@ -29,9 +29,10 @@ class Search:
     trust_remote_code: bool
     sources: Sequence[Ranking]
 
-    def tokens(self, tokenizer: str, stemmer: str | None) -> tuple[Numbered, Numbered]:
+    def tokens(self, tokenizer: str, stemmer: str | None, normalize: bool) -> tuple[Numbered, Numbered]:
         """The tokens of the documents, and of the queries."""
-        tokens = numbered_tokens([*self.corpus.values(), *self.queries.values()], tokenizer, stemmer, self.cache)
+        texts = [*self.corpus.values(), *self.queries.values()]
+        tokens = numbered_tokens(texts, tokenizer, stemmer, normalize, self.cache)
         return tokens[: len(self.corpus)], tokens[len(self.corpus) :]
 
 

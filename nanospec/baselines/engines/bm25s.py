@@ -30,7 +30,7 @@ def _best_first_as_published(scores: Any, depth: int) -> Any:
 def rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
     import numpy as np
 
-    documents, queries = search.tokens(recipe.tokenizer, recipe.stemmer)
+    documents, queries = search.tokens(recipe.tokenizer, recipe.stemmer, recipe.normalize)
     ids, known = list(search.corpus), vocabulary_size(documents)
     ranking = Ranking({})
     select = best_first if recipe.ties == "corpus" else _best_first_as_published

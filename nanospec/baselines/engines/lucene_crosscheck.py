@@ -32,7 +32,7 @@ def versions(recipe: Bm25sRecipe, search: Search) -> dict[str, str]:
 
 
 def rank(recipe: Bm25sRecipe, search: Search) -> Ranking:
-    documents, queries = search.tokens(recipe.tokenizer, recipe.stemmer)
+    documents, queries = search.tokens(recipe.tokenizer, recipe.stemmer, recipe.normalize)
     ids, ranking = list(search.corpus), Ranking({})
     lucene_idf = _IDF_OF_VARIANT["lucene"]
     idf = lucene_idf if recipe.has_floor else _IDF_OF_VARIANT[recipe.variant]

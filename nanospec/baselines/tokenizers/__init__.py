@@ -11,6 +11,7 @@ from itertools import accumulate, count, pairwise
 
 from nanospec.baselines.cache import Cache, Codec, digest_texts
 from nanospec.baselines.tokenizers.base import Tokenizer
+from nanospec.baselines.tokenizers.folding import fold, without_punctuation
 from nanospec.baselines.versions import install_command, installed_version, installed_versions
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError
@@ -43,27 +44,31 @@ def has_stemmer(name: str) -> bool:
     return name in import_extra("Stemmer", "bm25s").algorithms()
 
 
-def tokenize(texts: Sequence[str], name: str, stemmer: str | None) -> Iterator[list[str]]:
+def tokenize(texts: Sequence[str], name: str, stemmer: str | None, normalize: bool) -> Iterator[list[str]]:
     split = _named(name).split
     stem = import_extra("Stemmer", "bm25s").Stemmer(stemmer, 100_000).stemWords if stemmer else list
     with progress.step(f"Tokenizing with {name}", len(texts)) as advance:
         for start in range(0, len(texts), _BATCH_TEXTS):
-            batch = split(texts[start : start + _BATCH_TEXTS])
-            yield from map(stem, batch)
+            batch = texts[start : start + _BATCH_TEXTS]
+            if normalize:
+                folded = [fold(text, turkic=name == "turkic") for text in batch]
+                yield from map(stem, map(without_punctuation, split(folded)))
+            else:
+                yield from map(stem, split(batch))
             advance(len(batch))
 
 
-def numbered_tokens(texts: Sequence[str], name: str, stemmer: str | None, cache: Cache) -> Numbered:
+def numbered_tokens(texts: Sequence[str], name: str, stemmer: str | None, normalize: bool, cache: Cache) -> Numbered:
     """Tokens as numbers, in the order in which they first occur. BM25 needs no more, and they take little memory."""
 
     def compute() -> Numbered:
         numbering: dict[str, int] = defaultdict(count().__next__)
-        return [array("i", map(numbering.__getitem__, tokens)) for tokens in tokenize(texts, name, stemmer)]
+        return [array("i", map(numbering.__getitem__, tokens)) for tokens in tokenize(texts, name, stemmer, normalize)]
 
     def decode(payload: bytes) -> Numbered:
         flat = array("i", payload)
         return [flat[start:end] for start, end in pairwise(accumulate(flat[: len(texts)], initial=len(texts)))]
 
     codec: Codec[Numbered] = Codec("tokens", lambda tokens: b"".join([array("i", map(len, tokens)), *tokens]), decode)
-    key = [name, stemmer, tokenizer_versions(name, stemmer), sys.byteorder, digest_texts(texts)]
+    key = [name, stemmer, normalize, tokenizer_versions(name, stemmer), sys.byteorder, digest_texts(texts)]
     return cache.get(codec, key, compute)[0]

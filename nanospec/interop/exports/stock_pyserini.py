@@ -34,8 +34,8 @@ _BEYOND_LUCENE = {
 def write_script(exported: Exported, output: Output) -> None:
     task, comments, commands = exported.task, [], list[str]()
     for name, subset in task.subsets.items():
-        for tokens in ("tokens.tsv", "tokens/docs.jsonl"):
-            output.supersede(f"{task.name}/pyserini/{name}/{tokens}")
+        for texts in ("tokens.tsv", "tokens/docs.jsonl", "normalized.tsv", "normalized/docs.jsonl"):
+            output.supersede(f"{task.name}/pyserini/{name}/{texts}")
         try:
             commands += _commands(exported, subset, output)
         except UnavailableError as error:
@@ -55,12 +55,12 @@ def _commands(exported: Exported, subset: Subset, output: Output) -> Iterator[st
     task, recipe, folder = exported.task, subset.recipe, f"pyserini/{subset.name}"
     if not isinstance(recipe, PyseriniRecipe):
         raise UnavailableError(_BEYOND_LUCENE[type(recipe)])
-    if recipe.tokenizer:
-        _write_tokens(exported, recipe.tokenizer, recipe.stemmer, folder, output)
-        collection, topics, analysis = f"{folder}/tokens", f"{folder}/tokens.tsv", "--pretokenized"
-    else:
-        collection, topics = "collection", "topics.tsv"
-        analysis = f"--language {analyzer_for(recipe.analyzer or task.language)}"
+    collection, topics = "collection", "topics.tsv"
+    if recipe.tokenizer or recipe.normalize:
+        collection = f"{folder}/{'tokens' if recipe.tokenizer else 'normalized'}"
+        topics = f"{collection}.tsv"
+        _write_texts(exported, recipe, collection, output)
+    analysis = "--pretokenized" if recipe.tokenizer else f"--language {analyzer_for(recipe.analyzer or task.language)}"
     declared = task.scores(subset.name).get("ndcg@10")
     yield f"\n# {subset.name}" + ("" if declared is None else f": the declared nDCG@10 is {declared}")
     if sorted(ids := exported.data.corpus) != sorted(ids, key=escape_id):
@@ -91,15 +91,16 @@ def _survive_reading(ids: list[str]) -> bool:
     return all(re.fullmatch(r"0|[1-9][0-9]{0,8}", each) for each in ids) or all(each[0].isalpha() for each in ids)
 
 
-def _write_tokens(exported: Exported, tokenizer: str, stemmer: str | None, folder: str, output: Output) -> None:
+def _write_texts(exported: Exported, recipe: PyseriniRecipe, collection: str, output: Output) -> None:
+    """What the recipe gives Lucene, where that is not the task's own texts."""
     from nanospec.baselines.cache import Cache
-    from nanospec.baselines.engines.base import Search, spelled
+    from nanospec.baselines.engines.base import Search
+    from nanospec.baselines.engines.pyserini import given_to_lucene
 
     task, data = exported.task, exported.data
     search = Search(data.corpus, data.queries, task.language, 0, Cache(True), Path(), False, ())
-    documents, queries = (
-        [(escape_id(key), spelled(own)) for key, own in zip(texts, tokens, strict=True)]
-        for texts, tokens in zip((data.corpus, data.queries), search.tokens(tokenizer, stemmer), strict=True)
-    )
-    jsonl.write(output.path(task.name, folder, "tokens", "docs.jsonl"), {"id": "text", "contents": "text"}, documents)
-    write_atomically(output.path(task.name, folder, "tokens.tsv"), "".join(f"{key}\t{own}\n" for key, own in queries))
+    corpus, queries, _ = given_to_lucene(recipe, search)
+    documents = [(escape_id(key), text) for key, text in corpus.items()]
+    jsonl.write(output.path(task.name, collection, "docs.jsonl"), {"id": "text", "contents": "text"}, documents)
+    topics = "".join(f"{escape_id(key)}\t{' '.join(text.split())}\n" for key, text in queries.items())
+    write_atomically(output.path(task.name, f"{collection}.tsv"), topics)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -340,3 +341,15 @@ def test_an_unknown_format(tmp_path, tiny):
     ran = cli("export", tiny.specs, "--to", "bier", "--out", tmp_path)
     assert ran.code == 2
     assert "did you mean `beir`" in ran.err
+
+
+@pytest.mark.parametrize("normalize", [True, False])
+def test_the_pyserini_script_indexes_normalized_texts_if_the_recipe_does(tmp_path, tiny, normalize):
+    subset = f"  lucene: {{depth: 7, recipe: {{engine: pyserini, normalize: {str(normalize).lower()}}}}}\n"
+    edit(tiny.group, "subsets:\n", f"subsets:\n{subset}")
+    nanospec.export(tiny.specs, to="trec", out=tmp_path / "out")
+    folder = tmp_path / "out/G/t"
+    collection, topics = re.findall(r"--(?:input|topics) (\S+)", (folder / "pyserini.sh").read_text("utf-8"))
+    assert collection == ("pyserini/lucene/normalized" if normalize else "collection")
+    assert (folder / collection / "docs.jsonl").is_file()
+    assert (folder / topics).is_file()
