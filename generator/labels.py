@@ -49,20 +49,30 @@ def _method(recipe: Recipe) -> str:
         case Bm25sRecipe() | PyseriniRecipe():
             engine = f"bm25s ({recipe.variant})" if isinstance(recipe, Bm25sRecipe) else "Pyserini"
             padding = ", no zero-score documents" if isinstance(recipe, Bm25sRecipe) and not recipe.padded else ""
-            return f"BM25 through {engine}, k1 {recipe.k1:g}, b {recipe.b:g}, {_tokens(recipe)}{padding}"
+            folding = ", normalized text" if recipe.normalize else ""
+            return f"BM25 through {engine}, k1 {recipe.k1:g}, b {recipe.b:g}, {_tokens(recipe)}{folding}{padding}"
         case DenseRecipe():
             settings = {
                 "revision {}": recipe.revision and re.sub(r"^([0-9a-f]{12})[0-9a-f]{28}$", r"\1", recipe.revision),
                 "query prompt “{}”": recipe.query_prompt_name or recipe.query_prompt,
                 "document prompt “{}”": recipe.document_prompt_name or recipe.document_prompt,
+                "the model's own {}": _own_prompts(recipe),
                 "at most {:,} tokens": recipe.max_length,
-                "{} similarity": recipe.similarity,
+                "{} similarity": recipe.similarity or "the model's own",
                 "{}": recipe.precision if recipe.precision != "float32" else None,
             }
             return ", ".join([recipe.model, *(form.format(value) for form, value in settings.items() if value)])
         case RrfRecipe():
             return f"Reciprocal rank fusion of {listed(recipe.of)}, k {recipe.k}"
     return recipe.engine
+
+
+def _own_prompts(recipe: DenseRecipe) -> str | None:
+    query = recipe.query_prompt is None and not recipe.query_prompt_name
+    document = recipe.document_prompt is None and not recipe.document_prompt_name
+    if not (query or document):
+        return None
+    return "prompts if any" if query and document else f"{'query' if query else 'document'} prompt if any"
 
 
 def _tokens(recipe: Bm25sRecipe | PyseriniRecipe) -> str:

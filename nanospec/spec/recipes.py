@@ -87,15 +87,19 @@ class DenseRecipe(BaseRecipe):
     )
     revision: Text | None = Field(default=None, description="The model's commit, tag or branch.")
     query_prompt_name: Text | None = Field(default=None, description="One of the model's own prompts, for queries.")
-    query_prompt: str | None = Field(default=None, description="Text put before each query.")
+    query_prompt: str | None = Field(
+        default=None, description="Text put before each query; empty for none. Default: the model's own."
+    )
     document_prompt_name: Text | None = Field(
         default=None, description="One of the model's own prompts, for documents."
     )
-    document_prompt: str | None = Field(default=None, description="Text put before each document.")
+    document_prompt: str | None = Field(
+        default=None, description="Text put before each document; empty for none. Default: the model's own."
+    )
     max_length: Annotated[Count, Field(ge=4)] | None = Field(
         default=None, description="Tokens kept of each text, special ones included. Default: the model's own limit."
     )
-    similarity: Literal["cosine", "dot", "euclidean"] | None = Field(
+    similarity: Literal["cosine", "dot", "euclidean", "manhattan"] | None = Field(
         default=None, description="How embeddings are compared. Default: the model's own."
     )
     precision: Literal["float32", "float16", "bfloat16"] = Field(

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from nanospec.baselines.model_settings import SIDES, own_prompt_names
 from nanospec.baselines.models import MODEL_PACKAGES, named_prompt
 from nanospec.baselines.versions import installed_versions
 from nanospec.core import progress
@@ -17,7 +18,7 @@ from nanospec.core.errors import NanospecError
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.spec.recipes import DenseRecipe
 from nanospec.systems.answers import nearest, pairs_of, reranked
-from nanospec.systems.models import SIDES, checked_recipe, predict
+from nanospec.systems.models import checked_recipe, predict
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.runs import Ranked
 
@@ -45,6 +46,7 @@ def settings_of(model: Any, settings: dict[str, object], reranks: bool) -> tuple
     own = {"model": name, "max_length": max_length if isinstance(max_length, int) else None, "precision": precision}
     if not reranks:
         own |= {"similarity": model.similarity_fn_name, "truncate_dim": getattr(model, "truncate_dim", None)}
+        own |= own_prompt_names(recipe, getattr(model, "prompts", {}), getattr(model, "default_prompt_name", None))
     return recipe, own | settings
 
 
@@ -58,13 +60,13 @@ def weights_hash(model: Any) -> str:
     return f"sha256:{digest.hexdigest()}"
 
 
-def retrieve(model: Any, recipe: DenseRecipe, depth: int, loaded: LoadedTask, *, own_prompts: bool = False) -> Ranked:
-    """With `own_prompts`, a side that is given no prompt gets the model's, as in the library's evaluators."""
+def retrieve(model: Any, recipe: DenseRecipe, depth: int, loaded: LoadedTask) -> Ranked:
+    """A side that is given no prompt gets the model's, as in the library's evaluators."""
     from sentence_transformers import SimilarityFunction
 
     def embed(side: str, texts: Mapping[str, str]) -> Any:
         prompt, name = getattr(recipe, f"{side}_prompt"), getattr(recipe, f"{side}_prompt_name")
-        prompt = named_prompt(model, recipe.model, name) if name else prompt if own_prompts else prompt or ""
+        prompt = named_prompt(model, recipe.model, name) if name else prompt
         with progress.step(f"Embedding {side} texts"):
             encode = getattr(model, f"encode_{side}")
             return encode(list(texts.values()), prompt=prompt, convert_to_tensor=True, show_progress_bar=False)

@@ -16,7 +16,8 @@ from pydantic import ValidationError
 from nanospec.baselines.cache import Cache, Codec, digest_texts
 from nanospec.baselines.engines import dense
 from nanospec.baselines.engines.base import Search
-from nanospec.baselines.models import MODEL_PACKAGES, FoundModel, find_model, load_model, named_prompt
+from nanospec.baselines.model_settings import SETTINGS_FILE, SIDES, model_file, own_prompt_names, with_own_settings
+from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
 from nanospec.core import progress
 from nanospec.core.errors import NanospecError, UnavailableError, first_line
@@ -30,7 +31,6 @@ from nanospec.tables.dataset import TaskData
 from nanospec.validators.recipes import recipe_faults
 from nanospec.validators.runs import Ranked
 
-SIDES: tuple[dense.Side, ...] = ("query", "document")
 RETRIEVER_ONLY = ("document_prompt", "document_prompt_name", "similarity")
 _LOGITS: Codec[list[float]] = Codec("logits", lambda logits: json.dumps(logits).encode(), json.loads)
 _WITHOUT_SCORING_HEAD = ("Model", "ForMaskedLM", "ForPreTraining")
@@ -41,8 +41,8 @@ _log = logging.getLogger("nanospec")
 def check_model(recipe: DenseRecipe, *, reranks: bool) -> None:
     """The library loads either kind of model as the other, with a random or a missing head, and ranks by noise."""
     found = find_model(recipe.model, recipe.revision, Path())
-    architecture = "".join((_model_file(found, "config.json").get("architectures") or [])[:1])
-    saved = _model_file(found, "config_sentence_transformers.json")
+    architecture = "".join((model_file(found, "config.json").get("architectures") or [])[:1])
+    saved = model_file(found, SETTINGS_FILE)
     if saved.get("model_type") == "CrossEncoder" or architecture.endswith("ForSequenceClassification"):
         if not reranks:
             raise NanospecError(f"{recipe.model} is a cross-encoder, so it cannot retrieve; add --rerank SUBSET")
@@ -53,23 +53,11 @@ def check_model(recipe: DenseRecipe, *, reranks: bool) -> None:
 
 
 def note_unused_prompts(recipe: DenseRecipe, prompts: Mapping[str, str | None]) -> None:
+    """The library takes a prompt by itself only if it is named after its side."""
     real = [name for name, text in prompts.items() if text]
     chosen = recipe.query_prompt, recipe.query_prompt_name, recipe.document_prompt, recipe.document_prompt_name
-    if real and all(prompt is None for prompt in chosen):
+    if real and all(prompt is None for prompt in chosen) and not own_prompt_names(recipe, prompts, None):
         _log.warning("%s has prompts (%s), and none is used; see --query-prompt-name", recipe.model, ", ".join(real))
-
-
-def _model_file(found: FoundModel, name: str) -> dict[str, Any]:
-    """Empty if the model has no such file. What else is wrong with it shows when it is loaded."""
-    from huggingface_hub import hf_hub_download
-
-    try:
-        if found.local:
-            return dict(json.loads(Path(found.name, name).read_bytes()))
-        file = hf_hub_download(found.name, name, revision=found.identity, local_files_only=found.offline)
-        return dict(json.loads(Path(file).read_bytes()))
-    except Exception:  # absence, refusals and network faults share no base class
-        return {}
 
 
 def retrieve(recipe: DenseRecipe, depth: int, loaded: LoadedTask) -> Ranked:
@@ -86,7 +74,7 @@ def retrieve(recipe: DenseRecipe, depth: int, loaded: LoadedTask) -> Ranked:
     return replace(nearest(rows, depth, loaded), cached=all(cached), versions=versions)
 
 
-def _similarities(queries: Any, documents: Any, similarity: str) -> Iterator[Any]:
+def _similarities(queries: Any, documents: Any, similarity: str | None) -> Iterator[Any]:
     """The engine's scores, with each query's own length put back. Double precision keeps their order."""
     for query, scores in zip(queries, dense.ordering_scores(queries, documents, similarity), strict=True):
         scores, squared = scores.astype(float), float(query.astype(float) @ query)
@@ -134,10 +122,12 @@ def predict(model: Any, recipe: DenseRecipe, pairs: list[tuple[str, str]]) -> li
 
 
 def recipe_for(model: StrPath, settings: dict[str, object], reranks: bool) -> DenseRecipe:
+    """A retriever's has the model's own settings written in, so that a report and a saved run say what ran."""
     name = os.fspath(model)
     if name and not is_folder_name(name) and (not isinstance(model, str) or Path(name).is_dir()):
         name = f"./{name}"
-    return checked_recipe(name, settings, reranks)
+    recipe = checked_recipe(name, settings, reranks)
+    return recipe if reranks else with_own_settings(recipe, Path())
 
 
 def checked_recipe(name: str, settings: dict[str, object], reranks: bool) -> DenseRecipe:

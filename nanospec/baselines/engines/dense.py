@@ -5,11 +5,12 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from nanospec.baselines.cache import Codec, digest_texts
 from nanospec.baselines.encoding import BUDGET_VARIABLE, count_cut_off, encode
 from nanospec.baselines.engines.base import Search, best_first
+from nanospec.baselines.model_settings import Side, with_own_settings
 from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, named_prompt
 from nanospec.baselines.versions import installed_versions
 from nanospec.core.errors import UnavailableError, first_line
@@ -22,8 +23,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     Embeddings = NDArray[np.float32]
-
-Side = Literal["query", "document"]
 
 _QUERIES_AT_ONCE = 256
 _TIED_PAST_DEPTH = 20
@@ -53,19 +52,21 @@ def versions(recipe: DenseRecipe, search: Search) -> dict[str, str]:
 
 
 def _model_and_prompt(recipe: DenseRecipe, search: Search, side: Side) -> tuple[Any, str]:
-    """The recipe alone decides the prompt: '' keeps a model's default one out."""
+    """For a recipe that has the model's own settings written in: '' keeps the library from choosing again."""
     found, name = find_model(recipe.model, recipe.revision, search.folder), getattr(recipe, f"{side}_prompt_name")
     model = load_model(found, "SentenceTransformer", recipe.precision, recipe.max_length, search.trust_remote_code)
     return model, named_prompt(model, recipe.model, name) if name else getattr(recipe, f"{side}_prompt") or ""
 
 
 def _key(recipe: DenseRecipe, search: Search, side: Side, texts: list[str]) -> list[object]:
-    settings = recipe.model_dump(include={f"{side}_prompt", f"{side}_prompt_name", "precision", "max_length"})
+    prompt = getattr(recipe, f"{side}_prompt") or "", getattr(recipe, f"{side}_prompt_name")
+    settings = [*prompt, recipe.precision, recipe.max_length]
     return [versions(recipe, search), settings, search.trust_remote_code, digest_texts(texts)]
 
 
 def embed(recipe: DenseRecipe, search: Search, side: Side) -> tuple[Embeddings, bool]:
     """With whether they came from the cache."""
+    recipe = with_own_settings(recipe, search.folder)
     texts = list((search.queries if side == "query" else search.corpus).values())
 
     def compute() -> Embeddings:
@@ -93,15 +94,21 @@ def cut_off(recipe: DenseRecipe, search: Search) -> tuple[int, int] | None:
         model, prompt = _model_and_prompt(recipe, search, "document")
         return count_cut_off(model, texts, prompt)
 
-    texts = list(search.corpus.values())
+    recipe, texts = with_own_settings(recipe, search.folder), list(search.corpus.values())
     counts = search.cache.get(_COUNTS, _key(recipe, search, "document", texts), compute)[0]
     return (counts[0], counts[1]) if counts else None
 
 
-def ordering_scores(queries: Embeddings, documents: Embeddings, similarity: str) -> Iterator[Embeddings]:
+def ordering_scores(queries: Embeddings, documents: Embeddings, similarity: str | None) -> Iterator[Embeddings]:
     """For each query, numbers that order the documents as the similarity does."""
     import numpy as np
 
+    if similarity == "manhattan":
+        from scipy.spatial.distance import cdist
+
+        for start in range(0, len(queries), _QUERIES_AT_ONCE):
+            yield from -cdist(queries[start : start + _QUERIES_AT_ONCE], documents, "cityblock").astype(np.float32)
+        return
     if similarity == "cosine":
         lengths = np.linalg.norm(documents, axis=1, keepdims=True).clip(min=1e-12)
         documents = (documents / lengths).astype(np.float32, copy=False)
@@ -112,6 +119,7 @@ def ordering_scores(queries: Embeddings, documents: Embeddings, similarity: str)
 
 
 def rank(recipe: DenseRecipe, search: Search) -> Ranking:
+    recipe = with_own_settings(recipe, search.folder)
     (queries, _), (documents, _) = embed(recipe, search, "query"), embed(recipe, search, "document")
     ids, ranking = list(search.corpus), Ranking({})
     for query, own in zip(search.queries, ordering_scores(queries, documents, recipe.similarity), strict=True):

@@ -55,7 +55,7 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
         task, (recipe, _) = loaded.task, loaded_models.settings_of(model, self.prompts, self.rerank is not None)
         if self.rerank is None:
             depth = max(RECALL_CUTOFF, *map(depth_needed, self.metrics))
-            ranked = loaded_models.retrieve(model, recipe, depth, loaded, own_prompts=True)
+            ranked = loaded_models.retrieve(model, recipe, depth, loaded)
         else:
             ranked = loaded_models.rerank(model, recipe, loaded.data, self.candidates[loaded])
         scorer = Scorer(self.metrics, loaded.data, task.recall, task.exclude_self_matches)
