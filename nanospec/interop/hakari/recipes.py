@@ -16,6 +16,8 @@ _RECIPE_OF_TABLE: dict[str, dict[str, Any]] = {
         "engine": "dense",
         "model": "microsoft/harrier-oss-v1-270m",
         "query_prompt_name": "web_search_query",
+        "document_prompt": "",
+        "similarity": "cosine",
     },
     "reranking_hybrid": {"engine": "rrf", "of": ["bm25", "dense"], "k": 100},
 }
@@ -30,7 +32,7 @@ def published_subsets(task: SourceTask, tokens: tuple[str, str | None], queries:
     tokenizer, stemmer = tokens
     bm25 = {"engine": "bm25s", "variant": "robertson", "k1": 1.5, "b": 0.75, "tokenizer": tokenizer, "stemmer": stemmer}
     versions = _VERSIONS_OF_STEMMERS if stemmer else _VERSIONS_OF_TOKENIZER.get(tokenizer, {})
-    recipes = _RECIPE_OF_TABLE | {"bm25": bm25 | {"versions": versions}}
+    recipes = _RECIPE_OF_TABLE | {"bm25": bm25 | {"normalize": False, "versions": versions}}
     recipes[_DENSE_TABLE] = recipes[_DENSE_TABLE] | {"tolerance": _dense_tolerance(queries)}
     if not {"bm25", "dense"} <= task.candidate_subsets.keys():
         del recipes["reranking_hybrid"]
