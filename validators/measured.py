@@ -76,7 +76,7 @@ def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
 
 @data_rules("stale-audit")
 def stale_audit(task: Task, data: TaskData) -> Iterator[Problem]:
-    """The data has changed since `audit --record`, but no hash in the lock says so, so a card would still show the audit."""
+    """The data has changed since `audit --record`, but the lock does not say so, so a card would still show it."""
     for index, audit in enumerate(task.spec.training.audits if task.spec.training else ()):
         if audit.fits(task.lock.hashes) and not (audit.fits(data.hashes) or is_rebuilt(task, data)):
             place, remedy = task.document.locate("training", "audits", index), "audit again with --record, or remove it"

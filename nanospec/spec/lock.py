@@ -182,7 +182,7 @@ NO_LOCK: Final = Lock.model_construct()
 
 def with_checksum(values: dict[str, Any]) -> str:
     """JSON that shows an edit or damage, so that `sync` can trust a lock without measuring all of it again."""
-    return json.dumps(values | {"checksum": _checksum(values)}, indent=2, sort_keys=True) + "\n"
+    return json.dumps(values | {"checksum": _checksum(values)}, indent=2) + "\n"
 
 
 def without_checksum(text: str | bytes) -> dict[str, Any]:

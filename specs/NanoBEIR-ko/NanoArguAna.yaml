@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoArguAna
 family: Argument retrieval
 description: Whole debate arguments as queries, against their counterarguments, in Korean translation.

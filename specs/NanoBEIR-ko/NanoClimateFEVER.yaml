@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoClimateFEVER
 family: Fact checking
 description: Claims about the climate, against Wikipedia evidence, in Korean translation.

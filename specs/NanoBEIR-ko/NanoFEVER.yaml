@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoFEVER
 family: Fact checking
 description: Factual claims, against the Wikipedia text that supports or refutes them, in Korean translation.

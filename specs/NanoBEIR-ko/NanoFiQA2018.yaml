@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoFiQA2018
 family: Financial question answering
 description: Questions about money and investing, against answers from forums, in Korean translation.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoHotpotQA
 family: Multi-hop retrieval
 description: Questions that each need two Wikipedia paragraphs to answer, in Korean translation.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoMSMARCO
 family: Web search
 description: Web search questions from MS MARCO, against short web passages, in Korean translation.

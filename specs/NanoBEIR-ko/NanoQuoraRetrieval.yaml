@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoQuoraRetrieval
 family: Duplicate questions
 description: Quora questions, against other questions that ask the same thing, in Korean translation.

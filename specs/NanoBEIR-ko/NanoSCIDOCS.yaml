@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoSCIDOCS
 family: Citation prediction
 description: Titles of scientific papers, against the abstracts of papers that they cite, in Korean translation.

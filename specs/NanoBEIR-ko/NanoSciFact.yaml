@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoSciFact
 family: Fact checking
 description: Scientific claims, against the abstracts that support or refute them, in Korean translation.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoTouche2020
 family: Argument retrieval
 description: Questions on contested issues, against arguments from debate sites, in Korean translation.

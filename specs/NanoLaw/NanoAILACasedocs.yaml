@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoAILACasedocs
 family: Legal retrieval
 description: Given the facts of an Indian legal dispute, find the Supreme Court judgments that bear on it.
@@ -10,6 +10,8 @@ subsets:
       model: microsoft/harrier-oss-v1-270m
       query_prompt_name: web_search_query
       tolerance: 0.04
+      document_prompt: ''
+      similarity: cosine
 counts: {queries: 50, documents: 186, positive_qrels: 195}
 positives_per_query: {mean: 3.9, min: 1, median: 3.0, max: 22, multi_positive_queries: 40}
 mean_chars: {query: 3038.42, document: 26947.344086}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoAILAStatutes
 family: Legal retrieval
 description: Given the facts of an Indian legal dispute, find the provisions of law that apply to it.
@@ -10,6 +10,8 @@ subsets:
       model: microsoft/harrier-oss-v1-270m
       query_prompt_name: web_search_query
       tolerance: 0.04
+      document_prompt: ''
+      similarity: cosine
 counts: {queries: 50, documents: 82, positive_qrels: 217}
 positives_per_query: {mean: 4.34, min: 2, median: 4.5, max: 5, multi_positive_queries: 50}
 mean_chars: {query: 3038.42, document: 1972.634146}

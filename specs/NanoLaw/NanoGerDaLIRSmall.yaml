@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoGerDaLIRSmall
 language: de
 family: Legal retrieval
@@ -14,6 +14,7 @@ subsets:
       tokenizer: regex
       stemmer: german
       versions: {pystemmer: '3.0.0'}
+      normalize: false
 counts: {queries: 200, documents: 9969, positive_qrels: 235}
 positives_per_query: {mean: 1.175, min: 1, median: 1.0, max: 4, multi_positive_queries: 29}
 mean_chars: {query: 889.885, document: 19706.823653}

@@ -1,12 +1,12 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoLeCaRDv2
 language: zh
 family: Legal retrieval
 description: Find the Chinese criminal judgments that resemble a described case; each case has many.
 subsets:
   bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: jieba}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: jieba, normalize: false}
 counts: {queries: 159, documents: 3795, positive_qrels: 3896}
 positives_per_query: {mean: 24.503145, min: 4, median: 28.0, max: 30, multi_positive_queries: 159}
 mean_chars: {query: 4259.440252, document: 7231.823979}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoLegalBenchConsumerContractsQA
 family: Legal retrieval
 description: A consumer asks about an online service, and the part of its terms that answers must be found.

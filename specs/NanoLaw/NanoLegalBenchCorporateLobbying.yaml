@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoLegalBenchCorporateLobbying
 family: Legal retrieval
 description: Match a short statement of a United States bill's purpose to that bill's summary.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoLegalQuAD
 language: de
 family: Legal retrieval
@@ -10,7 +10,7 @@ source:
       url: https://raw.githubusercontent.com/Christoph911/AIKE2021_Appendix/6eed75f066c98a7b3e43044b764ff8e0273ad1f3/data/LegalQuAD.json
       sha256: 3bf4da0a4624fb8ab1df07e0470685941d0140bb8ba1260da0eca62ca0188a27
   pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
-  cut: {order: positives_first}
+  cut: {order: positives_first, select: first, fill: first, repeated_queries: drop, negatives: drop}
   credit: "LegalQuAD, by Hoppe, Pelkmann, Migenda, Hötte and Schenck 2021. Its repository states no licence; MTEB records CC BY 4.0."
 subsets:
   bm25:
@@ -22,6 +22,7 @@ subsets:
       tokenizer: regex
       stemmer: german
       versions: {pystemmer: '3.0.0'}
+      normalize: false
 counts: {queries: 200, documents: 200, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 71.94, document: 19481.02}

@@ -1,11 +1,11 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: autorag
 family: RAG chunk retrieval
 description: Korean questions against chunks of public reports on finance, government, law, medicine and commerce.
 subsets:
   dense:
-    recipe: {engine: dense, model: microsoft/harrier-oss-v1-270m, query_prompt_name: web_search_query, tolerance: 0.02}
+    recipe: {engine: dense, model: microsoft/harrier-oss-v1-270m, query_prompt_name: web_search_query, tolerance: 0.02, document_prompt: "", similarity: cosine}
 counts: {queries: 114, documents: 720, positive_qrels: 114}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 69.614035, document: 823.602778}

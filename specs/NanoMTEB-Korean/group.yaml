@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/group.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoMTEB-Korean
 language: ko
 description: >-
@@ -16,10 +16,11 @@ subsets:
       b: 0.75
       tokenizer: kiwi
       versions: {kiwipiepy: '0.23.1'}
+      normalize: false
   dense:
     table: harrier_oss_v1_270m
     depth: 500
-    recipe: {engine: dense, model: microsoft/harrier-oss-v1-270m, query_prompt_name: web_search_query, tolerance: 0.01}
+    recipe: {engine: dense, model: microsoft/harrier-oss-v1-270m, query_prompt_name: web_search_query, tolerance: 0.01, document_prompt: "", similarity: cosine}
   reranking_hybrid:
     depth: 100
     safeguard: true

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: ko_strategy_qa
 family: Reasoning evidence retrieval
 description: StrategyQA questions in Korean, against passages that supply the facts for their unstated reasoning steps.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: lawir_ko
 family: Legal retrieval
 description: Korean queries that name a law and a provision, against the articles of Korean statutes.

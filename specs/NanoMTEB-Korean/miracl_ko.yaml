@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: miracl_ko
 family: Wikipedia retrieval
 description: MIRACL's Korean fact questions against Korean Wikipedia passages; a question can have several positives.

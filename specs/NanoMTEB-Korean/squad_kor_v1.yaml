@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: squad_kor_v1
 family: Reading comprehension
 description: >-
@@ -10,7 +10,7 @@ source:
       url: https://raw.githubusercontent.com/korquad/korquad.github.io/61d7d6682948375dd8f06ef27e788fd19982af38/dataset/KorQuAD_v1.0_dev.json
       sha256: 25ffeb51e6c51ec02c071b60a10188e10005c144110f0d876b26079d80a35bdf
   pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: "{{ title }}\n\n{{ context }}"}
-  cut: {order: positives_first}
+  cut: {order: positives_first, select: first, fill: first, repeated_queries: drop, negatives: drop}
   credit: "KorQuAD 1.0, by Lim, Kim and Lee 2019, LG CNS (CC BY-ND 2.0 KR)."
 counts: {queries: 200, documents: 960, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: 2022_fa
 language: fa
 family: News retrieval
@@ -11,6 +11,8 @@ subsets:
       model: microsoft/harrier-oss-v1-270m
       query_prompt_name: web_search_query
       tolerance: 0.04
+      document_prompt: ''
+      similarity: cosine
 counts: {queries: 45, documents: 8882, positive_qrels: 1131}
 positives_per_query: {mean: 25.133333, min: 1, median: 12.0, max: 100, multi_positive_queries: 42}
 mean_chars: {query: 83.133333, document: 2818.756474}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: 2022_ru
 language: ru
 family: News retrieval
@@ -14,12 +14,15 @@ subsets:
       tokenizer: regex
       stemmer: russian
       versions: {pystemmer: '3.0.0'}
+      normalize: false
   dense:
     recipe:
       engine: dense
       model: microsoft/harrier-oss-v1-270m
       query_prompt_name: web_search_query
       tolerance: 0.05
+      document_prompt: ''
+      similarity: cosine
 counts: {queries: 44, documents: 8722, positive_qrels: 1664}
 positives_per_query: {mean: 37.818182, min: 1, median: 33.0, max: 100, multi_positive_queries: 42}
 mean_chars: {query: 85.568182, document: 2448.868264}

@@ -1,18 +1,20 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: 2022_zh
 language: zh
 family: News retrieval
 description: Topics of TREC NeuCLIR 2022 in Chinese, against Chinese news articles.
 subsets:
   bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: jieba}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: jieba, normalize: false}
   dense:
     recipe:
       engine: dense
       model: microsoft/harrier-oss-v1-270m
       query_prompt_name: web_search_query
       tolerance: 0.04
+      document_prompt: ''
+      similarity: cosine
 counts: {queries: 47, documents: 10000, positive_qrels: 1643}
 positives_per_query: {mean: 34.957447, min: 1, median: 18.0, max: 100, multi_positive_queries: 46}
 mean_chars: {query: 24.0, document: 1107.6005}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: cite_ru
 language: ru
 family: Citation prediction
@@ -14,6 +14,7 @@ subsets:
       tokenizer: regex
       stemmer: russian
       versions: {pystemmer: '3.0.0'}
+      normalize: false
 counts: {queries: 200, documents: 10000, positive_qrels: 1000}
 positives_per_query: {mean: 5.0, min: 5, median: 5.0, max: 5, multi_positive_queries: 200}
 mean_chars: {query: 1399.06, document: 926.864}

@@ -1,18 +1,20 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: en
 language: en
 family: Question answering
 description: "EuroPIRQ in English: each question has one passage of a European Union document that answers it."
 subsets:
   bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: english}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: english, normalize: false}
   dense:
     recipe:
       engine: dense
       model: microsoft/harrier-oss-v1-270m
       query_prompt_name: web_search_query
       tolerance: 0.02
+      document_prompt: ''
+      similarity: cosine
 counts: {queries: 100, documents: 9422, positive_qrels: 100}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 140.43, document: 550.086818}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: fi
 language: fi
 family: Question answering
@@ -14,12 +14,15 @@ subsets:
       tokenizer: regex
       stemmer: finnish
       versions: {pystemmer: '3.0.0'}
+      normalize: false
   dense:
     recipe:
       engine: dense
       model: microsoft/harrier-oss-v1-270m
       query_prompt_name: web_search_query
       tolerance: 0.02
+      document_prompt: ''
+      similarity: cosine
 counts: {queries: 100, documents: 9422, positive_qrels: 100}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 146.53, document: 594.549246}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: pt
 language: pt
 family: Question answering
@@ -11,6 +11,8 @@ subsets:
       model: microsoft/harrier-oss-v1-270m
       query_prompt_name: web_search_query
       tolerance: 0.02
+      document_prompt: ''
+      similarity: cosine
 counts: {queries: 100, documents: 9517, positive_qrels: 100}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 149.75, document: 583.831565}

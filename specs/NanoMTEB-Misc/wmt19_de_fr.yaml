@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: wmt19_de_fr
 language: fr
 document_language: de
@@ -15,6 +15,7 @@ subsets:
       tokenizer: regex
       stemmer: french
       versions: {pystemmer: 3.0.0}
+      normalize: false
 counts: {queries: 200, documents: 7364, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 159.085, document: 147.491716}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: wmt21_fr_de
 language: de
 document_language: fr
@@ -11,7 +11,7 @@ source:
       url: https://raw.githubusercontent.com/impresso/cross_lingual_semantic_discrimination/ba143c27c3db67a1f3ef2303cd5cc9fe127681f8/evaluation_sets/CLSD_wmt2021_adversarial_dataset.csv
       sha256: 6e569c6a0b58bb1e9bd3899c4b9832531ed960fa370e8b624962b0d7a33c97ca
   pairs: {query: German, document: French, negatives: [fr_adv1, fr_adv2, fr_adv3, fr_adv4]}
-  cut: {order: positives_first}
+  cut: {order: positives_first, select: first, fill: first, repeated_queries: drop, negatives: drop}
   credit: "CLSD, by Michail, Clematide and Sennrich 2025, on sentences of WMT21. Its repository is under AGPL-3.0-or-later; MTEB records CC BY-SA 4.0."
 subsets:
   bm25:
@@ -23,6 +23,7 @@ subsets:
       tokenizer: regex
       stemmer: german
       versions: {pystemmer: 3.0.0}
+      normalize: false
 counts: {queries: 200, documents: 4465, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 174.985, document: 174.450616}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: belebele_eng_latn_tha_thai
 document_language: en
 family: Cross-lingual retrieval

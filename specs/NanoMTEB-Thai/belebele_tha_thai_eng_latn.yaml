@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: belebele_tha_thai_eng_latn
 language: en
 document_language: th
@@ -7,7 +7,7 @@ family: Cross-lingual retrieval
 description: Belebele reading questions in English, against passages in Thai.
 subsets:
   bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: english}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: english, normalize: false}
 counts: {queries: 200, documents: 488, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 81.305, document: 456.165984}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: belebele_tha_thai_tha_thai
 family: Reading comprehension
 description: >-

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: miracl_th
 family: Wikipedia retrieval
 description: MIRACL's Thai fact questions against Thai Wikipedia passages, in a corpus built around hard negatives.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: mr_tidy_thai
 family: Wikipedia retrieval
 description: Mr. TyDi's Thai questions against Thai Wikipedia passages, most with a single positive.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: web_faq_tha
 family: FAQ retrieval
 description: Thai questions from the FAQ pages of websites, against the answers given on those pages.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: xqu_ad_th
 family: Reading comprehension
 description: >-
@@ -10,7 +10,7 @@ source:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.th.json
       sha256: 5cdda11d0e1e075f7872abf4e6ae830388ce7f617964d542308e9ae4257e0f43
   pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
-  cut: {order: positives_first}
+  cut: {order: positives_first, select: first, fill: first, repeated_queries: drop, negatives: drop}
   credit: "XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0)."
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}

@@ -1,11 +1,11 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoApps
 family: Code retrieval
 description: From the statement of a programming exercise, find a Python program that solves it.
 subsets:
   bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex, normalize: false}
 counts: {queries: 200, documents: 8754, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 1675.415, document: 573.117089}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoCUREv1
 family: Biomedical retrieval
 description: Clinical questions against passages of medical articles, with many positives for each question.

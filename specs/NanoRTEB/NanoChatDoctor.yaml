@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoChatDoctor
 family: Answer retrieval
 description: Pair a patient's account of their symptoms with the reply that a doctor gave.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoFinQA
 family: Financial question answering
 description: Find the page of a company's report, text and table, that holds the numbers for a question.

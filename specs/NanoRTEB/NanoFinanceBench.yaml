@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoFinanceBench
 family: Financial question answering
 description: An analyst's question about a listed company, against the excerpts of filings that serve as evidence.
@@ -9,7 +9,7 @@ source:
       url: https://raw.githubusercontent.com/patronus-ai/financebench/b1f6e7fd8d459cc110e5e5ef41629de93ae5c850/financebench_sample_150.csv
       sha256: be9619e268155cc4c0912fe82d4ccc1f52e66a1b1ec4da6650900e3c7ad94eb8
   pairs: {query: question, document: evidence_text}
-  cut: {order: positives_first}
+  cut: {order: positives_first, select: first, fill: first, repeated_queries: drop, negatives: drop}
   credit: "FinanceBench, by Islam et al., Patronus AI. Its repository states no licence; MTEB records MIT."
 counts: {queries: 150, documents: 145, positive_qrels: 150}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoFreshStack
 family: Technical retrieval
 description: Developers' long questions about recent software, against pieces of its documentation and source.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoHC3Finance
 family: Financial question answering
 description: Short questions on personal finance, each with one written answer to find.

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoLegalSummarization
 family: Legal retrieval
 description: From a plain-English summary, find the contract clauses that it restates.

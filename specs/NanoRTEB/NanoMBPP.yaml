@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoMBPP
 family: Code retrieval
 description: A one-line request for a small Python function, against the solutions of all such requests.
@@ -9,11 +9,11 @@ source:
       url: https://raw.githubusercontent.com/deepseek-ai/DeepSeek-Coder/2f9fd85927c669dae3c0fbb2d607274023af243e/Evaluation/MBPP/data/mbpp.jsonl
       sha256: ccf64ceae9c5403bf50a044cb6d505bfd2a2963ee58338ba268fd65beab92a9f
   pairs: {query: text, document: code}
-  cut: {order: positives_first}
+  cut: {order: positives_first, select: first, fill: first, repeated_queries: drop, negatives: drop}
   credit: "MBPP, by Austin et al. 2021 (CC BY 4.0). The file is a third party's copy, in DeepSeek-Coder's repository."
 subsets:
   bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex, normalize: false}
 counts: {queries: 200, documents: 972, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 78.4, document: 180.803498}

@@ -1,11 +1,11 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoWikiSQL
 family: Code retrieval
 description: From a question and the table that it is about, find the SQL query that answers it.
 subsets:
   bm25:
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: regex, normalize: false}
 counts: {queries: 200, documents: 2022, positive_qrels: 200}
 positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 1551.465, document: 62.34273}

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/group.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoRTEB
 language: en
 description: "English tasks from fields where retrieval is put to work: law, finance, medicine and code."
@@ -8,7 +8,7 @@ recall: pooled
 subsets:
   bm25:
     depth: 500
-    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: english}
+    recipe: {engine: bm25s, variant: robertson, k1: 1.5, b: 0.75, tokenizer: english, normalize: false}
   dense:
     table: harrier_oss_v1_270m
     depth: 500
@@ -17,6 +17,8 @@ subsets:
       model: microsoft/harrier-oss-v1-270m
       query_prompt_name: web_search_query
       tolerance: 0.01
+      document_prompt: ''
+      similarity: cosine
   reranking_hybrid:
     depth: 100
     safeguard: true

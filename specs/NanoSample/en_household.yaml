@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: en_household
 family: Question answering
 description: English questions about repairs, cooking and other household matters, each with one short answer.
@@ -10,13 +10,6 @@ profiles:
   bm25: {ndcg@10: 0.4544, hit@10: 0.5333, recall@100: 0.7000, ceiling_ndcg@10: 0.7000}
   dense: {ndcg@10: 0.6405, hit@10: 0.7667, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
   reranking_hybrid: {ndcg@10: 0.5772, hit@10: 0.7000, recall@100: 0.8000, ceiling_ndcg@10: 0.8000, safeguard_rows: 6}
-hashes:
-  corpus: sha256:ef019bac2965bfc8a1c4e6be7aeff397d459ccc2669df02b80f8bd2f227ac0f4
-  queries: sha256:ed88bdfb2e3f0299ac20d70fbcb2d4aeaef7d7a5bf8fb5a204a306744720e40b
-  qrels: sha256:55630406b2b273c887838d0b43fdea4b58398d1ee404f0795cc4d8dcfb69a2a3
-  bm25: sha256:2d0258aaad8e1c3b75c9599e9a4199d304de9ba14fe39a12f5857edfa6a82960
-  dense: sha256:98c97acd83c230818e3ebe7cf67d23de1889fd1d81566dd2c06481a7db765bdd
-  reranking_hybrid: sha256:ae0dc66238262bf04f77a366c95f4805b2d78b836a55d87dcb4e34a8d700cccf
 claims:
 - {profile: dense, leads: ndcg@10}
 prose:

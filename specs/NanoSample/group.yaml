@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/group.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoSample
 language: en
 description: >-
@@ -11,13 +11,16 @@ recall: pooled
 subsets:
   bm25:
     depth: 100
-    recipe: {engine: pyserini, k1: 0.9, b: 0.4}  # Lucene's analyzer for each task's language
+    recipe: {engine: pyserini, k1: 0.9, b: 0.4, normalize: false}  # Lucene's analyzer for each task's language
   dense:
     depth: 100
     recipe:
       engine: dense
       model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
       revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+      query_prompt: ''
+      document_prompt: ''
+      similarity: cosine
   reranking_hybrid:
     depth: 20
     safeguard: true

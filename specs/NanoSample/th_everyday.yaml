@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: th_everyday
 language: th
 family: Question answering
@@ -11,13 +11,6 @@ profiles:
   bm25: {ndcg@10: 0.4170, hit@10: 0.5200, recall@100: 0.4571, ceiling_ndcg@10: 0.5291}
   dense: {ndcg@10: 0.6321, hit@10: 0.8400, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
   reranking_hybrid: {ndcg@10: 0.5339, hit@10: 0.7200, recall@100: 0.8000, ceiling_ndcg@10: 0.8091, safeguard_rows: 4}
-hashes:
-  corpus: sha256:fa054d0a74a5b09b06a5e9638cb2cc131b48d140f15769cb9d23d6077b59054a
-  queries: sha256:d3a047703345ed8253f1ba7706750f4007ffa234ebb41ff5985647a5082180c8
-  qrels: sha256:a971278c5279ca274b3caf288f67b8b4d37633ec10a5bbc58c88d13986bde218
-  bm25: sha256:127bcd44dd81449f740211dce754ff4279cbf304bf9fb8ff0e7d9e6dd4b879be
-  dense: sha256:0e7fb26c568711228e6e92b4cfa6ec1d857f3d82c50828d34e31d5036b8f5c75
-  reranking_hybrid: sha256:e3f47cbdb50f8d33230ec295248419221766e66fb38f4b26507d3aa8f64977d1
 claims:
 - {profile: dense, leads: ndcg@10}
 prose:

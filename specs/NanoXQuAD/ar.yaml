@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: ar
 language: ar
 family: Reading comprehension
@@ -11,6 +11,7 @@ source:
       sha256: abdabd7afed5c635d99cca0f3f0d0c9d9ed0bc77451e963c2e4e0638c29e486d
   pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
+  cut: {select: first, fill: first, repeated_queries: drop, negatives: drop}
 subsets:
   bm25:
     recipe:
@@ -23,6 +24,7 @@ subsets:
       padded: false
       ties: corpus
       versions: {bm25s: '0.3.17', regex: '2026.12.23', pystemmer: '3.0.0'}
+      normalize: false
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 50.99, document: 683.47}
@@ -30,10 +32,6 @@ profiles:
   bm25: {ndcg@10: 0.9358, hit@10: 0.9850, recall@100: 0.9950, ceiling_ndcg@10: 0.9950}
   dense: {ndcg@10: 0.7631, hit@10: 0.8950, recall@100: 0.9850, ceiling_ndcg@10: 1.0000}
   reranking_hybrid: {ndcg@10: 0.8962, hit@10: 0.9750, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
-hashes:
-  corpus: sha256:d46a929b766e3778b505c58de2a41a7442419b4fda7ced0e7bf69a764eafd23c
-  queries: sha256:ed175a0fe3ea86657f40c9a727966067da50c0f17023e1bda8b12853c2a8017c
-  qrels: sha256:df27be575c2ab543ed8c7041528363a9216cb84d685bcf6d907a1fff7d93f7ba
 claims:
 - {profile: bm25, leads: ndcg@10}
 - {profile: reranking_hybrid, leads: recall@100}
@@ -62,14 +60,3 @@ examples:
 - {query_id: qdc803dc6a58c0472, document_id: db7b799d517ab4082}
 - {query_id: qf3a3d759a8193d74, document_id: d3b7b324662446bed}
 - {query_id: q50348e178f886be9, document_id: db8516876f6f099da}
-provenance:
-  cut:
-    source: xquad.ar.json
-    format: pairs
-    max_queries: 200
-    max_documents: 10000
-    dropped: {repeated_pairs: 3, queries_over_limit: 987}
-    hashes:
-      corpus: sha256:d46a929b766e3778b505c58de2a41a7442419b4fda7ced0e7bf69a764eafd23c
-      queries: sha256:ed175a0fe3ea86657f40c9a727966067da50c0f17023e1bda8b12853c2a8017c
-      qrels: sha256:df27be575c2ab543ed8c7041528363a9216cb84d685bcf6d907a1fff7d93f7ba

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: de_en
 language: de
 document_language: en
@@ -17,6 +17,7 @@ source:
   corpus: {from: en, rows: "data[].paragraphs[]", id: "{{ context | sha256 }}", text: context}
   qrels: {from: en, rows: "data[].paragraphs[].qas[]", query: id, document: "{{ context | sha256 }}"}
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
+  cut: {select: first, fill: first, repeated_queries: drop, negatives: drop}
 subsets:
   bm25:
     recipe:
@@ -29,6 +30,7 @@ subsets:
       padded: false
       ties: corpus
       versions: {bm25s: '0.3.17', regex: '2026.12.23', pystemmer: '3.0.0'}
+      normalize: false
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 66.34, document: 784.83}
@@ -36,22 +38,7 @@ profiles:
   bm25: {ndcg@10: 0.6409, hit@10: 0.7350, recall@100: 0.7900, ceiling_ndcg@10: 0.8100}
   dense: {ndcg@10: 0.8992, hit@10: 0.9750, recall@100: 0.9950, ceiling_ndcg@10: 1.0000}
   reranking_hybrid: {ndcg@10: 0.7689, hit@10: 0.8800, recall@100: 0.9850, ceiling_ndcg@10: 0.9850, safeguard_rows: 3}
-hashes:
-  corpus: sha256:bf304b00aaade0d9783b1df323fc644090d68c89e5f53d9811a9f161a1136468
-  queries: sha256:6618277abf26c414765db547a03451a63e06de3111b66abd3bdb0ca78c01247f
-  qrels: sha256:1024e714fbc271dc36ad5090f37ee1d76ba7fc2993565d67ee2aa3c904553d1e
 examples:
 - {query_id: 56bec6ac3aeaaa14008c93fd, document_id: b53b1369c571e16dc279846b808f7f1d234ccef33014e83f5dbe3deae2552728}
 - {query_id: 56e77da237bdd419002c403b, document_id: 9124277b2b676eb30afcbeedb6d7fd29d0f74c66b6b17bc5c8e5d923d21e4a7c}
 - {query_id: 56de49564396321400ee277a, document_id: c6c943ad8d937131ec164bb4c6bdeb900da7261119bc84eb598b8d715c378b1d}
-provenance:
-  cut:
-    source: xquad.de.json, xquad.en.json
-    format: mapping
-    max_queries: 200
-    max_documents: 10000
-    dropped: {repeated_queries: 4, queries_over_limit: 986}
-    hashes:
-      corpus: sha256:bf304b00aaade0d9783b1df323fc644090d68c89e5f53d9811a9f161a1136468
-      queries: sha256:6618277abf26c414765db547a03451a63e06de3111b66abd3bdb0ca78c01247f
-      qrels: sha256:1024e714fbc271dc36ad5090f37ee1d76ba7fc2993565d67ee2aa3c904553d1e

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: en
 language: en
 family: Reading comprehension
@@ -11,6 +11,7 @@ source:
       sha256: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
   pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
+  cut: {select: first, fill: first, repeated_queries: drop, negatives: drop}
 subsets:
   bm25:
     recipe:
@@ -23,6 +24,7 @@ subsets:
       padded: false
       ties: corpus
       versions: {bm25s: '0.3.17', regex: '2026.12.23', pystemmer: '3.0.0'}
+      normalize: false
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 59.94, document: 784.83}
@@ -30,22 +32,7 @@ profiles:
   bm25: {ndcg@10: 0.9735, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
   dense: {ndcg@10: 0.9204, hit@10: 0.9750, recall@100: 0.9950, ceiling_ndcg@10: 1.0000}
   reranking_hybrid: {ndcg@10: 0.9697, hit@10: 0.9950, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
-hashes:
-  corpus: sha256:9b1199631e7cde03d65d633da44be202c5f2fc139ac34ff4ce3d9ecac726ab1d
-  queries: sha256:30953270a62da41b5a8c69ff73d39d9006249667342bb0a53e70f97da9195342
-  qrels: sha256:244e50dbe7008d5172f7e6199879b1f0c9ed09b73e7b735b863c5017963d5a01
 examples:
 - {query_id: q7166ae91a7b29355, document_id: db53b1369c571e16d}
 - {query_id: qad37385f994993c6, document_id: d9124277b2b676eb3}
 - {query_id: q4d4d935b994acca2, document_id: dc6c943ad8d937131}
-provenance:
-  cut:
-    source: xquad.en.json
-    format: pairs
-    max_queries: 200
-    max_documents: 10000
-    dropped: {repeated_pairs: 3, queries_over_limit: 987}
-    hashes:
-      corpus: sha256:9b1199631e7cde03d65d633da44be202c5f2fc139ac34ff4ce3d9ecac726ab1d
-      queries: sha256:30953270a62da41b5a8c69ff73d39d9006249667342bb0a53e70f97da9195342
-      qrels: sha256:244e50dbe7008d5172f7e6199879b1f0c9ed09b73e7b735b863c5017963d5a01

@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/group.schema.json
-spec_version: 1
+spec_version: 2
 name: NanoXQuAD
 language: multilingual
 description: >-
@@ -9,14 +9,17 @@ licence: CC BY-SA 4.0
 subsets:
   bm25:
     depth: 500
-    # `build` gives each task the tokenizer and stemmer of its language.
-    recipe: {engine: bm25s, variant: lucene, k1: 1.5, b: 0.75, tokenizer: bigrams, padded: false, ties: corpus}
+    # `sync` gives each task the tokenizer and stemmer of its language.
+    recipe: {engine: bm25s, variant: lucene, k1: 1.5, b: 0.75, tokenizer: bigrams, padded: false, ties: corpus, normalize: false}
   dense:
     depth: 500
     recipe:
       engine: dense
       model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
       revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
+      query_prompt: ''
+      document_prompt: ''
+      similarity: cosine
   reranking_hybrid:
     depth: 100
     safeguard: true

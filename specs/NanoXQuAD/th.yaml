@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
-spec_version: 1
+spec_version: 2
 name: th
 language: th
 family: Reading comprehension
@@ -11,6 +11,7 @@ source:
       sha256: 5cdda11d0e1e075f7872abf4e6ae830388ce7f617964d542308e9ae4257e0f43
   pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
+  cut: {select: first, fill: first, repeated_queries: drop, negatives: drop}
 subsets:
   bm25:
     recipe:
@@ -22,6 +23,7 @@ subsets:
       padded: false
       ties: corpus
       versions: {bm25s: '0.3.17', pythainlp: '5.3.4'}
+      normalize: false
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
 mean_chars: {query: 54.18, document: 736.76}
@@ -29,22 +31,7 @@ profiles:
   bm25: {ndcg@10: 0.9835, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
   dense: {ndcg@10: 0.8108, hit@10: 0.9400, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
   reranking_hybrid: {ndcg@10: 0.9319, hit@10: 0.9950, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
-hashes:
-  corpus: sha256:c8850720357ecdcf3b711ee6a260338d3b8761865c33a995d80e7748bc49cc0e
-  queries: sha256:dfcd6beeb962a0d51b57110fb8d14296b0ad119f198cdcb883567f5f060b8662
-  qrels: sha256:96438b60f68e5b5e4aa72e85f96d04565c61eda125091257dbeaaea3d2b77d67
 examples:
 - {query_id: qd436093e6d6d473b, document_id: d892ff742d499329d}
 - {query_id: q9c7e3df07e9d2fff, document_id: d69bdec22228632ea}
 - {query_id: qc2325d1ecbd58b0b, document_id: dddaae634f29ae199}
-provenance:
-  cut:
-    source: xquad.th.json
-    format: pairs
-    max_queries: 200
-    max_documents: 10000
-    dropped: {repeated_pairs: 4, queries_over_limit: 986}
-    hashes:
-      corpus: sha256:c8850720357ecdcf3b711ee6a260338d3b8761865c33a995d80e7748bc49cc0e
-      queries: sha256:dfcd6beeb962a0d51b57110fb8d14296b0ad119f198cdcb883567f5f060b8662
-      qrels: sha256:96438b60f68e5b5e4aa72e85f96d04565c61eda125091257dbeaaea3d2b77d67
