@@ -36,7 +36,7 @@ def _from_hub(found: FoundModel, name: str) -> Path | None:
     try:
         return Path(hf_hub_download(found.name, name, revision=found.identity, local_files_only=found.offline))
     except Exception as error:  # absence, refusals and network faults share no base class
-        if found.offline or getattr(getattr(error, "response", None), "status_code", None) == 404:
+        if name not in found.listed:
             return None
         cause = f"{first_line(error)}. Check the network, and your access (`hf auth login`)"
         raise UnavailableError(f"the model {found.name} cannot be loaded: {cause}") from error

@@ -29,12 +29,16 @@ _log = logging.getLogger("nanospec")
 
 @dataclass(frozen=True)
 class FoundModel:
-    """`identity` changes whenever the weights may have: a Hub commit, or a hash of a folder's files."""
+    """`identity` changes whenever the weights may have: a Hub commit, or a hash of a folder's files.
+
+    `listed` are the files that the Hub says the model has.
+    """
 
     name: str
     identity: str
     local: bool
     offline: bool = False
+    listed: frozenset[str] = frozenset()
 
 
 def find_model(name: str, revision: str | None, folder: Path) -> FoundModel:
@@ -70,7 +74,8 @@ def _find_on_hub(name: str, revision: str | None, period: float) -> FoundModel |
     import huggingface_hub as hub
 
     try:
-        return FoundModel(name, hub.model_info(name, revision=revision, timeout=_HUB_SECONDS).sha, local=False)
+        info = hub.model_info(name, revision=revision, timeout=_HUB_SECONDS)
+        return FoundModel(name, info.sha, local=False, listed=frozenset(file.rfilename for file in info.siblings or ()))
     except Exception as error:  # refusals, network faults and offline mode share no base class
         status = getattr(getattr(error, "response", None), "status_code", None)
         cause = f"the Hub answered {status}" if status else first_line(error)

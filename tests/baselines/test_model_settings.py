@@ -77,8 +77,10 @@ def test_settings_that_are_out_of_reach_do_not_pass_for_none(monkeypatch):
         raise ConnectionError("no route")
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    found = FoundModel("a/b", "0" * 40, local=False, listed=frozenset({"there.json"}))
+    assert model_settings.model_file(found, "absent.json") == {}
     with pytest.raises(UnavailableError, match="a/b cannot be loaded: no route"):
-        model_settings.model_file(FoundModel("a/b", "0" * 40, local=False), model_settings.SETTINGS_FILE)
+        model_settings.model_file(found, "there.json")
 
 
 @pytest.mark.parametrize(
