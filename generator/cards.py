@@ -124,6 +124,19 @@ class Card(Authored):
         self.cut = None if task.group.on_hub and task.spec.source else task.lock.cut
         self.recall_in_doubt = any(waiver.rule == "recall-not-whole" for waiver in self.waivers)
 
+    @property
+    def cut_in_words(self) -> str:
+        limits, built = self.spec.source and self.spec.source.limits, self.task.lock.built
+        if not self.cut or self.cut.seed is None:
+            return "in the source's order"
+        sampled = f"sampled with seed {self.cut.seed}"
+        if limits and built and built.pooled is not None:
+            queries = "the first queries" if limits.select == "first" else f"queries {sampled}"
+            return f"{queries}, and documents pooled by {listed(limits.pool or ())}"
+        if limits and limits.select == "first":
+            return f"the first queries, and documents {sampled}"
+        return f"queries {sampled}, and the first documents" if limits and limits.fill == "first" else sampled
+
     def mark(self, count: str) -> str:
         return count_mark(self.task, count)
 

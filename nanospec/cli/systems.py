@@ -160,7 +160,9 @@ def evaluate(
     max_length: Annotated[
         int | None, typer.Option(min=4, metavar="N", help="Tokens kept of each text or pair. Default: the model's.")
     ] = None,
-    similarity: Annotated[Similarity | None, typer.Option(help="How embeddings are compared. Default: cosine.")] = None,
+    similarity: Annotated[
+        Similarity | None, typer.Option(help="How embeddings are compared. Default: the model's own.")
+    ] = None,
     precision: Annotated[
         Precision, typer.Option(help="The number format in which the model runs.")
     ] = Precision.float32,

@@ -36,7 +36,8 @@ def save_system_run(file: Path, run: Run, settings: dict[str, Any], overwrite: b
     """`settings` are saved beside the run. Their `system` says whose it is."""
 
     def identity(system: object) -> object:  # what a system is offered does not make it another
-        return isinstance(system, dict) and {key: value for key, value in system.items() if key != "safeguard"}
+        given = system.items() if isinstance(system, dict) else ()
+        return {key: value for key, value in given if key != "safeguard" and value not in (None, "")}
 
     system = json.loads(json.dumps(settings["system"]))
     # The tag goes wherever the file goes, so it tells of a safeguard too.
