@@ -90,7 +90,7 @@ UNDECIDED = "it cannot be decided: a hybrid moves with the order of ties in BM25
 
 @list_hash_rules("lists-older-than-texts", "warning")
 def lists_older_than_texts(lists: StoredSubset) -> Iterator[Problem]:
-    """nanospec built these lists from other tables than the task has now, so their scores say little."""
+    """The lists were built from other tables than the task has now, so their scores say little."""
     task, name = lists.task, lists.subset.name
     locked = task.lock.subset(name)
     is_stale = locked.inputs and locked.inputs.tables != tables_digest(task, lists.data)

@@ -87,7 +87,7 @@ def _is_current(draft: Draft, is_elsewhere: bool) -> bool:
         data = draft.loaded.reading_as(task).data
     except UnavailableError:
         return is_in_cache(build_root(task)) and _needs_no_data(task)
-    return (data.hashes, data.order) == (built.hashes, built.order)
+    return (data.hashes, data.order) == (built.hashes, built.order) and task.lock.cut is not None
 
 
 def _needs_no_data(task: Task) -> bool:

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
+from nanospec.core.findings import Finding
 from nanospec.core.report import Report
 from nanospec.core.wording import some_of
 from nanospec.pipeline.derivation import derive
@@ -100,7 +102,7 @@ def _leave_unmeasured(draft: Draft, start: LoadedTask, report: Synced) -> None:
         raise draft.refusal()
     if faults := Report([*task.lock_faults, *lock_rules.run(task.id, task)]).errors:
         raise InputError(faults)
-    report.leave(task.id, None, str(draft.unread or draft.no_data))
+    report.leave(task.id, None, str(draft.unread or draft.no_data), fails=task.group.local_folder is not None)
     draft.discard_edits()
     draft.relock(tidied(draft.task))
     draft.relock(_recorded(draft, draft.finished(start), [], report))
@@ -116,6 +118,7 @@ def _measure(draft: Draft, start: LoadedTask, report: Synced) -> None:
     for name, reason in draft.left.items():
         report.leave(task.id, name, reason, fails=name in draft.remade)
     loaded = draft.finished(start)
+    loaded.note(() if draft.plan.builds else _older_lists(draft.before, draft.task))
     names = [name for name in draft.chosen if name in task.spec.profiles and name not in draft.remade & {*draft.left}]
     due = [name for name in names if draft.plan.builds and not (draft.plan.trusts_lock and _is_recorded(loaded, name))]
     draft.relock(_recorded(draft, loaded, due, report))
@@ -124,6 +127,18 @@ def _measure(draft: Draft, start: LoadedTask, report: Synced) -> None:
     stale = draft.remade & {*draft.left}
     loaded.report.findings = [each for each in loaded.report.findings if each.subset not in stale]
     report.results = [each for each in report.results if each.subset not in stale]
+
+
+def _older_lists(before: Task, task: Task) -> Iterator[Finding]:
+    """Others' lists that stayed while the texts changed. Only a rerun could tell whether they still fit."""
+    old, new = before.lock.hashes, task.lock.hashes
+    if any(old.get(table, new.get(table)) != new.get(table) for table in ("corpus", "queries")):
+        for name, subset in task.subsets.items():
+            if subset.recipe and name in new and old.get(name) == new[name] and not task.lock.subset(name).inputs:
+                message = f"{name}: the texts have changed, but the stored lists may be those of the earlier texts"
+                remedy = "`nanospec verify` tells; to build them anew, run `nanospec sync --overwrite`"
+                place = task.document.locate("profiles")
+                yield Finding("lists-older-than-texts", message, place, remedy, "warning", task.id, name)
 
 
 def _is_recorded(loaded: LoadedTask, name: str) -> bool:

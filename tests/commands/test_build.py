@@ -8,7 +8,7 @@ import pytest
 from support import MINILM, REPO, SHARED, Declared, cli, edit, labelled, needs_shared, rules_of, write
 
 import nanospec
-from nanospec.spec.fingerprints import fitting_record
+from nanospec.spec.digests import fitting_record
 from nanospec.spec.loader import load_specs
 from nanospec.tables.writer import write_judgments, write_texts
 

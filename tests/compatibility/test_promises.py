@@ -6,11 +6,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from nanospec.spec.fingerprints import fitting_record
 from support import REPO
 
 import nanospec
 from nanospec.commands.run import load_config
+from nanospec.spec.digests import fitting_record
 from nanospec.spec.loader import load_specs
 
 HERE = Path(__file__).parent

@@ -11,7 +11,7 @@ from support import REPO, SAMPLE, SHARED, cli, edit, needs_shared, rules_of, spa
 
 import nanospec
 from nanospec.baselines import versions
-from nanospec.spec.fingerprints import fitting_record
+from nanospec.spec.digests import fitting_record
 from nanospec.spec.loader import load_specs
 
 CORPUS = [("d1", "red apples"), ("d2", "green pears"), ("d3", "blue plums"), ("d4", "ripe quince")]
