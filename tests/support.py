@@ -104,7 +104,7 @@ class Tiny:
         self.group = write(
             self.specs / "G" / "group.yaml",
             """\
-spec_version: 1
+spec_version: 2
 name: G
 language: en
 data: {path: data}
@@ -117,7 +117,7 @@ subsets:
         self.task = write(
             self.specs / "G" / "t.yaml",
             """\
-spec_version: 1
+spec_version: 2
 name: t
 counts: {queries: 2, documents: 4, positive_qrels: 3}
 positives_per_query: {mean: 1.5, min: 1, median: 1.5, max: 2, multi_positive_queries: 1}
@@ -155,7 +155,7 @@ class Declared:
     def __init__(self, folder, group="data: {path: data}\n"):
         self.folder, self.specs = folder, folder / "specs"
         self.data, self.task = self.specs / "G" / "data", self.specs / "G" / "t.yaml"
-        self.group = write(self.specs / "G" / "group.yaml", f"spec_version: 1\nname: G\nlanguage: en\n{group}")
+        self.group = write(self.specs / "G" / "group.yaml", f"spec_version: 2\nname: G\nlanguage: en\n{group}")
         self.raw("faq.csv", self.PAIRS)
         self.source("files: {faq: {path: ../../faq.csv}}", "pairs: {query: question, document: answer}")
 
@@ -164,11 +164,11 @@ class Declared:
         return path
 
     def source(self, *lines):
-        write(self.task, "spec_version: 1\nname: t\nsource:\n" + "".join(f"  {line}\n" for line in lines))
+        write(self.task, "spec_version: 2\nname: t\nsource:\n" + "".join(f"  {line}\n" for line in lines))
 
     def paste(self, printed):
         """The block that a refusal printed."""
-        write(self.task, "spec_version: 1\nname: t\n" + re.search(r"^source:\n(  .*\n)+", printed, re.MULTILINE)[0])
+        write(self.task, "spec_version: 2\nname: t\n" + re.search(r"^source:\n(  .*\n)+", printed, re.MULTILINE)[0])
 
     def read(self, **access):
         """What the source gives, with nothing written."""
