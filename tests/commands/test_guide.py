@@ -23,7 +23,7 @@ def blocks(page, language):
 def run(command, folder):
     environment = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "HF_HUB_OFFLINE": "1",
+        "HF_DATASETS_OFFLINE": "1",
         "HF_DATASETS_CACHE": str(folder / "datasets"),
     }
     ran = subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8", check=False)
@@ -34,7 +34,8 @@ def run(command, folder):
 def test_adding_a_group(tmp_path):
     printed = run(["bash", "-ec", blocks("adding-a-group.md", "sh")], tmp_path)
     assert blocks("adding-a-group.md", "text") in printed
-    assert printed.count("passed  5 of 5 checks hold") == 2
+    assert "NanoBienen/faq  passed  6 of 6 checks hold" in printed
+    assert "NanoImker/faq  passed  5 of 5 checks hold" in printed
     card = (tmp_path / "bench" / "docs_out" / "NanoBienen" / "faq.md").read_text(encoding="utf-8")
     assert "BM25 scores 0.8770 nDCG@10 on these 3 questions" in card
     specs = tmp_path / "bench" / "specs"
@@ -47,7 +48,7 @@ def test_exporting(tmp_path, sample):
     original, copy = load_specs([sample / "en_household.yaml", sample.parent / "Copy"]).tasks
     ndcg = original.scores("bm25")["ndcg@10"]
     assert f"nDCG@10\t{ndcg}" in printed
-    assert all(copy.spec.hashes[table] == original.spec.hashes[table] for table in ("corpus", "queries", "qrels"))
+    assert all(copy.lock.hashes[table] == original.lock.hashes[table] for table in ("corpus", "queries", "qrels"))
     printed = run([sys.executable, "-c", blocks("exporting.md", "python")], tmp_path)
     assert abs(float(re.search(r"'NDCG@10': ([\d.]+)", printed)[1]) - float(ndcg)) < 0.0001
     assert "num_rows: 110" in printed
