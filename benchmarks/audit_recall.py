@@ -71,8 +71,8 @@ PLANTS = {
 
 def write_task(folder, queries, positives, corpus):
     folder.mkdir(parents=True)
-    (folder / "group.yaml").write_text("spec_version: 1\nname: G\nlanguage: multilingual\ndata: {path: .}\n")
-    (folder / "t.yaml").write_text("spec_version: 1\nname: t\n")
+    (folder / "group.yaml").write_text("spec_version: 2\nname: G\nlanguage: multilingual\ndata: {path: .}\n")
+    (folder / "t.yaml").write_text("spec_version: 2\nname: t\n")
     write_texts(folder / "queries" / "t.jsonl", queries)
     write_texts(folder / "corpus" / "t.jsonl", corpus)
     write_judgments(folder / "qrels" / "t.jsonl", {query: dict.fromkeys(positives[query], 1) for query in queries})

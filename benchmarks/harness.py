@@ -109,7 +109,7 @@ def checkout(shared: Path, folder: Path) -> Path:
 
 
 def write_group(folder: Path, language: str, subsets: dict[str, object]) -> None:
-    group = {"spec_version": 1, "name": folder.name, "language": language, "data": {"path": "data"}, "subsets": subsets}
+    group = {"spec_version": 2, "name": folder.name, "language": language, "data": {"path": "data"}, "subsets": subsets}
     write_atomically(folder / "group.yaml", dump_yaml(group))
 
 
@@ -119,7 +119,7 @@ def write_task(folder: Path, name: str, data: TaskData, corpus: dict[str, str], 
     write_judgments(folder / f"data/qrels/{name}.parquet", data.judgments)
     positives = sum(map(len, data.positives.values()))
     counts = {"queries": len(data.queries), "documents": len(corpus), "positive_qrels": positives}
-    write_atomically(folder / f"{name}.yaml", dump_yaml({"spec_version": 1, "name": name, "counts": counts} | figures))
+    write_atomically(folder / f"{name}.yaml", dump_yaml({"spec_version": 2, "name": name, "counts": counts} | figures))
 
 
 def lists_in(run: Path) -> dict[str, list[str]]:

@@ -17,7 +17,7 @@ ONLY_READ = {
     "parquet": "import pyarrow.parquet as pq\n"
     "print(sum(1 for batch in pq.ParquetFile(sys.argv[1]).iter_batches() for row in batch.to_pylist() if row['text']))",
 }
-GROUP = "spec_version: 1\nname: G\nlanguage: en\nsubsets: {unbuilt: {}}\n"
+GROUP = "spec_version: 2\nname: G\nlanguage: en\nsubsets: {unbuilt: {}}\n"
 SOURCES = {
     "tables": """
   files: {{docs: {{path: ../../corpus.{0}}}, asked: {{path: ../../asked.jsonl}}}}
@@ -56,7 +56,7 @@ if __name__ == "__main__":
         write_corpus(folder, [sentence for text in texts for sentence in text.split(". ")], options.documents)
         write_atomically(folder / "specs/G/group.yaml", GROUP)
         for mapping, extension in ((mapping, extension) for mapping in SOURCES for extension in ONLY_READ):
-            spec = "spec_version: 1\nname: t\nsource:" + SOURCES[mapping].format(extension)
+            spec = "spec_version: 2\nname: t\nsource:" + SOURCES[mapping].format(extension)
             write_atomically(folder / "specs/G/t.yaml", spec)
             reading = [
                 sys.executable,

@@ -24,7 +24,11 @@ def compare(root: Path, task: str, language: str, tokenizer: str, rounds: int) -
     data = load_task_data(root, task)
     with scratch() as folder:
         group = folder / "specs/G"
-        write_group(group, language, {"bm25": {"depth": 500, "recipe": {"engine": "bm25s", "tokenizer": tokenizer}}})
+        write_group(
+            group,
+            language,
+            {"bm25": {"depth": 500, "recipe": {"engine": "bm25s", "tokenizer": tokenizer, "normalize": False}}},
+        )
         write_task(group, "t", data, data.corpus)
         nanospec.generate(group)
         plain = [

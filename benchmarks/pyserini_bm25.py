@@ -77,7 +77,7 @@ if __name__ == "__main__":
     with scratch() as folder:
         python = options.stock_python or install_stock(folder / "stock")
         group = folder / "specs/G"
-        write_group(group, "en", {"bm25": {"depth": 500, "recipe": {"engine": "pyserini"}}})
+        write_group(group, "en", {"bm25": {"depth": 500, "recipe": {"engine": "pyserini", "normalize": False}}})
         for seed, task in enumerate(TASKS):
             corpus = grown_corpus(data, 10_000, seed)
             write_task(group, task, data, corpus, profiles={"bm25": {}})

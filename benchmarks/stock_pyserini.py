@@ -36,7 +36,7 @@ def write_other_tasks(group: Path, shared: Path) -> None:
     write_task(group, "awkward", awkward, awkward.corpus, exclude_self_matches=True)
     write_task(group, "korean", korean, korean.corpus, language="ko")
     write_task(group, "tokens", science, science.corpus, subsets=tokens)
-    agree(nanospec.sync(group, build=True).ok, "the tasks")
+    agree(nanospec.sync(group).ok, "the tasks")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ from harness import (
 
 from nanospec.tables.dataset import TaskData
 
-BM25S = {"engine": "bm25s", "tokenizer": "english"}
+BM25S = {"engine": "bm25s", "tokenizer": "english", "normalize": False}
 # One check alone, in a process of its own, with the tokens already in the cache.
 ONE_RUN = """
 import sys
@@ -49,7 +49,7 @@ if __name__ == "__main__":
     data = scifact(options.shared)
     with scratch() as folder:
         usual, large = folder / "usual/G", folder / "large/G"
-        rounded = {"engine": "pyserini", "tokenizer": "english", "k1": 1.5, "b": 0.75}
+        rounded = {"engine": "pyserini", "tokenizer": "english", "k1": 1.5, "b": 0.75, "normalize": False}
         write_group(
             usual, "en", {"bm25": {"depth": 500, "recipe": BM25S}, "rounded": {"depth": 500, "recipe": rounded}}
         )
@@ -68,7 +68,7 @@ if __name__ == "__main__":
 
         write_group(large, "en", {"bm25": {"depth": 500, "recipe": BM25S}})
         write_task(large, "t", with_more_queries(data, 10), grown_corpus(data, 100_000))
-        timed([*NANOSPEC, "sync", large, "--build"])
+        timed([*NANOSPEC, "sync", large])
         shutil.rmtree(folder / "cache")
         ran = timed([*NANOSPEC, "verify", large, "--subset", "bm25", "--strict", "--format", "json"])
         bases = [result["basis"] for result in json.loads(ran.output)["results"]]

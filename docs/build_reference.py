@@ -100,10 +100,9 @@ def cli_page() -> Iterator[str]:
         for parameter in command.params:
             declared = inspect.signature(command.callback).parameters.get(parameter.name)
             value = parameter.metavar or "|".join(choices_in(declared and declared.annotation))
-            usage = (
-                f"{parameter.opts[0]} {value}".strip() if parameter.opts[0].startswith("-") else value or parameter.name
-            )
-            shown = parameter.default is not None and parameter.default is not False
+            flag = " / ".join([parameter.opts[0], *parameter.secondary_opts])
+            usage = f"{flag} {value}".strip() if flag.startswith("-") else value or parameter.name
+            shown = parameter.default is not None and not isinstance(parameter.default, bool)
             default = f" Default: {parameter.default}." if shown else " Required." if parameter.required else ""
             rows.append([f"`{usage}`", f"{parameter.help or ''}{default}"])
         yield f"## {name}\n\n{inspect.cleandoc(command.help)}\n\n{table(['Argument', 'Meaning'], rows)}"

@@ -47,8 +47,13 @@ class StoredSubset:
     @property
     def built(self) -> BuiltLists | None:
         """For lists that this machine built for itself, where the figures may be those of another machine's."""
-        is_locked = self.task.lock.subset(self.subset.name).hash == self.stored.hash and not is_in_cache(self.data.root)
+        is_locked = self.task.lock.subset(self.subset.name).hash == self.stored.hash
         return self.note if self.task.inputs and not is_locked else None
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether others have these very lists too. This machine's own show no more than its rerun does."""
+        return not (self.built or is_in_cache(self.data.root))
 
     @property
     def tolerance(self) -> Decimal | None:

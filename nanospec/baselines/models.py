@@ -17,6 +17,7 @@ from nanospec.baselines.prepacking import gains_from_prepacking, prepack
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError, first_line
 from nanospec.core.extras import import_extra, require_extra
+from nanospec.core.files import in_name_order
 from nanospec.core.wording import choose_from
 from nanospec.spec.config import is_folder_name
 
@@ -52,7 +53,9 @@ def find_model(name: str, revision: str | None, folder: Path) -> FoundModel:
     path = (folder / name).resolve()
     if not path.is_dir():
         raise UnavailableError(f"the model folder {name} does not exist (looked in {path}); correct the path")
-    files = sorted(file for file in path.rglob("*") if file.is_file() and ".git" not in file.relative_to(path).parts)
+    files = in_name_order(
+        file for file in path.rglob("*") if file.is_file() and ".git" not in file.relative_to(path).parts
+    )
     hashes = [(file.relative_to(path).as_posix(), _file_hash(file, _stamp(file))) for file in files]
     return FoundModel(str(path), hashlib.sha256(json.dumps(hashes).encode()).hexdigest(), local=True)
 

@@ -186,7 +186,9 @@ def _candidate_changes(old: Side, new: Side, name: str, scores_moved: bool) -> I
         moved = [quoted(query) for query in shared if before.lists[query] != after.lists[query]]
         words = f"differ for {len(moved):,} of {counted(len(shared), 'query')}: {some_of(moved)}"
         yield ChangeNote(
-            "candidates-changed", f"the stored lists of `{name}` {words if moved else 'are for other queries'}", True
+            "candidates-changed",
+            f"the stored lists of `{name}` {words if moved else 'follow the change of queries'}",
+            True,
         )
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 
 from nanospec.changes.comparing import compare, tasks_by_id
+from nanospec.changes.revisions import LostCommitError
 from nanospec.changes.sides import Side, catalogue_at
 from nanospec.core.errors import NanospecError
 from nanospec.core.findings import Finding, Location
@@ -35,8 +37,15 @@ class Gate:
     """`changed` are the tasks to check in full. Their Hub tables are fetched, where those are within reach."""
 
     def __init__(self, revision: str, paths: Sequence[Path], now: Catalogue, access: Access) -> None:
-        self.now = now
-        with catalogue_at(revision, paths, now.data_folder) as then:
+        self.now, self.uncompared = now, list[Result]()
+        with contextlib.ExitStack() as opened:
+            try:
+                then = opened.enter_context(catalogue_at(revision, paths, now.data_folder))
+            except LostCommitError:
+                reason = (
+                    f"{revision} cannot be fetched, so every task is checked as new, and no breaking change is seen"
+                )
+                then, self.uncompared = None, [Result("the change", None, "diff", "not_run", reason=reason)]
             self.diff, earlier = compare(then, now), tasks_by_id(then)
             former_id = {new: old for old, new in self.diff.renamed.items()}
             self.before = {task: old for task in now.tasks if (old := earlier.get(former_id.get(task.id, task.id)))}
@@ -75,7 +84,7 @@ class Gate:
 
     def verdict(self, checked: Mapping[Task, Checked], report: Report) -> Report:
         """`report` has what the rules found, and what the waivers excused."""
-        parts = [Report([*self._undeclared()])]
+        parts = [Report([*self._undeclared()], self.uncompared)]
         for task, outcome in checked.items():
             old, results = self.before.get(task), [*outcome.results, *outcome.verified.results]
             findings = [*self._unchecked(task, outcome), *_unconfirmed(old, task, results)]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import shutil
 import subprocess
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from nanospec.core.errors import NanospecError
@@ -22,6 +23,10 @@ class _GitError(NanospecError):
     """Git ran, and refused."""
 
 
+class LostCommitError(NanospecError):
+    """A commit that is named in full is neither in the clone nor to be fetched."""
+
+
 class Revision:
     """`near` is a path in the repository. A name of zeros stands for no commit, as in a first push."""
 
@@ -30,11 +35,26 @@ class Revision:
         self._top = next(folder for folder in (near.resolve(), *near.resolve().parents) if folder.is_dir())
         self._top = Path(self._answer("rev-parse", "--show-toplevel"))
         if len(name) < 40 or name.strip("0"):
-            try:
-                tree = self._answer("rev-parse", "--verify", "--end-of-options", f"{name}^{{tree}}")
-            except _GitError as error:
-                raise NanospecError(self._why_unknown()) from error
-            self._git("read-tree", tree)
+            self._git("read-tree", self._tree())
+
+    def _tree(self) -> str:
+        """A commit that a force push has left behind is fetched."""
+        find = partial(self._answer, "rev-parse", "--verify", "--end-of-options", f"{self.name}^{{tree}}")
+        with contextlib.suppress(_GitError):
+            return find()
+        unknown = f"`{self.name}` is neither a folder nor a revision in this clone"
+        if self._answer("rev-parse", "--is-shallow-repository") == "true":
+            remedy = "Run `git fetch --unshallow`; in CI, check out with `fetch-depth: 0`"
+            raise NanospecError(f"{unknown}, which is shallow. {remedy}")
+        if not re.fullmatch(r"[0-9a-f]{40,64}", self.name):
+            raise NanospecError(f"{unknown}. Check its spelling, or fetch it")
+        with contextlib.suppress(_GitError):
+            self._git("fetch", "--no-tags", "--no-write-fetch-head", "origin", self.name)
+            return find()
+        raise LostCommitError(
+            f"{unknown}: no fetched branch or tag holds that commit, as after a force push. "
+            f"Run `git fetch origin {self.name}` with access to it, or name 40 zeros to take every task as new"
+        )
 
     def place_of(self, path: Path) -> Path:
         if not path.resolve().is_relative_to(self._top):
@@ -68,22 +88,11 @@ class Revision:
         storage = self._answer("config", "--default", "lfs", "lfs.storage")
         return self._top / self._answer("rev-parse", "--git-common-dir") / storage / "objects"
 
-    def _why_unknown(self) -> str:
-        unknown = f"`{self.name}` is neither a folder nor a revision in this clone"
-        if self._answer("rev-parse", "--is-shallow-repository") == "true":
-            return f"{unknown}, which is shallow. Run `git fetch --unshallow`; in CI, check out with `fetch-depth: 0`"
-        if re.fullmatch(r"[0-9a-f]{40,64}", self.name):
-            return (
-                f"{unknown}: no fetched branch or tag holds that commit, as after a force push. "
-                f"Run `git fetch origin {self.name}`, or name 40 zeros to take every task as new"
-            )
-        return f"{unknown}. Check its spelling, or fetch it"
-
     def _answer(self, *arguments: str) -> str:
         return os.fsdecode(self._git(*arguments).rstrip(b"\n"))
 
     def _git(self, *arguments: str | Path, given: bytes = b"") -> bytes:
-        settings = os.environ | {"GIT_INDEX_FILE": str(self._scratch / "index")}
+        settings = os.environ | {"GIT_INDEX_FILE": str(self._scratch / "index"), "GIT_TERMINAL_PROMPT": "0"}
         try:
             done = subprocess.run(["git", *arguments], input=given, cwd=self._top, env=settings, capture_output=True)
         except OSError as error:

@@ -36,7 +36,9 @@ def init(
 ) -> None:
     """Make a starter repository: a sample group, schemas, cards and a CI workflow."""
     starter = nanospec.init(folder, install_from=install_from, overwrite=overwrite, ci_only=ci_only)
-    typer.echo(f"Wrote {counted(len(starter.written), 'file')} into {folder}. Next, run `nanospec check` there.")
+    typer.echo(
+        f"Wrote {counted(len(starter.written), 'file')} into {folder.resolve()}. Next, run `nanospec check` there."
+    )
     if starter.install_from is None:
         typer.echo(f"Before CI can run, set NANOSPEC_SOURCE in {starter.workflow} to nanospec's git URL.")
 

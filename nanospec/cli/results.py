@@ -59,8 +59,8 @@ def _task_cells(results: list[Result], has_errors: bool) -> tuple[str, str, str]
     from nanospec.spec.figures import SCORE_DECIMALS, rounded
 
     statuses = {result.status for result in results}
-    whole = "not_run" not in statuses and any(result.check == "rerun" for result in results)
-    verdict = "failed" if has_errors or "mismatch" in statuses else "passed" if whole else "partly checked"
+    whole = "passed" if any(result.check == "rerun" for result in results) else "validated"
+    verdict = "failed" if has_errors or "mismatch" in statuses else "partly checked" if "not_run" in statuses else whole
     held = f"{sum(result.holds for result in results)} of {counted(len(results), 'check')} hold"
     scores: dict[str | None, float] = {}
     for result in (result for result in results if "ndcg@10" in result.measured):

@@ -70,6 +70,11 @@ def write_atomically(path: Path, content: str | bytes, *, durable: bool = True) 
         partial.write_bytes(content.encode("utf-8") if isinstance(content, str) else content)
 
 
+def in_name_order(paths: Iterable[Path]) -> list[Path]:
+    """Paths themselves sort without regard to case on Windows, which would move a folder's pin and its rows."""
+    return sorted(paths, key=lambda path: path.parts)
+
+
 def as_paths(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | os.PathLike) else [Path(path) for path in paths]
 

@@ -162,10 +162,15 @@ def _note(loaded: LoadedTask, name: str, inputs: ListInputs) -> BuiltLists:
 def _entry(draft: Draft, stored: StoredSubset, inputs: ListInputs) -> LockedSubset:
     task, name = draft.task, stored.subset.name
     entry, made_from = draft.derived.subset(name), _made_from(stored, inputs)
-    content = None if is_in_cache(stored.data.root) and varies_with_machine(task, name) else stored.stored.hash
-    if not draft.accepts:
-        # The rules hold lists to a locked hash. Those that only agree with the figures are this machine's own.
-        content = entry.hash or (content if not stored.built or stored.judged.basis == "exact" else None)
+    content: str | None = stored.stored.hash
+    in_cache = is_in_cache(stored.data.root)
+    # Locked lists must give the figures exactly. Those that only agree with them are this machine's own.
+    only_agree = stored.built and stored.judged.basis in ("ties", "tolerance") and name not in draft.remade
+    if in_cache and varies_with_machine(task, name):
+        content = None
+    elif only_agree and (in_cache or not draft.accepts):
+        content = entry.hash
+    content = content if draft.accepts else entry.hash or content
     if made_from and (_are_same(made_from, inputs) or not draft.accepts):
         made_from = inputs.but(models=made_from.models | inputs.models)
     is_as_locked = entry.inputs and name not in draft.remade and entry.hash in (None, content)

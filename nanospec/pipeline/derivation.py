@@ -12,6 +12,7 @@ from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.pipeline.locking import with_tables
 from nanospec.pipeline.updates import additions, corrections
 from nanospec.sources.reading import SourceReader
+from nanospec.spec.digests import fitting_record
 from nanospec.tables.built import is_in_cache
 from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.lists import StoredSubset
@@ -50,6 +51,8 @@ def _derive_figures(draft: Draft) -> None:
         for each in subsets
         if may_stay and each.built and not each.mismatches and each.subset.name not in draft.remade
     }
+    # A published score that has held before, and that nobody has edited, is not this machine's to correct.
+    agreeing |= {name for name in task.subsets if is_rebuilt(task, data) and fitting_record(task, name)}
     wrong = corrections(task, data, [each for each in subsets if each.subset.name not in agreeing])
     if draft.accepts or not wrong:
         draft.change(wrong | additions(task, data, subsets, draft.plan.complete) | example_changes(draft))

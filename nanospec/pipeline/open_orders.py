@@ -67,7 +67,7 @@ def departures(loaded: LoadedTask, name: str) -> list[str] | None:
     """
     orders = orders_of(loaded, name, loaded.ranking(name))
     try:
-        return None if loaded.stored(name).built else orders.departures(loaded.stored(name).stored.lists)
+        return orders.departures(loaded.stored(name).stored.lists) if loaded.stored(name).is_shared else None
     except UnavailableError:
         return None
 

@@ -56,8 +56,9 @@ class Synced(Report):
 
     def add(self, other: Synced) -> None:
         self.include(other)
-        for part in ("synced", "not_synced", "edits", "built", "written", "removed"):
+        for part in ("synced", "not_synced", "edits", "built", "removed"):
             getattr(self, part).extend(getattr(other, part))
+        self.written += [path for path in other.written if path not in self.written]
 
     def leave(self, name: str, subset: str | None, reason: str, *, fails: bool = False) -> None:
         self.not_synced.append(NotSynced(name, subset, reason))
@@ -145,7 +146,7 @@ def _is_recorded(loaded: LoadedTask, name: str) -> bool:
     record, checks = loaded.task.lock.subset(name).record, set(ProfileChecks(loaded, name).engines) - {"rescore"}
     checks -= set() if loaded.task.subsets[name].recipe else {"rerun"}
     with contextlib.suppress(UnavailableError):
-        checks |= set() if loaded.stored(name).built else {"rescore"}
+        checks |= {"rescore"} if loaded.stored(name).is_shared else set()
     if not record or record.rebuilt != (rebuilt := is_rebuilt(loaded.task, loaded.data)):
         return bool(record and rebuilt)
     return bool(record.outcomes) and checks <= {check for check, held in record.checks.items() if held.basis}

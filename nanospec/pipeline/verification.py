@@ -68,7 +68,7 @@ def _record_if_sound(checks: ProfileChecks, results: list[Result]) -> Record | N
     other_data = any(finding.rule in _OTHER_DATA for finding in loaded.check_data().errors)
     if other_data or not (loaded.check_tables().ok and own.ok):
         return None
-    if results[0].holds and loaded.stored(name).built:  # this machine's own lists show no more than its rerun does
+    if results[0].holds and not loaded.stored(name).is_shared:
         own.results = results[1:]
     record = record_of(loaded, own, checks.versions)
     return record.but(outcomes=_outcomes(checks, record))

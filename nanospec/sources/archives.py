@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 import hashlib
 import lzma
 import re
@@ -17,7 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from nanospec.core.errors import InputError
-from nanospec.core.files import cannot_write, scratch_beside, swap_in
+from nanospec.core.files import cannot_write, locked, scratch_beside, swap_in
 from nanospec.core.wording import some_of
 from nanospec.sources.downloads import cached_file
 from nanospec.tables.compression import compression_of, extension_of
@@ -58,8 +59,17 @@ def unpacked(archive: Path, digest: str, pattern: str | None) -> Path:
         except OSError as error:
             is_of_disk = error.errno and not isinstance(error, FileExistsError | NotADirectoryError | IsADirectoryError)
             raise cannot_write(folder, error) if is_of_disk else _broken(archive, error) from error
-        swap_in(scratch, folder)
+        with locked(folder):  # another task may be reading it, so it gives way only if it is damaged
+            if not _holds_the_same(folder, scratch):
+                swap_in(scratch, folder)
     return folder
+
+
+def _holds_the_same(folder: Path, fresh: Path) -> bool:
+    names, present = (
+        {file.relative_to(each) for file in each.rglob("*") if file.is_file()} for each in (fresh, folder)
+    )
+    return names == present and all(filecmp.cmp(folder / name, fresh / name, shallow=False) for name in names)
 
 
 def _broken(archive: Path, error: Exception) -> InputError:

@@ -14,7 +14,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from nanospec.core.errors import InputError, UnavailableError
-from nanospec.core.files import base_name
+from nanospec.core.files import base_name, in_name_order
 from nanospec.core.findings import Finding, Location
 from nanospec.sources.access import SOURCES_VARIABLE, Access, NotAtHandError
 from nanospec.sources.archives import is_archive, unpacked
@@ -94,7 +94,7 @@ def obtain(file: SourceFile, folder: Path, access: Access, locate: Locate) -> Ob
         found.root = found.base
         while len(inside := entries(found.root)) == 1:
             found.root = inside[0]
-        found.files = sorted(_walk(found.root, lambda _: None))
+        found.files = in_name_order(_walk(found.root, lambda _: None))
     return found
 
 
@@ -106,7 +106,7 @@ def _local(file: SourceFile, base: Path, locate: Locate, guard: Callable[[Path],
     guard(root)
     pattern = os.path.relpath(os.path.normpath(base / written), root)
     matches = glob.glob(pattern, root_dir=root, recursive=True) if is_glob else ["."] * os.path.exists(root)  # noqa: PTH110, PTH207
-    files = sorted({each for match in matches for each in _walk(root / match, guard)})
+    files = in_name_order({each for match in matches for each in _walk(root / match, guard)})
     if not files and not (root.is_dir() and not is_glob):
         message = f"there is no file at {os.path.normpath(base / written)}"
         raise InputError([Finding("source-not-found", message, locate("path"), "correct `path`, or restore the file")])

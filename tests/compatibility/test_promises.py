@@ -2,16 +2,18 @@
 
 import ast
 import hashlib
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from support import REPO
+from support import REPO, commit, edit
 
 import nanospec
 from nanospec.commands.run import load_config
 from nanospec.spec.digests import fitting_record
 from nanospec.spec.loader import load_specs
+from nanospec.spec.models import figures_in
 
 HERE = Path(__file__).parent
 
@@ -39,7 +41,7 @@ def test_released_specs_data_and_records_open_whole(released):
     assert report.summary()["passed"] == 7
     assert len(report.waived) == 1
     task = load_specs(released / "specs/Every/full.yaml").tasks[0]
-    assert fitting_record(task, "bm25").checks["rerun"] == "match"
+    assert fitting_record(task, "bm25").checks.keys() == {"rescore", "rerun", "pyserini"}
     assert nanospec.generate(released / "specs", out=released / "pages").ok
 
 
@@ -49,3 +51,75 @@ def test_released_configs_open_and_give_their_figures(released):
     for config in (each for each in configs if "dense" not in each.name):
         report = nanospec.run(config, out=released / "runs", fuse_stored=True)
         assert [result.status for result in report.results] == ["match"]
+
+
+def cards_in(repository):
+    """Without the row that names the hashes, since a lock may hold more of them."""
+    return {card: re.sub(r".*pinned by hash.*", "", card.read_text()) for card in repository.glob("docs_out/**/*.md")}
+
+
+def figures_of(specs):
+    return {task.id: figures_in(task.spec) for task in load_specs(specs).tasks}
+
+
+def test_a_released_repository_keeps_every_figure_and_status_through_its_migration(released):
+    repository, specs = released / "repository", released / "repository/specs"
+    cards, figures = cards_in(repository), figures_of(specs)
+    old_configs = shutil.copytree(repository / "docs_out", repository / "old_pages")
+    assert nanospec.generate(specs).ok
+    assert cards_in(repository) == cards
+    assert sum(card.count("| Rerun") for card in cards.values()) >= 21
+    report = nanospec.check(specs, strict=True)
+    assert (report.exit_code, report.findings) == (0, [])
+
+    base, tables = commit(repository), {file: file.read_bytes() for file in specs.glob("*/data/*/*")}
+    assert nanospec.sync(specs).ok
+    assert (cards_in(repository), figures_of(specs)) == (cards, figures)
+    assert {file: file.read_bytes() for file in specs.glob("*/data/*/*")} == tables
+    assert {task.spec.spec_version for task in load_specs(specs).tasks} == {2}
+    assert not [*specs.rglob("verified.json")]
+    assert nanospec.diff(base, specs).changes == []
+    assert nanospec.check(specs, since=base, strict=True).ok
+    assert nanospec.sync(specs).written == []
+
+    for config in old_configs.glob("*/configs/*.yaml"):
+        assert nanospec.run(config, out=repository / "runs" / config.parent.parent.name).ok, config
+    assert nanospec.score(specs / "Local/dense.yaml", repository / "runs/tiny/Local/dense.run").ok
+
+
+def test_records_with_no_basis_survive_a_migration_that_reruns_nothing(released):
+    nanospec.generate(released / "specs", out=released / "before")
+    assert nanospec.sync(released / "specs", build=False).ok
+    nanospec.generate(released / "specs", out=released / "after")
+    statuses = [
+        re.findall(r"\| (Rerun|Declared)", (released / each / "Every/full.md").read_text())
+        for each in ("before", "after")
+    ]
+    assert statuses[0] == statuses[1]
+    assert "Rerun" in statuses[0]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "rule"),
+    [
+        ("group.yaml", "stemmer: english", "stemmer: german", "lists-of-another-recipe"),
+        ("made.yaml", "max_queries: 8", "max_queries: 7", "source-changed"),
+        ("made.yaml", "  corpus: sha256:203d", "  corpus: sha256:0000", "hash-mismatch"),
+        ("verified.json", "{", "{{", "unreadable-file"),
+    ],
+)
+def test_what_was_wrong_in_a_released_repository_stays_wrong(released, file, old, new, rule):
+    edit(released / "repository/specs/Local" / file, old, new)
+    assert rule in {error.rule for error in nanospec.validate(released / "repository/specs/Local/made.yaml").errors}
+
+
+def test_a_task_with_no_figures_gets_the_new_defaults_in_a_released_group(released):
+    group = released / "repository/specs/Cached"
+    source = "source:\n  files: {f: {path: ../../raw/pairs.csv}}\n  pairs: {query: query, document: positive}\n  cut: {fill: true}\n"
+    (group / "fresh.yaml").write_text(f"spec_version: 1\nname: fresh\n{source}")
+    limits = {task.name: task.spec.source.limits for task in load_specs(group, skeletons=True).tasks}
+    assert [(limits[name].select, limits[name].fill) for name in ("fresh", "first", "seeded")] == [
+        ("sample", "pool"),
+        ("first", "first"),
+        ("sample", "sample"),
+    ]

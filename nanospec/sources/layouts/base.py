@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.files import PARTIAL_SUFFIX
+from nanospec.core.files import PARTIAL_SUFFIX, in_name_order
 from nanospec.core.findings import Finding
 from nanospec.core.wording import choose_from
 from nanospec.tables.compression import unpacked_name
@@ -82,7 +82,7 @@ def from_tables(
 def entries(folder: Path) -> list[Path]:
     """What a folder holds, by name, without hidden and unfinished files."""
     try:
-        paths = sorted(folder.iterdir()) if folder.is_dir() else []
+        paths = in_name_order(folder.iterdir()) if folder.is_dir() else []
     except OSError as error:
         raise NanospecError(f"cannot list {folder}: {error.strerror}; check its permissions") from error
     return [path for path in paths if not path.name.startswith(".") and not path.name.endswith(PARTIAL_SUFFIX)]
