@@ -49,7 +49,8 @@ class Repository:
 
     def add_task(self, name, pairs=PAIRS):
         write(self.folder / f"raw/{name}.csv", pairs)
-        source = f"source:\n  files:\n    f: {{path: ../../raw/{name}.csv}}\n  pairs: {{query: question, document: answer}}\n"
+        source = f"source:\n  files:\n    f: {{path: ../../raw/{name}.csv}}\n"
+        source += "  pairs: {query: question, document: answer}\n"
         write(self.specs / f"G/{name}.yaml", f"spec_version: 2\nname: {name}\n{source}")
 
     def rename(self, name):

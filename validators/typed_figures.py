@@ -66,7 +66,7 @@ class _Figures:
 
     @cached_property
     def named(self) -> dict[str, Figure]:
-        return dict(flattened(figures_of(self.owner)))
+        return flattened(figures_of(self.owner))
 
     @cached_property
     def _values(self) -> set[Decimal]:
@@ -101,8 +101,9 @@ class _Figures:
 
     def _plainly_named(self, number: TypedNumber) -> str | None:
         ending = number.figure_named if number.kind == "whole" and isinstance(self.owner, Task) else None
-        own = (name for name in self.named if not name.startswith("group."))
-        names = [name for name in own if name.endswith(ending)] if ending in _PLAINLY_NAMED else []
+        if ending not in _PLAINLY_NAMED:
+            return None
+        names = [name for name in self.named if name.endswith(ending) and not name.startswith("group.")]
         return names[0] if len(names) == 1 else None
 
     def _score_named_for(self, number: TypedNumber) -> str | None:

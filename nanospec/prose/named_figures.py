@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import TypeAlias
 
 from nanospec.prose import printing
 from nanospec.prose.standings import score_table
 from nanospec.spec.tasks import Collection, Group, Owner, Task, totals
+
+# Every passage of a group and of its tasks names the same figures, and a loaded spec never changes.
+_KEPT = 1024
 
 
 @dataclass(frozen=True)
@@ -33,14 +37,16 @@ def figures_of(owner: Owner) -> Figures:
     return _summed_figures(owner) | {"groups": {group.name: figures_of(group) for group in owner.groups}}
 
 
-def flattened(figures: Figures, prefix: str = "") -> Iterator[tuple[str, Figure]]:
+def flattened(figures: Figures, prefix: str = "") -> dict[str, Figure]:
     """Each figure under the name that a placeholder gives it."""
+    named: dict[str, Figure] = {}
     for key, item in figures.items():
-        name = f"{prefix}.{key}".removeprefix(".") if key.isidentifier() else f'{prefix}["{key}"]'
+        name = (f"{prefix}.{key}" if prefix else key) if key.isidentifier() else f'{prefix}["{key}"]'
         if isinstance(item, Figure):
-            yield name, item
+            named[name] = item
         else:
-            yield from flattened(item, name)
+            named |= flattened(item, name)
+    return named
 
 
 def _styled(style: Callable[[Decimal], str], **values: int | Decimal | None) -> Figures:
@@ -55,6 +61,7 @@ def _depths(owner: Owner) -> Figures:
     return {name: _styled(printing.count, depth=subset.depth) for name, subset in owner.subsets.items()}
 
 
+@lru_cache(maxsize=_KEPT)
 def task_figures(task: Task) -> Figures:
     spec, counts = task.spec, task.spec.counts
     spread = dict(spec.positives_per_query or ())
@@ -79,6 +86,7 @@ def task_figures(task: Task) -> Figures:
     }
 
 
+@lru_cache(maxsize=_KEPT)
 def _summed_figures(group: Group | Collection) -> Figures:
     summed = totals(group.tasks)
     multi = [getattr(task.spec.positives_per_query, "multi_positive_queries", None) for task in group.tasks]

@@ -71,7 +71,7 @@ def locate_in_passage(owner: Owner, path: KeyPath, passage: str, start: int, end
 def _finding(owner: Owner, path: KeyPath, match: re.Match[str], figures: Figures) -> Finding:
     name = " ".join((match[1] or "").split())
     message = "`{{` is never closed" if match[1] is None else f"the placeholder `{{{{ {name} }}}}` names no figure"
-    close = difflib.get_close_matches(name, [known for known, _ in flattened(figures)], 1)
+    close = difflib.get_close_matches(name, flattened(figures), 1)
     remedy = f"did you mean `{close[0]}`? A placeholder can name only what the spec declares" if close else _SYNTAX_HELP
     place = locate_in_passage(owner, path, match.string, *match.span())
     return Finding("unknown-placeholder", message, place, remedy, task=owner.id if isinstance(owner, Task) else None)

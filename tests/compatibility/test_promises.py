@@ -115,7 +115,8 @@ def test_what_was_wrong_in_a_released_repository_stays_wrong(released, file, old
 
 def test_a_task_with_no_figures_gets_the_new_defaults_in_a_released_group(released):
     group = released / "repository/specs/Cached"
-    source = "source:\n  files: {f: {path: ../../raw/pairs.csv}}\n  pairs: {query: query, document: positive}\n  cut: {fill: true}\n"
+    source = "source:\n  files: {f: {path: ../../raw/pairs.csv}}\n"
+    source += "  pairs: {query: query, document: positive}\n  cut: {fill: true}\n"
     (group / "fresh.yaml").write_text(f"spec_version: 1\nname: fresh\n{source}")
     limits = {task.name: task.spec.source.limits for task in load_specs(group, skeletons=True).tasks}
     assert [(limits[name].select, limits[name].fill) for name in ("fresh", "first", "seeded")] == [

@@ -53,7 +53,8 @@ start, arguments = Path(sys.argv[1]), sys.argv[2:]
 with contextlib.chdir(fresh(start)), contextlib.redirect_stdout(sys.stderr), contextlib.suppress(SystemExit):
     os.environ["NANOSPEC_CACHE"] = str(Path.cwd() / ".cache")
     main(arguments)
-assert run(work := fresh(start), arguments) == 0
+work = fresh(start)
+assert run(work, arguments) == 0
 finished = contents(work)
 for kills in itertools.count():
     if run(work := fresh(start), arguments, kills) == 0:
