@@ -113,7 +113,6 @@ def _group_values(tasks: list[SourceTask], checkout: Checkout) -> dict[str, Any]
     first, dataset = tasks[0], checkout.dataset(tasks[0].backing_dataset)
     language, count = Counter(languages_of(task, checkout.config(task))[0] for task in tasks).most_common(1)[0]
     language = language if 2 * count > len(tasks) else "multilingual"
-    tokens = published_tokenizer(language, code=all(is_code(task, checkout.config(task)) for task in tasks))
     if dataset.dataset_id not in (None, first.dataset_id):
         message = f"`dataset_id` is {dataset.dataset_id}, but the group takes the metadata's {first.dataset_id}"
         checkout.ledger.conflict(checkout.configs.files[dataset.name], message)
@@ -124,10 +123,25 @@ def _group_values(tasks: list[SourceTask], checkout: Checkout) -> dict[str, Any]
         "language": language,
         "data": {"hub": first.dataset_id},
         "recall": "pooled",
-        "subsets": published_subsets(first, tokens, median_high(task.counts.queries for task in tasks)),
+        "subsets": _group_subsets(tasks, language, checkout),
         "provenance": {"texts": "published", "credit": CREDIT},
         **({"prose_format": "markdown"} if checkout.is_whole else {}),
     }
+
+
+def _group_subsets(tasks: list[SourceTask], language: str, checkout: Checkout) -> dict[str, dict[str, Any]]:
+    """A recipe that every task would override is left out."""
+    tokens = published_tokenizer(language, code=all(is_code(task, checkout.config(task)) for task in tasks))
+    subsets = published_subsets(tasks[0], tokens, median_high(task.counts.queries for task in tasks))
+    of_tasks = [_task_subsets(task, checkout) for task in tasks]
+    for name, subset in subsets.items():
+        if all(own.get(name, {}).get("recipe") not in (None, subset["recipe"]) for own in of_tasks):
+            subset["recipe"] = None
+    return subsets
+
+
+def _task_subsets(task: SourceTask, checkout: Checkout) -> dict[str, dict[str, Any]]:
+    return published_subsets(task, publishers_tokens(task, checkout.config(task)), task.counts.queries)
 
 
 def _task_values(
@@ -137,7 +151,7 @@ def _task_values(
     language, document_language = languages_of(task, config)
     overrides = {
         name: {key: value for key, value in subset.items() if value != group["subsets"].get(name, {}).get(key)}
-        for name, subset in published_subsets(task, publishers_tokens(task, config), task.counts.queries).items()
+        for name, subset in _task_subsets(task, checkout).items()
     }
     links = [PublishedReference(title=link.label, url=link.url) for link in task.links.source_urls]
     cited = {"metadata: references": task.references, "metadata: links.source_urls": links}

@@ -196,6 +196,15 @@ def test_update_rewrites_the_figures_and_nothing_else(checkout):
     assert not file.with_name("u.yaml").exists()
 
 
+def test_a_group_has_a_recipe_only_if_a_task_uses_it(checkout):
+    task = checkout.run()
+    assert (task.group.subsets["bm25"].recipe, task.subsets["bm25"].recipe.tokenizer) == (None, "unknown")
+    checkout.metadata(task="u", language="sw")
+    assert checkout.run(overwrite=True).subsets == task.subsets
+    other = load_specs(checkout.specs).tasks[1]
+    assert (other.spec.subsets, other.group.subsets["bm25"].recipe.tokenizer) == ({}, "regex")
+
+
 def test_a_collection_comes_with_its_members_and_is_held_to_them(checkout):
     checkout.metadata("H", language="de")
     write(checkout.folder / "config/dataset_collections/c.yaml", "name: C\ndatasets: [G, {name: H}]\n")

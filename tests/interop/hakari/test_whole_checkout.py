@@ -159,6 +159,16 @@ def test_the_only_errors_are_the_stale_scores_in_the_pages_of_nfcorpus(published
     assert len(errors) == 108
 
 
+def test_every_recipe_of_a_group_is_that_of_some_task(published):
+    unused = [
+        (group.name, name)
+        for group in published.specs.groups
+        for name, subset in group.subsets.items()
+        if subset.recipe and all(task.subsets[name].recipe != subset.recipe for task in group.tasks)
+    ]
+    assert unused == []
+
+
 def test_the_collection_has_its_fourteen_groups(published):
     (collection,) = published.specs.collections
     assert (collection.name, len(collection.groups), len(collection.tasks)) == ("MNanoBEIR", 14, 182)
@@ -179,5 +189,5 @@ def test_the_shipped_tasks_have_the_published_figures_recipes_and_corrections(pu
             for own in (task, published.owners[task.id])
         )
         assert ours == theirs, task.id
-        assert task.spec.hashes == {}
+        assert task.lock.hashes == {}
         assert not any(example.query or example.document for example in task.spec.examples)
