@@ -72,10 +72,10 @@ class Generated:
         }
 
     def write_specs(self, folder, figures):
-        group = {"spec_version": 1, "name": "G", "language": "en", "data": {"path": "data"}, "recall": self.recall}
+        group = {"spec_version": 2, "name": "G", "language": "en", "data": {"path": "data"}, "recall": self.recall}
         group |= {"exclude_self_matches": self.exclude_self, "subsets": {"s": self.subset}}
         write(folder / "G/group.yaml", dump_yaml(group))
-        write(folder / "G/t.yaml", dump_yaml({"spec_version": 1, "name": "t"} | figures))
+        write(folder / "G/t.yaml", dump_yaml({"spec_version": 2, "name": "t"} | figures))
 
     def write_data(self, folder):
         for table, texts in (("corpus", self.corpus), ("queries", self.queries)):

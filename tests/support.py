@@ -19,6 +19,7 @@ from nanospec.core.errors import InputError
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.sources.access import Access
 from nanospec.sources.reading import SourceReader
+from nanospec.spec.lock import with_checksum, without_checksum
 
 REPO = Path(__file__).resolve().parent.parent
 SAMPLE = REPO / "specs" / "NanoSample"
@@ -89,6 +90,14 @@ def edit(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text
     return write(path, text.replace(old, new, 1))
+
+
+@contextlib.contextmanager
+def lock_values(spec):
+    """The values of a task's lock, to be changed. They are written back with a right checksum."""
+    path = spec.with_suffix(".lock")
+    yield (values := without_checksum(path.read_bytes()))
+    write(path, with_checksum(values))
 
 
 def rules_of(report):

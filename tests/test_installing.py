@@ -31,7 +31,7 @@ def wheel(tmp_path_factory):
 def test_the_wheel_holds_one_package_with_its_data(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.partition("/")[0] for name in names} == {"nanospec", f"nanospec-{nanospec.__version__}.dist-info"}
-    shipped = ["py.typed", "schemas/task.schema.json", "sample/verified.json", "sample/data/corpus/th_everyday.jsonl"]
+    shipped = ["py.typed", "schemas/task.schema.json", "sample/en_science.lock", "sample/data/corpus/th_everyday.jsonl"]
     assert [name for name in shipped if f"nanospec/{name}" not in names] == []
     tracked = run("git", "ls-files", "generator", "validators").split() if (REPO / ".git").exists() else []
     assert [name for name in tracked if f"nanospec/{name}" not in names] == []

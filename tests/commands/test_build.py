@@ -1,6 +1,5 @@
 """`build`, and how other commands treat what it made. The small texts here are model-written."""
 
-import json
 import shutil
 
 import pyarrow.parquet as pq
@@ -10,6 +9,8 @@ from support import MINILM, REPO, SHARED, Declared, cli, edit, labelled, needs_s
 import nanospec
 from nanospec.spec.digests import fitting_record
 from nanospec.spec.loader import load_specs
+from nanospec.spec.yaml.writer import dump_yaml
+from nanospec.tables.dataset import load_task_data
 from nanospec.tables.writer import write_judgments, write_texts
 
 PUBLISHED = "subsets:\n  bm25: {depth: 500, recipe: {engine: bm25s, tokenizer: regex}}\n"
@@ -31,10 +32,10 @@ def change_a_label(root):
 
 
 def test_a_few_lines_of_yaml_become_a_task_that_passes(declared):
-    assert "nanospec build" in nanospec.validate(declared.specs).findings[0].help
+    assert "nanospec sync" in nanospec.validate(declared.specs).findings[0].help
     ran = cli("build", declared.specs, "--format", "json")
     assert ran.json["built"] == [{"task": "G/t", "root": declared.data.as_posix(), "dropped": {}}]
-    assert declared.loaded().task.spec.hashes.keys() == {"corpus", "queries", "qrels", "bm25"}
+    assert declared.loaded().task.lock.hashes.keys() == {"corpus", "queries", "qrels", "bm25"}
     assert nanospec.generate(declared.specs).ok
     assert nanospec.check(declared.specs, strict=True).findings == []
     before = snapshot(declared.folder)
@@ -50,12 +51,12 @@ def test_tasks_with_no_source_are_passed_over(tiny):
     assert snapshot(tiny.specs) == before
 
 
-def test_tables_in_the_cache_are_found_by_every_command_and_their_lists_are_not_pinned(tmp_path, cache_folder):
+def test_tables_in_the_cache_are_found_by_every_command_and_locked_with_their_lists(tmp_path, cache_folder):
     declared = Declared(tmp_path, "")
     (built,) = nanospec.build(declared.specs).built
     assert built.root.is_relative_to(cache_folder)
     assert nanospec.sync(declared.specs, complete=True).edits == []
-    assert declared.loaded().task.spec.hashes.keys() == {"corpus", "queries", "qrels"}
+    assert declared.loaded().task.lock.hashes.keys() == {"corpus", "queries", "qrels", "bm25"}
     assert nanospec.generate(declared.specs).ok
     assert nanospec.run(tmp_path / "docs_out/G/configs/t.bm25.yaml", out=tmp_path / "runs").ok
     assert nanospec.export(declared.specs, to="beir", out=tmp_path / "beir").ok
@@ -72,13 +73,18 @@ def test_a_declared_figure_is_never_rewritten_but_sync_can_measure_the_new_table
     assert declared.task.read_text() == before
     assert nanospec.sync(declared.specs).ok
     assert nanospec.validate(declared.specs, require_data=True).findings == []
-    assert declared.loaded().task.spec.provenance.cut.max_queries == 1
+    assert declared.loaded().task.lock.cut.max_queries == 1
 
 
-def test_a_changed_recipe_rebuilds_the_lists(declared):
+def test_a_changed_recipe_stops_build_and_sync_rebuilds_the_lists(declared):
+    declared.raw("faq.csv", declared.PAIRS.replace("Honey keeps.", "Honey keeps for bees."))
     nanospec.build(declared.specs)
-    edit(declared.task, "depth: 500", "depth: 1")
-    assert nanospec.build(declared.specs).written == [declared.data / "bm25/t.parquet"]
+    edit(declared.group, "depth: 500", "depth: 1")
+    before = snapshot(declared.folder)
+    report = nanospec.build(declared.specs)
+    assert (report.exit_code, rules_of(report)) == (1, ["lists-of-another-recipe"])
+    assert snapshot(declared.folder) == before
+    assert nanospec.sync(declared.specs).built == [declared.data / "bm25/t.parquet"]
 
 
 def test_a_label_changed_by_hand_fails_the_check_and_needs_overwrite(declared):
@@ -95,13 +101,23 @@ def test_a_label_changed_by_hand_fails_the_check_and_needs_overwrite(declared):
     assert nanospec.build(declared.specs, overwrite=True).ok
 
 
-@pytest.mark.parametrize("with_hashes", [True, False], ids=["today's record", "an older record"])
-def test_the_record_of_the_cut_is_flagged_after_an_edit(declared, with_hashes):
+def put_into_format_1(declared):
+    """With the earliest record of a cut, which has no hashes of its own."""
+    task = declared.loaded().task
+    moved = {"hashes": task.lock.hashes, "provenance": {"cut": task.lock.cut.model_dump(exclude={"seed"})}}
+    write(declared.task, declared.task.read_text() + dump_yaml(moved))
+    task.lock_path.unlink()
+    for spec in (declared.group, declared.task):
+        edit(spec, "spec_version: 2", "spec_version: 1")
+
+
+@pytest.mark.parametrize("is_older", [False, True], ids=["today's record", "an older record"])
+def test_the_record_of_the_cut_is_flagged_after_an_edit(declared, is_older):
     nanospec.build(declared.specs)
-    if not with_hashes:
-        write(declared.task, declared.task.read_text().partition("    hashes:")[0])
+    if is_older:
+        put_into_format_1(declared)
     change_a_label(declared.data)
-    assert nanospec.sync(declared.specs).ok
+    assert nanospec.sync(declared.specs, build=False).ok
     assert rules_of(nanospec.validate(declared.specs)) == ["edited-after-cut"]
     nanospec.generate(declared.specs)
     assert "| Edited after the cut | qrels" in (declared.folder / "docs_out/G/t.md").read_text()
@@ -119,8 +135,8 @@ def test_a_hub_group_pins_no_table_and_its_record_fits_the_hubs_copy_too(tmp_pat
     examples = "examples: [{query_id: a0, document_id: b0, document: Bees, document_truncated: true}]\n"
     write(declared.task, declared.task.read_text() + examples)
     assert nanospec.build(declared.specs).findings == []
-    spec = declared.loaded().task.spec
-    assert (spec.hashes, spec.provenance) == ({}, None)
+    task = declared.loaded().task
+    assert (task.lock.hashes, task.spec.provenance) == ({}, None)
     assert nanospec.verify(declared.specs, record=True).ok
     nanospec.generate(declared.specs)
     assert "BM25 held on a copy that was rebuilt" in (tmp_path / "docs_out/G/t.md").read_text()
@@ -129,7 +145,8 @@ def test_a_hub_group_pins_no_table_and_its_record_fits_the_hubs_copy_too(tmp_pat
     write_texts(hub / "queries/t.parquet", {f"a{at}": query for at, (query, _) in enumerate(pairs)})
     write_texts(hub / "corpus/t.parquet", {f"b{at}": min(own) for at, (_, own) in enumerate(pairs)})
     write_judgments(hub / "qrels/t.parquet", {f"a{at}": {f"b{at}": 1} for at in range(2)})
-    assert nanospec.sync(declared.specs, data=hub.parent, complete=True).edits
+    assert nanospec.sync(declared.specs, data=hub.parent, build=False, complete=True).ok
+    assert declared.loaded().task.lock.hashes == load_task_data(hub, "t").hashes
     for data in (hub.parent, None):
         assert nanospec.validate(declared.specs, data=data).findings == []
         assert nanospec.build(declared.specs, check=True, data=data).ok
@@ -143,7 +160,7 @@ def tied(tmp_path):
     declared = Declared(tmp_path, PUBLISHED)
     rows = [f"bees,bees {n}" for n in range(12)] + [f"x,wasps {n}" for n in range(20)]
     declared.raw("faq.csv", "\n".join(["question,answer", *rows]))
-    edit(declared.task, "  pairs:", "  cut: {max_queries: 1}\n  pairs:")
+    edit(declared.task, "  pairs:", "  cut: {max_queries: 1, select: first, repeated_queries: drop}\n  pairs:")
     return declared
 
 
@@ -158,8 +175,8 @@ def test_built_lists_are_judged_on_the_range_of_ties_and_confirm_no_order(tied):
     report = nanospec.verify(tied.specs, record=True)
     assert set(bases(report).values()) == {("agrees", "ties")}
     assert rules_of(report) == ["wide-tie-range"]
-    record = json.loads((tied.specs / "G/verified.json").read_text())["tasks"]["t"]["bm25"]
-    assert "bm25" not in record["data"]
+    locked = tied.loaded().task.lock.subset("bm25")
+    assert (locked.hash, locked.record.checks.keys()) == (None, {"rerun", "pyserini"})
     write(tied.task, before.replace("ceiling_ndcg@10: 1.0", "recall@100: 0.0"))
     assert "score-mismatch" in rules_of(nanospec.build(tied.specs))
 
@@ -180,7 +197,7 @@ def test_near_ties_of_a_dense_model_may_fall_either_way(tmp_path):
     dense = f"{{engine: dense, model: {MINILM}, max_length: 4}}"
     declared = Declared(tmp_path, f"subsets:\n  dense: {{recipe: {dense}}}\n")
     declared.raw("faq.csv", "question,answer\nthe sun,the sun shines\nrain falls,the sun sets\n")
-    edit(declared.task, "  pairs:", "  cut: {max_queries: 1}\n  pairs:")
+    edit(declared.task, "  pairs:", "  cut: {max_queries: 1, select: first}\n  pairs:")
     write(declared.task, declared.task.read_text() + "profiles: {dense: {ndcg@10: 0.6309}}\n")
     assert bases(nanospec.build(declared.specs)) == {"lists": ("agrees", "ties")}
     assert set(bases(nanospec.verify(declared.specs)).values()) == {("agrees", "ties")}
@@ -217,11 +234,11 @@ def test_a_task_with_scores_keeps_its_tokens_and_one_without_gets_its_own_from_s
     edit(tiny.task, "name: t", "name: t\nlanguage: de")
     assert rules_of(nanospec.validate(tiny.specs)) == ["tokens-of-another-language"]
     shutil.rmtree(tiny.data / "bm25")
-    assert nanospec.sync(tiny.specs, build=True).ok
+    assert nanospec.sync(tiny.specs).ok
     assert "stemmer" not in tiny.task.read_text()
     shutil.rmtree(tiny.data / "bm25")
-    write(tiny.task, "spec_version: 1\nname: t\nlanguage: de\n")
-    assert nanospec.sync(tiny.specs, build=True).ok
+    write(tiny.task, "spec_version: 2\nname: t\nlanguage: de\n")
+    assert nanospec.sync(tiny.specs).ok
     assert "stemmer: german" in tiny.task.read_text()
 
 
@@ -310,7 +327,8 @@ def test_tables_of_an_earlier_source_do_not_pass(declared):
     nanospec.build(declared.specs)
     edit(declared.task, "  pairs:", "  cut: {max_queries: 9}\n  pairs:")
     assert rules_of(nanospec.validate(declared.specs)) == ["source-changed"]
-    assert nanospec.build(declared.specs).ok
+    assert rules_of(nanospec.build(declared.specs)) == ["source-changed"]
+    assert nanospec.sync(declared.specs).ok
     assert nanospec.validate(declared.specs).findings == []
 
 

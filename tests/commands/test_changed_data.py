@@ -11,24 +11,31 @@ def card_of(tiny):
     return (tiny.specs.parent / "docs_out/G/t.md").read_text()
 
 
-@pytest.mark.parametrize("pinned", [True, False])
-def test_an_audit_of_earlier_texts_lapses_or_is_an_error(tiny, tmp_path, pinned):
-    nanospec.sync(tiny.specs, complete=pinned)
+@pytest.mark.parametrize("synced", [True, False])
+def test_an_audit_of_earlier_texts_lapses_or_is_an_error(tiny, tmp_path, synced):
     nanospec.audit(tiny.specs, write(tmp_path / "train.txt", "nothing alike\n"), record=True)
     assert "Not audited" not in card_of(tiny)
-    tiny.texts("queries", ("q1", "nothing alike"), ("q2", "a pears"))
-    nanospec.sync(tiny.specs)
+    tiny.texts("queries", ("q1", "cherry"), ("q2", "a pears"))
+    if synced:
+        nanospec.sync(tiny.specs, build=False)
     assert ("Not audited" in card_of(tiny), rules_of(nanospec.validate(tiny.specs))) == (
-        (True, []) if pinned else (False, ["stale-audit"])
+        (True, []) if synced else (False, ["stale-audit"])
     )
 
 
 def test_sync_warns_of_lists_that_were_not_rebuilt(tiny):
-    assert nanospec.sync(tiny.specs, complete=True).findings == []
+    assert nanospec.sync(tiny.specs, build=False).findings == []
     tiny.texts("queries", ("q1", "plums"), ("q2", "a pears"))
-    assert rules_of(nanospec.sync(tiny.specs, dry_run=True)) == ["lists-older-than-texts"]
+    assert rules_of(nanospec.sync(tiny.specs, build=False, dry_run=True)) == ["lists-older-than-texts"]
     (tiny.data / "bm25/t.jsonl").unlink()
-    assert nanospec.sync(tiny.specs, build=True).findings == []
+    assert nanospec.sync(tiny.specs).findings == []
+
+
+def test_sync_warns_of_older_lists_whose_recipe_cannot_run_here(tiny):
+    edit(tiny.group, "engine: bm25s, ties: corpus, variant: lucene, tokenizer: unicode", "engine: dense, model: ./gone")
+    assert nanospec.sync(tiny.specs).findings == []
+    tiny.texts("queries", ("q1", "plums"), ("q2", "a pears"))
+    assert rules_of(nanospec.sync(tiny.specs)) == ["lists-older-than-texts"]
 
 
 def test_a_new_query_that_matches_nothing_scores_nothing(tiny, tmp_path):

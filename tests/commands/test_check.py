@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import cli, edit, rules_of, write
+from support import cli, edit, lock_values, rules_of, write
 
 import nanospec
 from nanospec.tables.writer import write_judgments
@@ -50,16 +50,19 @@ def test_one_wrong_score_is_one_mismatch(tiny):
 
 @pytest.mark.parametrize("table", ["corpus", "bm25"])
 def test_verify_and_score_see_every_hash_that_validate_sees(tiny, table):
-    tiny.append(tiny.task, f"hashes: {{{table}: 'sha256:{'0' * 64}'}}\n")
+    nanospec.sync(tiny.specs, build=False)
+    with lock_values(tiny.task) as values:
+        holder, key = (values["subsets"][table], "hash") if table == "bm25" else (values["tables"]["hashes"], table)
+        holder[key] = "sha256:" + "0" * 64
     run = write(tiny.specs.parent / "t.run", "q1 Q0 d1 1 1 mine\nq2 Q0 d2 1 1 mine\n")
     found = nanospec.validate(tiny.specs).findings
-    assert len(found) == 1
+    assert [each.rule for each in found] == ["list-hash-mismatch" if table == "bm25" else "hash-mismatch"]
     assert nanospec.verify(tiny.specs).findings == found
     assert nanospec.score(tiny.specs, run, metrics=["P@1"]).findings == found
 
 
 def test_the_table_has_a_line_for_each_checked_task_and_each_unchecked_group(tiny):
-    write(tiny.specs / "H/group.yaml", "spec_version: 1\nname: H\nlanguage: en\ndata: {hub: owner/name}\n")
+    write(tiny.specs / "H/group.yaml", "spec_version: 2\nname: H\nlanguage: en\ndata: {hub: owner/name}\n")
     for name in "ab":
         write(
             tiny.specs / f"H/{name}.yaml",
@@ -82,7 +85,7 @@ def test_a_task_with_a_check_left_out_is_not_shown_as_passed(tiny):
     nanospec.generate(tiny.specs)
     out = cli("check", tiny.specs).out
     assert "G/t  partly checked  3 of 5 checks hold" in out
-    assert "`nanospec sync --build` makes them" in out
+    assert "`nanospec sync` makes them" in out
 
 
 def test_a_task_with_an_error_is_never_shown_as_passed(tiny):

@@ -79,9 +79,9 @@ def test_verification_gained_and_lost(old, tiny):
 
 
 def test_with_no_data_figures_and_hashes_tell(old, tiny, tmp_path):
-    assert nanospec.sync(old.specs, complete=True).ok
+    assert nanospec.sync(old.specs, build=False, complete=True).ok
     tiny.texts("queries", ("q1", "applez"), ("q2", "a pears"))
-    assert nanospec.sync(tiny.specs, complete=True).ok
+    assert nanospec.sync(tiny.specs, build=False, complete=True).ok
     shutil.copytree(tiny.data, tmp_path / "data/G")
     for side in (old, tiny):
         shutil.rmtree(side.data)
@@ -155,6 +155,6 @@ def test_exports_show_a_version_above_one(tiny, tmp_path, to, file):
 
 def test_an_edit_that_its_pins_do_not_show_is_breaking(old, tiny):
     for side in (old, tiny):
-        nanospec.sync(side.specs, complete=True)
+        nanospec.sync(side.specs, build=False, complete=True)
     tiny.texts("queries", ("q1", "plums"), ("q2", "a pears"))
     assert kinds(old, tiny) == {"tables-edited": True}

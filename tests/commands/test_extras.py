@@ -10,8 +10,8 @@ from nanospec.spec.tokenization import TOKENIZERS
 
 def specs(folder, recipe=None, language="en", task=""):
     subsets = f"subsets: {{a: {{recipe: {{{recipe}}}}}}}\n" if recipe else ""
-    write(folder / "G/group.yaml", f"spec_version: 1\nname: G\nlanguage: {language}\n{subsets}")
-    write(folder / "G/t.yaml", f"spec_version: 1\nname: t\n{task}")
+    write(folder / "G/group.yaml", f"spec_version: 2\nname: G\nlanguage: {language}\n{subsets}")
+    write(folder / "G/t.yaml", f"spec_version: 2\nname: t\n{task}")
     return folder
 
 

@@ -8,7 +8,7 @@ import nanospec
 
 def test_fetched_data_is_found_at_the_specs_revision_without_the_network(tiny, tmp_path):
     edit(tiny.group, "{path: data}", "{hub: owner/G, revision: v1}")
-    write(tiny.specs / "H/group.yaml", "{spec_version: 1, name: H, language: en, data: {hub: owner/absent}}")
+    write(tiny.specs / "H/group.yaml", "{spec_version: 2, name: H, language: en, data: {hub: owner/absent}}")
     with HubServer() as hub:
         hub.publish_folder("owner/G", tiny.data, branch="v1")
         tiny.qrels(("q1", "d1", 1))

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from support import MINILM, SAMPLE, SHARED, cli, edit, full_after, needs_shared, rules_of, write, write_jsonl
@@ -63,21 +64,34 @@ def test_xquad(specs, language):
     assert cli("new", "G", "--language", language, "--task", f"x={file}", "--specs", specs).code == 0
     assert checked(specs).findings == []
     assert only_task(specs).scores("bm25")["ndcg@10"] >= 0.9
-    if language == "th":
-        published = load_task_data(SHARED / "nano" / "NanoMTEB-Thai", "xqu_ad_th")
-        assert judged_texts(load_task_data(specs / "G" / "data", "x")) == judged_texts(published)
+
+
+def cut_as_published(specs, language, layout, source):
+    cut = "{select: first, fill: first, repeated_queries: drop, negatives: drop}"
+    files = f"{{x: {{path: {os.path.relpath(source, specs / 'G')}}}}}"
+    write(specs / "G/group.yaml", f"spec_version: 2\nname: G\nlanguage: {language}\ndata: {{path: data}}\n")
+    write(specs / "G/x.yaml", f"spec_version: 2\nname: x\nsource: {{files: {files}, layout: {layout}, cut: {cut}}}\n")
+    assert nanospec.build(specs, allow_outside=True).ok
+    return only_task(specs)
+
+
+@needs_shared
+def test_xquad_is_cut_as_published(specs):
+    cut_as_published(specs, "th", "squad", SHARED / "native" / "xquad" / "xquad.th.json")
+    published = load_task_data(SHARED / "nano" / "NanoMTEB-Thai", "xqu_ad_th")
+    assert judged_texts(load_task_data(specs / "G" / "data", "x")) == judged_texts(published)
 
 
 @needs_shared
 def test_scifact_is_cut_as_published(specs):
-    nanospec.new("G", "en", {"x": SHARED / "native" / "beir-scifact"}, specs=specs)
-    spec = only_task(specs).spec
+    task = cut_as_published(specs, "en", "beir", SHARED / "native" / "beir-scifact")
+    spec = task.spec
     assert spec.counts.queries == 200
     assert spec.counts.documents == 5183
     assert spec.counts.positive_qrels == 226
     published = load_task_data(SHARED / "nano" / "NanoMedical", "NanoSciFact").hashes
-    assert spec.hashes["queries"] == published["queries"]
-    assert spec.hashes["qrels"] == published["qrels"]
+    assert task.lock.hashes["queries"] == published["queries"]
+    assert task.lock.hashes["qrels"] == published["qrels"]
     assert nanospec.validate(specs, require_data=True).ok
 
 
@@ -115,7 +129,7 @@ def test_the_spec_records_how_it_was_made_and_needs_no_sync(specs, source):
         "dropped": {"queries_over_limit": 1},
     }
     task = only_task(specs / "G" / "b.yaml")
-    cut = task.spec.provenance.cut
+    cut = task.lock.cut
     assert cut.source == "source"
     assert cut.format == "beir"
     assert cut.max_queries == 2
@@ -124,7 +138,7 @@ def test_the_spec_records_how_it_was_made_and_needs_no_sync(specs, source):
     assert task.spec.subsets == {}
     assert task.spec.training.evaluation_split == "test"
     assert len(task.spec.examples) == 2
-    assert task.subsets["bm25"].recipe.versions.keys() == {"bm25s", "regex", "pystemmer"}
+    assert task.lock.subset("bm25").versions.keys() == {"bm25s", "regex", "pystemmer"}
     assert nanospec.sync(specs, complete=True).edits == []
 
 
@@ -135,7 +149,7 @@ def test_a_model_adds_dense_and_hybrid(specs, source):
     assert list(task.spec.profiles) == ["bm25", "dense", "reranking_hybrid"]
     assert len(recipe.revision) == 40
     assert recipe.query_prompt == "query: "
-    assert "torch" in recipe.versions
+    assert "torch" in task.lock.subset("dense").versions
     checked(specs)
     with pytest.raises(NanospecError, match="another model or prompt"):
         nanospec.new("G", tasks={"u": source}, specs=specs, model=MINILM, query_prompt="ask: ")
@@ -172,17 +186,17 @@ def test_a_task_in_another_language_gets_its_own_tokenizer(tiny):
     assert task.language == "th"
     assert subset.depth == 3
     assert subset.recipe.tokenizer == "newmm"
-    assert "pythainlp" in subset.recipe.versions
+    assert "pythainlp" in task.lock.subset("bm25").versions
 
 
 def test_a_task_made_with_other_versions_says_so(tiny, source):
     edit(tiny.group, "tokenizer: unicode", "tokenizer: unicode, versions: {bm25s: '0.0.1'}")
     nanospec.new("G", tasks={"u": source}, specs=tiny.specs)
-    assert only_task(tiny.specs / "G" / "u.yaml").subsets["bm25"].recipe.versions["bm25s"] != "0.0.1"
+    assert only_task(tiny.specs / "G" / "u.yaml").lock.subset("bm25").versions["bm25s"] == version("bm25s")
 
 
 def test_the_smallest_group_can_take_a_task(specs, source):
-    write(specs / "G" / "group.yaml", "spec_version: 1\nname: G\nlanguage: en\n")
+    write(specs / "G" / "group.yaml", "spec_version: 2\nname: G\nlanguage: en\n")
     nanospec.new("G", tasks={"t": source}, specs=specs)
     checked(specs)
 
@@ -199,7 +213,7 @@ def test_a_subset_that_cannot_be_built_waits_unless_the_group_scores_it(tiny, so
 def test_overwrite_replaces_the_named_task_and_its_old_tables(tiny, source):
     group = tiny.group.read_bytes()
     nanospec.new("G", tasks={"t": source}, specs=tiny.specs, overwrite=True)
-    assert {path.name for path in snapshot(tiny.specs)} == {"group.yaml", "t.yaml", "t.parquet"}
+    assert {path.name for path in snapshot(tiny.specs)} == {"group.yaml", "t.yaml", "t.lock", "t.parquet"}
     assert tiny.group.read_bytes() == group
     assert only_task(tiny.specs).spec.counts.queries == 3
     assert nanospec.validate(tiny.specs, require_data=True).ok

@@ -1,16 +1,18 @@
 """A command replaces only what nanospec wrote for the same purpose."""
 
-import json
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 from support import SHARED, cli, command, full_after, needs_shared, spawn, write
 
 import nanospec
 from nanospec.pipeline.catalogue import Catalogue
-from nanospec.pipeline.recording import update_records
+from nanospec.pipeline.locking import save_lock
+from nanospec.pipeline.recording import with_records
 from nanospec.pipeline.verification import verify_task
+from nanospec.spec.digests import fitting_record
 
 
 def keeps(file, *arguments):
@@ -92,7 +94,7 @@ def test_evaluate(tiny, tmp_path):
 def two(tiny):
     for file in [tiny.task, *tiny.data.glob("*/t.jsonl")]:
         write(file.with_stem("u"), file.read_text().replace("name: t", "name: u"))
-    tiny.records = tiny.specs / "G/verified.json"
+    tiny.records = tiny.specs / "G/t.lock"
     return tiny
 
 
@@ -106,10 +108,10 @@ def test_recording_keeps_a_file_that_it_cannot_read(two):
 
 def test_two_commands_that_record_keep_each_others_work(two):
     slow = Catalogue(two.task)
-    outcome = verify_task(slow.load(slow.tasks[0]), record=True)
+    outcome = verify_task(loaded := slow.load(slow.tasks[0]), record=True)
     assert nanospec.verify(two.task.with_stem("u"), record=True).ok
-    update_records(slow.groups[0], {slow.tasks[0]: outcome.records})
-    assert json.loads(two.records.read_text())["tasks"].keys() == {"t", "u"}
+    save_lock(replace(loaded.task, lock=with_records(loaded, outcome.records)), loaded.task.lock)
+    assert {task.name for task in Catalogue(two.specs).tasks if fitting_record(task, "bm25")} == {"t", "u"}
 
 
 def test_two_commands_that_add_tasks_keep_each_others_work(tiny, declared):

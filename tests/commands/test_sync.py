@@ -7,8 +7,10 @@ from hub_server import HubServer
 from support import SHARED, cli, edit, needs_shared, rules_of, write
 
 import nanospec
+from nanospec.spec.lock import load_lock
+from nanospec.tables.hub import fetched_root
 
-SKELETON = "# Mine.\nspec_version: 1\nname: t  # the name\n\n# Say more here.\nprose: {overview: Fruit.}\n"
+SKELETON = "# Mine.\nspec_version: 2\nname: t  # the name\n\n# Say more here.\nprose: {overview: Fruit.}\n"
 FUSION = """\
   hybrid: {depth: 2, safeguard: true, recipe: {engine: rrf, of: [bm25, other]}}
   other: {depth: 3, recipe: {engine: bm25s, tokenizer: unicode}}
@@ -24,17 +26,20 @@ def lengthen_a_document(tiny):
 
 
 def test_a_right_spec_changes_by_no_byte(tiny, sample):
-    before = files_in(tiny.specs)
-    ran = cli("sync", tiny.specs, "--build")
+    before, lock = files_in(tiny.specs), tiny.task.with_suffix(".lock")
+    ran = cli("sync", tiny.specs)
     assert ran.code == 0
-    assert files_in(tiny.specs) == before
+    assert (after := files_in(tiny.specs)) == before | {lock: after[lock]}
     assert "Measured 4 of 4 tasks; changed 0 specs." in ran.out
+    assert cli("sync", tiny.specs).code == 0
+    assert files_in(tiny.specs) == after
 
 
 @needs_shared
 def test_the_published_figures_are_left_alone(catalogue, tmp_path):
     names = [folder.name for folder in (SHARED / "nano").iterdir()]
-    report = nanospec.sync([shutil.copytree(catalogue / name, tmp_path / name) for name in names], data=SHARED / "nano")
+    groups = [shutil.copytree(catalogue / name, tmp_path / name) for name in names]
+    report = nanospec.sync(groups, data=SHARED / "nano", build=False)
     assert len(report.synced) == 4
     assert report.edits == []
     assert report.exit_code == 0
@@ -43,7 +48,7 @@ def test_the_published_figures_are_left_alone(catalogue, tmp_path):
 def test_only_the_figures_that_moved_change(tiny):
     before = tiny.task.read_text()
     lengthen_a_document(tiny)
-    ran = cli("sync", tiny.specs)
+    ran = cli("sync", tiny.specs, "--no-build")
     assert tiny.task.read_text() == before.replace("document: 10.5", "document: 10.75")
     assert "-mean_chars: {query: 6.5, document: 10.5}\n+mean_chars: {query: 6.5, document: 10.75}" in ran.out
     assert nanospec.validate(tiny.specs, require_data=True).ok
@@ -52,7 +57,7 @@ def test_only_the_figures_that_moved_change(tiny):
 def test_changed_figures_keep_their_precision(tiny):
     edit(tiny.task, "0.8066", "0.806574")
     tiny.qrels(("q1", "d2", 1), ("q2", "d2", 1))
-    assert nanospec.sync(tiny.task).ok
+    assert nanospec.sync(tiny.task, build=False).ok
     assert tiny.task.read_text().splitlines()[2:] == [
         "counts: {queries: 2, documents: 4, positive_qrels: 2}",
         "positives_per_query: {mean: 1.0, min: 1, median: 1.0, max: 1, multi_positive_queries: 0}",
@@ -62,11 +67,13 @@ def test_changed_figures_keep_their_precision(tiny):
     ]
 
 
-def test_a_pinned_hash_follows_its_table(sample):
+def test_a_locked_hash_and_a_quoted_example_follow_their_table(sample):
+    before = load_lock(lock := sample / "en_household.lock").hashes
     edit(sample / "data" / "corpus" / "en_household.jsonl", "Rinse rice", "Rinse RICE")
-    [change] = nanospec.sync(sample).edits
-    changed = [new for old, new in zip(change.old.splitlines(), change.new.splitlines(), strict=True) if old != new]
-    assert [line.split(":")[0] for line in changed] == ["  corpus"]
+    [change] = nanospec.sync(sample, build=False).edits
+    assert change.new == change.old.replace("Rinse rice", "Rinse RICE")
+    after = load_lock(lock).hashes
+    assert [table for table in before if after[table] != before[table]] == ["corpus"]
     assert nanospec.validate(sample).ok
 
 
@@ -74,26 +81,26 @@ def test_a_skeleton_gets_everything_and_keeps_its_comments(tiny):
     write(tiny.task, SKELETON)
     assert nanospec.sync(tiny.specs).ok
     text = tiny.task.read_text()
-    assert text.startswith("# Mine.\nspec_version: 1\nname: t  # the name\ncounts: {queries: 2, documents: 4, pos")
+    assert text.startswith("# Mine.\nspec_version: 2\nname: t  # the name\ncounts: {queries: 2, documents: 4, pos")
     assert text.endswith("\n\n# Say more here.\nprose: {overview: Fruit.}\n")
-    assert text.count("sha256:") == 4
+    assert load_lock(tiny.task.with_suffix(".lock")).hashes.keys() == {"corpus", "queries", "qrels", "bm25"}
     assert nanospec.validate(tiny.specs, require_data=True).ok
     assert nanospec.sync(tiny.specs, complete=True).edits == []
 
 
 def test_omitted_figures_are_added_only_on_request(tiny):
     edit(tiny.task, ", recall@100: 0.6667", "")
-    assert nanospec.sync(tiny.specs).edits == []
-    assert cli("sync", tiny.specs, "--complete").code == 0
+    assert nanospec.sync(tiny.specs, build=False).edits == []
+    assert cli("sync", tiny.specs, "--no-build", "--complete").code == 0
     assert "hit@10: 1.0000, recall@100: 0.6667" in tiny.task.read_text()
-    assert "\nhashes:\n  corpus: sha256:" in tiny.task.read_text()
+    assert "corpus" in load_lock(tiny.task.with_suffix(".lock")).hashes
 
 
 def test_build_makes_the_missing_lists_and_fuses_the_stored_ones(tiny):
     tiny.append(tiny.group, FUSION)
     stored = (tiny.data / "bm25" / "t.jsonl").read_bytes()
-    assert [left.subset for left in nanospec.sync(tiny.specs).not_synced] == ["other", "hybrid"]
-    report = nanospec.sync(tiny.specs, build=True)
+    assert [left.subset for left in nanospec.sync(tiny.specs, build=False).not_synced] == ["other", "hybrid"]
+    report = nanospec.sync(tiny.specs)
     assert report.built == [tiny.data / "other" / "t.jsonl", tiny.data / "hybrid" / "t.jsonl"]
     assert (tiny.data / "bm25" / "t.jsonl").read_bytes() == stored
     assert "safeguard_rows: 0" in tiny.task.read_text()
@@ -104,19 +111,25 @@ def test_a_dry_run_shows_what_a_real_one_does(tiny):
     tiny.append(tiny.group, FUSION + "totals: {queries: 9}\n")
     write(tiny.task, SKELETON)
     before = files_in(tiny.specs)
-    dry = cli("sync", tiny.specs, "--build", "--dry-run", "--format", "json").json
+    dry = cli("sync", tiny.specs, "--dry-run", "--format", "json").json
     assert files_in(tiny.specs) == before
     assert len(dry["edits"]) == len(dry["built"]) == 2
-    assert cli("sync", tiny.specs, "--build", "--format", "json").json == dry
+    real = cli("sync", tiny.specs, "--format", "json").json
+    assert [change["kind"] for change in real["changes"]] == ["task-added"]  # told from the files, once written
+    assert real == dry | {"changes": real["changes"]}
 
 
-def test_a_subset_that_cannot_be_built_fails_the_job_but_not_the_task(tiny):
-    tiny.append(tiny.group, "  dense: {recipe: {engine: dense, model: ./absent}}\n")
+@pytest.mark.parametrize(("was_built", "code"), [(False, 0), (True, 2)])
+def test_a_subset_that_cannot_be_built_spares_the_task_and_fails_the_job_only_if_outdated(tiny, was_built, code):
+    tiny.append(tiny.group, "  dense: {recipe: {engine: bm25s, tokenizer: regex}}\n")
+    if was_built:
+        assert nanospec.sync(tiny.specs).ok
+    edit(tiny.group, "engine: bm25s, tokenizer: regex", "engine: dense, model: ./absent")
     lengthen_a_document(tiny)
-    report = nanospec.sync(tiny.specs, build=True)
-    assert report.exit_code == 2
+    report = nanospec.sync(tiny.specs)
+    assert report.exit_code == code
     assert report.synced == ["G/t"]
-    assert report.not_synced[0].subset == "dense"
+    assert [left.subset for left in report.not_synced] == ["dense"]
     assert "10.75" in tiny.task.read_text()
 
 
@@ -127,23 +140,24 @@ def test_nothing_is_built_into_a_fetched_copy(tiny, tmp_path):
         hub.publish_folder("team/G", tiny.data)
         command = [sys.executable, "-m", "nanospec", "fetch", tiny.specs]
         subprocess.run(command, env=hub.environment(tmp_path / "hf"), check=True, capture_output=True)
-    before = files_in(tmp_path)
-    ran = cli("sync", tiny.specs, "--build")
-    assert ran.code == 2
-    assert files_in(tmp_path) == before
-    assert "pass --data DIR" in ran.err
+    fetched, lock = fetched_root("team/G", None), tiny.task.with_suffix(".lock")
+    before = files_in(tmp_path) | files_in(fetched)
+    ran = cli("sync", tiny.specs)
+    assert ran.code == 0
+    assert (after := files_in(tmp_path) | files_in(fetched)) == before | {lock: after[lock]}
+    assert "pass --data DIR" in ran.out
 
 
 def test_group_figures_follow_the_tasks(tiny):
     tiny.append(tiny.group, "totals: {tasks: 1, queries: 5}  # sums\nprofiles:\n  bm25: {ndcg@10: 0.5, hit@10: 1}\n")
-    assert nanospec.sync(tiny.task).ok
+    assert nanospec.sync(tiny.task, build=False).ok
     assert tiny.group.read_text().endswith("queries: 2}  # sums\nprofiles:\n  bm25: {ndcg@10: 0.8066, hit@10: 1}\n")
 
 
 def test_group_figures_wait_for_every_tasks_counts(tiny):
     tiny.append(tiny.group, "totals: {queries: 5}\n")
-    write(tiny.task.with_name("u.yaml"), "spec_version: 1\nname: u\n")
-    report = nanospec.sync(tiny.specs)
+    write(tiny.task.with_name("u.yaml"), "spec_version: 2\nname: u\n")
+    report = nanospec.sync(tiny.specs, build=False)
     assert report.exit_code == 0
     assert report.edits == []
     assert [left.name for left in report.not_synced] == ["G/u", "G"]

@@ -141,8 +141,11 @@ def test_publishing_builds_the_tasks_and_quotes_them_on_the_site_alone(workflow,
 
     assert commands(REPO / ".github/workflows/pages.yml", "build")[1:] == commands(workflow, "publish")
     pytest.importorskip("zensical")
-    monkeypatch.chdir(Declared(tmp_path, group="").folder)
+    monkeypatch.chdir((declared := Declared(tmp_path, group="")).folder)
     shutil.rmtree(nanospec.build("specs").built[0].root)
+    spec = yaml.safe_load(declared.task.read_text())
+    spec["examples"] = [{key: each[key] for key in ("query_id", "document_id")} for each in spec["examples"]]
+    write(declared.task, yaml.safe_dump(spec))
     nanospec.generate("specs")
     assert [cli(*shlex.split(command)).code for command in commands(workflow, "publish")] == [0] * 3
     assert "Honey keeps." in (tmp_path / "site/G/t.html").read_text()

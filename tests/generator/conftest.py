@@ -24,7 +24,7 @@ class Project:
         counts = {"queries": 100, "documents": 1000, "positive_qrels": 100}
         owners = {"group": {"name": group, "language": "en"}, "collection": {"name": group}}
         least = owners.get(stem, {"name": stem, "counts": counts})
-        return write(self.specs / f"{name}.yaml", yaml.safe_dump({"spec_version": 1} | least | keys, sort_keys=False))
+        return write(self.specs / f"{name}.yaml", yaml.safe_dump({"spec_version": 2} | least | keys, sort_keys=False))
 
     def generate(self, **options):
         return nanospec.generate(self.specs, **options)

@@ -1,10 +1,9 @@
 """What the pages say."""
 
-import json
 import re
 
 import pytest
-from support import REPO, SHARED, edit, needs_shared, rules_of, write
+from support import REPO, SHARED, edit, lock_values, needs_shared, rules_of, write
 
 import nanospec
 
@@ -135,14 +134,13 @@ def statuses(sample):
 
 def test_a_record_counts_only_for_what_it_checked_and_while_it_fits(sample):
     assert statuses(sample) == ["Rerun"] * 3
-    records = json.loads((sample / "verified.json").read_text())
-    del records["tasks"]["en_science"]["dense"]["checks"]["rerun"]
-    write(sample / "verified.json", json.dumps(records))
+    with lock_values(sample / "en_science.yaml") as lock:
+        del lock["subsets"]["dense"]["record"]["checks"]["rerun"]
     assert statuses(sample) == ["Rerun", "Rescored", "Rerun"]
     edit(sample / "group.yaml", "k1: 0.9", "k1: 1.2")
     assert statuses(sample) == ["Declared", "Rescored", "Declared"]
-    write(sample / "verified.json", "{")
-    assert rules_of(nanospec.generate(sample)) == ["unreadable-file"]
+    write(sample / "en_science.lock", "{")
+    assert rules_of(nanospec.generate(sample)) == ["damaged-lock"]
 
 
 def test_an_audit_speaks_only_of_its_files_and_none_is_not_clean(project):

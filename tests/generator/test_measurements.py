@@ -3,14 +3,16 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from support import REPO, Tiny, edit, write
+from support import REPO, Tiny, edit, lock_values, write
 
 import nanospec
-from nanospec.pipeline.recording import update_records
-from nanospec.spec.loader import load_specs
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.pipeline.locking import save_lock
+from nanospec.pipeline.recording import with_records
 
 # The rank of each query's one positive; 0 where the list lacks it.
 RANKS = {"near": [1, 1, 1, 1, 1, 1, 1, 2, 10, 11, 100, 101], "far": [2, 2, 3, 3, 4, 4, 5, 3, 10, 10, 30, 0]}
@@ -52,22 +54,25 @@ def card(specs, **options):
 
 
 def test_a_record_holds_ids_and_numbers_and_no_text(specs):
-    text = (specs / "G/verified.json").read_text()
-    near = json.loads(text)["tasks"]["t"]["near"]["outcomes"]
+    text = (specs / "G/t.lock").read_text()
+    near = json.loads(text)["subsets"]["near"]["record"]["outcomes"]
     assert near["ranks"] == "1 1 1 1 1 1 1 2 10 11 100 0"
     assert near["misses"] == {"q09": "near0", "q10": "near0", "q11": "near0"}
     assert [near["against"]["far"][key] for key in ("wins", "ties", "losses")] == [8, 3, 1]
     assert not re.search("moth|answer|What", text)
     nanospec.verify(specs, record=True, subsets=["far"])
-    assert (specs / "G/verified.json").read_text() == text
+    assert (specs / "G/t.lock").read_text() == text
 
 
 def test_profiles_that_two_commands_record_at_once_are_set_against_each_other(specs):
-    path, records = specs / "G/verified.json", load_specs(specs).groups[0].records["t"]
+    path, records = specs / "G/t.lock", Catalogue(specs).tasks[0].lock.records
     whole = path.read_text()
-    path.unlink()
-    for name, group in [(name, load_specs(specs).groups[0]) for name in RANKS]:
-        update_records(group, {group.tasks[0]: {name: records[name]}})
+    with lock_values(path) as lock:
+        for subset in lock["subsets"].values():
+            del subset["record"]
+    for name, catalogue in [(name, Catalogue(specs)) for name in RANKS]:
+        (task,) = catalogue.tasks
+        save_lock(replace(task, lock=with_records(catalogue.load(task), {name: records[name]})), task.lock)
     assert path.read_text() == whole
 
 
@@ -137,14 +142,13 @@ def test_nothing_is_quoted_from_other_tables_than_the_recorded_ones(specs):
     assert "<blockquote" not in card(specs, with_texts=True)
     (result,) = nanospec.generate(specs, with_texts=True).results
     assert (result.task, result.status) == ("G/t", "not_run")
-    assert "is not what `verify --record` measured" in result.reason
+    assert "is not what its lock records" in result.reason
 
 
 def test_a_score_that_hangs_on_ties_says_so(tiny):
     pytest.importorskip("bm25s")
     tiny.texts("corpus", ("d1", "red apples"), ("d2", "green pears"), ("d3", "sour apples"), ("d4", "ripe quince"))
-    assert nanospec.sync(tiny.specs, build=True, overwrite=True).ok
-    assert nanospec.verify(tiny.specs, record=True).ok
+    assert nanospec.sync(tiny.specs, overwrite=True).ok
     # q1's positive is first or second, for 1 or 0.6309. q2's second one is next or is left out, for 1 or 0.6131.
     assert "its 0.8066 could be anything from 0.6220 to 1.0000." in card(tiny.specs)
 

@@ -1,13 +1,12 @@
 """What a verdict rests on: the written precision, the order of ties, or a tolerance."""
 
-import json
 import math
 import random
 import shutil
 from importlib.metadata import version
 
 import pytest
-from support import cli, edit, rules_of, write
+from support import cli, edit, lock_values, rules_of, write
 
 import nanospec
 from nanospec.pipeline.catalogue import Catalogue
@@ -38,8 +37,8 @@ def tied(tiny):
     tiny.lists(
         "bm25", *((f"q{n}", ["top", twins[7 * n], twins[7 * n + 1], *(twins * 2)[7 * n + 2 :][:17]]) for n in range(4))
     )
-    write(tiny.task, "spec_version: 1\nname: t\n")
-    assert nanospec.sync(tiny.specs).ok
+    write(tiny.task, "spec_version: 2\nname: t\n")
+    assert nanospec.sync(tiny.specs, build=False).ok
     return tiny
 
 
@@ -75,7 +74,7 @@ def test_a_tolerance_around_a_wide_range_is_no_firmer_than_the_range(tied):
 def test_cut_or_foreign_lists_settle_nothing(tied, setting, ids):
     edit(tied.group, "unicode}", f"unicode, {setting}}}")
     tied.lists("bm25", *((f"q{number}", ids) for number in range(4)))
-    assert nanospec.sync(tied.specs).ok
+    assert nanospec.sync(tied.specs, build=False).ok
     assert "no order of its recipe's scores for 4 queries" in verified(tied)[1]["bm25", "rerun"].reason
 
 
@@ -96,7 +95,7 @@ def test_a_figure_outside_the_range_fails(tied):
 
 def test_stored_lists_must_be_an_order_of_the_scores(tied):
     edit(tied.data / "bm25/t.jsonl", '"t18"]', '"far"]')
-    assert nanospec.sync(tied.specs).ok
+    assert nanospec.sync(tied.specs, build=False).ok
     _, checks = verified(tied)
     assert checks["bm25", "rescore"].status == "match"
     assert checks["bm25", "rerun"].status == "mismatch"
@@ -113,7 +112,7 @@ def test_under_corpus_order_a_rerun_has_no_range(tied):
 def test_a_hybrid_is_fused_from_the_stored_order_or_cannot_be_decided(tied):
     tied.append(tied.group, "  short: {depth: 1, recipe: {engine: pyserini}}\n")
     tied.append(tied.group, "  hybrid: {depth: 20, recipe: {engine: rrf, of: [bm25, short]}}\n")
-    assert nanospec.sync(tied.specs, build=True).ok
+    assert nanospec.sync(tied.specs).ok
     hybrid = verified(tied, subsets="hybrid")[1]["hybrid", "rerun"]
     assert [hybrid.status, hybrid.basis, hybrid.fused_stored] == ["agrees", "ties", False]
     right = tied.task.read_text()
@@ -154,17 +153,17 @@ def test_a_tolerance_shows_everywhere_with_the_measured_figure(tiny):
         "tolerance",
         "tolerance",
     ]
-    record = json.loads(tiny.group.with_name("verified.json").read_text())["tasks"]["t"]["bm25"]
-    assert record["basis"] == {"rerun": "tolerance", "pyserini": "tolerance"}
-    assert round(record["measured"]["rerun"]["ndcg@10"], 4) == 0.8066
+    checks = Catalogue(tiny.specs).tasks[0].lock.records["bm25"].checks
+    assert {check: held.basis for check, held in checks.items()} == {"rerun": "tolerance", "pyserini": "tolerance"}
+    assert round(checks["rerun"].measured["ndcg@10"], 4) == 0.8066
 
 
 def test_a_record_with_no_basis_is_not_shown_as_exact(tiny):
     edit(tiny.group, "unicode}", "unicode, tolerance: 0.05}")
     nanospec.verify(tiny.specs, record=True)
-    records = json.loads(tiny.group.with_name("verified.json").read_text())
-    del records["tasks"]["t"]["bm25"]["basis"]
-    write(tiny.group.with_name("verified.json"), json.dumps(records))
+    with lock_values(tiny.task) as lock:
+        for held in lock["subsets"]["bm25"]["record"]["checks"].values():
+            del held["basis"]
     assert "a rerun matches within a tolerance of 0.05; Pyserini agrees within a tolerance of 0.03" in card(tiny)
 
 

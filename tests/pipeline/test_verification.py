@@ -118,7 +118,7 @@ def test_a_mismatch_says_when_only_ties_differ(tiny):
 
 
 def test_a_tokenizer_unfit_for_the_language_gives_a_finding(sample):
-    edit(sample / "group.yaml", "{engine: pyserini, k1: 0.9, b: 0.4}", "{engine: bm25s, tokenizer: whitespace}")
+    edit(sample / "group.yaml", "engine: pyserini, k1: 0.9, b: 0.4", "engine: bm25s, tokenizer: whitespace")
     finding = nanospec.verify(sample / "th_everyday.yaml", subsets="bm25").findings[0]
     assert finding.rule == "query-without-hits"
     assert finding.severity == "warning"
@@ -204,7 +204,7 @@ def test_a_damaged_cache_entry_is_rebuilt(tiny, cache_folder, damage):
 def recorded(tiny):
     (task,) = load_specs(tiny.specs).tasks
     record = fitting_record(task, "bm25")
-    return record and record.checks
+    return record and {check: held.basis for check, held in record.checks.items()}
 
 
 @pytest.mark.parametrize(
@@ -214,7 +214,7 @@ def recorded(tiny):
 def test_a_record_fits_only_its_figures_and_recipe(tiny, file, old, new):
     assert cli("verify", tiny.specs, "--record").code == 0
     tiny.append(tiny.task, "description: Words change no figure.\n")
-    assert recorded(tiny) == {"rescore": "match", "rerun": "match", "pyserini": "agrees"}
+    assert recorded(tiny) == {"rescore": "exact", "rerun": "exact", "pyserini": "exact"}
     edit(getattr(tiny, file), old, new)
     assert recorded(tiny) is None
 
@@ -222,12 +222,19 @@ def test_a_record_fits_only_its_figures_and_recipe(tiny, file, old, new):
 def test_a_record_of_other_data_fails_validate_and_a_mismatch_removes_it(tiny):
     nanospec.verify(tiny.specs, record=True)
     tiny.texts("corpus", *CORPUS[:2], ("d3", "apples...."), CORPUS[3])
-    assert rules_of(nanospec.validate(tiny.specs)) == ["stale-record"]
+    assert rules_of(nanospec.validate(tiny.specs)) == ["hash-mismatch"]
     assert not nanospec.verify(tiny.specs, record=True).ok
     assert recorded(tiny) is None
 
 
 def test_a_broken_record_is_a_finding(tiny):
+    write(tiny.task.with_suffix(".lock"), "<<<<<<< ours")
+    assert rules_of(nanospec.validate(tiny.specs)) == ["damaged-lock"]
+
+
+def test_a_broken_record_of_format_1_is_a_finding(tiny):
+    for spec in (tiny.group, tiny.task):
+        edit(spec, "spec_version: 2", "spec_version: 1")
     write(tiny.group.with_name("verified.json"), "<<<<<<< ours")
     assert rules_of(nanospec.validate(tiny.specs)) == ["unreadable-file"]
 
@@ -273,4 +280,4 @@ def test_run_holds_a_config_to_its_schema_and_its_figures(tiny, tmp_path):
 def test_a_wrong_figure_that_no_score_rests_on_does_not_cost_the_record(tiny):
     edit(tiny.task, "query: 6.5", "query: 6.6")
     assert rules_of(nanospec.verify(tiny.specs, record=True)) == ["length-mismatch"]
-    assert recorded(tiny)["rerun"] == "match"
+    assert recorded(tiny)["rerun"] == "exact"

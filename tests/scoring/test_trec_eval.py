@@ -28,9 +28,9 @@ def test_scores_equal_trec_evals_expected_output(tmp_path, run, output, missing)
     for table, ids in (("corpus", documents), ("queries", ["301", "302", "303"])):
         write_jsonl(group / "data" / table / "t.jsonl", [{"_id": key, "text": key} for key in ids])
     write(group / "data" / "qrels" / "t.qrels", (TREC_EVAL / "qrels.test").read_text())
-    write(group / "group.yaml", "{spec_version: 1, name: G, language: en, data: {path: data}, recall: per_query}")
+    write(group / "group.yaml", "{spec_version: 2, name: G, language: en, data: {path: data}, recall: per_query}")
     counts = f"{{queries: 3, documents: {len(documents)}, positive_qrels: 561}}"
-    task = write(group / "t.yaml", f"{{spec_version: 1, name: t, counts: {counts}}}")
+    task = write(group / "t.yaml", f"{{spec_version: 2, name: t, counts: {counts}}}")
 
     evaluation = nanospec.score(task, TREC_EVAL / run)
 

@@ -277,5 +277,5 @@ def test_a_stored_table_that_has_its_declared_counts_is_only_warned_of(tiny):
     write(tiny.data / "qrels/t.csv", "qid,docid,by\nq1,d1,ann\nq2,d2,bob\nq2,d4,ann\n")
     report = nanospec.validate(tiny.specs)
     assert (report.ok, rules_of(report)) == (True, ["ambiguous-file"])
-    write(tiny.task, "spec_version: 1\nname: t\n")
+    write(tiny.task, "spec_version: 2\nname: t\n")
     assert nanospec.sync(tiny.specs).exit_code == 1

@@ -14,8 +14,8 @@ def places(report):
 
 
 def test_the_smallest_group_and_task_are_valid(tmp_path):
-    write(tmp_path / "G/group.yaml", "{spec_version: 1, name: G, language: th}")
-    write(tmp_path / "G/t.yaml", "{spec_version: 1, name: t, counts: {queries: 1, documents: 1, positive_qrels: 1}}")
+    write(tmp_path / "G/group.yaml", "{spec_version: 2, name: G, language: th}")
+    write(tmp_path / "G/t.yaml", "{spec_version: 2, name: t, counts: {queries: 1, documents: 1, positive_qrels: 1}}")
     report = nanospec.validate(tmp_path)
     assert report.findings == []
     assert [result.status for result in report.results] == ["not_run"]
@@ -95,7 +95,7 @@ def test_one_run_reports_faults_of_structure_and_of_figures(tiny):
         ("documents: 4", "documents:4", "unknown-key", "space after the colon"),
         ("0.8066", "80.66", "invalid-value", "less than or equal to 1"),
         ("0.8066", ".nan", "invalid-value", "a number"),
-        ("spec_version: 1", "spec_version: 2", "invalid-value", "upgrade nanospec"),
+        ("spec_version: 2", "spec_version: 3", "invalid-value", "upgrade nanospec"),
         ("name: t", "name: ../../t", "invalid-value", "ASCII letters"),
         ("name: t", "name: !!python/object/apply:os.getcwd []", "yaml-syntax", "plain values"),
         ("name: t", "name:\xa0t", "yaml-syntax", "line 2 has a no-break"),
@@ -225,7 +225,7 @@ def test_a_path_with_no_specs_is_wrong_usage(tmp_path):
 @pytest.mark.parametrize("place", ["stray.yaml", "Collection/H/group.yaml", "G/tasks/u.yaml"])
 def test_a_spec_in_the_wrong_place_is_not_passed_over(tiny, place):
     write(tiny.specs / "G/model/config.yaml", "layers: 2")
-    file = write(tiny.specs / place, "spec_version: 1")
+    file = write(tiny.specs / place, "spec_version: 2")
     findings = nanospec.validate(tiny.specs).findings
     assert [(finding.rule, finding.location.file) for finding in findings] == [("misplaced-spec", file)]
 

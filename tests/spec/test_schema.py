@@ -91,7 +91,7 @@ scores = st.integers(0, 12).flatmap(lambda places: st.decimals(0, 1, places=plac
 counts = st.integers(0, 10**6)
 tasks = st.fixed_dictionaries(
     {
-        "spec_version": st.just(1),
+        "spec_version": st.just(2),
         "name": names,
         "counts": st.fixed_dictionaries({"queries": counts, "documents": counts, "positive_qrels": counts}),
     },
@@ -106,7 +106,7 @@ recipes = st.fixed_dictionaries(
     {"engine": st.just("bm25s"), "tokenizer": names, "k1": st.floats(0, 3), "versions": st.dictionaries(names, texts)}
 ) | st.fixed_dictionaries({"engine": st.just("dense"), "model": texts, "query_prompt": texts})
 groups = st.fixed_dictionaries(
-    {"spec_version": st.just(1), "name": names, "language": st.just("no")},
+    {"spec_version": st.just(2), "name": names, "language": st.just("no")},
     optional={
         "subsets": st.dictionaries(names, st.fixed_dictionaries({"recipe": recipes, "safeguard": st.booleans()}))
     },

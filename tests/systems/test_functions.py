@@ -74,7 +74,7 @@ def test_an_empty_answer_is_a_missing_query(tiny):
 @pytest.mark.parametrize(("safeguard", "offered", "ceiling"), [(False, "d1 d2 d3", 0.5), (True, "d1 d2 d3 d4", 1)])
 def test_the_safeguard_id_is_offered_only_on_request(tiny, safeguard, offered, ceiling):
     edit(tiny.group, "depth: 3", "depth: 3\n    safeguard: true")
-    write(tiny.task, "{spec_version: 1, name: t, counts: {queries: 2, documents: 4, positive_qrels: 2}}")
+    write(tiny.task, "{spec_version: 2, name: t, counts: {queries: 2, documents: 4, positive_qrels: 2}}")
     tiny.qrels(("q1", "d4", 1), ("q2", "d2", 1))
     tiny.lists("bm25", ("q1", ["d1", "d2", "d3", "d4"]), ("q2", ["d2", "d1", "d3"]))
     seen = {}

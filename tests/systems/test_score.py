@@ -89,7 +89,7 @@ def test_a_file_that_is_no_run_of_the_task_gets_no_score(tiny, text):
 
 
 def test_odd_ids_survive_a_run_file(tiny, tmp_path):
-    write(tiny.task, "{spec_version: 1, name: t, counts: {queries: 2, documents: 5, positive_qrels: 3}}")
+    write(tiny.task, "{spec_version: 2, name: t, counts: {queries: 2, documents: 5, positive_qrels: 3}}")
     shutil.rmtree(tiny.data / "bm25")
     tiny.texts("corpus", *((key, key) for key in ("a b", "a%20b", "007", "7", "x%20y")))
     tiny.texts("queries", ("#1", "first"), ("q 2", "second"))

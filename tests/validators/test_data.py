@@ -158,8 +158,7 @@ def test_double_encoded_text_is_a_warning_and_is_not_repaired(tiny, text, flagge
 
 
 def test_a_pinned_hash_ignores_format_and_order_but_not_a_changed_id(tiny):
-    hashes = load_task_data(tiny.data, "t").hashes | {"bm25": load_stored_lists(tiny.data, "bm25", "t").hash}
-    tiny.append(tiny.task, f"hashes: {hashes}\n")
+    assert nanospec.sync(tiny.specs, build=False).ok
     (tiny.data / "corpus/t.jsonl").unlink()
     writer.write_texts(tiny.data / "corpus/t.parquet", dict(reversed(CORPUS)))
     tiny.qrels(*[(query, document, 1.0) for query, document, _ in reversed(QRELS)])

@@ -11,8 +11,9 @@ import nanospec
 
 @pytest.fixture
 def built(tiny):
-    """With lists that nanospec made."""
-    assert nanospec.sync(tiny.specs, build=True, overwrite=True).ok
+    """With lists that nanospec made. Only a stemmer lets the first query match `d4`, and so changes them."""
+    tiny.texts("corpus", ("d1", "red apples"), ("d2", "green pears"), ("d3", "blue plums"), ("d4", "ripe apple"))
+    assert nanospec.sync(tiny.specs, overwrite=True).ok
     return tiny
 
 
@@ -21,30 +22,30 @@ def test_lists_remember_their_recipe_and_are_rebuilt(built):
     assert nanospec.validate(built.specs).findings == []
     edit(built.group, "k1: 1.50", "stemmer: english")
     (finding,) = nanospec.validate(built.specs).findings
-    assert "`stemmer` was unset and is english" in finding.message
-    assert nanospec.sync(built.specs).exit_code == 1
-    assert nanospec.sync(built.specs, build=True).built == [built.data / "bm25/t.jsonl"]
+    assert (finding.rule, finding.subset, finding.location.file) == ("lists-of-another-recipe", "bm25", built.group)
+    assert nanospec.sync(built.specs, build=False).exit_code == 1
+    assert nanospec.sync(built.specs).built == [built.data / "bm25/t.jsonl"]
     assert nanospec.validate(built.specs).findings == []
 
 
-def test_changed_tables_rebuild_marked_lists(built):
+def test_changed_tables_rebuild_the_lists_that_nanospec_made(built):
     built.texts("queries", ("q1", "apples"))
     built.qrels(("q1", "d1", 1))
-    assert nanospec.sync(built.specs, build=True).ok
+    assert nanospec.sync(built.specs).ok
     assert nanospec.validate(built.specs, require_data=True).ok
 
 
 def test_lists_of_others_are_replaced_only_with_overwrite(tiny):
-    before = (tiny.data / "bm25/t.jsonl").read_bytes()
+    before = tiny.lists("bm25", ("q1", ["d1", "d3", "d2"]), ("q2", ["d2", "d1", "d3"])).read_bytes()
     edit(tiny.group, "tokenizer: unicode", "tokenizer: unicode, k1: 0.5")
-    assert nanospec.sync(tiny.specs, build=True).built == []
+    assert nanospec.sync(tiny.specs).built == []
     assert (tiny.data / "bm25/t.jsonl").read_bytes() == before
-    assert nanospec.sync(tiny.specs, build=True, overwrite=True).built
+    assert nanospec.sync(tiny.specs, overwrite=True).built == [tiny.data / "bm25/t.jsonl"]
 
 
 def test_sync_pins_the_model_that_built_the_lists(tiny):
     tiny.append(tiny.group, f"  dense: {{recipe: {{engine: dense, model: {MINILM}}}}}\n")
-    assert nanospec.sync(tiny.specs, build=True).ok
+    assert nanospec.sync(tiny.specs).ok
     assert re.search(r"revision: \w{40}", tiny.group.read_text())
     assert nanospec.validate(tiny.specs, require_data=True).findings == []
 
@@ -74,7 +75,7 @@ def test_a_waiver_that_names_its_figure_excuses_no_other(tiny, tmp_path):
 
     edit(tiny.task, "0.8066", "0.7000")
     assert rules_of(nanospec.validate(tiny.specs)) == ["score-mismatch"]
-    nanospec.sync(tiny.specs)
+    nanospec.sync(tiny.specs, build=False)
     assert "{ndcg@10: 0.8066, hit@10: 1.0000, recall@100: 1.0}" in tiny.task.read_text()
 
 
@@ -100,7 +101,7 @@ def test_no_text_of_a_spec_becomes_a_command_of_the_runner(tiny):
 )
 def test_a_file_that_looks_like_a_spec_is_not_skipped_in_silence(tiny, name):
     write(tiny.specs / "G/notes.txt", "Each file begins with its spec_version.\n")
-    write(tiny.specs / name, "# A task\nspec_version: 1\nname: u\n")
+    write(tiny.specs / name, "# A task\nspec_version: 2\nname: u\n")
     (finding,) = cli("validate", tiny.specs, "--format", "json").json["findings"]
     assert (finding["rule"], finding["file"]) == ("misplaced-spec", (tiny.specs / name).as_posix())
 
@@ -113,9 +114,10 @@ def test_a_data_folder_with_none_of_the_groups_is_a_finding(tiny, tmp_path):
 
 
 def test_an_absent_local_folder_is_a_finding(tiny):
-    nanospec.sync(tiny.specs, complete=True)
+    nanospec.sync(tiny.specs, build=False, complete=True)
     shutil.rmtree(tiny.data / "bm25")
-    assert nanospec.validate(tiny.specs, require_local=True).exit_code == 1
+    checked = nanospec.check(tiny.specs)
+    assert (checked.exit_code, rules_of(checked)) == (1, ["absent-data"])
     shutil.rmtree(tiny.data)
     report = nanospec.validate(tiny.specs)
     assert (report.ok, rules_of(report)) == (True, ["absent-data"])
@@ -135,6 +137,6 @@ def test_an_absent_local_folder_is_a_finding(tiny):
 )
 @pytest.mark.parametrize("key", ["description:", "prose:\n  overview:"])
 def test_a_plain_count_in_prose_must_be_the_tasks(tiny, key, prose, findings):
-    nanospec.sync(tiny.specs, complete=True)
+    nanospec.sync(tiny.specs, build=False, complete=True)
     tiny.append(tiny.task, f"{key} {prose}\n")
     assert rules_of(nanospec.validate(tiny.specs)) == ["unmatched-figure"] * findings

@@ -8,7 +8,7 @@ from support import edit, needs_shared, rules_of, write
 import nanospec
 
 GROUP = """\
-spec_version: 1
+spec_version: 2
 name: G
 language: th
 subsets:
@@ -16,7 +16,7 @@ subsets:
   hybrid: {depth: 100, safeguard: true}
 """
 TASK = """\
-spec_version: 1
+spec_version: 2
 name: t
 counts: {queries: 200, documents: 10000, positive_qrels: 343}
 positives_per_query: {mean: 1.715, min: 1, median: 1, max: 7, multi_positive_queries: 86}
@@ -90,7 +90,7 @@ def test_a_per_query_recall_need_not_be_whole(task):
 
 def test_group_totals_and_scores_are_weighted_by_queries(task):
     other = "counts: {queries: 50, documents: 900, positive_qrels: 50}\nprofiles: {bm25: {ndcg@10: 0.1}}"
-    write(task.with_name("u.yaml"), f"spec_version: 1\nname: u\n{other}")
+    write(task.with_name("u.yaml"), f"spec_version: 2\nname: u\n{other}")
     declared = "totals: {tasks: 2, queries: 250, documents: 10900}\nprofiles: {bm25: {ndcg@10: 0.4999}}"
     group = write(task.with_name("group.yaml"), GROUP + declared)
     assert nanospec.validate(group).findings == []

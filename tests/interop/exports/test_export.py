@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 from generated import generated_tasks
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support import SAMPLE, SHARED, cli, edit, needs_shared, write, write_jsonl
 
@@ -47,8 +47,10 @@ def make_group(folder, documents, queries, qrels, task="t"):
 def reimported(task, to, out):
     source = out / task.group.name / ("" if to == "hub" else task.name)
     report = nanospec.new(f"{to}-{task.name}", task.language, {task.name: source}, specs=out / "back", cut=False)
-    (spec,) = report.created.values()
-    return spec.hashes
+    (created,) = report.created
+    (back,) = load_specs(out / "back" / f"{created}.yaml").tasks
+    assert back.lock.hashes.keys() == {"corpus", "queries", "qrels", "bm25"}
+    return back.lock.hashes
 
 
 def scored(qrels, run):
@@ -230,13 +232,14 @@ def test_awkward_ids_join_up_in_beir(tmp_path, awkward):
 def test_an_export_gives_back_every_hash(tmp_path, awkward, to):
     nanospec.export(awkward.group.folder, to=to, out=tmp_path / "out")
     assert awkward.spec.counts.model_dump() == {"queries": 3, "documents": 7, "positive_qrels": 4, "judgments": 5}
-    assert reimported(awkward, to, tmp_path / "out") == awkward.spec.hashes
+    assert reimported(awkward, to, tmp_path / "out") == awkward.lock.hashes
 
 
 _ODD = st.text(st.sampled_from('a07 \t\n\r"#%2,;|`<{[\\\0\x85\xa0\u2028\ufeffé'), min_size=1, max_size=5)
 
 
 @settings(max_examples=25)
+@example(documents={"0": "0"}, queries={"\0": "0"})
 @given(
     documents=st.dictionaries(_ODD, _ODD, min_size=1, max_size=3),
     queries=st.dictionaries(_ODD, _ODD, min_size=1, max_size=2),
@@ -250,7 +253,7 @@ def test_any_ids_and_texts_come_back(documents, queries):
         (task,) = load_specs(group).tasks
         for to in FORMATS:
             nanospec.export(group, to=to, out=Path(scratch, to))
-            assert reimported(task, to, Path(scratch, to)) == task.spec.hashes
+            assert reimported(task, to, Path(scratch, to)) == task.lock.hashes
         assert_lists_come_back(task, "bm25", Path(scratch))
 
 
@@ -282,8 +285,9 @@ def test_a_published_task_with_spaces_in_its_ids(tmp_path):
     assert nanospec.export(task.document.path, to="trec", out=tmp_path, data=SHARED / "nano").ok
     folder = tmp_path / task.id
     assert scored(folder / "qrels.txt", folder / "runs" / "bm25.run") == declared(task, "bm25")
-    back = nanospec.new("Back", "en", {"t": folder}, specs=tmp_path / "specs", cut=False).created["Back/t"]
-    assert load_task_data(SHARED / "nano" / "NanoMTEB-Korean", task.name).hashes.items() <= back.hashes.items()
+    assert nanospec.new("Back", "en", {"t": folder}, specs=tmp_path / "specs", cut=False).ok
+    (back,) = load_specs(tmp_path / "specs/Back").tasks
+    assert load_task_data(SHARED / "nano" / "NanoMTEB-Korean", task.name).hashes.items() <= back.lock.hashes.items()
 
 
 def test_an_earlier_export_is_replaced_and_other_files_are_spared(tmp_path, tiny, awkward_out):
@@ -325,7 +329,7 @@ def test_wrong_figures_are_not_exported(tmp_path, tiny):
 
 def test_what_is_not_at_hand_is_said(tmp_path, tiny):
     write(
-        tiny.specs / "G" / "u.yaml", "spec_version: 1\nname: u\ncounts: {queries: 1, documents: 1, positive_qrels: 1}"
+        tiny.specs / "G" / "u.yaml", "spec_version: 2\nname: u\ncounts: {queries: 1, documents: 1, positive_qrels: 1}"
     )
     (tiny.data / "bm25" / "t.jsonl").unlink()
     ran = cli("export", tiny.specs, "--to", "beir", "--out", tmp_path / "out", "--format", "json")

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from nanospec.core.errors import NanospecError
 from nanospec.spec.yaml.document import Document
-from nanospec.spec.yaml.editing import REMOVE, edit_spec, written_values
+from nanospec.spec.yaml.editing import edit_spec, written_values
+from nanospec.spec.yaml.values import REMOVE
 
 HALF = Decimal("0.5000")
 HASH = "sha256:" + "a" * 64
