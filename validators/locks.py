@@ -44,7 +44,8 @@ def edited_after_cut(task: Task) -> Iterator[Problem]:
     """The tables have changed since they were cut, so the record of the cut no longer describes them. The card says
     so."""
     if task.lock.cut and (tables := task.edited_after_cut):
-        remedy = "make the change in the `source` and run `nanospec sync --overwrite`, or waive this rule and say why"
+        remedy = "waive this rule, and say what was changed"
+        remedy += "; or make the change in the `source`, and run `nanospec sync --overwrite`" * bool(task.spec.source)
         yield Problem(f"{listed(tables)} changed after the cut that this records", task.locate_in_lock("cut"), remedy)
 
 

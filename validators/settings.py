@@ -75,7 +75,7 @@ def unknown_subset(owner: Task | Group) -> Iterator[Problem]:
         uses += [(source, ("subsets", name, "recipe", "of", index)) for index, source in enumerate(sources)]
     for name, path in uses:
         if name not in known:
-            remedy = f"declare it under `subsets` in group.yaml, or {choose_from(name, known)}"
+            remedy = f"remove it here, declare it under `subsets` in group.yaml, or {choose_from(name, known)}"
             yield Problem(f"no subset is named `{name}`", owner.document.locate(*path, key=True), remedy)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import json
 import logging
 import os
@@ -17,9 +16,9 @@ from nanospec.baselines.prepacking import gains_from_prepacking, prepack
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError, first_line
 from nanospec.core.extras import import_extra, require_extra
-from nanospec.core.files import in_name_order
 from nanospec.core.wording import choose_from
 from nanospec.spec.config import is_folder_name
+from nanospec.tables.hashes import folder_hash
 
 MODEL_PACKAGES = ("sentence-transformers", "transformers", "torch")
 
@@ -53,22 +52,7 @@ def find_model(name: str, revision: str | None, folder: Path) -> FoundModel:
     path = (folder / name).resolve()
     if not path.is_dir():
         raise UnavailableError(f"the model folder {name} does not exist (looked in {path}); correct the path")
-    files = in_name_order(
-        file for file in path.rglob("*") if file.is_file() and ".git" not in file.relative_to(path).parts
-    )
-    hashes = [(file.relative_to(path).as_posix(), _file_hash(file, _stamp(file))) for file in files]
-    return FoundModel(str(path), hashlib.sha256(json.dumps(hashes).encode()).hexdigest(), local=True)
-
-
-def _stamp(file: Path) -> tuple[int, ...]:
-    status = file.stat()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
-@lru_cache(maxsize=256)
-def _file_hash(file: Path, stamp: tuple[int, ...]) -> str:
-    with file.open("rb") as opened:
-        return hashlib.file_digest(opened, "sha256").hexdigest()
+    return FoundModel(str(path), folder_hash(path), local=True)
 
 
 @lru_cache(maxsize=32)

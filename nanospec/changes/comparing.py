@@ -12,6 +12,7 @@ from nanospec.changes.sides import Side, are_alike
 from nanospec.core.wording import counted
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.pipeline.updates import is_skeleton
+from nanospec.spec.source_inputs import place_of
 from nanospec.spec.tasks import CORE_TABLES, Task
 
 SAMPLE_GROUP = "NanoSample"
@@ -26,7 +27,7 @@ def compare(old: Catalogue | None, new: Catalogue | None) -> Diff:
     before, after = tasks_by_id(old), tasks_by_id(new)
     diff = Diff(tasks=len(before.keys() | after.keys()))
     for name, task in after.items():
-        if old and new and name in before and not is_skeleton(before[name]):
+        if old and new and name in before and (is_skeleton(task) or not is_skeleton(before[name])):
             _compare_task(Side(old.load(before[name])), Side(new.load(task)), diff)
         elif old and name in old.specs.unloaded:
             diff.changes.append(
@@ -35,15 +36,16 @@ def compare(old: Catalogue | None, new: Catalogue | None) -> Diff:
         else:
             sizes = counted(task.spec.counts.queries, "query"), counted(task.spec.counts.documents, "document")
             diff.changes.append(Change(name, "task-added", False, "a new task, of {} and {}".format(*sizes)))
-    added = {_content(task): name for name, task in after.items() if name not in before}
+    added = [task for name, task in after.items() if name not in before]
     retired = {f"{group.name}/{name}" for group in (new.groups if new else ()) for name in group.spec.retired}
     groups = {group.name for group in (new.groups if new else ())}
     for name, task in ((name, task) for name, task in before.items() if name not in after):
         is_group_gone = task.group.name not in groups
-        if is_group_gone and _is_starters_sample(task) and not added.get(_content(task)):
+        successor = _successor(task, added)
+        if is_group_gone and _is_starters_sample(task) and not successor:
             diff.changes.append(Change(name, "task-removed", False, "the starter's sample is gone"))
             continue
-        diff.note_gone(name, added.get(_content(task)), is_retired=name in retired)
+        diff.note_gone(name, successor, is_retired=name in retired)
         if is_group_gone:
             diff.undeclared[name] += ", which must stay though it has no task"
     if old and new:
@@ -74,6 +76,14 @@ def _changes(old: Side, new: Side) -> Iterator[ChangeNote]:
     yield from setting_changes(old, new)
 
 
-def _content(task: Task) -> object:
-    """What a task keeps when it is only renamed."""
-    return task.spec.counts, task.spec.mean_chars, *map(task.lock.hashes.get, CORE_TABLES)
+def _successor(gone: Task, added: list[Task]) -> str | None:
+    """The new task with the same content, or failing that, with the same source files."""
+
+    def content(task: Task) -> object:
+        return task.spec.counts, task.spec.mean_chars, *map(task.lock.hashes.get, CORE_TABLES)
+
+    def files(task: Task) -> object:
+        return {*map(place_of, task.spec.source.files.values())} if task.spec.source else task
+
+    alike = (task.id for key in (content, files) for task in added if key(task) == key(gone))
+    return next(alike, None)

@@ -61,6 +61,13 @@ class Revision:
             raise NanospecError(f"{path} is outside the repository {self._top}; compare one repository's specs")
         return self.tree / path.resolve().relative_to(self._top)
 
+    def holds(self, path: Path) -> bool:
+        """Whether the revision has a file at or under a path of the working tree."""
+        inside = path.resolve().is_relative_to(self._top)
+        return inside and bool(
+            self._git("--literal-pathspecs", "ls-files", "--", path.resolve().relative_to(self._top))
+        )
+
     def check_out(self, places: Iterable[Path]) -> None:
         """Those of `places` that lie in `tree`. The user's index and working tree are not touched.
 

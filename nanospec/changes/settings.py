@@ -65,7 +65,7 @@ def _origin(task: Task) -> dict[str, object]:
 
 def _recipe(task: Task, name: str) -> dict[str, object]:
     """A hybrid's own settings; those of its sources are told under their names."""
-    settings = list_settings(task, name)
+    settings = list_settings(task, name) | {"table": task.subsets[name].table}
     return {key: value for key, value in settings.items() if "." not in key and key != "exclude_self_matches"}
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import filecmp
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +34,14 @@ def catalogue_at(revision: str, paths: Sequence[Path], data: StrPath | None) -> 
         folders = [folder / own.path for folder, own in declared if own and own.path]
         checkout.check_out(folder for folder in folders if not folder.exists())
         yield catalogue
+
+
+def held_at(revision: str, near: Path, paths: Set[Path]) -> set[Path]:
+    """Those of these paths that were in the repository at a revision."""
+    if not paths:
+        return set()
+    with tempfile.TemporaryDirectory(prefix="nanospec-") as scratch:
+        return set(filter(Revision(revision, near, Path(scratch)).holds, paths))
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import asdict, dataclass, field
 from functools import partial
 
@@ -80,64 +80,55 @@ def sync(
     for name in wanted if all(task.subsets for task in before.tasks) else ():
         before.require_subset(name)
     report = SyncReport(tasks=before.size)
-    renamed = {
-        f"{group.name}/{old}": f"{group.name}/{new}"
-        for group in before.groups
-        for old, new in settle_orphans(group, report, dry_run).items()
-    }
-    moved = load() if renamed and not dry_run else before
-    _sync_tasks(
-        moved,
-        {task.id for task in moved.tasks} - ({*renamed.values()} if dry_run else set()),
-        plan,
-        report,
-        dry_run,
-        jobs,
-        scheduler,
-    )
-    if not dry_run:
+    renamed = {old: new for group in before.groups for old, new in settle_orphans(group, report, dry_run).items()}
+    run = _Run(plan, report, dry_run, jobs, scheduler)
+    if dry_run:
+        for name in renamed.values():
+            report.leave(name, None, "it is measured once its files have been moved")
+        run.sync(before, without=renamed.values())
+    else:
+        run.sync(load() if renamed else before)
         after = load() if report.edits or report.written or report.removed else before
         _conclude(after, report)
         if after is not before or report.built:
             diff = _change(before, after, paths, renamed)
             report.changes, report.undeclared = diff.changes, diff.undeclared
     # What holds, and what is listed as not synced, would only bury the rest.
-    report.results = [
-        each for each in report.results if not each.holds and each.check not in ("data", "lists", "rescore")
-    ]
-    if not (
-        report.synced
-        or report.edits
-        or report.written
-        or report.errors
-        or any(task.lock.records for task in before.tasks)
-    ):
+    report.results = [each for each in report.results if not (each.holds or each.check in ("data", "lists", "rescore"))]
+    is_up_to_date = any(task.spec.source and task.lock.records for task in before.tasks)
+    if not (report.synced or report.edits or report.written or report.errors or is_up_to_date):
         report.problem = report.problem or "no task could be synced" + ("" if before.tasks else ": add a task file")
     return report
 
 
-def _sync_tasks(
-    catalogue: Catalogue, ids: set[str], plan: Plan, report: SyncReport, dry_run: bool, jobs: int, scheduler: str | None
-) -> None:
-    groups = []
-    for group in catalogue.groups:
-        ready = prepared(
-            group, [task.name for task in group.tasks if task.id in ids and catalogue.can_have_data(task)], plan
-        )
-        if not dry_run:
-            ready.save()
-        groups.append(ready.group)
-        report.edits += ready.edits
-    tasks = [task for group in groups for task in group.tasks if task.id in ids]
-    job = partial(sync_task, plan=plan, dry_run=dry_run)
-    outcomes = catalogue.each(job, report, "Syncing", jobs, scheduler, tasks, instead=not_synced, builds=True)
-    for _, own in outcomes.values():
-        report.add(own)
-    for group in groups:
-        sync_group(
-            group.with_tasks(outcomes[task][0] if task in outcomes else task for task in group.tasks), report, dry_run
-        )
-    report.edits = joined(report.edits)
+@dataclass
+class _Run:
+    plan: Plan
+    report: SyncReport
+    dry_run: bool
+    jobs: int
+    scheduler: str | None
+
+    def sync(self, catalogue: Catalogue, without: Container[str] = ()) -> None:
+        """Each group is prepared, then its selected tasks go through the pipeline, and then its totals follow."""
+        report, ids = self.report, {task.id for task in catalogue.tasks if task.id not in without}
+        groups = []
+        for group in catalogue.groups:
+            names = [task.name for task in group.tasks if task.id in ids and catalogue.can_have_data(task)]
+            ready = prepared(group, names, self.plan)
+            if not self.dry_run:
+                ready.save()
+            groups.append(ready.group)
+            report.edits += ready.edits
+        tasks = [task for group in groups for task in group.tasks if task.id in ids]
+        job = partial(sync_task, plan=self.plan, dry_run=self.dry_run)
+        outcomes = catalogue.each(job, report, "Syncing", self.jobs, self.scheduler, tasks, not_synced, builds=True)
+        for _, own in outcomes.values():
+            report.add(own)
+        for group in groups:
+            synced = [outcomes[task][0] if task in outcomes else task for task in group.tasks]
+            sync_group(group.with_tasks(synced), report, self.dry_run)
+        report.edits = joined(report.edits)
 
 
 def _conclude(after: Catalogue, report: SyncReport) -> None:

@@ -17,7 +17,7 @@ from nanospec.spec.recipes import DenseRecipe
 from nanospec.spec.tasks import Task, sources_first
 from nanospec.tables.built import BuiltLists, is_in_cache, lists_note_path, tables_digest, write_note
 from nanospec.tables.dataset import load_stored_lists
-from nanospec.tables.hashes import hash_lists
+from nanospec.tables.hashes import folder_hash, hash_lists
 from nanospec.tables.hub import fetched_root
 from nanospec.tables.locate import find_table
 from nanospec.tables.roots import is_rebuilt
@@ -28,17 +28,18 @@ from nanospec.validators.lists import StoredSubset
 def derive_lists(draft: Draft) -> None:
     """A subset that cannot be built here is left as it is."""
     task, plan, lock = draft.task, draft.plan, draft.derived
-    chosen = draft.chosen
     may_build = plan.builds and (plan.writes or is_in_cache(draft.loaded.data.root))
     for name in sources_first(task.subsets, task.subsets):
         inputs, entry = _inputs(draft.loaded, name), task.lock.subset(name)
         if entry.inputs and not _are_same(entry.inputs, inputs):
             draft.remade.add(name)
         try:
-            if may_build and name in chosen and task.maker_of(name) == name and _must_build(draft, name, inputs):
+            if may_build and name in draft.chosen and task.maker_of(name) == name and _must_build(draft, name, inputs):
                 _build(draft, name, inputs)
-            elif plan.builds and name in draft.remade and name not in chosen:
+            elif plan.builds and name in draft.remade and name not in draft.chosen:
                 raise UnavailableError("its lists are out of date, and it was not selected")
+            elif not plan.builds and not _files(draft.loaded.data.root, task.subsets[name].table, task.name):
+                raise UnavailableError("it has no stored lists; without --no-build, `sync` makes them")
         except UnavailableError as error:
             draft.left[name] = str(error)
         stored = None if name in draft.left else _stored(draft, name)
@@ -48,16 +49,18 @@ def derive_lists(draft: Draft) -> None:
     draft.relock(lock)
 
 
+def model_folders(task: Task) -> dict[str, Path]:
+    """By subset."""
+    dense = {name: each.recipe for name, each in task.subsets.items() if isinstance(each.recipe, DenseRecipe)}
+    return {name: task.group.folder / recipe.model for name, recipe in dense.items() if is_folder_name(recipe.model)}
+
+
 def model_hashes(task: Task, name: str) -> dict[str, str]:
     """Of the model folders behind a subset that are on this machine."""
-    models = {}
-    for each, recipe in recipes_behind(task, task.maker_of(name)).items():
-        if isinstance(recipe, DenseRecipe) and is_folder_name(recipe.model):
-            from nanospec.baselines.models import find_model
-
-            with contextlib.suppress(UnavailableError):
-                models[each] = find_model(recipe.model, None, task.group.folder).identity
-    return models
+    behind = recipes_behind(task, task.maker_of(name))
+    return {
+        each: folder_hash(folder) for each, folder in model_folders(task).items() if each in behind and folder.is_dir()
+    }
 
 
 def _inputs(loaded: LoadedTask, name: str) -> ListInputs:
@@ -175,7 +178,9 @@ def _entry(draft: Draft, stored: StoredSubset, inputs: ListInputs) -> LockedSubs
         made_from = inputs.but(models=made_from.models | inputs.models)
     is_as_locked = entry.inputs and name not in draft.remade and entry.hash in (None, content)
     versions = entry.versions if (is_as_locked and entry.versions) or not stored.note else stored.note.versions
-    record = None if draft.accepts and name in draft.remade else entry.record
+    # Lists in the cache are shared with nobody, so a record that rescored them is of tables that have moved there.
+    has_lapsed = name in draft.remade or (in_cache and entry.record and "rescore" in entry.record.checks)
+    record = None if draft.accepts and has_lapsed else entry.record
     return LockedSubset(inputs=made_from, hash=content, versions=versions if made_from else {}, record=record)
 
 

@@ -129,7 +129,8 @@ def orphan_findings(group: Group) -> Iterator[Finding]:
             [file.name if file.suffix == LOCK_SUFFIX else f"{file.parent.name}/{file.name}" for file in orphan.files]
         )
         remedy = (
-            f"after a rename, or once the task is `retired`, run `{command_line('sync', group.folder)}`; or delete them"
+            f"after a rename, run `{command_line('sync', group.folder)}`. If it cannot tell whose they are, give them "
+            "their task's name and folder yourself; if that task is gone for good, delete them"
         )
         message = f"{group.name} has no task `{orphan.name}`, but still has {names}"
         yield Finding("orphaned-file", message, Location(orphan.files[-1]), remedy, severity)

@@ -12,6 +12,7 @@ from nanospec.tables.dataset import TaskData
 from nanospec.tables.faults import shown
 from nanospec.tables.roots import is_rebuilt
 
+_ON_HUB = "correct the `source`, or publish the tables that it gives and fetch them"
 _REMEDY = "run `nanospec sync --overwrite`; to keep the change, make it in the source"
 
 
@@ -23,7 +24,13 @@ def source_differences(task: Task, at_hand: TaskData, given: TaskData) -> Iterat
         sides = (("lacks", there[table] - here[table]), ("adds", here[table] - there[table]))
         if parts := [f"{verb} {counted(rows.total(), noun)} ({_examples(rows)})" for verb, rows in sides if rows]:
             message = f"against its source, {at_hand.name_of(table)} {' and '.join(parts)}"
-            yield Finding("differs-from-source", message, Location(at_hand.files[table][0]), _REMEDY, task=task.id)
+            yield Finding(
+                "differs-from-source",
+                message,
+                Location(at_hand.files[table][0]),
+                _ON_HUB if as_hub else _REMEDY,
+                task=task.id,
+            )
 
 
 def _texts_of(data: TaskData, as_hub: bool) -> dict[str, Counter[tuple[object, ...]]]:

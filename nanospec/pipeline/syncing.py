@@ -22,7 +22,7 @@ from nanospec.pipeline.recording import with_records
 from nanospec.pipeline.updates import group_changes, is_skeleton
 from nanospec.pipeline.validation import validate_task
 from nanospec.pipeline.verification import verify_task, with_waived
-from nanospec.spec.lock import Lock
+from nanospec.spec.lock import Lock, sides_of_conflict
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.yaml.editing import Edit, edit_spec
 from nanospec.tables.roots import is_rebuilt
@@ -71,7 +71,11 @@ def sync_task(loaded: LoadedTask, plan: Plan, dry_run: bool) -> tuple[Task, Sync
     """The task as it reads afterwards. One that fails does not stop the others, and keeps its files."""
     task, report = loaded.task, Synced()
     try:
-        draft = derive(loaded, plan)
+        draft = (
+            derive(_after_damage(loaded), replace(plan, trusts_lock=False))
+            if task.lock_faults
+            else derive(loaded, plan)
+        )
         (_measure if draft.has_data else _leave_unmeasured)(draft, loaded, report)
         if not dry_run:
             draft.save()
@@ -90,6 +94,21 @@ def sync_task(loaded: LoadedTask, plan: Plan, dry_run: bool) -> tuple[Task, Sync
     return draft.task, report
 
 
+def _after_damage(loaded: LoadedTask) -> LoadedTask:
+    """One side of a merge conflict still tells which files nanospec built, and which documents it pooled."""
+    task, at_hand = loaded.task, None
+    with contextlib.suppress(UnavailableError):
+        at_hand = loaded.reading_as(task).data.hashes
+    sides = sides_of_conflict(task.lock_path) if task.lock_path.is_file() else []
+    if lock := max(sides, key=lambda side: bool(side.tables and side.tables.hashes == at_hand), default=None):
+        lock = lock.but(subsets={name: subset.but(record=None) for name, subset in lock.subsets.items()})
+        return loaded.reading_as(replace(task, lock=lock))
+    if task.spec.source and task.spec.source.limits and task.spec.source.limits.pool:
+        remedy = "restore it, since it has the documents that were pooled; or delete it, to pool them anew"
+        raise InputError(replace(fault, help=remedy) for fault in task.lock_faults)
+    return loaded
+
+
 def not_synced(loaded: LoadedTask) -> tuple[Task, Synced]:
     return loaded.task, Synced(not_synced=[NotSynced(loaded.task.id, None, str(loaded.origin))])
 
@@ -103,7 +122,9 @@ def _leave_unmeasured(draft: Draft, start: LoadedTask, report: Synced) -> None:
         raise draft.refusal()
     if faults := Report([*task.lock_faults, *lock_rules.run(task.id, task)]).errors:
         raise InputError(faults)
-    report.leave(task.id, None, str(draft.unread or draft.no_data), fails=task.group.local_folder is not None)
+    report.leave(
+        task.id, None, str(draft.unread or draft.no_data), fails=bool(task.group.local_folder) and not draft.is_new
+    )
     draft.discard_edits()
     draft.relock(tidied(draft.task))
     draft.relock(_recorded(draft, draft.finished(start), [], report))
@@ -119,10 +140,11 @@ def _measure(draft: Draft, start: LoadedTask, report: Synced) -> None:
     for name, reason in draft.left.items():
         report.leave(task.id, name, reason, fails=name in draft.remade)
     loaded = draft.finished(start)
-    loaded.note(() if draft.plan.builds else _older_lists(draft.before, draft.task))
     names = [name for name in draft.chosen if name in task.spec.profiles and name not in draft.remade & {*draft.left}]
     due = [name for name in names if draft.plan.builds and not (draft.plan.trusts_lock and _is_recorded(loaded, name))]
     draft.relock(_recorded(draft, loaded, due, report))
+    rerun = {result.subset for result in report.results if result.check == "rerun" and result.measured}
+    loaded.note(each for each in _older_lists(draft.before, draft.task) if each.subset not in rerun)
     judged = replace(loaded.reading_as(replace(draft.task, lock_faults=())), report=loaded.report)
     report.results += validate_task(judged)
     stale = draft.remade & {*draft.left}
@@ -164,11 +186,11 @@ def _recorded(draft: Draft, loaded: LoadedTask, names: list[str], report: Synced
 
 
 def settle_orphans(group: Group, report: Synced, dry_run: bool) -> dict[str, str]:
-    """Moves a renamed task's files, and removes what was built for a retired one. Gives the new names by the old."""
+    """Moves a renamed task's files, and removes what was built for a retired one. Gives the new ids by the old."""
     renamed = {}
     for orphan in orphans_of(group):
         if heir := orphan.heir():
-            renamed[orphan.name] = heir.name
+            renamed[f"{group.name}/{orphan.name}"] = heir.id
             report.written += orphan.targets(heir)
         elif not (orphan.name in group.spec.retired and orphan.is_all_built()):
             continue

@@ -178,6 +178,6 @@ def _downloaded(url: str, pin: str | None, access: Access, locate: Locate) -> Pa
 
 def _wrong_hash(what: str, actual: str, pin: str, locate: Locate, remote: bool = True) -> InputError:
     message = f"{what} has the SHA-256 {actual}, but {pin} is pinned"
-    accept = "`nanospec sync --repin`" if remote else "`nanospec sync`"
+    accept = "`nanospec sync`, with --repin unless the address was edited" if remote else "`nanospec sync`"
     remedy = f"get the pinned file; or, if the change is meant, run {accept}"
     return InputError([Finding("source-hash-mismatch", message, locate("sha256"), remedy)])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Any, Final, Self
 
@@ -18,6 +20,8 @@ from nanospec.spec.yaml.document import read_text
 LOCK_SUFFIX: Final = ".lock"
 LOCK_VERSION: Final = 2
 MAX_LOCK_BYTES: Final = 50_000_000
+
+_CONFLICT = re.compile(r"(?ms)^<{7}[^\n]*\n(?P<ours>.*?)(?:^\|{7}.*?)?^={7}\r?\n(?P<theirs>.*?)^>{7}[^\n]*\n")
 
 Ends = Annotated[list[float], Field(min_length=2, max_length=2)]
 
@@ -206,6 +210,16 @@ class LaterLockError(InputError):
     """The lock is of a later release, so this one must not write it anew."""
 
 
+def sides_of_conflict(path: Path) -> list[Lock]:
+    """Ours, then theirs, of a lock that git could not merge. Their checksums fit no longer."""
+    text, sides = read_text(path, MAX_LOCK_BYTES), []
+    for side in (r"\g<ours>", r"\g<theirs>") if _CONFLICT.search(text) else ():
+        with contextlib.suppress(ValueError, AttributeError, RecursionError):
+            values = json.loads(_CONFLICT.sub(side, text))
+            sides.append(Lock.model_validate({key: values[key] for key in values.keys() & Lock.model_fields}))
+    return sides
+
+
 def load_lock(path: Path) -> Lock:
     text = read_text(path, MAX_LOCK_BYTES)
     try:
@@ -220,6 +234,6 @@ def load_lock(path: Path) -> Lock:
     except ValidationError as invalid:
         cause = " ".join([*map(str, invalid.errors()[0]["loc"]), invalid.errors()[0]["msg"]])
     except (ValueError, RecursionError) as error:
-        cause = "it has a merge conflict" if "\n<<<<<<< " in text else str(error)
+        cause = "it has a merge conflict" if _CONFLICT.search(text) else str(error)
     remedy = f"restore it, or run `{command_line('sync', path.parent)}`, which measures the task and writes it anew"
     raise InputError([Finding("damaged-lock", f"the lock cannot be relied on: {cause}", Location(path), remedy)])

@@ -1,13 +1,14 @@
-"""Content hashes that depend on neither file format nor row order, and the hash of a file's bytes."""
+"""Content hashes that depend on neither file format nor row order, and the hashes of files and folders."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
+from nanospec.core.files import in_name_order
 from nanospec.tables.faults import unreadable
 
 _PIECE_BYTES = 1 << 24
@@ -48,3 +49,21 @@ def file_hash(path: Path) -> str:
     except OSError as error:
         raise unreadable(path, None, f"the file cannot be read: {error.strerror}", "check its permissions") from error
     return digest.hexdigest()
+
+
+def folder_hash(folder: Path) -> str:
+    """Of the names and bytes of its files, without git's own."""
+    files = (file for file in folder.rglob("*") if file.is_file() and ".git" not in file.relative_to(folder).parts)
+    hashes = [(file.relative_to(folder).as_posix(), _hash_as_of(file, _stamp(file))) for file in in_name_order(files)]
+    return hashlib.sha256(json.dumps(hashes).encode()).hexdigest()
+
+
+def _stamp(file: Path) -> tuple[int, ...]:
+    status = file.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@lru_cache(maxsize=256)
+def _hash_as_of(file: Path, stamp: tuple[int, ...]) -> str:
+    """Many tasks name one model, whose weights are large."""
+    return file_hash(file)

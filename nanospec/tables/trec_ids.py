@@ -8,7 +8,8 @@ from urllib.parse import quote, unquote
 
 ID_MAP = "id-map.jsonl"  # beside an export whose ids were respelled
 
-_WHITESPACE = "\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+# With NUL, which would make a file look like UTF-16.
+_WHITESPACE = "\0\t\n\v\f\r\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
 )
 _CODES = "|".join(quote(character)[1:] for character in _WHITESPACE + "#%")

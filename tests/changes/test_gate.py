@@ -226,3 +226,20 @@ def test_after_a_force_push_the_base_is_fetched_or_said_to_be_lost(local, tmp_pa
     ran = cli("check", tmp_path / "ci/specs", "--since", "1" * 40)
     assert (ran.code, "no breaking change is seen" in ran.out, "G/t  passed" in ran.out) == (0, True, True)
     assert cli("check", tmp_path / "ci/specs", "--since", "1" * 40, "--strict").code == 1
+
+
+def test_deleting_a_committed_model_switches_its_check_off(cached):
+    write(cached.folder / "model/config.json", "{}")
+    cached.append(cached.group, "  dense: {depth: 100, recipe: {engine: dense, model: ../../model}}\n")
+    edit(cached.task, "profiles:\n", "profiles:\n  dense: {hit@10: 1}\n")
+    cached.save()
+    shutil.rmtree(cached.folder / "model")
+    assert errors_of(cached.gate()) == {"check-switched-off"}
+    cached.append(cached.task, "description: The model was never in this revision.\n")
+    assert cached.gate().ok
+
+
+def test_a_source_cannot_simply_be_dropped(local):
+    local.substitute(local.task, r"source:\n(  .*\n)+", "")
+    assert nanospec.sync(local.specs).ok
+    assert errors_of(local.gate()) == {"proof-removed"}

@@ -118,7 +118,8 @@ def test_the_record_of_the_cut_is_flagged_after_an_edit(declared, is_older):
         put_into_format_1(declared)
     change_a_label(declared.data)
     assert nanospec.sync(declared.specs, build=False).ok
-    assert rules_of(nanospec.validate(declared.specs)) == ["edited-after-cut"]
+    of_lists = [] if is_older else ["lists-older-than-texts"]  # only a lock tells what lists were built from
+    assert sorted(rules_of(nanospec.validate(declared.specs))) == ["edited-after-cut", *of_lists]
     nanospec.generate(declared.specs)
     assert "| Edited after the cut | qrels" in (declared.folder / "docs_out/G/t.md").read_text()
 

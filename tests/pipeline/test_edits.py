@@ -214,11 +214,15 @@ def test_an_edited_address_is_pinned_anew_and_other_bytes_need_repin(local, addr
     assert "queries: 6" in local.task.read_text()
 
 
-def test_a_pooled_cut_is_rebuilt_from_its_lock(repository, cache_folder, monkeypatch):
+def pool(repository):
     rows = zip(random_texts("q", 60).values(), random_texts("d", 60).values(), strict=True)
     write(repository.raw, "question,answer\n" + "".join(f"{query},{text}\n" for query, text in rows))
     edit(repository.task, "document: answer}\n", "document: answer}\n  cut: {max_queries: 4, max_documents: 15}\n")
     assert nanospec.sync(repository.specs).ok
+
+
+def test_a_pooled_cut_is_rebuilt_from_its_lock(repository, cache_folder, monkeypatch):
+    pool(repository)
     assert "pool: [bm25]" in repository.task.read_text()
     assert len(json.loads(repository.lock.read_text())["built"]["pooled"]) == 11
     assert "documents pooled by bm25" in (repository.folder / "docs_out/G/t.md").read_text()
@@ -243,3 +247,49 @@ def test_a_sync_with_nothing_to_do_loads_no_engine(local):
     script = "import sys, nanospec\nassert nanospec.sync(sys.argv[1]).ok\nprint(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", script, local.specs], capture_output=True, text=True, check=True)
     assert {*modules.stdout.split()} & {"bm25s", "jnius", "torch", "scipy.stats", "nanospec.baselines.runner"} == set()
+
+
+def merged_with_conflicts(repository, ours, theirs):
+    """Each edit is synced on a branch. Of a spec that conflicts, ours is kept."""
+    base = repository.git("rev-parse", "HEAD").strip()
+    for name, change in (("theirs", theirs), ("ours", ours)):
+        repository.git("checkout", "-qb", name, base)
+        change()
+        assert nanospec.sync(repository.specs).ok
+        repository.save()
+    with pytest.raises(subprocess.CalledProcessError):
+        repository.git("merge", "theirs")
+    repository.git("checkout", "--ours", repository.task, repository.group)
+    assert "<<<<<<<" in repository.lock.read_text()
+
+
+def test_sync_mends_a_merge_of_two_edits_of_one_source(local):
+    merged_with_conflicts(
+        local,
+        lambda: local.append(local.raw, "do ants fly,Some ants fly in summer.\n"),
+        lambda: edit(local.raw, "answer\n", "answer\nwhat is wax,Bees build with it.\n"),
+    )
+    assert nanospec.sync(local.specs).ok
+    assert "queries: 8" in local.task.read_text()
+    assert nanospec.check(local.specs, strict=True).ok
+
+
+def test_a_damaged_lock_never_costs_a_task_its_pool(local):
+    pool(local)
+    corpus = load_specs(local.specs).tasks[0].lock.hashes["corpus"]
+    local.save()
+    merged_with_conflicts(
+        local, lambda: edit(local.group, "ties:", "k1: 0.01, ties:"), lambda: edit(local.group, "ties:", "b: 0, ties:")
+    )
+    assert nanospec.sync(local.specs).ok
+    assert load_specs(local.specs).tasks[0].lock.hashes["corpus"] == corpus
+    local.append(local.lock, "junk")
+    assert any("pooled" in error.help for error in nanospec.sync(local.specs).errors)
+    assert local.lock.read_text().endswith("junk")
+
+
+def test_tables_can_move_into_the_cache(local):
+    edit(local.group, "data: {path: data}\n", "")
+    shutil.rmtree(local.data)
+    assert nanospec.sync(local.specs).ok
+    assert nanospec.check(local.specs, strict=True).ok

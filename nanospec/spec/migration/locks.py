@@ -95,6 +95,8 @@ def _with_source(task: Task, values: Values) -> Lock:
     marks = {table: _mark(task, table) for table in CORE_TABLES}
     written = dict(values.get("provenance", {}).get("cut") or marks["corpus"].get("cut", {}))
     hashes = written.pop("hashes", {}) or {table: mark["content"] for table, mark in marks.items() if mark}
+    if written and not hashes:
+        hashes = {table: pinned for table, pinned in values.get("hashes", {}).items() if table in CORE_TABLES}
     cut = Cut.model_validate(shape_of_model(Cut).retyped(written)) if written else None
     files = task.spec.source.files.values() if task.spec.source else ()
     if cut and files and all(file.hub for file in files):  # version 1 gave the name of the Hub's cached blob
