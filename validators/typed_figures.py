@@ -140,7 +140,8 @@ class _Figures:
 
 def _matches_any(number: TypedNumber, figures: Iterable[Decimal | int]) -> bool:
     typed, decimals, margin = number.value, number.decimals, number.rough_margin
-    near = (Decimal(figure) for figure in figures if abs(figure - typed) < 1 + margin)
+    least, greatest = typed - 1 - margin, typed + 1 + margin
+    near = (Decimal(figure) for figure in figures if least < figure < greatest)
     return any(rounded(figure, decimals) == typed or abs(figure - typed) <= margin for figure in near)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from nanospec.changes.collections import compare_collections
 from nanospec.changes.content import figure_changes, list_changes, table_changes
@@ -36,12 +37,14 @@ def compare(old: Catalogue | None, new: Catalogue | None) -> Diff:
         else:
             sizes = counted(task.spec.counts.queries, "query"), counted(task.spec.counts.documents, "document")
             diff.changes.append(Change(name, "task-added", False, "a new task, of {} and {}".format(*sizes)))
-    added = [task for name, task in after.items() if name not in before]
+    gone = [task for name, task in before.items() if name not in after]
+    successors = _successors(gone, [task for name, task in after.items() if name not in before])
     retired = {f"{group.name}/{name}" for group in (new.groups if new else ()) for name in group.spec.retired}
     groups = {group.name for group in (new.groups if new else ())}
-    for name, task in ((name, task) for name, task in before.items() if name not in after):
+    for task in gone:
+        name = task.id
         is_group_gone = task.group.name not in groups
-        successor = _successor(task, added)
+        successor = successors.get(name)
         if is_group_gone and _is_starters_sample(task) and not successor:
             diff.changes.append(Change(name, "task-removed", False, "the starter's sample is gone"))
             continue
@@ -76,8 +79,8 @@ def _changes(old: Side, new: Side) -> Iterator[ChangeNote]:
     yield from setting_changes(old, new)
 
 
-def _successor(gone: Task, added: list[Task]) -> str | None:
-    """The new task with the same content, or failing that, with the same source files."""
+def _successors(gone: list[Task], added: list[Task]) -> dict[str, str]:
+    """By the old id: the new task with the same content, or failing that, with the same source files."""
 
     def content(task: Task) -> object:
         return task.spec.counts, task.spec.mean_chars, *map(task.lock.hashes.get, CORE_TABLES)
@@ -85,5 +88,8 @@ def _successor(gone: Task, added: list[Task]) -> str | None:
     def files(task: Task) -> object:
         return {*map(place_of, task.spec.source.files.values())} if task.spec.source else task
 
-    alike = (task.id for key in (content, files) for task in added if key(task) == key(gone))
-    return next(alike, None)
+    found: dict[str, str] = {}
+    for key, old, new in product((content, files), gone, added):
+        if old.id not in found and new.id not in found.values() and key(old) == key(new):
+            found[old.id] = new.id
+    return found

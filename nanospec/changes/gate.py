@@ -23,7 +23,7 @@ from nanospec.spec.tasks import Task
 from nanospec.validators.waivers import apply_waivers
 
 # Validating a task is proof enough for these.
-_NEEDS_NO_DATA = "waiver-added", "waiver-removed", "version-changed"
+_NEEDS_NO_DATA = "waiver-added", "version-changed"
 _MOST_CAUSES = 3
 _LOST = "{} cannot be fetched, so every task is checked as new, and no breaking change is seen"
 

@@ -21,6 +21,7 @@ V = TypeVar("V", bound=Verdict)
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_STYLE = re.compile(r"\x1b\[[0-9;]*m")
 _RUNNER_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|##(?=\[)", re.MULTILINE)
 _CONTEXT_CHARACTERS = 100
 _WIDTH = 116
@@ -72,9 +73,9 @@ def _excerpt(place: Location) -> list[str]:
 
 
 def _width(text: str) -> int:
-    from rich.text import Text
+    from rich.cells import cell_len
 
-    return Text.from_ansi(text).cell_len
+    return cell_len(_STYLE.sub("", text))
 
 
 def aligned(rows: Iterable[Sequence[str]]) -> list[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 from functools import partial
-from itertools import filterfalse
 
 from nanospec.core.files import Paths, StrPath, as_paths
 from nanospec.core.report import Report
@@ -45,16 +44,23 @@ def check(
         logging.getLogger("nanospec").warning("there are no pages to compare; `nanospec generate` writes them")
     report = _CheckReport(tasks=catalogue.size, strict=strict)
     report.include(validate_groups(catalogue))
-    gate, whole = None, [] if catalogue.faults else catalogue.tasks
+    gate, in_full = None, [] if catalogue.faults else catalogue.tasks
     if since is not None and not catalogue.faults:
         from nanospec.changes.gate import Gate
 
         gate = Gate(since, as_paths(paths), catalogue, plan.access)
-        whole = gate.changed
-    rest = [*filterfalse({*whole}.__contains__, catalogue.tasks)]
+        in_full = gate.changed
+    rest = [task for task in catalogue.tasks if task not in in_full]
     outcomes = catalogue.each(check_as_stored, report, "Validating", jobs, scheduler, rest)
     checked = catalogue.each(
-        partial(check_task, plan=plan), report, "Checking", jobs, scheduler, whole, instead=check_as_stored, builds=True
+        partial(check_task, plan=plan),
+        report,
+        "Checking",
+        jobs,
+        scheduler,
+        in_full,
+        instead=check_as_stored,
+        builds=True,
     )
     outcomes |= checked
     report.results = [

@@ -46,7 +46,7 @@ def new(
 ) -> NewReport:
     """Write `tasks`, given as name and path or address, into a new or an existing group; or else a skeleton.
 
-    Either everything is written or nothing is. `overwrite` replaces the named tasks, never the group's own file.
+    Either all the tasks are written or none is. `overwrite` replaces the named tasks, never the group's own file.
     """
     wanted = {name: os.fspath(source) for name, source in (tasks or {}).items()}
     check_names(group, wanted)

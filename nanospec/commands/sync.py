@@ -18,7 +18,7 @@ from nanospec.pipeline.loaded_task import RunOptions
 from nanospec.pipeline.preparing import prepared
 from nanospec.pipeline.publishing import publish
 from nanospec.pipeline.syncing import Synced, not_synced, settle_orphans, sync_group, sync_task
-from nanospec.pipeline.updates import joined
+from nanospec.pipeline.updates import is_skeleton, joined
 from nanospec.pipeline.validation import validate_groups
 from nanospec.sources.access import Access
 
@@ -133,7 +133,7 @@ class _Run:
 
 def _conclude(after: Catalogue, report: SyncReport) -> None:
     """The groups' own rules, and the pages. Pages wait while a task has no figures."""
-    if not after.has_skeletons:
+    if not any(is_skeleton(task) for group in after.groups for task in group.tasks):
         report.include(validate_groups(after))
         pages = publish(after.specs, None, None, check=False, as_made=True)
         report.include(pages)

@@ -80,12 +80,12 @@ def _build(loaded: LoadedTask, plan: Plan, report: BuildReport) -> Task:
     if not is_skeleton(task) and (stale := Report([*task.lock_faults, *lock_rules.run(task.id, task)]).errors):
         raise InputError(stale)
     draft = derive(LoadedTask(task, build_root(task), loaded.options), plan)
-    if draft.unread or not draft.made:
-        raise draft.unread or UnavailableError("it has no source")
+    if draft.source_error or not draft.from_source:
+        raise draft.source_error or UnavailableError("it has no source")
     built = draft.finished(loaded)
-    for name, reason in draft.left.items():
+    for name, reason in draft.unbuilt.items():
         _fail(report, task, name, reason, excused=built.task.subsets[name].recipe is None)
-    names = [name for name in draft.chosen if name not in draft.left]
+    names = [name for name in draft.chosen if name not in draft.unbuilt]
     report.results += check_against_data(built, names)
     built.note(task_rules.only("tokens-of-another-language").run(task.id, built.task))
     if built.report.errors:
@@ -94,8 +94,8 @@ def _build(loaded: LoadedTask, plan: Plan, report: BuildReport) -> Task:
         draft.save_files()
     else:
         draft.save()
-    report.built.append(BuiltTask(task.id, built.data.root, draft.made.record.dropped))
-    report.written, report.edits = [*draft.cached, *draft.files], [draft.edit] * draft.edit.changed
+    report.built.append(BuiltTask(task.id, built.data.root, draft.from_source.record.dropped))
+    report.written, report.edits = [*draft.cached, *draft.files], draft.edits
     return draft.task
 
 

@@ -6,7 +6,7 @@ import contextlib
 from functools import partial
 from pathlib import Path
 
-from nanospec.core.errors import InputError, UnavailableError
+from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.pipeline import open_orders
 from nanospec.pipeline.draft import Draft
 from nanospec.pipeline.loaded_task import LoadedTask
@@ -27,25 +27,29 @@ from nanospec.validators.lists import StoredSubset
 
 def derive_lists(draft: Draft) -> None:
     """A subset that cannot be built here is left as it is."""
-    task, plan, lock = draft.task, draft.plan, draft.derived
+    task, plan, lock = draft.task, draft.plan, draft.measured_lock
     may_build = plan.builds and (plan.writes or is_in_cache(draft.loaded.data.root))
     for name in sources_first(task.subsets, task.subsets):
         inputs, entry = _inputs(draft.loaded, name), task.lock.subset(name)
         if entry.inputs and not _are_same(entry.inputs, inputs):
-            draft.remade.add(name)
+            draft.outdated.add(name)
         try:
             if may_build and name in draft.chosen and task.maker_of(name) == name and _must_build(draft, name, inputs):
                 _build(draft, name, inputs)
-            elif plan.builds and name in draft.remade and name not in draft.chosen:
+            elif plan.builds and name in draft.outdated and name not in draft.chosen:
                 raise UnavailableError("its lists are out of date, and it was not selected")
             elif not plan.builds and not _files(draft.loaded.data.root, task.subsets[name].table, task.name):
                 raise UnavailableError("it has no stored lists; without --no-build, `sync` makes them")
         except UnavailableError as error:
-            draft.left[name] = str(error)
-        stored = None if name in draft.left else _stored(draft, name)
+            draft.unbuilt[name] = str(error)
+        stored = None if name in draft.unbuilt else _stored(draft, name)
         if stored and not is_rebuilt(task, stored.data):
             lock = lock.with_subset(name, **dict(_entry(draft, stored, inputs)))
-    draft.obsolete += _lists_of_removed_subsets(draft) if draft.accepts else ()
+        elif (
+            name in draft.outdated and not draft.rewrites_lock
+        ):  # the lock is outdated, whether or not the lists can be built
+            lock = lock.with_subset(name, inputs=inputs)
+    draft.obsolete += _lists_of_removed_subsets(draft) if draft.rewrites_lock else ()
     draft.relock(lock)
 
 
@@ -78,7 +82,7 @@ def _are_same(one: ListInputs, other: ListInputs) -> bool:
 def _stored(draft: Draft, name: str) -> StoredSubset | None:
     """Lists that cannot be read are reported later, unless they are replaced."""
     try:
-        return draft.loaded.reading_as(draft.task).stored(name)
+        return draft.loaded.with_task(draft.task).stored(name)
     except UnavailableError:
         return None
 
@@ -92,6 +96,7 @@ def _made_from(stored: StoredSubset, inputs: ListInputs) -> ListInputs | None:
 
 
 def _must_build(draft: Draft, name: str, inputs: ListInputs) -> bool:
+    """Lists are absent, nanospec's own, or someone else's."""
     task, plan, subset = draft.task, draft.plan, draft.task.subsets[name]
     root, stored = draft.loaded.data.root, _stored(draft, name)
     if subset.recipe is None:
@@ -100,16 +105,29 @@ def _must_build(draft: Draft, name: str, inputs: ListInputs) -> bool:
         return False
     if stored is None:
         return plan.overwrite or is_in_cache(root) or not _files(root, subset.table, task.name)
-    if made_from := _made_from(stored, inputs):
-        is_doubted = draft.plan.accepts and (
-            plan.overwrite or not (plan.trusts_lock or varies_with_machine(task, name))
+    if (made_from := _made_from(stored, inputs)) is None:
+        return plan.overwrite or (draft.rewrites_lock and _may_take_over(draft, stored))
+    if not _are_same(made_from, inputs):
+        return draft.rewrites_lock or is_in_cache(root)
+    # Lists that vary with the machine are not made again merely to be sure of them.
+    return plan.accepts and (plan.overwrite or not (plan.trusts_lock or varies_with_machine(task, name)))
+
+
+def _may_take_over(draft: Draft, stored: StoredSubset) -> bool:
+    """Lists that the recipe reproduces exactly count as nanospec's, as after a lost lock. Edited ones are refused."""
+    name = stored.subset.name
+    entry = draft.task.lock.subset(name)
+    if _is_fetched(draft) or (entry.hash and not entry.inputs):
+        return False
+    with contextlib.suppress(UnavailableError):
+        if hash_lists(draft.loaded.with_task(draft.task).ranking(name).lists) == stored.stored.hash:
+            return True
+    if entry.inputs and entry.hash:
+        raise NanospecError(
+            f"{stored.stored.files[0]} is not as nanospec built it. To build it anew, pass --overwrite; "
+            "to keep and score it as it is, pass --no-build"
         )
-        return is_doubted or (not _are_same(made_from, inputs) and (draft.accepts or is_in_cache(root)))
-    if draft.accepts and name not in task.lock.subsets and not (plan.overwrite or _is_fetched(draft)):
-        # Lists that the recipe gives to the letter lose nothing by counting as nanospec's, as after a lost lock.
-        with contextlib.suppress(UnavailableError):
-            return hash_lists(draft.loaded.reading_as(task).ranking(name).lists) == stored.stored.hash
-    return plan.overwrite
+    return False
 
 
 def _files(root: Path, table: str, task: str) -> list[Path]:
@@ -133,8 +151,8 @@ def _build(draft: Draft, name: str, inputs: ListInputs) -> None:
             f"the data is the Hub's fetched copy, which is never written to; "
             f"copy it with `cp -RL {data.root} DIR/{task.group.name}`, and pass --data DIR"
         )
-    for source in (source for source in subset.sources if source in draft.left):
-        raise UnavailableError(f"it needs the stored lists of `{source}`: {draft.left[source]}")
+    for source in (source for source in subset.sources if source in draft.unbuilt):
+        raise UnavailableError(f"it needs the stored lists of `{source}`: {draft.unbuilt[source]}")
     ranking, note = loaded.ranking(name), _note(loaded, name, inputs)
     extension = ".jsonl" if data.files["corpus"][0].suffix == ".jsonl" else ".parquet"
     path, content = data.root / subset.table / f"{task.name}{extension}", hash_lists(ranking.lists)
@@ -164,23 +182,23 @@ def _note(loaded: LoadedTask, name: str, inputs: ListInputs) -> BuiltLists:
 
 def _entry(draft: Draft, stored: StoredSubset, inputs: ListInputs) -> LockedSubset:
     task, name = draft.task, stored.subset.name
-    entry, made_from = draft.derived.subset(name), _made_from(stored, inputs)
+    entry, made_from = draft.measured_lock.subset(name), _made_from(stored, inputs)
     content: str | None = stored.stored.hash
     in_cache = is_in_cache(stored.data.root)
     # Locked lists must give the figures exactly. Those that only agree with them are this machine's own.
-    only_agree = stored.built and stored.judged.basis in ("ties", "tolerance") and name not in draft.remade
+    only_agree = stored.built and stored.judged.basis in ("ties", "tolerance") and name not in draft.outdated
     if in_cache and varies_with_machine(task, name):
         content = None
-    elif only_agree and (in_cache or not draft.accepts):
+    elif only_agree and (in_cache or not draft.plan.accepts):
         content = entry.hash
-    content = content if draft.accepts else entry.hash or content
-    if made_from and (_are_same(made_from, inputs) or not draft.accepts):
+    content = content if draft.rewrites_lock else entry.hash or content
+    if made_from and (_are_same(made_from, inputs) or not draft.rewrites_lock):
         made_from = inputs.but(models=made_from.models | inputs.models)
-    is_as_locked = entry.inputs and name not in draft.remade and entry.hash in (None, content)
+    is_as_locked = entry.inputs and name not in draft.outdated and entry.hash in (None, content)
     versions = entry.versions if (is_as_locked and entry.versions) or not stored.note else stored.note.versions
-    # Lists in the cache are shared with nobody, so a record that rescored them is of tables that have moved there.
-    has_lapsed = name in draft.remade or (in_cache and entry.record and "rescore" in entry.record.checks)
-    record = None if draft.accepts and has_lapsed else entry.record
+    # Lists in the cache are never recorded as rescored, so such a record lapses when a task moves there.
+    has_lapsed = name in draft.outdated or (in_cache and entry.record and "rescore" in entry.record.checks)
+    record = None if draft.rewrites_lock and has_lapsed else entry.record
     return LockedSubset(inputs=made_from, hash=content, versions=versions if made_from else {}, record=record)
 
 

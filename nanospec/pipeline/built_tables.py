@@ -36,7 +36,7 @@ def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
     """A source that is out of reach is no fault while it is unchanged: the tables at hand then stand for it."""
     if not (draft.task.spec.source and draft.plan.builds):
         return
-    if not draft.accepts and (changed := lock_rules.only("source-changed").run(draft.task.id, draft.task)):
+    if not draft.rewrites_lock and (changed := lock_rules.only("source-changed").run(draft.task.id, draft.task)):
         raise InputError(changed)
     reader = reader or source_reader(draft.task, draft.plan.access, draft.plan.accepts, draft.plan.repin)
     is_elsewhere = _is_elsewhere(draft.loaded)
@@ -44,16 +44,16 @@ def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
         draft.change(pin_changes(draft.task, reader))
         if draft.plan.trusts_lock and _is_current(draft, is_elsewhere):
             return
-        made = draft.made = reader.read(pool_of(draft.task, draft.loaded.options))
+        made = draft.from_source = reader.read(pool_of(draft.task, draft.loaded.options))
     except UnavailableError as error:
         is_unpinned = any(file.is_remote and not file.sha256 for file in reader.spec.files.values())
         if draft.is_new or draft.task.source_has_changed or (is_unpinned and draft.plan.accepts):
             raise
-        draft.unread = error
+        draft.source_error = error
         return
     draft.change(_settings_found(draft, made))
-    draft.relock(draft.derived.but(built=built_tables(draft.task, made.data, made.pooled), cut=made.record))
-    if not draft.accepts and draft.plan.writes and (stale := lock_differences(draft.before, draft.derived)):
+    draft.relock(draft.measured_lock.but(built=built_tables(draft.task, made.data, made.pooled), cut=made.record))
+    if not draft.rewrites_lock and draft.plan.writes and (stale := lock_differences(draft.before, draft.measured_lock)):
         raise InputError(stale)
     root = build_root(draft.task)
     if is_elsewhere or not (draft.plan.writes or is_in_cache(root)):
@@ -84,7 +84,7 @@ def _is_current(draft: Draft, is_elsewhere: bool) -> bool:
         return True
     draft.use(build_root(task))
     try:
-        data = draft.loaded.reading_as(task).data
+        data = draft.loaded.with_task(task).data
     except UnavailableError:
         return is_in_cache(build_root(task)) and _needs_no_data(task)
     return (data.hashes, data.order) == (built.hashes, built.order) and task.lock.cut is not None
@@ -163,7 +163,8 @@ def _put_in_place(draft: Draft, made: FromSource, root: Path) -> None:
     }
     files: dict[str, tuple[Path, ...]] = {table: (root / table / f"{task.name}.parquet",) for table in CORE_TABLES}
     if is_in_cache(root):
-        draft.cached += [own[0] for own in files.values()] * _fill_cache(task, data, root, writers)
+        if _fill_cache(task, data, root, writers):
+            draft.cached += [own[0] for own in files.values()]
     elif (present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data):
         files = present.files
     else:

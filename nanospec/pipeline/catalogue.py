@@ -15,7 +15,6 @@ from nanospec.core.parallel import Failure, run_all
 from nanospec.core.report import Report
 from nanospec.core.wording import choose_from, some_of
 from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
-from nanospec.pipeline.updates import is_skeleton
 from nanospec.spec.loader import load_specs
 from nanospec.spec.tasks import Group, Owner, Task
 from nanospec.tables.hub import fetch_dataset
@@ -72,10 +71,6 @@ class Catalogue:
 
     def can_have_data(self, task: Task) -> bool:
         return task.spec.source is not None or isinstance(self._origin(task), Path)
-
-    @property
-    def has_skeletons(self) -> bool:
-        return any(is_skeleton(task) for group in self.groups for task in group.tasks)
 
     def fetch(self, group: Group, tasks: Iterable[Task]) -> Path:
         """Downloads those of the tasks that are in this group from its Hub data set."""

@@ -47,7 +47,7 @@ def check_task(loaded: LoadedTask, plan: Plan) -> Checked:
     task, draft, unread = loaded.task, None, None
     try:
         draft = derive(loaded, plan)
-        loaded, unread = draft.finished(loaded), str(draft.unread) if draft.unread else None
+        loaded, unread = draft.finished(loaded), str(draft.source_error) if draft.source_error else None
     except InputError as error:
         if all(finding.rule == "source-outside-repository" for finding in error.findings):
             unread = f"{error.findings[0].message}; {error.findings[0].help}"
@@ -55,6 +55,9 @@ def check_task(loaded: LoadedTask, plan: Plan) -> Checked:
             loaded.note(error.attributed(task.id))
     checked = replace(check_as_stored(loaded), unread=unread)
     checked.results += _source_results(loaded, draft, checked)
+    if draft and draft.from_source and not task.group.on_hub and (draft.edits or not task.lock.built):
+        reason = "its source has no pin, or the task no lock, to hold the tables to; run `nanospec sync`"
+        checked.results.append(Result(task.id, None, "lock", "not_run", reason=reason))
     verified = guarded(partial(verify_task, loaded, record=bool(task.lock.records)))
     if isinstance(verified, Failure):  # a baseline that crashes does not cost what the rules found
         loaded.report.problem = f"{task.id} could not be finished: {verified.reason}"
@@ -64,7 +67,11 @@ def check_task(loaded: LoadedTask, plan: Plan) -> Checked:
         results[:] = [_with_cause(each, draft) for each in results]
     if draft and not loaded.report.errors and Report(results=checked.verified.results).ok:
         loaded.note(
-            [*lock_differences(task, draft.derived), *_stale_records(task, loaded, verified), *_other_lists(loaded)]
+            [
+                *lock_differences(task, draft.measured_lock),
+                *_stale_records(task, loaded, verified),
+                *_other_lists(loaded),
+            ]
         )
     return checked
 
@@ -104,12 +111,14 @@ def _source_results(loaded: LoadedTask, draft: Draft | None, checked: Checked) -
 
 def _with_cause(result: Result, draft: Draft | None) -> Result:
     """Lists are absent from the cache because they could not be built."""
-    is_unbuilt = draft and result.subset in draft.left and result.check in ("lists", "rescore") and not result.measured
-    return replace(result, reason=draft.left[str(result.subset)]) if draft and is_unbuilt else result
+    is_unbuilt = (
+        draft and result.subset in draft.unbuilt and result.check in ("lists", "rescore") and not result.measured
+    )
+    return replace(result, reason=draft.unbuilt[str(result.subset)]) if draft and is_unbuilt else result
 
 
 def _uncompared(task: Task, verified: Verified) -> list[Result]:
-    reason = "the record was made on the other of the Hub's tables and a copy that was rebuilt from the source"
+    reason = "it was recorded on the Hub's tables and is checked on a rebuilt copy, or the reverse"
     return [
         Result(task.id, name, "record", "not_run", reason=reason)
         for name, record in task.lock.records.items()

@@ -35,7 +35,7 @@ def derive(loaded: LoadedTask, plan: Plan, reader: SourceReader | None = None) -
         return draft
     if plan.writes and draft.loaded.check_tables().errors:
         raise draft.refusal()
-    draft.relock(with_tables(draft.derived, draft.task, data, accept=draft.accepts))
+    draft.relock(with_tables(draft.measured_lock, draft.task, data, accept=draft.rewrites_lock))
     derive_lists(draft)
     if plan.writes:
         _derive_figures(draft)
@@ -45,23 +45,26 @@ def derive(loaded: LoadedTask, plan: Plan, reader: SourceReader | None = None) -
 def _derive_figures(draft: Draft) -> None:
     task, data, subsets = draft.task, draft.loaded.data, _sound_lists(draft)
     # Keep the declared scores if lists that each machine builds for itself agree within ties or tolerance.
-    may_stay = is_rebuilt(task, data) or is_in_cache(data.root)
+    may_stay = is_rebuilt(task, data) or is_in_cache(data.root) or not draft.plan.accepts
     agreeing = {
         each.subset.name
         for each in subsets
-        if may_stay and each.built and not each.mismatches and each.subset.name not in draft.remade
+        if may_stay and each.built and not each.mismatches and each.subset.name not in draft.outdated
     }
     # A published score that has held before, and that nobody has edited, is not this machine's to correct.
     agreeing |= {name for name in task.subsets if is_rebuilt(task, data) and fitting_record(task, name)}
     wrong = corrections(task, data, [each for each in subsets if each.subset.name not in agreeing])
-    if draft.accepts or not wrong:
-        draft.change(wrong | additions(task, data, subsets, draft.plan.complete) | example_changes(draft))
+    absent = additions(task, data, subsets, draft.plan.complete)
+    if draft.plan.accepts or not wrong:
+        draft.change(wrong | absent | example_changes(draft))
+    else:  # the rules report what is wrong, and need a task with counts for that
+        draft.change({path: value for path, value in absent.items() if path[0] == "counts"})
 
 
 def _sound_lists(draft: Draft) -> list[StoredSubset]:
     """The subsets whose lists can be measured. Faulty lists leave no figure to rely on."""
     subsets, loaded = [], draft.loaded
-    for name in (name for name in draft.task.subsets if name not in draft.left):
+    for name in (name for name in draft.task.subsets if name not in draft.unbuilt):
         try:
             loaded.check_lists(name, list_rules)
             subsets.append(loaded.stored(name))

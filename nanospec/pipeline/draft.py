@@ -11,7 +11,7 @@ from nanospec.core.files import locked
 from nanospec.core.report import Report
 from nanospec.core.staging import Stage, staging
 from nanospec.pipeline.loaded_task import LoadedTask
-from nanospec.pipeline.locking import filled, save_lock
+from nanospec.pipeline.locking import save_lock, with_missing_parts
 from nanospec.pipeline.updates import edit_between, edited, is_skeleton
 from nanospec.sources.access import Access
 from nanospec.sources.reading import FromSource
@@ -45,29 +45,30 @@ class Plan:
 
 @dataclass
 class Draft:
-    """`derived` is the lock that the pipeline gives. `left` says why a subset could not be built.
+    """`task` is the task as it will read, and `before` as it was. `measured_lock` is what the pipeline gives.
 
-    `unread` says why the source could not be read, `no_data` why there are no tables, and `remade` names the subsets
-    whose inputs have changed. `files` are to be written into the repository, and `cached` were written to the cache.
+    `source_error` says why the source could not be read, `no_data` why there are no tables, and `unbuilt` why a subset
+    could not be built. `outdated` names the subsets whose inputs are not those in the lock. `files` are to be written
+    into the repository, and `cached` were written to the cache.
     """
 
     plan: Plan
     loaded: LoadedTask
     report: Report = field(default_factory=Report)
-    made: FromSource | None = None
-    unread: UnavailableError | None = None
+    from_source: FromSource | None = None
+    source_error: UnavailableError | None = None
     no_data: UnavailableError | None = None
-    left: dict[str, str] = field(default_factory=dict)
-    remade: set[str] = field(default_factory=set)
+    unbuilt: dict[str, str] = field(default_factory=dict)
+    outdated: set[str] = field(default_factory=set)
     files: dict[Path, Callable[[Path], None]] = field(default_factory=dict)
     cached: list[Path] = field(default_factory=list)
     obsolete: list[Path] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.before, self.derived = self.task, self.task.lock
+        self.before, self.measured_lock = self.task, self.task.lock
         self.is_new = is_skeleton(self.task)
-        self.accepts = self.plan.accepts or (self.is_new and self.plan.writes)
-        self.loaded = self.loaded.reading_as(self.task, replace(self.loaded.options, fuse_stored=True))
+        self.rewrites_lock = self.plan.accepts or (self.is_new and self.plan.writes)
+        self.loaded = self.loaded.with_task(self.task, replace(self.loaded.options, fuse_stored=True))
 
     @property
     def task(self) -> Task:
@@ -83,27 +84,31 @@ class Draft:
         return sources_first(self.task.subsets, self.task.chosen(self.plan.subsets, self.plan.bm25_only))
 
     @property
-    def edit(self) -> Edit:
-        return edit_between(self.before, self.task)
+    def edits(self) -> list[Edit]:
+        """Of the task's file, if it changes."""
+        return [edit] if (edit := edit_between(self.before, self.task)).changed else []
 
     def change(self, changes: Changes) -> None:
         if changes:
-            self._go_on(self.loaded.reading_as(edited(self.task, changes)))
+            self._go_on(self.loaded.with_task(edited(self.task, changes)))
 
     def discard_edits(self) -> None:
-        self._go_on(self.loaded.reading_as(self.before))
+        self._go_on(self.loaded.with_task(self.before))
 
     def relock(self, derived: Lock) -> None:
-        """A lock that is only held to takes just the parts that it lacks."""
-        self.derived, lock = derived, derived if self.accepts else filled(self.before.lock, derived)
-        self._go_on(self.loaded.reading_as(replace(self.task, lock=lock)))
+        """`sync` and a new task take the measured lock. `build` and `check` only add the entries that are missing."""
+        self.measured_lock, lock = (
+            derived,
+            derived if self.rewrites_lock else with_missing_parts(self.before.lock, derived),
+        )
+        self._go_on(self.loaded.with_task(replace(self.task, lock=lock)))
 
     def use(self, origin: Path | TaskData | str) -> None:
         self._go_on(LoadedTask(self.task, origin, self.loaded.options))
 
     def move_to(self, data: TaskData) -> None:
         """The same rows, under the names of the files that are to hold them."""
-        self._go_on(replace(self.loaded.reading_as(self.task), origin=data))
+        self._go_on(replace(self.loaded.with_task(self.task), origin=data))
 
     def _go_on(self, loaded: LoadedTask) -> None:
         self.report.include(self.loaded.report)
@@ -115,7 +120,7 @@ class Draft:
     def finished(self, of: LoadedTask) -> LoadedTask:
         """The task as it will read, with the options of `of`. What is found in it goes to the report of `of`."""
         of.report.include(Report.of(self.report, self.loaded.report))
-        return replace(self.loaded.reading_as(self.task, of.options), report=of.report)
+        return replace(self.loaded.with_task(self.task, of.options), report=of.report)
 
     def stage_files(self, stage: Stage) -> None:
         stage.remove(self.obsolete)
@@ -130,6 +135,7 @@ class Draft:
     def save(self) -> None:
         """Tables, then the spec, then the lock. After a kill, the next run knows its own files and goes on."""
         self.save_files()
-        self.edit.write()
+        for edit in self.edits:
+            edit.write()
         if self.task.lock != self.before.lock or self.before.lock_faults:
             save_lock(self.task, self.before.lock)

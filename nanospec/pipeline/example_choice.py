@@ -22,7 +22,7 @@ def example_changes(draft: Draft) -> dict[KeyPath, object]:
         # Texts that the repository does not hold stay out of it.
         quotes = not (is_in_cache(data.root) and any(file.is_remote for file in task.spec.source.files.values()))
         return {("examples",): [_example(data, pair, quotes) for pair in chosen_pairs(data)]}
-    if not (draft.accepts and earlier and task.lock.tables and earlier.hashes != task.lock.tables.hashes):
+    if not (draft.rewrites_lock and earlier and task.lock.tables and earlier.hashes != task.lock.tables.hashes):
         return {}
     wrong = {each.location.keys[1] for each in data_rules.only(*_EXAMPLE_RULES).run(task.id, task, data)}
     examples = written_values(task.document).get("examples", [])

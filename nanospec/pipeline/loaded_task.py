@@ -63,7 +63,7 @@ class LoadedTask:
     _known: dict[Hashable, Any] = field(default_factory=dict)
     _kept: dict[Hashable, Any] = field(default_factory=dict)
 
-    def reading_as(self, task: Task, options: RunOptions | None = None) -> LoadedTask:
+    def with_task(self, task: Task, options: RunOptions | None = None) -> LoadedTask:
         """The same tables, lists and runs, to be judged by other figures or another lock. The recipes must stay."""
         return LoadedTask(task, self.origin, options or self.options, _kept=self._kept)
 

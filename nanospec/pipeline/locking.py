@@ -24,7 +24,8 @@ Difference = tuple[tuple[str, ...], object, object]
 
 # A lock may lack these, as one from a machine without the data or the model does. What it lacks, it does not claim.
 _OPTIONAL = {"tables", "built", "cut", "order", "inputs", "hash", "models", "pooled", "files"}
-_COMPARED_ELSEWHERE = {"versions", "record", "waivers", "task"}
+# Records have checks of their own, and the rules hold the task's name and its waived figures to the lock.
+_NOT_COMPARED_HERE = {"versions", "record", "waivers", "task"}
 
 
 def built_tables(task: Task, data: TaskData, pooled: list[str] | None) -> BuiltTables:
@@ -46,7 +47,7 @@ def with_tables(lock: Lock, task: Task, data: TaskData, *, accept: bool) -> Lock
     return lock if rebuilt else lock.but(tables=now)
 
 
-def filled(lock: Lock, derived: Lock) -> Lock:
+def with_missing_parts(lock: Lock, derived: Lock) -> Lock:
     """`lock`, with the parts of `derived` that it lacks altogether."""
     lock = lock.but(**{part: getattr(lock, part) or getattr(derived, part) for part in ("tables", "built", "cut")})
     for name, subset in derived.subsets.items():
@@ -55,7 +56,7 @@ def filled(lock: Lock, derived: Lock) -> Lock:
     return lock
 
 
-def tidied(task: Task) -> Lock:
+def without_stale_entries(task: Task) -> Lock:
     """The task's lock without what the spec no longer gives, and with its waivers recorded. This needs no data."""
     lock = task.lock.but(subsets={name: each for name, each in task.lock.subsets.items() if name in task.subsets})
     for name in (name for name in lock.records if not fitting_record(task, name)):
@@ -79,7 +80,7 @@ def stale_value(task: Task, keys: tuple[str, ...], locked: object, measured: obj
 def _differences(old: object, new: object, keys: tuple[str, ...]) -> Iterator[Difference]:
     if isinstance(old, Derived) and isinstance(new, Derived):
         for key, value in old:
-            if key not in _COMPARED_ELSEWHERE and (value or key not in _OPTIONAL):
+            if key not in _NOT_COMPARED_HERE and (value or key not in _OPTIONAL):
                 yield from _differences(value, getattr(new, key), (*keys, key))
     elif isinstance(old, dict) and isinstance(new, dict):
         for key in old | new if keys[-1] == "dropped" else old:
@@ -88,8 +89,8 @@ def _differences(old: object, new: object, keys: tuple[str, ...]) -> Iterator[Di
         yield keys, old, new
 
 
-def save_lock(task: Task, earlier: Lock) -> bool:
-    """Whether it wrote. A record that another command has written since `earlier` was read is kept, if it fits."""
+def save_lock(task: Task, earlier: Lock) -> None:
+    """A record that another command has written since `earlier` was read is kept, if it fits."""
     path, lock = task.lock_path, task.lock
     with locked(task.group.folder):
         present = None
@@ -101,11 +102,8 @@ def save_lock(task: Task, earlier: Lock) -> bool:
                 from nanospec.pipeline.outcomes import with_statistics
 
                 lock = with_statistics(theirs)
-        if lock.is_empty:
-            was_there = path.exists()
-            path.unlink(missing_ok=True)
-            return was_there
         lock = lock.but(task=lock.task or task.id)
-        if lock != present:
+        if lock.is_empty:
+            path.unlink(missing_ok=True)
+        elif lock != present:
             write_atomically(path, lock.to_json())
-        return lock != present

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import filecmp
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -36,21 +37,20 @@ class Orphan:
             return load_lock(self.files[-1]) if self.files[-1].suffix == LOCK_SUFFIX else NO_LOCK
         return NO_LOCK
 
-    def heir(self) -> Task | None:
-        """The one task that is this one under a new name."""
-        heirs = [task for task in self.group.tasks if self._is_heir(task)]
-        return (
-            heirs[0] if len(heirs) == 1 or (heirs and all(path.exists() for path in self.targets(heirs[0]))) else None
-        )
-
     def targets(self, task: Task) -> list[Path]:
         return [file.with_name(task.name + file.name[len(self.name) :]) for file in self.files]
 
     def move(self, task: Task) -> None:
         """Copies all before it removes any, so that a run after a kill can still tell whose they are."""
+        copied = []
         for file, target in zip(self.files, self.targets(task), strict=True):
-            write_atomically(target, file.read_bytes())
-        self.remove()
+            if target.exists() and target.samefile(file):  # the file system ignores letter case
+                file.rename(target)
+            else:
+                write_atomically(target, file.read_bytes())
+                copied.append(file)
+        for file in copied:
+            file.unlink()
 
     def remove(self) -> None:
         for file in self.files:
@@ -74,7 +74,8 @@ class Orphan:
                 return False
         return True
 
-    def _is_heir(self, task: Task) -> bool:
+    def is_now(self, task: Task, *, edited: bool) -> bool:
+        """Whether the task is this one under a new name. If also `edited`, it need only have its files or size."""
         pairs = [pair for pair in zip(self.files, self.targets(task), strict=True) if pair[1].exists()]
         if not all(filecmp.cmp(*pair, shallow=False) for pair in pairs):
             return False
@@ -83,17 +84,33 @@ class Orphan:
         if task.lock_path.exists() and task.lock_path not in self.targets(task):
             return False
         if (built := self.lock.built) and built.inputs and task.spec.source:
-            return built.inputs == task.inputs or built.files == pins_by_place(task.spec.source)
-        return (bool(pairs) or task.name not in _files_by_task(self.group)) and self._has_figures_of(task)
+            return built.files == pins_by_place(task.spec.source) if edited else built.inputs == task.inputs
+        return (bool(pairs) or task.name not in _files_by_task(self.group)) and self._has_figures_of(task, edited)
 
-    def _has_figures_of(self, task: Task) -> bool:
+    def _has_figures_of(self, task: Task, edited: bool) -> bool:
         try:
             data = load_task_data(self.files[0].parent.parent, self.name)
         except (InputError, UnavailableError):
             # With no tables at hand, a record's digest of the figures tells.
             return any(fitting_record(replace(task, lock=self.lock), name) for name in task.subsets)
-        figures = (task.spec.counts, measure_counts(data)), (task.spec.mean_chars, measure_lengths(data))
-        return not any(mismatches(declared_figures(declared), measured) for declared, measured in figures)
+        if mismatches(declared_figures(task.spec.counts), measure_counts(data)):
+            return False
+        return edited or not mismatches(declared_figures(task.spec.mean_chars), measure_lengths(data))
+
+
+def renamed_tasks(orphans: list[Orphan]) -> dict[str, Task]:
+    """By the old name. A pair counts only if neither side could be another's, and exact pairs come first."""
+    found: dict[str, Task] = {}
+    for edited in (False, True):
+        pairs = [
+            (orphan.name, task)
+            for orphan in orphans
+            for task in orphan.group.tasks
+            if orphan.name not in found and task not in found.values() and orphan.is_now(task, edited=edited)
+        ]
+        times = Counter(side for pair in pairs for side in pair)
+        found |= {name: task for name, task in pairs if times[name] == times[task] == 1}
+    return found
 
 
 def _files_by_task(group: Group) -> dict[str, list[Path]]:

@@ -20,12 +20,12 @@ def source_reader(task: Task, access: Access, accepts: bool = False, repin: bool
     assert task.spec.source
     locked = task.lock.built.files if task.lock.built else {}
 
-    def is_open(file: SourceFile) -> bool:
+    def may_repin(file: SourceFile) -> bool:
         is_edited = place_of(file) not in locked and pin_of(file) in locked.values()
         return accepts and (repin or is_edited or not file.is_remote)
 
     files = task.spec.source.files
-    opened = {name: file.model_copy(update={"sha256": None}) for name, file in files.items() if is_open(file)}
+    opened = {name: file.model_copy(update={"sha256": None}) for name, file in files.items() if may_repin(file)}
     source = task.spec.source.model_copy(update={"files": files | opened})
     return SourceReader(source, task.name, task.group.folder, access, partial(task.document.locate, "source"))
 

@@ -44,7 +44,7 @@ def record_findings(loaded: LoadedTask, name: str, locked: Record, fresh: Record
 
 def record_differences(loaded: LoadedTask, name: str, locked: Record, fresh: Record) -> Iterator[Difference]:
     """Only for the checks that ran this time. The others are reported as not run."""
-    elsewhere, both = _Elsewhere(loaded, name), [check for check in locked.checks if check in fresh.checks]
+    elsewhere, both = _OtherMachines(loaded, name), [check for check in locked.checks if check in fresh.checks]
     for check in both:
         held, now = locked.checks[check], fresh.checks[check]
         if held.basis and held != now and not elsewhere.allows_check(check, held, now):
@@ -66,7 +66,7 @@ def record_differences(loaded: LoadedTask, name: str, locked: Record, fresh: Rec
     yield from ((("outcomes", key), getattr(locked.outcomes, key), getattr(mine, key)) for key in wrong)
 
 
-class _Elsewhere:
+class _OtherMachines:
     """What a rerun of one subset could have given on another machine."""
 
     def __init__(self, loaded: LoadedTask, name: str) -> None:

@@ -15,8 +15,8 @@ from nanospec.core.wording import some_of
 from nanospec.pipeline.derivation import derive
 from nanospec.pipeline.draft import Draft, Plan
 from nanospec.pipeline.loaded_task import LoadedTask
-from nanospec.pipeline.locking import tidied
-from nanospec.pipeline.orphans import orphans_of
+from nanospec.pipeline.locking import without_stale_entries
+from nanospec.pipeline.orphans import orphans_of, renamed_tasks
 from nanospec.pipeline.profile_checks import ProfileChecks
 from nanospec.pipeline.recording import with_records
 from nanospec.pipeline.updates import group_changes, is_skeleton
@@ -71,12 +71,16 @@ def sync_task(loaded: LoadedTask, plan: Plan, dry_run: bool) -> tuple[Task, Sync
     """The task as it reads afterwards. One that fails does not stop the others, and keeps its files."""
     task, report = loaded.task, Synced()
     try:
-        draft = (
-            derive(_after_damage(loaded), replace(plan, trusts_lock=False))
-            if task.lock_faults
-            else derive(loaded, plan)
-        )
-        (_measure if draft.has_data else _leave_unmeasured)(draft, loaded, report)
+        if not plan.builds and (outdated := Report(lock_rules.run(task.id, task)).errors):
+            raise InputError(outdated)
+        if task.lock_faults:
+            draft = derive(_after_damage(loaded), replace(plan, trusts_lock=False))
+        else:
+            draft = derive(loaded, plan)
+        if draft.has_data:
+            _measure(draft, loaded, report)
+        else:
+            _leave_unmeasured(draft, loaded, report)
         if not dry_run:
             draft.save()
     except InputError as error:
@@ -86,11 +90,13 @@ def sync_task(loaded: LoadedTask, plan: Plan, dry_run: bool) -> tuple[Task, Sync
     except NanospecError as error:
         report.leave(task.id, None, str(error), fails=True)
         return task, report
-    report.synced += [task.id] * draft.has_data
-    report.edits += [draft.edit] * draft.edit.changed
+    if draft.has_data:
+        report.synced.append(task.id)
+    report.edits += draft.edits
     report.built += [*draft.cached, *draft.files]
     report.removed += [path for path in draft.obsolete if path not in draft.files]
-    report.written += [task.lock_path] * (draft.task.lock != task.lock or bool(task.lock_faults))
+    if draft.task.lock != task.lock or task.lock_faults:
+        report.written.append(task.lock_path)
     return draft.task, report
 
 
@@ -98,11 +104,11 @@ def _after_damage(loaded: LoadedTask) -> LoadedTask:
     """One side of a merge conflict still tells which files nanospec built, and which documents it pooled."""
     task, at_hand = loaded.task, None
     with contextlib.suppress(UnavailableError):
-        at_hand = loaded.reading_as(task).data.hashes
+        at_hand = loaded.with_task(task).data.hashes
     sides = sides_of_conflict(task.lock_path) if task.lock_path.is_file() else []
     if lock := max(sides, key=lambda side: bool(side.tables and side.tables.hashes == at_hand), default=None):
         lock = lock.but(subsets={name: subset.but(record=None) for name, subset in lock.subsets.items()})
-        return loaded.reading_as(replace(task, lock=lock))
+        return loaded.with_task(replace(task, lock=lock))
     if task.spec.source and task.spec.source.limits and task.spec.source.limits.pool:
         remedy = "restore it, since it has the documents that were pooled; or delete it, to pool them anew"
         raise InputError(replace(fault, help=remedy) for fault in task.lock_faults)
@@ -123,10 +129,13 @@ def _leave_unmeasured(draft: Draft, start: LoadedTask, report: Synced) -> None:
     if faults := Report([*task.lock_faults, *lock_rules.run(task.id, task)]).errors:
         raise InputError(faults)
     report.leave(
-        task.id, None, str(draft.unread or draft.no_data), fails=bool(task.group.local_folder) and not draft.is_new
+        task.id,
+        None,
+        str(draft.source_error or draft.no_data),
+        fails=bool(task.group.local_folder) and not draft.is_new,
     )
     draft.discard_edits()
-    draft.relock(tidied(draft.task))
+    draft.relock(without_stale_entries(draft.task))
     draft.relock(_recorded(draft, draft.finished(start), [], report))
 
 
@@ -134,20 +143,22 @@ def _measure(draft: Draft, start: LoadedTask, report: Synced) -> None:
     task = draft.task
     if task.lock_faults:
         _log.warning("%s cannot be relied on, so it is written anew from what can be measured here", task.lock_path)
-    draft.relock(tidied(task))
-    if draft.unread:
-        report.leave(task.id, None, f"its tables were not compared with their source: {draft.unread}")
-    for name, reason in draft.left.items():
-        report.leave(task.id, name, reason, fails=name in draft.remade)
+    draft.relock(without_stale_entries(task))
+    if draft.source_error:
+        report.leave(task.id, None, f"its tables were not compared with their source: {draft.source_error}")
+    for name, reason in draft.unbuilt.items():
+        report.leave(task.id, name, reason, fails=name in draft.outdated)
     loaded = draft.finished(start)
-    names = [name for name in draft.chosen if name in task.spec.profiles and name not in draft.remade & {*draft.left}]
+    names = [
+        name for name in draft.chosen if name in task.spec.profiles and name not in draft.outdated & {*draft.unbuilt}
+    ]
     due = [name for name in names if draft.plan.builds and not (draft.plan.trusts_lock and _is_recorded(loaded, name))]
     draft.relock(_recorded(draft, loaded, due, report))
     rerun = {result.subset for result in report.results if result.check == "rerun" and result.measured}
     loaded.note(each for each in _older_lists(draft.before, draft.task) if each.subset not in rerun)
-    judged = replace(loaded.reading_as(replace(draft.task, lock_faults=())), report=loaded.report)
+    judged = replace(loaded.with_task(replace(draft.task, lock_faults=())), report=loaded.report)
     report.results += validate_task(judged)
-    stale = draft.remade & {*draft.left}
+    stale = draft.outdated & {*draft.unbuilt}
     loaded.report.findings = [each for each in loaded.report.findings if each.subset not in stale]
     report.results = [each for each in report.results if each.subset not in stale]
 
@@ -187,17 +198,19 @@ def _recorded(draft: Draft, loaded: LoadedTask, names: list[str], report: Synced
 
 def settle_orphans(group: Group, report: Synced, dry_run: bool) -> dict[str, str]:
     """Moves a renamed task's files, and removes what was built for a retired one. Gives the new ids by the old."""
-    renamed = {}
-    for orphan in orphans_of(group):
-        if heir := orphan.heir():
-            renamed[f"{group.name}/{orphan.name}"] = heir.id
-            report.written += orphan.targets(heir)
-        elif not (orphan.name in group.spec.retired and orphan.is_all_built()):
-            continue
-        report.removed += orphan.files
-        if not dry_run:
-            orphan.move(heir) if heir else orphan.remove()
-    return renamed
+    orphans = orphans_of(group)
+    renamed = renamed_tasks(orphans)
+    for orphan in orphans:
+        if task := renamed.get(orphan.name):
+            report.written += orphan.targets(task)
+            report.removed += orphan.files
+            if not dry_run:
+                orphan.move(task)
+        elif orphan.name in group.spec.retired and orphan.is_all_built():
+            report.removed += orphan.files
+            if not dry_run:
+                orphan.remove()
+    return {f"{group.name}/{name}": task.id for name, task in renamed.items()}
 
 
 def sync_group(group: Group, report: Synced, dry_run: bool) -> None:

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from nanospec.prose import printing
 from nanospec.prose.standings import score_table
+from nanospec.spec.base import Model
 from nanospec.spec.tasks import Collection, Group, Owner, Task, totals
 
 # Every passage of a group and of its tasks names the same figures, and a loaded spec never changes.
 _KEPT = 1024
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     value: Decimal
     style: Callable[[Decimal], str]
 
@@ -53,6 +52,10 @@ def _styled(style: Callable[[Decimal], str], **values: int | Decimal | None) -> 
     return {key: Figure(Decimal(value), style) for key, value in values.items() if value is not None}
 
 
+def _values(section: Model | None) -> dict[str, Any]:
+    return dict(vars(section)) if section else {}
+
+
 def _scores(scores: dict[str, Decimal]) -> Figures:
     return _styled(printing.score, **{metric.partition("@")[0]: value for metric, value in scores.items()})
 
@@ -64,17 +67,17 @@ def _depths(owner: Owner) -> Figures:
 @lru_cache(maxsize=_KEPT)
 def task_figures(task: Task) -> Figures:
     spec, counts = task.spec, task.spec.counts
-    spread = dict(spec.positives_per_query or ())
+    spread = _values(spec.positives_per_query)
     declared_mean, multi = spread.pop("mean", None), spread.get("multi_positive_queries")
     # A mean written as 1.72 stands for the exact ratio, which has a third decimal to print.
     mean = printing.ratio(counts.positive_qrels, counts.queries) if counts.queries else declared_mean
     return {
-        "counts": _styled(printing.count, **dict(counts)),
+        "counts": _styled(printing.count, **_values(counts)),
         "positives_per_query": _styled(printing.fine_mean, mean=mean)
         | _styled(printing.count, **spread)
         | _styled(printing.share, multi_positive_share=multi and printing.ratio(multi, counts.queries)),
-        "mean_chars": _styled(printing.mean, **dict(spec.mean_chars or ())),
-        "length_spread": {side: _styled(printing.count, **dict(own or ())) for side, own in spec.length_spread or ()},
+        "mean_chars": _styled(printing.mean, **_values(spec.mean_chars)),
+        "length_spread": {side: _styled(printing.count, **_values(own)) for side, own in spec.length_spread or ()},
         "subsets": _depths(task),
         "profiles": {
             name: _scores(profile.scores())

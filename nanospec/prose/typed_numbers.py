@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal, cast
+from typing import Literal, NamedTuple, cast
 
 from nanospec.prose.placeholders import PLACEHOLDER, passages
 from nanospec.spec.tasks import Owner, is_markdown
@@ -44,7 +43,9 @@ _SENTENCE_END = re.compile(r"[.!?]\s|\n\n|\n- ")
 _OF_THE_SOURCE = re.compile(r"\b(?:source|original|upstream|paper|dataset card)\b", re.IGNORECASE)
 _OF_THE_TASK = re.compile(r"nano|\bsplit|\bsubset|\bhere\b|\bthis\s(?:task|group)", re.IGNORECASE)
 _WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_SPELLED = re.compile(rf"\b({'|'.join(_WORDS)})\s(?=(?:rank-101\s)?safeguard|rows|queries)", re.IGNORECASE)
+# Searching for the noun is far quicker than trying every number's name at every word.
+_AFTER_SPELLED = re.compile(r"\s(?=(?:rank-101\s)?safeguard|rows|queries)", re.IGNORECASE)
+_SPELLED = re.compile(rf"\b({'|'.join(_WORDS)})\Z", re.IGNORECASE)
 # Words after a whole number, words that its sentence must hold, and the figure that it then is. The first row decides.
 _COUNTS = [
     (re.compile(after, re.IGNORECASE), re.compile(sentence, re.IGNORECASE), key)
@@ -70,8 +71,7 @@ _STATISTIC = re.compile(r"\b(min(?=imum)|median|max(?=imum))\w*(?:\s(?:of|is))?\
 _NEAR, _LONGEST_SENTENCE = 40, 400
 
 
-@dataclass(frozen=True)
-class TypedNumber:
+class TypedNumber(NamedTuple):
     """`text` is the passage at `path`."""
 
     path: KeyPath
@@ -181,7 +181,8 @@ def typed_numbers(owner: Owner) -> Iterator[TypedNumber]:
             if not (_is_no_figure(text, start) or (markdown and path[0] == "prose" and text.count("`", 0, start) % 2)):
                 value = Decimal(re.sub("[, ]", "", number[kind])).scaleb(-2 if kind == "share" else 0)
                 yield TypedNumber(path, text, start, end, kind, value)
-        for word in _SPELLED.finditer(text) if "safeguard" in text else ():
+        ends = (space.start() for space in _AFTER_SPELLED.finditer(text)) if "safeguard" in text else ()
+        for word in filter(None, (_SPELLED.search(text, max(0, end - len("eleven")), end) for end in ends)):
             spelled = TypedNumber(path, text, *word.span(1), "whole", Decimal(_WORDS.index(word[1].lower()) + 2))
             if spelled.figure_named == ".safeguard_rows":  # other small counts are seldom figures
                 yield spelled

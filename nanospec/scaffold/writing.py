@@ -16,7 +16,7 @@ from nanospec.pipeline.built_tables import refuse_replacing_source
 from nanospec.pipeline.derivation import derive
 from nanospec.pipeline.draft import Draft, Plan
 from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
-from nanospec.pipeline.locking import tidied
+from nanospec.pipeline.locking import without_stale_entries
 from nanospec.pipeline.preparing import Prepared, prepared
 from nanospec.pipeline.updates import edited, group_changes, is_skeleton
 from nanospec.scaffold.group import existing_group, with_data_folder
@@ -129,8 +129,8 @@ class NewTasks:
             draft = derive(start, replace(self.plan, overwrite=True), reader)
         except InputError as error:
             raise InputError([*self.report.findings, *error.attributed(task.id)]) from error
-        assert draft.made
-        refuse_replacing_source(draft.made.data, self.in_the_way, task.group.folder)
+        assert draft.from_source
+        refuse_replacing_source(draft.from_source.data, self.in_the_way, task.group.folder)
         self._report_unbuilt(draft)
         built = draft.finished(start)
         built.check_data()
@@ -144,11 +144,11 @@ class NewTasks:
         if not is_in_repository(reader):
             logging.getLogger("nanospec").warning(_OUTSIDE, task.id, repository_of(task.group.folder))
             task = replace(task, spec=task.spec.model_copy(update={"source": None}))
-        self.made.append(replace(task, lock=tidied(task).but(task=task.id)))
+        self.made.append(replace(task, lock=without_stale_entries(task).but(task=task.id)))
 
     def _report_unbuilt(self, draft: Draft) -> None:
         task = draft.task
-        for name, reason in draft.left.items():
+        for name, reason in draft.unbuilt.items():
             if name in self.required or self.starts_group:
                 raise UnavailableError(f"`{name}` of {task.id} cannot be built: {reason}")
             reason = f"{reason}. Then run `{command_line('sync', task.document.path)}`"

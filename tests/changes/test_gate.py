@@ -243,3 +243,13 @@ def test_a_source_cannot_simply_be_dropped(local):
     local.substitute(local.task, r"source:\n(  .*\n)+", "")
     assert nanospec.sync(local.specs).ok
     assert errors_of(local.gate()) == {"proof-removed"}
+
+
+def test_a_waiver_that_is_still_needed_cannot_be_removed(cached):
+    edit(cached.task, "documents: 6", "documents: 7")
+    cached.append(cached.task, WRONG_COUNT)
+    nanospec.sync(cached.specs)
+    cached.save()
+    shutil.rmtree(nanospec.core.files.cache_home())
+    edit(cached.task, WRONG_COUNT, "")
+    assert errors_of(cached.gate()) == {"count-mismatch"}

@@ -15,6 +15,8 @@ from tiny_models import random_texts, save_tiny_model
 
 import nanospec
 from nanospec.spec.loader import load_specs
+from nanospec.tables.dataset import load_stored_lists
+from nanospec.tables.writer import write_lists
 
 
 @pytest.fixture(scope="module")
@@ -175,6 +177,7 @@ def test_a_subset_that_cannot_be_built_here_is_left_as_it_is(repository):
     report = nanospec.sync(repository.specs)
     assert [left.subset for left in report.not_synced] == ["dense", "hybrid"]
     assert (report.ok, "queries: 7" in repository.task.read_text()) == (False, True)
+    assert errors_of(nanospec.check(repository.specs))
 
 
 def test_new_weights_in_a_models_folder_are_a_change(local):
@@ -293,3 +296,41 @@ def test_tables_can_move_into_the_cache(local):
     shutil.rmtree(local.data)
     assert nanospec.sync(local.specs).ok
     assert nanospec.check(local.specs, strict=True).ok
+
+
+def test_build_keeps_the_scores_that_were_typed_into_a_new_task(repository):
+    repository.add_task("u")
+    repository.append(typed := repository.specs / "G/u.yaml", "profiles: {bm25: {ndcg@10: 0.1234}}\n")
+    text = typed.read_text()
+    assert errors_of(nanospec.build(typed)) == {"score-mismatch"}
+    assert typed.read_text() == text
+
+
+def test_sync_takes_edited_lists_only_when_it_is_told_to(local):
+    lists = load_stored_lists(local.data, "bm25", "t").lists
+    write_lists(local.data / "bm25/t.parquet", {query: ids[::-1] for query, ids in lists.items()})
+    local.save()
+    assert "--overwrite" in nanospec.sync(local.specs).problem
+    assert local.git("status", "--porcelain") == ""
+    assert nanospec.sync(local.specs, overwrite=True).ok
+    assert nanospec.check(local.specs, strict=True).ok
+
+
+def test_tasks_of_one_source_file_each_keep_their_own_lock_through_renames(local):
+    other = write(
+        local.specs / "G/u.yaml", local.task.read_text().partition("counts:")[0].replace("name: t", "name: u")
+    )
+    local.append(other, "  cut: {max_queries: 3}\n")
+    nanospec.sync(local.specs)
+    local.save()
+    local.rename("v")
+    edit(other.rename(other.with_stem("a")), "name: u", "name: a")
+    report = nanospec.sync(local.specs)
+    assert (report.exit_code, report.built) == (0, [])
+    assert nanospec.diff("HEAD", local.specs).renamed == {"G/t": "G/v", "G/u": "G/a"}
+
+
+def test_a_task_with_a_source_and_no_lock_is_not_shown_as_passed(repository):
+    repository.lock.unlink()
+    repository.save()
+    assert [each.check for each in nanospec.check(repository.specs).results if not each.holds] == ["lock"]
