@@ -40,6 +40,11 @@ class Ran:
         return json.loads(self.out)
 
 
+def without_progress(errors):
+    """Standard error without the lines that any command prints on a slow enough machine."""
+    return re.sub(r"(?m)^\[\d+:\d\d\] .*\n", "", errors)
+
+
 def cli(*arguments):
     """Run the command line in this process."""
     out, err = io.StringIO(), io.StringIO()

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from support import REPO, SAMPLE, cli, command, edit, full_after, spawn, wait_until
+from support import REPO, SAMPLE, cli, command, edit, full_after, spawn, wait_until, without_progress
 
 import nanospec
 
@@ -69,7 +69,7 @@ def test_generate_on_a_full_disk(pages):
 def test_two_generates_at_once(pages):
     specs, out, _, new = pages
     processes = [start("generate", specs) for _ in range(2)]
-    assert [(process.communicate()[1], process.returncode) for process in processes] == [("", 0)] * 2
+    assert [(without_progress(each.communicate()[1]), each.returncode) for each in processes] == [("", 0)] * 2
     assert contents(out) == new
 
 
@@ -105,7 +105,7 @@ def test_verify_stopped_midway_goes_on_from_the_cache(cache_folder, fault, jobs)
         assert "Traceback" not in errors
     ran = cli("verify", SAMPLE, "--subset", "bm25", "--strict", "--format", "json")
     assert ran.code == 0
-    assert ran.err == ""
+    assert without_progress(ran.err) == ""
     assert any(result["cached"] for result in ran.json["results"])
 
 
@@ -114,7 +114,7 @@ def test_two_verifies_share_a_cache(tiny):
     assert [("3 passed" in process.communicate()[0], process.returncode) for process in processes] == [(True, 0)] * 2
     ran = cli("verify", tiny.specs)
     assert ran.out.count("(cached)") == 2
-    assert ran.err == ""
+    assert without_progress(ran.err) == ""
 
 
 def test_a_read_only_cache_is_read_and_a_miss_still_runs(tiny, cache_folder):

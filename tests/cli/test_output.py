@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from support import REPO, cli, command, edit, spawn
+from support import REPO, cli, command, edit, spawn, without_progress
 
 import nanospec
 
@@ -51,7 +51,7 @@ def test_a_locale_that_is_not_utf8_changes_nothing(tiny):
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     ran = spawn("validate", tiny.specs, REPO / "specs/NanoSample", env=plain)
     assert ran.code == 1
-    assert ran.err == ""
+    assert without_progress(ran.err) == ""
     assert "4 tasks: 1 error, 0 warnings" in ran.out
 
 
@@ -76,7 +76,7 @@ def test_every_rule_is_listed_and_explained():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_long_work_shows_progress_on_a_terminal_alone(tiny):
+def test_long_work_shows_bars_on_a_terminal_alone(tiny):
     import pty
 
     leader, follower = pty.openpty()
@@ -94,12 +94,12 @@ def test_long_work_shows_progress_on_a_terminal_alone(tiny):
             pass
     assert process.wait() == 0
     assert b"Verifying" in shown
-    assert "Verifying" not in spawn("verify", tiny.specs).err
+    assert without_progress(spawn("verify", tiny.specs).err) == ""
 
 
 def test_a_run_with_a_model_and_java_prints_no_noise():
     ran = spawn("verify", REPO / "specs/NanoSample/en_science.yaml", "--strict")
     assert ran.code == 0
     assert "nanobind" not in ran.err
-    assert "Lucene" not in ran.err
+    assert "Lucene" not in without_progress(ran.err)
     assert ran.out.count("\n") == 7
