@@ -68,8 +68,7 @@ def _method(recipe: Recipe) -> str:
 
 
 def _own_prompts(recipe: DenseRecipe) -> str | None:
-    query = recipe.query_prompt is None and not recipe.query_prompt_name
-    document = recipe.document_prompt is None and not recipe.document_prompt_name
+    query, document = recipe.leaves_prompt_open("query"), recipe.leaves_prompt_open("document")
     if not (query or document):
         return None
     return "prompts if any" if query and document else f"{'query' if query else 'document'} prompt if any"

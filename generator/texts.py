@@ -80,7 +80,7 @@ class Texts:
 
 def _as_recorded(task: Task, data: TaskData, table: str, key: str, record: Record) -> str:
     """The data's id for a record's, or nothing. In other tables than the recorded ones, an id may name another text."""
-    recorded = task.lock.built if record.rebuilt else task.lock.tables
+    recorded = task.lock.tables_of(rebuilt=record.rebuilt)
     is_same = recorded and recorded.hashes == data.hashes
     found = ids_in(getattr(data, table), key) if is_same or (record.rebuilt and is_stable(key)) else []
     return next(iter(found), "")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from nanospec.core.findings import Finding
 from nanospec.core.wording import command_line, listed
 from nanospec.spec.digests import fitting_record, recipe_digest
 from nanospec.spec.source_inputs import pins_by_place
@@ -13,6 +14,11 @@ from nanospec.validators.registry import Problem, lock_rules, sync_rules
 
 def sync_help(task: Task) -> str:
     return f"if the change is meant, run `{command_line('sync', task.document.path)}`"
+
+
+def lock_findings(task: Task) -> list[Finding]:
+    """Why the lock cannot be read, or where it does not fit the spec."""
+    return [*task.lock_faults, *lock_rules.run(task.id, task)]
 
 
 @lock_rules("source-changed")

@@ -65,7 +65,7 @@ def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
 def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
     """The corpus' rows stand in another order than when a profile was recorded, and their order decides its ties."""
     rebuilt = is_rebuilt(task, data)
-    tables = task.lock.built if rebuilt else task.lock.tables
+    tables = task.lock.tables_of(rebuilt=rebuilt)
     if not tables or tables.hashes != data.hashes or tables.order in (None, data.order):
         return
     for subset in task.spec.profiles:

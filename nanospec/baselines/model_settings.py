@@ -47,8 +47,7 @@ def own_prompt_names(recipe: DenseRecipe, prompts: Mapping[str, str | None], def
     names = {}
     for side in SIDES:
         name = next((each for each in _PROMPT_NAMES[side] if each in prompts), default)
-        is_open = getattr(recipe, f"{side}_prompt") is None and not getattr(recipe, f"{side}_prompt_name")
-        if is_open and name and prompts.get(name):
+        if recipe.leaves_prompt_open(side) and name and prompts.get(name):
             names[f"{side}_prompt_name"] = name
     return names
 

@@ -38,13 +38,9 @@ def setting_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
 
 def _differences(old: Mapping[str, object], new: Mapping[str, object]) -> str:
     def written(value: object) -> str:
-        return (
-            listed(map(str, value))
-            if isinstance(value, list)
-            else "unset"
-            if value is None
-            else str(value)[:100] or "none"
-        )
+        if isinstance(value, list):
+            return listed(map(str, value))
+        return "unset" if value is None else str(value)[:100] or "none"
 
     keys = [key for key in {**old, **new} if old.get(key) != new.get(key)]
     return some_of([f"`{key}` {written(old.get(key))} → {written(new.get(key))}" for key in keys])

@@ -56,11 +56,8 @@ def build(
         bm25_only=bm25_only,
         overwrite=overwrite,
     )
-    report, groups, ids = (
-        BuildReport([*catalogue.settings.findings], tasks=len(chosen)),
-        list[Group](),
-        {task.id for task in chosen},
-    )
+    report = BuildReport([*catalogue.settings.findings], tasks=len(chosen))
+    groups, ids = list[Group](), {task.id for task in chosen}
     for group in dict.fromkeys(task.group for task in chosen):
         if not check and (lacking := [task.name for task in chosen if task.group is group and lacks_something(task)]):
             ready = prepared(group, lacking, plan)

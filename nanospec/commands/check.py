@@ -50,7 +50,8 @@ def check(
 
         gate = Gate(since, as_paths(paths), catalogue, plan.access)
         in_full = gate.changed
-    rest = [task for task in catalogue.tasks if task not in in_full]
+    chosen = set(in_full)
+    rest = [task for task in catalogue.tasks if task not in chosen]
     outcomes = catalogue.each(check_as_stored, report, "Validating", jobs, scheduler, rest)
     checked = catalogue.each(
         partial(check_task, plan=plan),

@@ -22,7 +22,8 @@ from nanospec.spec.tasks import Task
 from nanospec.spec.yaml.editing import Edit
 from nanospec.tables.measure import measure_counts
 from nanospec.tables.roots import build_root
-from nanospec.validators.registry import lock_rules, task_rules
+from nanospec.validators.locks import lock_findings
+from nanospec.validators.registry import task_rules
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def not_built(loaded: LoadedTask) -> tuple[Task, BuildReport]:
 
 def _build(loaded: LoadedTask, plan: Plan, report: BuildReport) -> Task:
     task = loaded.task
-    if not is_skeleton(task) and (stale := Report([*task.lock_faults, *lock_rules.run(task.id, task)]).errors):
+    if not is_skeleton(task) and (stale := Report(lock_findings(task)).errors):
         raise InputError(stale)
     draft = derive(LoadedTask(task, build_root(task), loaded.options), plan)
     if draft.source_error or not draft.from_source:

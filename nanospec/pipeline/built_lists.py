@@ -45,9 +45,8 @@ def derive_lists(draft: Draft) -> None:
         stored = None if name in draft.unbuilt else _stored(draft, name)
         if stored and not is_rebuilt(task, stored.data):
             lock = lock.with_subset(name, **dict(_entry(draft, stored, inputs)))
-        elif (
-            name in draft.outdated and not draft.rewrites_lock
-        ):  # the lock is outdated, whether or not the lists can be built
+        elif name in draft.outdated and not draft.rewrites_lock:
+            # The lock is outdated, whether or not the lists can be built.
             lock = lock.with_subset(name, inputs=inputs)
     draft.obsolete += _lists_of_removed_subsets(draft) if draft.rewrites_lock else ()
     draft.relock(lock)

@@ -139,9 +139,8 @@ def _compare(draft: Draft, given: TaskData) -> None:
     except UnavailableError:
         return
     findings = list(source_differences(draft.task, at_hand, given))
-    if not (findings or draft.task.group.on_hub or _is_elsewhere(draft.loaded)) and locked_tables(
-        at_hand
-    ) != locked_tables(given):
+    has_own_ids = draft.task.group.on_hub or _is_elsewhere(draft.loaded)
+    if not (findings or has_own_ids) and locked_tables(at_hand) != locked_tables(given):
         tables = [table for table in CORE_TABLES if at_hand.hashes[table] != given.hashes[table]] or ["corpus"]
         message = f"against its source, {listed(map(at_hand.name_of, tables))} has other ids or another order of rows"
         place, remedy = Location(at_hand.files[tables[0]][0]), "run `nanospec sync --overwrite`"

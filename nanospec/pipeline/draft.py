@@ -97,10 +97,8 @@ class Draft:
 
     def relock(self, derived: Lock) -> None:
         """`sync` and a new task take the measured lock. `build` and `check` only add the entries that are missing."""
-        self.measured_lock, lock = (
-            derived,
-            derived if self.rewrites_lock else with_missing_parts(self.before.lock, derived),
-        )
+        self.measured_lock = derived
+        lock = derived if self.rewrites_lock else with_missing_parts(self.before.lock, derived)
         self._go_on(self.loaded.with_task(replace(self.task, lock=lock)))
 
     def use(self, origin: Path | TaskData | str) -> None:

@@ -38,7 +38,7 @@ def with_tables(lock: Lock, task: Task, data: TaskData, *, accept: bool) -> Lock
     rebuilt, now = is_rebuilt(task, data), locked_tables(data)
     if is_in_cache(data.root) and not lock.built:
         lock = lock.but(built=built_tables(task, data, None))
-    earlier = task.lock.built if rebuilt else task.lock.tables
+    earlier = task.lock.tables_of(rebuilt=rebuilt)
     if earlier and not accept and earlier.hashes != now.hashes:
         return lock
     if accept and earlier and earlier.order not in (None, data.order):
@@ -56,11 +56,17 @@ def with_missing_parts(lock: Lock, derived: Lock) -> Lock:
     return lock
 
 
-def without_stale_entries(task: Task) -> Lock:
-    """The task's lock without what the spec no longer gives, and with its waivers recorded. This needs no data."""
-    lock = task.lock.but(subsets={name: each for name, each in task.lock.subsets.items() if name in task.subsets})
+def without_stale_records(task: Task) -> Lock:
+    lock = task.lock
     for name in (name for name in lock.records if not fitting_record(task, name)):
         lock = lock.with_subset(name, record=None)
+    return lock
+
+
+def without_stale_entries(task: Task) -> Lock:
+    """The task's lock without what the spec no longer gives, and with its waivers recorded. This needs no data."""
+    lock = without_stale_records(task)
+    lock = lock.but(subsets={name: each for name, each in lock.subsets.items() if name in task.subsets})
     if lock.built and not task.spec.source:
         lock = lock.but(built=lock.built.but(inputs=None, files={}, pooled=None))
     return lock.but(waivers=waived_figures(task))

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from nanospec.core.report import Report
 from nanospec.pipeline.loaded_task import LoadedTask
-from nanospec.pipeline.locking import with_tables
+from nanospec.pipeline.locking import with_tables, without_stale_records
 from nanospec.scoring.comparison import Span
 from nanospec.spec.base import digest_of
 from nanospec.spec.digests import fitting_record, record_digest
@@ -48,9 +48,7 @@ def with_records(loaded: LoadedTask, fresh: Mapping[str, Record | None]) -> Lock
     task = loaded.task
     if any(fresh.values()):
         task = replace(task, lock=with_tables(task.lock, task, loaded.data, accept=True))
-    lock = task.lock
-    for name in (name for name in lock.records if not fitting_record(task, name)):
-        lock = lock.with_subset(name, record=None)
+    lock = without_stale_records(task)
     for name, record in fresh.items():
         if (earlier := fitting_record(task, name)) and not record:
             logging.getLogger("nanospec").warning("%s: `%s` does not hold, so its record is removed", task.id, name)

@@ -26,6 +26,7 @@ from nanospec.spec.lock import Lock, sides_of_conflict
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.yaml.editing import Edit, edit_spec
 from nanospec.tables.roots import is_rebuilt
+from nanospec.validators.locks import lock_findings
 from nanospec.validators.registry import lock_rules
 
 _log = logging.getLogger("nanospec")
@@ -126,7 +127,7 @@ def _leave_unmeasured(draft: Draft, start: LoadedTask, report: Synced) -> None:
         draft.loaded.check_tables()
     if draft.loaded.report.errors:
         raise draft.refusal()
-    if faults := Report([*task.lock_faults, *lock_rules.run(task.id, task)]).errors:
+    if faults := Report(lock_findings(task)).errors:
         raise InputError(faults)
     report.leave(
         task.id,
@@ -149,16 +150,14 @@ def _measure(draft: Draft, start: LoadedTask, report: Synced) -> None:
     for name, reason in draft.unbuilt.items():
         report.leave(task.id, name, reason, fails=name in draft.outdated)
     loaded = draft.finished(start)
-    names = [
-        name for name in draft.chosen if name in task.spec.profiles and name not in draft.outdated & {*draft.unbuilt}
-    ]
+    stale = draft.outdated & {*draft.unbuilt}
+    names = [name for name in draft.chosen if name in task.spec.profiles and name not in stale]
     due = [name for name in names if draft.plan.builds and not (draft.plan.trusts_lock and _is_recorded(loaded, name))]
     draft.relock(_recorded(draft, loaded, due, report))
     rerun = {result.subset for result in report.results if result.check == "rerun" and result.measured}
     loaded.note(each for each in _older_lists(draft.before, draft.task) if each.subset not in rerun)
     judged = replace(loaded.with_task(replace(draft.task, lock_faults=())), report=loaded.report)
     report.results += validate_task(judged)
-    stale = draft.outdated & {*draft.unbuilt}
     loaded.report.findings = [each for each in loaded.report.findings if each.subset not in stale]
     report.results = [each for each in report.results if each.subset not in stale]
 

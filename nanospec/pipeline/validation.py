@@ -13,11 +13,11 @@ from nanospec.pipeline.orphans import orphan_findings
 from nanospec.scoring.comparison import declared_figures, on_basis
 from nanospec.tables.measure import measure_counts
 from nanospec.validators.lists import UNDECIDED
+from nanospec.validators.locks import lock_findings
 from nanospec.validators.profiles import declared_profiles
 from nanospec.validators.rankings import range_rules
 from nanospec.validators.registry import (
     group_rules,
-    lock_rules,
     profile_rules,
     prose_rules,
     task_rules,
@@ -46,7 +46,7 @@ def validate_task(loaded: LoadedTask) -> list[Result]:
     task = loaded.task
     # What the data shows comes first: it says which figure is wrong, where a relation only says that some conflict.
     results = check_against_data(loaded, task.subsets)
-    loaded.note([*task.lock_faults, *lock_rules.run(task.id, task)])
+    loaded.note(lock_findings(task))
     relations = [finding for profile in declared_profiles(task) for finding in profile_rules.run(task.id, profile)]
     loaded.note(task_rules.run(task.id, task) + relations + prose_rules.run(task.id, task))
     return results

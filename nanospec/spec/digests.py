@@ -37,7 +37,7 @@ def recipe_digest(task: Task, subset: str) -> str:
 
 def record_digest(task: Task, subset: str, record: Record) -> str:
     """Covers a profile's figures, recipe and tolerances, and all that the spec and the lock say about the data."""
-    tables, recipe = task.lock.built if record.rebuilt else task.lock.tables, task.subsets[subset].recipe
+    tables, recipe = task.lock.tables_of(rebuilt=record.rebuilt), task.subsets[subset].recipe
     figures = task.spec.counts, task.spec.positives_per_query, task.spec.mean_chars, task.spec.profiles.get(subset)
     own_margin = recipe and recipe.model_dump(exclude_unset=True).get("pyserini_tolerance")
     return digest_of(

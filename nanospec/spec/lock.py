@@ -169,6 +169,10 @@ class Lock(Derived):
     def records(self) -> dict[str, Record]:
         return {name: subset.record for name, subset in self.subsets.items() if subset.record}
 
+    def tables_of(self, *, rebuilt: bool) -> LockedTables | None:
+        """A Hub task's rebuilt copy has other ids, so it is held to what its source gave."""
+        return self.built if rebuilt else self.tables
+
     def subset(self, name: str) -> LockedSubset:
         return self.subsets.get(name) or _NO_SUBSET
 

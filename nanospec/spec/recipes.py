@@ -106,6 +106,10 @@ class DenseRecipe(BaseRecipe):
         default="float32", description="The number format in which the model runs."
     )
 
+    def leaves_prompt_open(self, side: str) -> bool:
+        """Whether the model's own prompt applies to `query` or `document` texts. An empty prompt means none."""
+        return getattr(self, f"{side}_prompt") is None and not getattr(self, f"{side}_prompt_name")
+
 
 class RrfRecipe(BaseRecipe):
     """Reciprocal rank fusion of other subsets of the task."""
