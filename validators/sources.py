@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
 from nanospec.core.wording import choose_from, listed
-from nanospec.spec.source import RowChoice, SourceFile, SourceSpec
+from nanospec.spec.source import RowChoice, SourceSpec
+from nanospec.spec.source_file import SourceFile
 from nanospec.spec.tasks import CORE_TABLES, Group, Task
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import Problem, setting_rules

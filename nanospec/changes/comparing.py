@@ -13,7 +13,7 @@ from nanospec.changes.sides import Side, are_alike
 from nanospec.core.wording import counted
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.pipeline.updates import is_skeleton
-from nanospec.spec.source_inputs import place_of
+from nanospec.spec.source_file import place_of
 from nanospec.spec.tasks import CORE_TABLES, Task
 
 SAMPLE_GROUP = "NanoSample"

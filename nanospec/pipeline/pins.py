@@ -6,8 +6,7 @@ from functools import partial
 
 from nanospec.sources.access import Access
 from nanospec.sources.reading import SourceReader
-from nanospec.spec.source import SourceFile
-from nanospec.spec.source_inputs import pin_of, place_of
+from nanospec.spec.source_file import SourceFile, pin_of, place_of
 from nanospec.spec.tasks import Task
 from nanospec.spec.yaml.document import KeyPath
 

@@ -18,7 +18,8 @@ from nanospec.sources.records import format_name
 from nanospec.sources.unmet_ids import as_expression
 from nanospec.spec.base import URL_PATTERN
 from nanospec.spec.scopes import Scope
-from nanospec.spec.source import SourceFile, SourceSpec
+from nanospec.spec.source import SourceSpec
+from nanospec.spec.source_file import SourceFile
 from nanospec.tables.column_shapes import SpareColumn
 from nanospec.tables.columns import GRADE
 from nanospec.tables.faults import fault

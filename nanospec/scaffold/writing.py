@@ -26,7 +26,7 @@ from nanospec.sources.access import repository_of
 from nanospec.sources.reading import SourceReader
 from nanospec.spec.loader import SPEC_SUFFIXES
 from nanospec.spec.models import TaskSpec
-from nanospec.spec.source_inputs import place_of
+from nanospec.spec.source_file import place_of
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.yaml.editing import edit_spec
 from nanospec.spec.yaml.writer import plain_values

@@ -16,7 +16,7 @@ from nanospec.sources.records import file_rows
 from nanospec.sources.unmet_ids import as_expression
 from nanospec.spec.expressions import steps_of, value_of
 from nanospec.spec.scopes import MissingFieldError, Scope
-from nanospec.spec.source import SourceFile
+from nanospec.spec.source_file import SourceFile
 from nanospec.spec.yaml.writer import dump_yaml
 from nanospec.tables.column_shapes import may_be_a_header
 from nanospec.tables.columns import is_known_name

@@ -20,8 +20,7 @@ from nanospec.sources.access import SOURCES_VARIABLE, Access, NotAtHandError
 from nanospec.sources.archives import is_archive, unpacked
 from nanospec.sources.downloads import cached_file, download
 from nanospec.sources.layouts.base import entries
-from nanospec.spec.source import SourceFile
-from nanospec.spec.source_inputs import pin_of
+from nanospec.spec.source_file import SourceFile, pin_of
 from nanospec.tables.hashes import file_hash
 from nanospec.tables.hub import fetch_files
 

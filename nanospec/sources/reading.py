@@ -22,7 +22,8 @@ from nanospec.sources.obtaining import Locate, Obtained, obtain
 from nanospec.sources.pairs import Pairs
 from nanospec.sources.unmet_ids import mend, unmet_ids
 from nanospec.spec.lock import Cut
-from nanospec.spec.source import SourceFile, SourceSpec
+from nanospec.spec.source import SourceSpec
+from nanospec.spec.source_file import SourceFile
 from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.hints import Hints

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nanospec.core.wording import counted
 from nanospec.spec.filters import MAX_LENGTH
-from nanospec.spec.source import SourceFile
+from nanospec.spec.source_file import SourceFile
 from nanospec.tables.compression import extension_of, unpacked_name
 from nanospec.tables.faults import fault, shown, too_long, unreadable
 from nanospec.tables.formats import arrow, delimited, jsonl, markup, parquet

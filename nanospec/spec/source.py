@@ -6,41 +6,18 @@ from typing import Annotated, Final, Literal
 
 from pydantic import Discriminator, Field, Tag
 
-from nanospec.spec.base import FILE_HASH_PATTERN, HUB_PATTERN, URL_PATTERN, Model, Name, Text
+from nanospec.spec.base import Model, Name, Text
+from nanospec.spec.source_file import SourceFile
 
 MAX_QUERIES: Final = 200
 MAX_DOCUMENTS: Final = 10_000
 
-FormatName = Literal["jsonl", "csv", "tsv", "parquet", "arrow", "xlsx", "json", "lines", "text", "xml", "auto"]
 LayoutName = Literal["beir", "squad", "trec", "tables"]
 Size = Annotated[int, Field(ge=1, lt=2**32)]
 Value = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
 # The tags of the unions below are in brackets, which keeps them out of an error's path.
-
-
-class SourceFile(Model):
-    """A file, a folder or a glob, at one of `url`, `path`, or `hub` with `path`."""
-
-    url: Annotated[str, Field(pattern=URL_PATTERN)] | None = Field(default=None, description="An http(s) address.")
-    hub: Annotated[str, Field(pattern=HUB_PATTERN)] | None = Field(default=None, description="A Hub data set.")
-    revision: Text | None = Field(default=None, description="Its commit. `build` writes a missing one.")
-    path: Text | None = Field(default=None, description="From this spec's folder, or inside the Hub data set.")
-    sha256: Annotated[str, Field(pattern=FILE_HASH_PATTERN)] | None = Field(
-        default=None, description="The pin. `sync` writes it, and other commands refuse a file that differs."
-    )
-    member: Text | None = Field(default=None, description="A path or glob inside a zip or tar archive.")
-    format: FormatName | None = Field(default=None, description="Default: by the extension.")
-    encoding: Text | None = Field(default=None, description="Default: UTF-8, or UTF-16 or UTF-32 with a BOM.")
-    separator: Text | None = Field(default=None, description="Of `csv`, `tsv` and `lines`.")
-    columns: list[Text] = Field(default_factory=list, description="The names of the fields, where there is no header.")
-    element: Text | None = Field(default=None, description="Of `xml`: the element that is a row.")
-    sheet: Text | None = Field(default=None, description="Of `xlsx`. Default: the only one.")
-
-    @property
-    def is_remote(self) -> bool:
-        return bool(self.url or self.hub)
 
 
 class RowChoice(Model):

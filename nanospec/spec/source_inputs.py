@@ -1,28 +1,12 @@
-"""What a `source` puts into a task's tables, and where its files lie."""
+"""What a `source` puts into a task's tables."""
 
 from __future__ import annotations
 
-import posixpath
-import re
 from typing import Any
 
-from nanospec.core.files import base_name
 from nanospec.spec.base import digest_of
-from nanospec.spec.source import PairsMapping, QrelsMapping, SourceFile, SourceSpec
-
-_EXTENSION = re.compile(r"\.(\w+?)(\.(gz|bz2|xz|zst))?$")
-_FORMAT_OF_EXTENSION = {"txt": "text", "md": "text", "html": "text", "ndjson": "jsonl", "pq": "parquet"}
-
-
-def pin_of(file: SourceFile) -> str | None:
-    return file.sha256 and file.sha256[-64:].lower()
-
-
-def place_of(file: SourceFile) -> str:
-    """Its address, or its path from the spec's folder."""
-    if file.hub:
-        return f"{file.hub}@{file.revision or ''}/{file.path}"
-    return file.url or posixpath.normpath(str(file.path))
+from nanospec.spec.source import PairsMapping, QrelsMapping, SourceSpec
+from nanospec.spec.source_file import pin_of, place_of, reading_of
 
 
 def pins_by_place(source: SourceSpec) -> dict[str, str]:
@@ -35,7 +19,7 @@ def source_digest(source: SourceSpec, task: str) -> str:
     inputs: dict[str, Any] = {"cut": source.limits and source.limits.model_dump(exclude_none=True)}
     for name, mapping in source.mappings.items():
         inputs[name] = mapping.model_dump(exclude_none=True) | {
-            "file": _reading(source.files.get(mapping.file or "", only))
+            "file": reading_of(source.files.get(mapping.file or "", only))
         }
         if isinstance(mapping, PairsMapping):
             inputs[name]["negatives"] = mapping.negative_values
@@ -45,13 +29,3 @@ def source_digest(source: SourceSpec, task: str) -> str:
         split = source.split or (task if source.layout == "tables" else None)  # that layout goes by the task's name
         inputs |= {"layout": source.layout, "split": split, "pin": pin_of(only), "member": only.member}
     return digest_of(inputs)
-
-
-def _reading(file: SourceFile) -> dict[str, Any]:
-    found = _EXTENSION.search(base_name(file.member or file.url or str(file.path)).lower())
-    extension = found[1] if found else ""
-    return file.model_dump(exclude={"url", "hub", "revision", "path"}, exclude_none=True) | {
-        "sha256": pin_of(file),
-        "format": file.format or _FORMAT_OF_EXTENSION.get(extension, extension),
-        "encoding": (file.encoding or "utf8").lower().replace("-", ""),
-    }
