@@ -6,6 +6,7 @@ from nanospec.core.errors import NanospecError
 from nanospec.core.wording import choose_from
 from nanospec.validators import (  # noqa: F401
     claims,
+    corrections,
     declared,
     examples,
     groups,

@@ -11,6 +11,11 @@ from nanospec.spec.source_inputs import pins_by_place
 from nanospec.spec.tasks import Task
 from nanospec.validators.registry import Problem, lock_rules, sync_rules
 
+CORRECT_THE_SOURCE = (
+    "to keep the change, write it under the source's `corrections` or make it in the source's files; "
+    "then `nanospec sync --overwrite` builds the tables anew"
+)
+
 
 def sync_help(task: Task) -> str:
     return f"if the change is meant, run `{command_line('sync', task.document.path)}`"
@@ -50,8 +55,7 @@ def edited_after_cut(task: Task) -> Iterator[Problem]:
     """The tables have changed since they were cut, so the record of the cut no longer describes them. The card says
     so."""
     if task.lock.cut and (tables := task.edited_after_cut):
-        remedy = "waive this rule, and say what was changed"
-        remedy += "; or make the change in the `source`, and run `nanospec sync --overwrite`" * bool(task.spec.source)
+        remedy = CORRECT_THE_SOURCE if task.spec.source else "waive this rule, and say what was changed"
         yield Problem(f"{listed(tables)} changed after the cut that this records", task.locate_in_lock("cut"), remedy)
 
 

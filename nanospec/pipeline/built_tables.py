@@ -20,6 +20,7 @@ from nanospec.pipeline.source_differences import source_differences
 from nanospec.sources.cutting import Pool
 from nanospec.sources.reading import FromSource, SourceReader
 from nanospec.spec.digests import fitting_record
+from nanospec.spec.pools import locked_pool
 from nanospec.spec.recipes import RrfRecipe
 from nanospec.spec.source_inputs import pins_by_place
 from nanospec.spec.tasks import CORE_TABLES, Task
@@ -107,8 +108,7 @@ def _pooling_subsets(task: Task) -> list[str]:
 
 def pool_of(task: Task, options: RunOptions) -> Pool | None:
     """The lock's choice stands until the source's files or its cut change."""
-    built = task.lock.built
-    if built and built.inputs == task.inputs and (chosen := built.pooled) is not None:
+    if (chosen := locked_pool(task)) is not None:
         return lambda *_: chosen
 
     def choose(*arguments: Any) -> Sequence[str]:
@@ -205,7 +205,8 @@ def _replaceable(draft: Draft, data: TaskData, root: Path) -> list[Path]:
     if foreign:
         raise NanospecError(
             f"the source gives other tables than those at hand, and {some_of(foreign)} would be lost: "
-            "it was edited by hand, or nanospec did not build it. To replace it, pass --overwrite"
+            "it was edited by hand, or nanospec did not build it. To replace it, pass --overwrite. "
+            "To keep an edit, first write it under the source's `corrections`"
         )
     return [file for own in files.values() for file in own]
 

@@ -12,7 +12,7 @@ from nanospec.core.findings import Finding
 from nanospec.core.wording import command_line
 from nanospec.spec.digests import fitting_record, goes_by_order
 from nanospec.spec.lock import BuiltTables, Derived, Lock, load_lock
-from nanospec.spec.source_inputs import pins_by_place
+from nanospec.spec.source_inputs import cut_digest, pins_by_place
 from nanospec.spec.tasks import Task
 from nanospec.tables.built import is_in_cache, locked_tables
 from nanospec.tables.dataset import TaskData
@@ -23,14 +23,17 @@ Difference = tuple[tuple[str, ...], object, object]
 """The keys of a value, what the lock has there, and what is right."""
 
 # A lock may lack these, as one from a machine without the data or the model does. What it lacks, it does not claim.
-_OPTIONAL = {"tables", "built", "cut", "order", "inputs", "hash", "models", "pooled", "files"}
+_OPTIONAL = {"tables", "built", "cut", "whole_source", "order", "inputs", "hash", "models", "pooled", "files"}
 # Records have checks of their own, and the rules hold the task's name and its waived figures to the lock.
 _NOT_COMPARED_HERE = {"versions", "record", "waivers", "task"}
 
 
 def built_tables(task: Task, data: TaskData, pooled: list[str] | None) -> BuiltTables:
-    files = pins_by_place(task.spec.source) if task.spec.source else {}
-    return BuiltTables(hashes=data.hashes, order=data.order, inputs=task.inputs, files=files, pooled=pooled)
+    built, source = BuiltTables(hashes=data.hashes, order=data.order), task.spec.source
+    if not source:
+        return built
+    uncorrected = cut_digest(source, task.name) if source.corrections else None
+    return built.but(inputs=task.inputs, uncorrected=uncorrected, files=pins_by_place(source), pooled=pooled)
 
 
 def with_tables(lock: Lock, task: Task, data: TaskData, *, accept: bool) -> Lock:
@@ -49,7 +52,8 @@ def with_tables(lock: Lock, task: Task, data: TaskData, *, accept: bool) -> Lock
 
 def with_missing_parts(lock: Lock, derived: Lock) -> Lock:
     """`lock`, with the parts of `derived` that it lacks altogether."""
-    lock = lock.but(**{part: getattr(lock, part) or getattr(derived, part) for part in ("tables", "built", "cut")})
+    parts = "tables", "built", "cut", "whole_source"
+    lock = lock.but(**{part: getattr(lock, part) or getattr(derived, part) for part in parts})
     for name, subset in derived.subsets.items():
         if not (lock.subset(name).hash or lock.subset(name).inputs):
             lock = lock.with_subset(name, inputs=subset.inputs, hash=subset.hash, versions=subset.versions)
@@ -68,7 +72,7 @@ def without_stale_entries(task: Task) -> Lock:
     lock = without_stale_records(task)
     lock = lock.but(subsets={name: each for name, each in lock.subsets.items() if name in task.subsets})
     if lock.built and not task.spec.source:
-        lock = lock.but(built=lock.built.but(inputs=None, files={}, pooled=None))
+        lock = lock.but(built=lock.built.but(inputs=None, uncorrected=None, files={}, pooled=None), whole_source=None)
     return lock.but(waivers=waived_figures(task))
 
 

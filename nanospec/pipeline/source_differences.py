@@ -11,9 +11,9 @@ from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.faults import shown
 from nanospec.tables.roots import is_rebuilt
+from nanospec.validators.locks import CORRECT_THE_SOURCE
 
 _ON_HUB = "correct the `source`, or publish the tables that it gives and fetch them"
-_REMEDY = "run `nanospec sync --overwrite`; to keep the change, make it in the source"
 
 
 def source_differences(task: Task, at_hand: TaskData, given: TaskData) -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def source_differences(task: Task, at_hand: TaskData, given: TaskData) -> Iterat
                 "differs-from-source",
                 message,
                 Location(at_hand.files[table][0]),
-                _ON_HUB if as_hub else _REMEDY,
+                _ON_HUB if as_hub else CORRECT_THE_SOURCE,
                 task=task.id,
             )
 

@@ -12,7 +12,7 @@ from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import counted, quoted
 from nanospec.sources.corpus_scan import Scan, lot, scan_corpus
 from nanospec.sources.layouts.base import Source
-from nanospec.spec.source import CutOptions
+from nanospec.spec.cut import CutOptions
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.faults import shown
 from nanospec.tables.rows import Judgment, TextRow

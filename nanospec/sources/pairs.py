@@ -11,9 +11,10 @@ from nanospec.core import progress
 from nanospec.sources.corpus_scan import lot
 from nanospec.sources.layouts.base import Source
 from nanospec.sources.mapping import GradeWatch, MappedRows, each_of
+from nanospec.spec.cut import CutOptions
 from nanospec.spec.filters import written
 from nanospec.spec.scopes import Scope
-from nanospec.spec.source import CutOptions, PairsMapping
+from nanospec.spec.source import PairsMapping
 from nanospec.tables.rows import Judgment, TextRow, text_row
 from nanospec.tables.stable_ids import stable_id
 

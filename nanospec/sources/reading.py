@@ -13,6 +13,7 @@ from typing import Any
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
 from nanospec.sources.access import Access
+from nanospec.sources.corrections import corrected
 from nanospec.sources.cutting import Pool, cut, keep_all
 from nanospec.sources.drafting import guessed_tables, source_block, spelled_out
 from nanospec.sources.layouts import read_source
@@ -84,6 +85,7 @@ class SourceReader:
             kind, source = self._mapped(hints) if self.spec.mappings else self._by_layout(hints)
             watch = partial(self._refuse_unmet_ids, source)
             outcome = cut(source, limits, watch, pool) if limits else keep_all(source, watch)
+        outcome = corrected(outcome, self.spec, self.locate)
         data = outcome.data
         data.passed_over = list(hints.passed_over.values())
         record = Cut(
@@ -156,5 +158,5 @@ class SourceReader:
             raise InputError([*findings[:-1], replace(findings[-1], help=remedy)])
 
     def _block(self, values: dict[str, Any]) -> str:
-        kept = {key: value for key, value in plain_values(self.spec).items() if key in ("cut", "credit")}
+        kept = {key: value for key, value in plain_values(self.spec).items() if key in ("cut", "corrections", "credit")}
         return source_block(values | kept)

@@ -41,10 +41,12 @@ class LockedTables(Derived):
 class BuiltTables(LockedTables):
     """What a source gave. `inputs` is the digest of the `source`, and `files` has the pin of each path or address.
 
-    `pooled` are the documents that a pooled cut chose, so that a rebuild runs no engine over the source.
+    `pooled` are the documents that a pooled cut chose, so that a rebuild runs no engine over the source. They
+    stand while the source without its `corrections` is the same, whose digest is `uncorrected` if it has any.
     """
 
     inputs: ContentHash | None = None
+    uncorrected: ContentHash | None = None
     files: dict[str, str] = Field(default={})
     pooled: list[str] | None = None
 
@@ -58,6 +60,33 @@ class Cut(Derived):
     max_documents: Count
     seed: Count | None = None
     dropped: dict[str, Count] = Field(default={})
+
+    def source_queries(self, kept: int) -> int:
+        """How many queries the cut could choose from, for a task that has `kept` of them."""
+        return kept + self.dropped.get("queries_over_limit", 0) + self.dropped.get("queries_dropped_by_correction", 0)
+
+    def source_documents(self, kept: int) -> int:
+        """As `source_queries`. A document that was left out counts once for each row that has it."""
+        reasons = "documents_over_limit", "documents_dropped_by_correction"
+        return kept + sum(self.dropped.get(reason, 0) for reason in reasons)
+
+
+class PooledSubset(Derived):
+    """What a subset that pooled does on the whole source. `settings` are those of its recipe at the time.
+
+    `top` has each query's first ten documents, from which `ndcg` follows for the task's labels.
+    """
+
+    settings: dict[str, str | bool | int | float]
+    top: dict[str, list[str]]
+    ndcg: Annotated[float, Field(ge=0, le=1)]
+
+
+class WholeSource(Derived):
+    """What a pooled cut measured on the source's `documents`, which are counted by distinct id."""
+
+    documents: Count
+    subsets: dict[str, PooledSubset]
 
 
 class Matchup(Derived):
@@ -152,6 +181,7 @@ class Lock(Derived):
     tables: LockedTables | None = None
     built: BuiltTables | None = None
     cut: Cut | None = None
+    whole_source: WholeSource | None = None
     subsets: dict[str, LockedSubset] = Field(default={})
     waivers: dict[str, dict[str, str]] = Field(default={})
 

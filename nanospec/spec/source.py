@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Final, Literal
+from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
 from nanospec.spec.base import Model, Name, Text
+from nanospec.spec.cut import Correction, CutOptions
 from nanospec.spec.source_file import SourceFile
 
-MAX_QUERIES: Final = 200
-MAX_DOCUMENTS: Final = 10_000
-
 LayoutName = Literal["beir", "squad", "trec", "tables"]
-Size = Annotated[int, Field(ge=1, lt=2**32)]
 Value = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
@@ -61,38 +58,6 @@ class PairsMapping(RowChoice):
         return [self.negatives] if isinstance(self.negatives, str) else self.negatives or []
 
 
-class CutOptions(Model):
-    """How much of a source is kept."""
-
-    max_queries: Size = Field(default=MAX_QUERIES, description="The most queries.")
-    max_documents: Size = Field(default=MAX_DOCUMENTS, description="The most documents.")
-    select: Literal["first", "sample"] = Field(default="sample", description="Which queries are taken.")
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = Field(default=0, description="Seeds every sample.")
-    fill: Literal["pool", "first", "sample"] | Literal[False] = Field(
-        default="pool",
-        description="Which documents follow the positives and hard negatives: those that the subsets in `pool` rank "
-        "highest, the first, or a sample. With `false`, the corpus holds only the positives.",
-    )
-    pool: list[Name] | None = Field(
-        default=None, description="The subsets that pool. The first build writes the task's BM25 and dense subsets."
-    )
-    repeated_queries: Literal["drop", "merge"] = Field(
-        default="merge", description="Of queries with one text, keep the first, or make them one with all positives."
-    )
-    negatives: Literal["drop", "keep"] = Field(
-        default="keep", description="Whether grades of 0 or less stay in the qrels, for the documents that are kept."
-    )
-    order: Literal["source", "positives_first"] = Field(
-        default="source", description="The corpus' order, which decides ties. Published tasks have the positives first."
-    )
-    accept_loss: bool = Field(default=False, description="Whether ids that do not meet are only a warning.")
-
-    @property
-    def samples(self) -> bool:
-        """Whether `seed` can matter. A pool that leaves room is followed by a sample."""
-        return self.select == "sample" or self.fill in ("sample", "pool")
-
-
 class SourceSpec(Model):
     """Where a task's data comes from: `files`, and `pairs`; or `queries`, `corpus` and `qrels`; or a `layout`."""
 
@@ -110,6 +75,9 @@ class SourceSpec(Model):
         ]
         | None
     ) = Field(default=None, description="Options of the cut, or `false` to keep every row and grade.")
+    corrections: list[Correction] = Field(
+        default_factory=list, description="Labels to add or remove, and queries or documents to drop, after the cut."
+    )
     credit: Text | None = Field(default=None, description="Whose files these are. Cards show it.")
 
     @property

@@ -14,6 +14,12 @@ def pins_by_place(source: SourceSpec) -> dict[str, str]:
 
 
 def source_digest(source: SourceSpec, task: str) -> str:
+    """Of all that decides the tables. A correction's reason does not."""
+    uncorrected, changes = cut_digest(source, task), [each.change for each in source.corrections]
+    return digest_of([uncorrected, changes]) if changes else uncorrected
+
+
+def cut_digest(source: SourceSpec, task: str) -> str:
     """Taken with the defaults filled in. The files' places and keys play no part, and neither do unset keys."""
     only = next(iter(source.files.values()))
     inputs: dict[str, Any] = {"cut": source.limits and source.limits.model_dump(exclude_none=True)}

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.sources.cutting import cut, keep_all
 from nanospec.sources.layouts.base import Source
-from nanospec.spec.source import CutOptions
+from nanospec.spec.cut import CutOptions
 from nanospec.tables.rows import Judgment, TextRow
 from nanospec.validators.registry import integrity_rules
 
