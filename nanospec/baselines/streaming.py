@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from array import array
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from nanospec.baselines import lucene
 from nanospec.baselines.cache import Cache
@@ -26,6 +26,7 @@ Positions = NDArray[np.int64]
 """One query's documents, best first, by their places in the stream."""
 
 _DELTA = 0.5  # bm25s' default
+_QUERIES_AT_ONCE = 256
 # Of the documents that hold a term, and of all.
 _IDF_OF_VARIANT: dict[str, Callable[[int, int], float]] = {
     "robertson": lambda holding, total: math.log(max(1, (total - holding + 0.5) / (holding + 0.5))),
@@ -36,31 +37,83 @@ _IDF_OF_VARIANT: dict[str, Callable[[int, int], float]] = {
 }
 
 
+class _Best:
+    """One query's highest scores so far, of those above `floor`."""
+
+    def __init__(self, depth: int, floor: float = -math.inf) -> None:
+        self._depth, self._floor, self._seen, self._held = depth, floor, 0, 0
+        self._scores, self._positions = [np.zeros(0, np.float32)], [np.zeros(0, np.int64)]
+
+    def add(self, scores: NDArray[Any]) -> None:
+        """The scores of the next documents in the stream."""
+        if len(above := np.flatnonzero(scores > self._floor)):
+            self._scores.append(scores[above])
+            self._positions.append(above + self._seen)
+        self._seen, self._held = self._seen + len(scores), self._held + len(above)
+        if self._held > 2 * self._depth:
+            self.ranked()
+
+    def ranked(self) -> Positions:
+        scores = np.concatenate(self._scores)
+        best = np.array(best_first(scores, self._depth), np.int64)
+        self._scores, self._positions, self._held = [scores[best]], [np.concatenate(self._positions)[best]], len(best)
+        if self._held == self._depth:
+            self._floor = scores[best[-1]]
+        return self._positions[0]
+
+
+@dataclass(frozen=True)
+class _TermCounts:
+    """A sparse table of how often some texts hold the queries' terms, in the narrowest types that fit."""
+
+    counts: NDArray[Any]
+    terms: NDArray[Any]
+    starts: NDArray[Any]
+    lengths: NDArray[Any]
+
+    @classmethod
+    def of(cls, texts: Iterable[list[str]], numbers: Mapping[str, int]) -> _TermCounts:
+        """`numbers` counts from 1, so that `filter` can drop the other tokens."""
+        lengths, starts, terms = [], [0], list[int]()
+        for tokens in texts:
+            terms += filter(None, map(numbers.get, tokens))
+            starts.append(len(terms))
+            lengths.append(len(tokens))
+        table = csr_array(
+            (np.ones(len(terms), np.int32), np.array(terms, np.int32), starts), (len(lengths), len(numbers) + 1)
+        )
+        table.sum_duplicates()
+        parts = table.data, table.indices, table.indptr, np.array(lengths)
+        return cls(*(part.astype(np.min_scalar_type(part.max(initial=0))) for part in parts))
+
+    def table(self, values: NDArray[Any], width: int) -> Any:
+        return csr_array((values, self.terms, self.starts), (len(self.lengths), width))
+
+
 def rank_by_bm25(
     recipe: Bm25sRecipe | PyseriniRecipe, search: Search, chunks: Iterable[Sequence[str]]
 ) -> list[Positions]:
     """Only documents that score. For Pyserini, Lucene's formula with exact lengths stands in for its rounded ones."""
-    queries = [Counter(tokens) for tokens in _tokens(recipe, search.language, list(search.queries.values()))]
-    postings = {term: (array("I"), array("I")) for query in queries for term in query}
-    lengths = array("I")
-    for chunk in chunks:
-        for tokens in _tokens(recipe, search.language, chunk):
-            for term, times in Counter(filter(postings.__contains__, tokens)).items():
-                postings[term][0].append(len(lengths))
-                postings[term][1].append(times)
-            lengths.append(len(tokens))
+    tokens = list(_tokens(recipe, search.language, list(search.queries.values())))
+    numbers = {term: number for number, term in enumerate(dict.fromkeys(chain.from_iterable(tokens)), 1)}
+    queries, width = _TermCounts.of(tokens, numbers), len(numbers) + 1
+    parts = [_TermCounts.of(_tokens(recipe, search.language, chunk), numbers) for chunk in chunks]
+    total = sum(len(part.lengths) for part in parts)
+    mean_length = max(1, sum(int(part.lengths.sum()) for part in parts)) / total
+    holding: Any = sum(np.bincount(part.terms, minlength=width) for part in parts)
     variant = recipe.variant if isinstance(recipe, Bm25sRecipe) else "lucene"
-    norms = 1 - recipe.b + recipe.b * np.asarray(lengths) * (len(lengths) / max(1, sum(lengths)))
-    ranked = []
-    for query in queries:
-        scores = np.zeros(len(lengths))
-        for term, times in query.items():
-            holders, counts = map(np.asarray, postings[term])
-            if len(holders):
-                idf = _IDF_OF_VARIANT[variant](len(holders), len(lengths))
-                scores[holders] += times * idf * _saturated(counts / norms[holders], recipe.k1, variant)
-        matches = np.flatnonzero(scores > 0)
-        ranked.append(matches[best_first(scores[matches], search.depth)])
+    idf = np.array([_IDF_OF_VARIANT[variant](each, total) if each else 0.0 for each in holding.tolist()])
+    weights, ranked = queries.table(queries.counts * idf[queries.terms], width), []
+    for start in range(0, len(tokens), _QUERIES_AT_ONCE):
+        block = weights[start : start + _QUERIES_AT_ONCE].T.toarray(order="C")
+        best = [_Best(search.depth, floor=0) for _ in block.T]
+        for part in parts:
+            norms = np.repeat(1 - recipe.b + recipe.b * part.lengths / mean_length, np.diff(part.starts))
+            scores = part.table(_saturated(part.counts / norms, recipe.k1, variant), width) @ block
+            # Single precision rounds away the last digits, in which processors differ.
+            for own, row in zip(best, scores.T.astype(np.float32, order="C"), strict=True):
+                own.add(row)
+        ranked += [own.ranked() for own in best]
     return ranked
 
 
@@ -84,16 +137,12 @@ def rank_by_embeddings(
 ) -> list[Positions]:
     """Each chunk is a cache entry of its own, so a run that was killed goes on where it stopped."""
     recipe = with_own_settings(recipe, search.folder)
-    queries, seen = dense.embed(recipe, search, "query")[0], 0
-    positions = [np.zeros(0, np.int64)] * len(queries)
-    scores = [np.zeros(0, np.float32)] * len(queries)
+    queries = dense.embed(recipe, search, "query")[0]
+    best = [_Best(search.depth) for _ in queries]
     for chunk in chunks:
         # A cache holds on to all that it has given, so each chunk gets a new one.
         part = replace(search, corpus={str(at): text for at, text in enumerate(chunk)}, cache=Cache(cached))
-        documents, places = dense.embed(recipe, part, "document")[0], np.arange(seen, seen + len(chunk))
-        for query, new in enumerate(dense.ordering_scores(queries, documents, recipe.similarity)):
-            joined = np.concatenate([scores[query], new])
-            best = np.array(best_first(joined, search.depth))
-            scores[query], positions[query] = joined[best], np.concatenate([positions[query], places])[best]
-        seen += len(chunk)
-    return positions
+        documents = dense.embed(recipe, part, "document")[0]
+        for own, scores in zip(best, dense.ordering_scores(queries, documents, recipe.similarity), strict=True):
+            own.add(scores)
+    return [own.ranked() for own in best]
