@@ -22,6 +22,7 @@ def cache_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("NANOSPEC_CACHE", str(folder))
     monkeypatch.delenv("NANOSPEC_SOURCES", raising=False)
+    monkeypatch.delenv("NANOSPEC_CREDENTIALS", raising=False)
     return folder
 
 

@@ -13,6 +13,7 @@ from nanospec.cli import options
 from nanospec.cli.options import OutputFormat, selected
 from nanospec.cli.reports import finish_report
 from nanospec.cli.terminal import printable
+from nanospec.core.addresses import without_secrets
 from nanospec.core.errors import NanospecError
 from nanospec.core.wording import command_line, counted
 
@@ -43,6 +44,7 @@ def new(
     ] = None,
     specs: options.SpecsFolder = Path("specs"),
     sources: options.Sources = None,
+    offline: options.Offline = False,
     query_column: Annotated[str | None, typer.Option(metavar="NAME", help="Of a table of pairs.")] = None,
     document_column: Annotated[str | None, typer.Option(metavar="NAME", help="Of a table of pairs.")] = None,
     negative_column: Annotated[
@@ -95,6 +97,7 @@ def new(
             negative_columns=negative_column or (),
             accept_loss=accept_loss,
             sources=sources,
+            offline=offline,
         )
 
     finish_report(job, output, partial(_new_lines, specs, specs / group))
@@ -104,8 +107,8 @@ def _sources_by_name(given: list[str]) -> dict[str, str]:
     sources = {}
     for each in given:
         name, _, source = each.partition("=")
-        if not name or not source:
-            raise NanospecError(f"--task {each} is not NAME=SOURCE; write it as in --task faq=data/faq")
+        if not name or not source or "://" in name:
+            raise NanospecError(f"--task {without_secrets(each)} is not NAME=SOURCE; write it as --task faq=data/faq")
         if name in sources:
             raise NanospecError(f"the task name `{name}` is given twice; choose another")
         sources[name] = os.path.expanduser(source)  # noqa: PTH111  (a shell leaves the ~ after `=` alone)
@@ -144,9 +147,7 @@ def build(
     subset: options.Subsets = None,
     bm25_only: options.Bm25Only = False,
     data: options.Data = None,
-    offline: Annotated[
-        bool, typer.Option("--offline", help="Download no source, and pass over tasks whose files are not at hand.")
-    ] = False,
+    offline: options.Offline = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace tables and lists that were edited.")] = False,
     allow_outside: options.AllowOutside = False,
     jobs: options.Jobs = 1,

@@ -30,6 +30,10 @@ Sources = Annotated[
     Path | None,
     typer.Option("--sources", metavar="DIR", help="Files that stand in for downloads. Default: $NANOSPEC_SOURCES."),
 ]
+Offline = Annotated[
+    bool,
+    typer.Option("--offline", help="Download no source. A file under --sources may then be pinned by its name alone."),
+]
 PagesFolder = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", help="The pages' folder. Default: docs_out beside the specs.")
 ]

@@ -28,6 +28,7 @@ def sync(
     paths: options.SpecPaths = None,
     data: options.Data = None,
     sources: options.Sources = None,
+    offline: options.Offline = False,
     build: Annotated[
         bool, typer.Option("--build/--no-build", help="With --no-build, only correct the figures from what is stored.")
     ] = True,
@@ -58,7 +59,7 @@ def sync(
     job = partial(nanospec.sync, selected(paths), data=data, sources=sources, build=build, repin=repin)
     job = partial(job, subsets=subset or (), bm25_only=bm25_only, complete=complete, dry_run=dry_run)
     job = partial(job, overwrite=overwrite, cache=not no_cache, allow_outside=allow_outside)
-    job = partial(job, trust_remote_code=trust_remote_code, jobs=jobs, scheduler=scheduler)
+    job = partial(job, offline=offline, trust_remote_code=trust_remote_code, jobs=jobs, scheduler=scheduler)
     finish_report(job, output, partial(_sync_lines, dry_run=dry_run))
 
 

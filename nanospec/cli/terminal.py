@@ -13,6 +13,7 @@ from typing import NoReturn, TypeVar
 
 import typer
 
+from nanospec.core.addresses import holds_secret
 from nanospec.core.errors import NanospecError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Verdict
@@ -61,7 +62,7 @@ def print_findings(findings: Iterable[Finding]) -> None:
 
 
 def _excerpt(place: Location) -> list[str]:
-    if place.source_line is None or place.column is None:
+    if place.source_line is None or place.column is None or holds_secret(place.source_line):
         return []
     line = printable(place.source_line).replace("\t", " ")
     before, rest = line[: place.column - 1], line[place.column - 1 :]

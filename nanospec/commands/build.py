@@ -39,7 +39,8 @@ def build(
     """Make each task's tables and lists, and hold them to its figures and its lock. A new task also gets those.
 
     With `check`, write none of these, and compare the tables at hand, or those in `data`, with what the source gives.
-    `offline` skips the tasks whose files would have to be downloaded.
+    `offline` skips the tasks whose files would have to be downloaded, and lets a file in `sources` be pinned by its
+    name alone.
     """
     if data is not None and not check:
         raise NanospecError("--data names tables to compare with their source; pass --check too, or leave it out")

@@ -43,6 +43,7 @@ def new(
     negative_columns: Sequence[str] = (),
     accept_loss: bool = False,
     sources: StrPath | None = None,
+    offline: bool = False,
 ) -> NewReport:
     """Write `tasks`, given as name and path or address, into a new or an existing group; or else a skeleton.
 
@@ -53,7 +54,8 @@ def new(
     check_language(language, "--language")
     check_language(document_language, "--document-language")
     settings = _settings(split, cut, max_queries, max_documents, seed, accept_loss)
-    columns, access = PairColumns(query_column, document_column, negative_columns), Access.of(sources, outside=True)
+    columns = PairColumns(query_column, document_column, negative_columns)
+    access = Access.of(sources, outside=True, offline=offline)
     if not wanted and (document_language or columns):
         raise NanospecError("--document-language and the column flags are for a task; add --task NAME=SOURCE")
     for name, given in wanted.items():

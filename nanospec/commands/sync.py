@@ -53,6 +53,7 @@ def sync(
     overwrite: bool = False,
     repin: bool = False,
     sources: StrPath | None = None,
+    offline: bool = False,
     subsets: str | Iterable[str] = (),
     bm25_only: bool = False,
     allow_outside: bool = False,
@@ -65,6 +66,7 @@ def sync(
     Without `build`, no source is read and no recipe runs: the figures follow what is stored. `complete` adds every
     figure that a task leaves out. `overwrite` replaces tables and lists that nanospec did not build. `repin` accepts
     other bytes from the same address. Without `cache`, the work is done again although its inputs are unchanged.
+    `offline` downloads no source, and lets a file in `sources` be pinned by its name alone.
     """
     if (overwrite or repin) and not build:
         raise NanospecError(
@@ -73,7 +75,7 @@ def sync(
     paths, wanted = as_paths(paths), [subsets] if isinstance(subsets, str) else list(subsets)
     load = partial(Catalogue, paths, data, RunOptions(cache, trust_remote_code), skeletons=True)
     plan = Plan(
-        Access.of(sources, allow_outside), accepts=True, builds=build, trusts_lock=cache and not overwrite,
+        Access.of(sources, allow_outside, offline), accepts=True, builds=build, trusts_lock=cache and not overwrite,
         subsets=wanted, bm25_only=bm25_only, overwrite=overwrite, repin=repin, complete=complete,
     )  # fmt: skip
     before = load().usable()

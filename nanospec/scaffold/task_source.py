@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from nanospec.core.addresses import KEEP_IT_SECRET, holds_secret, without_secrets
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import plain_name, quoted, some_of
@@ -53,12 +54,12 @@ def is_address(given: str) -> bool:
 
 
 def check_given(given: str, task: str) -> None:
+    if holds_secret(given):
+        raise NanospecError(f"the address of `{task}`, {without_secrets(given)}, would be published; {KEEP_IT_SECRET}")
     if is_address(given) and not re.fullmatch(URL_PATTERN, given):
         raise NanospecError(
             f"{given}, the source of `{task}`, is no http or https address; download it, and name the file"
         )
-    if is_address(given) and re.match("[^/]*//[^/]*@", given):
-        raise NanospecError(f"the address of `{task}` holds a login, which would be committed; put it in ~/.netrc")
     if not (is_address(given) or os.path.exists(given)):  # noqa: PTH110
         raise NanospecError(f"{given}, the source of `{task}`, does not exist; correct the path")
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
-from nanospec.core.files import StrPath
+from nanospec.core.files import StrPath, cache_home
 from nanospec.core.findings import Finding, Location
 
 SOURCES_VARIABLE = "NANOSPEC_SOURCES"
@@ -51,6 +51,10 @@ class Access:
             message = f"{path} is outside the repository, {repository_of(group_folder)}, or in its .git folder"
             remedy = "move it into the repository; or, if you trust the spec, pass --allow-outside"
             raise InputError([Finding("source-outside-repository", message, place, remedy)])
+
+
+def cached_file(digest: str, name: str) -> Path:
+    return cache_home() / "sources" / digest / name
 
 
 def repository_of(group_folder: Path) -> Path:

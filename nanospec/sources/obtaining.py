@@ -16,9 +16,8 @@ from pathlib import Path
 from nanospec.core.errors import InputError, UnavailableError
 from nanospec.core.files import base_name, in_name_order
 from nanospec.core.findings import Finding, Location
-from nanospec.sources.access import SOURCES_VARIABLE, Access, NotAtHandError
+from nanospec.sources.access import Access, NotAtHandError, cached_file
 from nanospec.sources.archives import is_archive, unpacked
-from nanospec.sources.downloads import cached_file, download
 from nanospec.sources.layouts.base import entries
 from nanospec.spec.source_file import SourceFile, pin_of
 from nanospec.tables.hashes import file_hash
@@ -122,25 +121,30 @@ def _walk(path: Path, guard: Callable[[Path], None], above: tuple[Path, ...] = (
 
 
 def _remote(file: SourceFile, access: Access, locate: Locate) -> Obtained:
+    """A name does not show that a copy is what the address gives, so with no pin only `offline` takes one."""
     name, pin = base_name(file.url or str(file.path)), pin_of(file)
-    copies = {copy: file_hash(copy) for copy in access.copies_by_name.get(name, ()) if copy.is_file()}
-    fitting = [copy for copy, digest in copies.items() if digest == pin or (not pin and len({*copies.values()}) == 1)]
-    if access.offline and not fitting:
+    copies = {file_hash(copy): copy for copy in reversed(access.copies_by_name.get(name, ())) if copy.is_file()}
+    path = copies.get(pin or "")
+    if access.offline and copies and not pin:
+        if len(copies) > 1:
+            raise NotAtHandError(f"{access.copies} has {len(copies)} files {name} that differ; pin one with `sha256`")
+        (path,) = copies.values()
+        logging.getLogger("nanospec").warning("%s stands in for %s, which has no pin yet", path, file.url or file.path)
+    if access.offline and not path:
         return _downloaded_before(file, locate)
     try:
-        if file.hub and not fitting:
+        if file.hub and not path:
             return _in_snapshot(file, locate, offline=False)
-        path = fitting[0] if fitting else _downloaded(str(file.url), pin, access, locate)
+        path = path or _downloaded(str(file.url), pin, access, locate)
     except UnavailableError as error:
         if pin and copies:
-            raise _wrong_hash(f"{error}, and {min(copies)}", copies[min(copies)], pin, locate) from error
-        several = f" ({access.copies} has {len(copies)} that differ; pin one with `sha256`)" if copies else ""
-        raise UnavailableError(
-            f"{locate('url' if file.url else 'hub')}: {error}. Get {name} by hand, put it under that name in a folder, "
-            f"and pass --sources DIR or set {SOURCES_VARIABLE}{several}"
-        ) from error
-    if fitting and not pin:
-        logging.getLogger("nanospec").warning("%s stands in for %s, which has no pin yet", path, file.url or file.path)
+            raise _wrong_hash(f"{error}, and {copies[min(copies)]}", min(copies), pin, locate) from error
+        remedy = f"Get {name} by hand, put it under that name in a folder, and pass --sources DIR"
+        if copies:
+            remedy = f"If {copies[min(copies)]} is that file, pass --offline to pin it"
+        elif not pin:
+            remedy += " with --offline"
+        raise UnavailableError(f"{locate('url' if file.url else 'hub')}: {error}. {remedy}") from error
     return Obtained(file, locate, path.parent, path, [path])
 
 
@@ -165,6 +169,8 @@ def _downloaded_before(file: SourceFile, locate: Locate) -> Obtained:
 
 
 def _downloaded(url: str, pin: str | None, access: Access, locate: Locate) -> Path:
+    from nanospec.sources.downloads import download  # requests is slow to import
+
     known = cached_file(pin, base_name(url)) if pin else access.downloaded.get(url)
     if known and known.is_file() and file_hash(known) == known.parent.name:
         return known

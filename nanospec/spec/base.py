@@ -7,7 +7,10 @@ import json
 from decimal import Decimal
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic_core import PydanticCustomError
+
+from nanospec.core.addresses import holds_secret
 
 # Names become file names, so they hold no separator and cannot start with a dot.
 NAME_PATTERN = r"^[A-Za-z0-9_][A-Za-z0-9._+-]*$"
@@ -28,10 +31,20 @@ PATTERN_MEANINGS = {
 
 LARGEST_FIGURE = 10**12
 
+
+def _refuse_secret(text: str) -> str:
+    if holds_secret(text):
+        raise PydanticCustomError("secret_in_address", "the address holds a login or a token")
+    return text
+
+
 Name = Annotated[str, Field(pattern=NAME_PATTERN, max_length=100)]
 Language = Annotated[str, Field(pattern=LANGUAGE_PATTERN)]
 ContentHash = Annotated[str, Field(pattern=HASH_PATTERN)]
 Text = Annotated[str, Field(min_length=1)]
+PublicText = Annotated[Text, AfterValidator(_refuse_secret)]
+"""Pages, configs and locks repeat it, so its addresses may hold no login or token. No JSON Schema says that."""
+Address = Annotated[str, Field(pattern=URL_PATTERN), AfterValidator(_refuse_secret)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_FIGURE)]
 Score = Annotated[Decimal, Field(ge=0, le=1)]
 Mean = Annotated[Decimal, Field(ge=0, le=LARGEST_FIGURE)]

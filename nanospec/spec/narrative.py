@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from nanospec.spec.base import ContentHash, Count, Model, Name, Text
+from nanospec.spec.base import ContentHash, Count, Model, Name, PublicText, Text
 from nanospec.spec.figures import Metric
 
 
@@ -58,7 +58,7 @@ class Citation(Model):
 
     title: Text = Field(description="As the source gives it.")
     authors: list[Text] = Field(default_factory=list, description="In the source's order.")
-    url: Text | None = Field(default=None, description="Pages link only http and https addresses.")
+    url: PublicText | None = Field(default=None, description="Pages link only http and https addresses.")
     year: Count | None = Field(default=None, description="The year of publication.")
     doi: Text | None = Field(default=None, description="Without the resolver's address.")
     paper: bool = Field(default=False, description="Whether it is a paper.")

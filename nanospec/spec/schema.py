@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
+from nanospec.core.addresses import without_secrets
 from nanospec.core.errors import InputError
 from nanospec.core.files import StrPath, write_atomically
 from nanospec.core.findings import Finding
@@ -103,7 +104,8 @@ def schema_findings(document: Document, kind: SchemaKind) -> list[Finding]:
     return [
         Finding(
             "schema-violation",
-            f"`{dotted(error.absolute_path) or 'the file'}` does not fit the {kind} schema: {error.message[:200]}",
+            f"`{dotted(error.absolute_path) or 'the file'}` does not fit the {kind} schema: "
+            + without_secrets(error.message)[:200],
             document.locate(*error.absolute_path),
             f"`nanospec schema {kind}` prints the schema",
         )

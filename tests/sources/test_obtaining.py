@@ -4,11 +4,10 @@ import contextlib
 import hashlib
 import io
 import tarfile
-import threading
 import zipfile
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from file_server import FileServer
 from hub_server import HubServer
 from support import Declared, cli, edit, rules_of, spawn, write
 
@@ -22,29 +21,11 @@ PIN = hashlib.sha256(CONTENT).hexdigest()
 PAIRS = "pairs: {query: question, document: answer}"
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        body = self.server.files.get(self.path.partition("?")[0])
-        self.send_response(302 if self.path == "/away.csv" else 200 if body else 404)
-        self.send_header("Location", "file:///absent.csv")
-        self.send_header("Content-Length", str(len(body or b"") + 9 * self.path.startswith("/cut")))
-        self.end_headers()
-        self.wfile.write(body or b"")
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.files, running.asked = dict.fromkeys(("/faq.csv", "/cut.csv"), CONTENT), []
-        running.url = f"http://127.0.0.1:{running.server_port}"
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+    with FileServer({"/faq.csv": CONTENT}) as running:
         yield running
-        running.shutdown()
 
 
 def files_in(folder):
@@ -94,6 +75,8 @@ def test_a_wrong_hash_names_both_and_keeps_no_file(declared, server, cache_folde
 
 @pytest.mark.parametrize("name", ["gone.csv", "cut.csv", "away.csv"])
 def test_a_failed_download_leaves_nothing_and_the_other_tasks_are_built(declared, server, cache_folder, name):
+    server.files["/cut.csv"], server.redirects["/away.csv"] = CONTENT, "file:///absent.csv"
+    server.has_tags, server.takes_ranges, server.cuts = False, False, [20] * 9
     write(declared.task.with_stem("u"), declared.task.read_text().replace("name: t", "name: u"))
     declared.source(f"files: {{f: {{url: '{server.url}/{name}'}}}}", PAIRS)
     ran = cli("build", declared.specs)
@@ -108,13 +91,35 @@ def test_a_copy_stands_in_for_a_download(declared, server, tmp_path, monkeypatch
     write(tmp_path / "copies/old/gone.csv", "question,answer\na,b\n")
     right = write(tmp_path / "copies/a/b/gone.csv", Declared.PAIRS)
     declared.source(f"files: {{f: {{url: '{server.url}/gone.csv'}}}}", PAIRS)
-    assert "2 that differ" in nanospec.build(declared.specs, sources=tmp_path / "copies").problem
+    ran = cli("build", declared.specs, "--sources", tmp_path / "copies", "--offline")
+    assert "2 files gone.csv that differ" in ran.out
     edit(declared.task, ".csv'", f".csv', sha256: {PIN.upper()}")
     monkeypatch.setenv("NANOSPEC_SOURCES", str(tmp_path / "copies"))
     assert nanospec.build(declared.specs).ok
-    assert len(server.asked) == 1
+    assert server.asked == []
     right.unlink()
     assert rules_of(nanospec.build(declared.specs)) == ["source-hash-mismatch"]
+
+
+@pytest.mark.parametrize("command", ["build", "sync", "new"])
+def test_a_copy_is_pinned_by_its_name_only_offline(declared, server, tmp_path, command):
+    copy = write(tmp_path / "copies/faq.csv", Declared.PAIRS + "do wasps sting,Wasps sting.\n")
+    address = f"{server.url}/faq.csv"
+
+    def run(*flags):
+        declared.source(f"files: {{f: {{url: '{address}'}}}}", PAIRS)
+        declared.task.with_suffix(".lock").unlink(missing_ok=True)
+        places = ["G", "--task", f"t={address}", "--specs"] if command == "new" else []
+        return cli(command, *places, declared.specs, "--overwrite", "--sources", copy.parent, *flags)
+
+    server.refusals = [404]
+    assert "pass --offline to pin it" in run().err
+    assert "sha256" not in declared.task.read_text()
+    assert run("--offline").code == 0
+    assert hashlib.sha256(copy.read_bytes()).hexdigest() in declared.task.read_text()
+    assert len(server.asked) == 1
+    assert run().code == 0
+    assert PIN in declared.task.read_text()
 
 
 def test_new_takes_the_address_of_an_archive(server, tmp_path):
@@ -185,6 +190,7 @@ def test_a_member_of_an_archive(declared, pack, member):
         (lambda: zipped({"a.csv": bytes(archives.ALWAYS_ALLOWED_BYTES + 1)}), "unpacked bytes"),
         (lambda: zipped({"a.csv": CONTENT})[:-30], "no whole zip"),
         (lambda: tarred({"a.csv": CONTENT})[:-60], "no whole zip"),
+        (lambda: zipped({"a.csv": CONTENT, "./a.csv": CONTENT}), "occurs twice"),
         (lambda: zipped({"a.txt": CONTENT}), "it has: a.txt"),
     ],
 )
@@ -193,6 +199,16 @@ def test_a_bad_archive_leaves_nothing(declared, cache_folder, archive, cause):
     declared.source("files: {f: {path: ../../a.zip, member: '*.csv'}}", PAIRS)
     assert cause in declared.refusal().message
     assert files_in(cache_folder) + list(cache_folder.parent.glob("out.csv")) == []
+
+
+@pytest.mark.parametrize(("pack", "written"), [(zipped, 0), (tarred, 3)])
+def test_too_many_members_are_refused_before_they_are_unpacked(tmp_path, monkeypatch, pack, written):
+    monkeypatch.setattr(archives, "MAX_MEMBERS", 20)
+    monkeypatch.setattr(archives, "_FEW_MEMBERS", 3)
+    (archive := tmp_path / "a.bin").write_bytes(pack({f"{number}.csv": b"" for number in range(21)}))
+    with pytest.raises(NanospecError, match="limit of 20 members"):
+        archives._extract(archive, None, tmp_path / "out")
+    assert len(files_in(tmp_path / "out")) == written
 
 
 def test_moving_a_group_upwards_does_not_widen_the_repository(declared, tmp_path):

@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from nanospec.core.addresses import KEEP_IT_SECRET, without_secrets
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
 from nanospec.core.wording import choose_from, command_line, suggestion
@@ -116,7 +117,7 @@ def dotted(path: Iterable[str | int]) -> str:
 
 
 def _unknown_key(document: Document, path: KeyPath, keys: list[str]) -> Finding:
-    key = str(path[-1])
+    key = without_secrets(str(path[-1]))
     if key in keys:
         remedy = "it belongs to another engine; remove it, or change `engine`"
     elif path in (("hashes",), ("provenance", "cut")):
@@ -146,8 +147,10 @@ def _invalid_value(document: Document, path: KeyPath, error: ErrorDetails) -> Fi
         remedy = choose_from(given, context["expected_tags"].replace("'", "").split(", "))
     elif kind == "string_pattern_mismatch":
         expected = PATTERN_MEANINGS.get(context["pattern"], "text that is not blank")
-        if re.fullmatch(context["pattern"], mended := given.strip().lower().replace("_", "-")):
+        if re.fullmatch(context["pattern"], mended := without_secrets(given).strip().lower().replace("_", "-")):
             remedy = f"write `{mended}`"
+    elif kind == "secret_in_address":
+        expected, remedy = "free of logins and tokens", KEEP_IT_SECRET
     elif path == ("source", "cut"):
         expected = "`false`, or a mapping such as {max_queries: 200}"
     elif kind in _EXPECTED:
@@ -170,7 +173,7 @@ def _described(value: object) -> str:
     if isinstance(value, dict | list):
         return "a mapping" if isinstance(value, dict) else "a list"
     if isinstance(value, str):
-        return f"the text {value[:60]!r}"
+        return f"the text {without_secrets(value)[:60]!r}"
     return "blank" if value is None else str(value)
 
 
