@@ -64,7 +64,12 @@ class RecordedProfile:
                 f"anything from {span[0]:.4f} to {span[1]:.4f}."
             )
         if outcomes.interval:
-            notes.append("Its nDCG@10 has a 95% interval of {:.4f} to {:.4f}.".format(*outcomes.interval))
+            ends = "{:.4f} to {:.4f}".format(*outcomes.interval)
+            notes.append(
+                f"Its nDCG@10 has a 95% interval of {ends}."
+                if outcomes.units
+                else f"An earlier release, which took all queries as independent, put its nDCG@10 within {ends}."
+            )
         if declared is not None and abs(self.mean - float(declared)) > 10**-SCORE_DECIMALS:
             notes.append(f"The counts and the interval are those of a rerun, whose nDCG@10 is {self.mean:.4f}.")
         return notes
@@ -97,7 +102,24 @@ class Measurements:
 
     @property
     def intervals(self) -> dict[str, list[float]]:
-        return {name: each.outcomes.interval for name, each in self.profiles.items() if each.outcomes.interval}
+        outcomes = {name: each.outcomes for name, each in self.profiles.items()}
+        return {name: each.interval for name, each in outcomes.items() if each.interval and each.units}
+
+    def units(self) -> str:
+        """What the intervals and the tests resample, where that is not each query alone."""
+        outcomes = [each.outcomes for each in self.profiles.values()]
+        if not all(each.units for each in outcomes):
+            return (
+                "An earlier release recorded these statistics with all queries taken as independent, which overstates "
+                "their certainty if queries share their positives. `nanospec sync` computes them anew."
+            )
+        units = outcomes[0].query_units
+        if len(set(units)) == len(units):
+            return ""
+        return (
+            "Intervals and tests treat queries with the same positives as one unit, "
+            f"so the {counted(len(units), 'query')} count as {counted(len(set(units)), 'unit')}."
+        )
 
     def scope(self) -> str:
         """Which profiles the counts leave out."""
@@ -144,7 +166,7 @@ class Measurements:
         best, second, *_ = *map(self.profiles.get, scores.ranked["ndcg@10"]), None, None
         if not (best and second and len(scores.leaders()) == 1 and best.mean > second.mean):
             return ""
-        if not (result := best.against(second)):
+        if not (best.outcomes.units and (result := best.against(second))):
             return ""
         return "That lead is significant." if result.p < _SIGNIFICANT else "That lead is not significant."
 
@@ -181,4 +203,6 @@ def _matchup(own: RecordedProfile, rival: RecordedProfile, result: Matchup) -> s
     p = "p < 0.001" if result.p < 0.001 else f"p = {result.p:.3f}"
     verdict = "is significantly better than" if result.p < _SIGNIFICANT else "is not significantly better than"
     counts = f"wins on {counted(result.wins, 'query')}, ties on {result.ties:,} and loses on {result.losses:,}"
+    if not own.outcomes.units:
+        return f"Against {other}, {label} {counts} ({p} if the queries are independent)."
     return f"{label} {verdict} {other}: it {counts} ({p})."

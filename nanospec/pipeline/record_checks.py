@@ -10,7 +10,7 @@ from nanospec.core.findings import Finding
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.pipeline.locking import Difference, stale_value
 from nanospec.pipeline.open_orders import lists_elsewhere, open_sources
-from nanospec.pipeline.outcomes import by_query, with_statistics
+from nanospec.pipeline.outcomes import by_query, of_qrels, with_statistics
 from nanospec.scoring.comparison import Span, outside, range_of
 from nanospec.scoring.metrics import Lists
 from nanospec.spec.digests import recipes_behind, varies_with_machine
@@ -51,6 +51,9 @@ def record_differences(loaded: LoadedTask, name: str, locked: Record, fresh: Rec
             yield ("checks", check), held.model_dump(exclude_defaults=True), now.model_dump(exclude_defaults=True)
     if "rerun" in both and locked.wide_range != fresh.wide_range and not elsewhere.allows_wide_range(locked):
         yield ("wide_range",), locked.wide_range, fresh.wide_range
+    for key, value in of_qrels(loaded.data).items() if locked.outcomes else ():
+        if getattr(locked.outcomes, key) not in (None, value):
+            yield ("outcomes", key), getattr(locked.outcomes, key), value
     if not (locked.outcomes and fresh.outcomes):
         return
     wrong, mine = [], fresh.outcomes

@@ -43,7 +43,7 @@ def record_of(loaded: LoadedTask, report: Report, versions: dict[str, str]) -> R
 
 def with_records(loaded: LoadedTask, fresh: Mapping[str, Record | None]) -> Lock:
     """Records of profiles that were not checked stay while they fit. A profile that failed loses its record."""
-    from nanospec.pipeline.outcomes import with_statistics
+    from nanospec.pipeline.outcomes import with_statistics, with_units
 
     task = loaded.task
     if any(fresh.values()):
@@ -58,7 +58,7 @@ def with_records(loaded: LoadedTask, fresh: Mapping[str, Record | None]) -> Lock
         is_kept = record and record.checks
         inputs = record and record_digest(replace(task, lock=lock), name, record)
         lock = lock.with_subset(name, record=record.but(inputs=inputs) if record and is_kept else None)
-    return with_statistics(replace(task, lock=lock))
+    return with_statistics(replace(task, lock=with_units(lock, loaded)))
 
 
 def _merged(loaded: LoadedTask, name: str, earlier: Record | None, fresh: Record) -> Record:

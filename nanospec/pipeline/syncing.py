@@ -185,12 +185,14 @@ def _is_recorded(loaded: LoadedTask, name: str) -> bool:
 
 
 def _recorded(draft: Draft, loaded: LoadedTask, names: list[str], report: Synced) -> Lock:
-    """The statistics are computed again only if a record has come or gone, or the task has another name."""
+    """The statistics are computed again only if a record has come, gone or lacks its units, or the task is renamed."""
     task, fresh = loaded.task, {}
     if names:
         verified = verify_task(loaded, names, record=True)
         report.results, fresh = report.results + with_waived(task, verified.results), verified.records
-    if fresh or (task.lock.records and (task.lock.records, task.id) != (draft.before.lock.records, task.lock.task)):
+    has_changed = (task.lock.records, task.id) != (draft.before.lock.records, task.lock.task)
+    lacks_units = any(record.outcomes and not record.outcomes.units for record in task.lock.records.values())
+    if fresh or lacks_units or (task.lock.records and has_changed):
         return with_records(loaded, fresh)
     return task.lock if task.lock.is_empty else task.lock.but(task=task.id)
 

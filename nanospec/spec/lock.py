@@ -103,12 +103,16 @@ class Outcomes(Derived):
 
     `ranks` has the rank of each first positive, or 0 if it is beyond the top 100, and `ndcg` each nDCG@10. Both are
     one line of text, to keep the file short. `misses` has what came first where the top 10 holds no positive.
+    `units` numbers each query's set of positives, and `distinct_positives` counts the documents in those sets. An
+    earlier release had neither, and took the queries as independent.
     `tie_range` is the nDCG@10 that other orders of equal scores give. `cut_off` counts the documents that are longer
     than a dense model's `max_tokens`.
     """
 
     ranks: Annotated[str, Field(pattern=r"^\d{1,3}( \d{1,3})*$")]
     ndcg: Annotated[str, Field(pattern=r"^[01](\.\d+)?( [01](\.\d+)?)*$")]
+    units: Annotated[str, Field(pattern=r"^\d{1,9}( \d{1,9})*$")] | None = None
+    distinct_positives: Count | None = None
     interval: Ends | None = None
     misses: dict[str, str | None] = Field(default={})
     against: dict[str, Matchup] = Field(default={})
@@ -123,6 +127,13 @@ class Outcomes(Derived):
     @property
     def scores(self) -> list[float]:
         return [*map(float, self.ndcg.split())]
+
+    @property
+    def query_units(self) -> list[int]:
+        """What the statistics resample. Where `units` are absent or of other queries, each query is one."""
+        units, queries = (self.units or "").split(), len(self.scores)
+        numbers = {unit: number for number, unit in enumerate(dict.fromkeys(units))}
+        return [numbers[unit] for unit in units] if len(units) == queries else [*range(queries)]
 
 
 class HeldCheck(Derived):
@@ -150,8 +161,9 @@ class Record(Derived):
 
     @property
     def claims(self) -> Record:
-        """What a run of this profile alone must confirm. The statistics follow from it."""
-        return self.but(versions={}, outcomes=self.outcomes and self.outcomes.but(interval=None, against={}))
+        """What a run of this profile alone must confirm. The statistics follow from it and from the qrels."""
+        outcomes = self.outcomes and self.outcomes.but(units=None, distinct_positives=None, interval=None, against={})
+        return self.but(versions={}, outcomes=outcomes)
 
 
 class ListInputs(Derived):

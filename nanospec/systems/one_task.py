@@ -12,6 +12,7 @@ from nanospec.core.report import Report
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.scoring.measures import MetricValues, Run, Scorer, has_unequal_positives
 from nanospec.scoring.metrics import cut_at, score_ceiling
+from nanospec.scoring.statistics import units_of
 from nanospec.systems.evaluation import Loss
 from nanospec.systems.losses import greatest_losses
 from nanospec.validators.runs import Ranked, ScoredAnswer, answer_rules, run_rules
@@ -57,13 +58,17 @@ class Measured:
 
 @dataclass(frozen=True)
 class ScoredTask:
-    """`rows` has each system and reference by name: its figures, or the reason why there are none."""
+    """`rows` has each system and reference by name: its figures, or the reason why there are none.
+
+    `units` has each query's unit for resampling.
+    """
 
     rows: dict[str, Measured | str]
     weights: dict[str, list[int]] = field(default_factory=dict)
     graded: bool = False
     hashes: dict[str, str] = field(default_factory=dict)
     losses: list[Loss] = field(default_factory=list)
+    units: list[int] = field(default_factory=list)
 
 
 def score_task(contest: Contest, loaded: LoadedTask) -> ScoredTask:
@@ -81,6 +86,7 @@ def score_task(contest: Contest, loaded: LoadedTask) -> ScoredTask:
             has_unequal_positives(loaded.data),
             loaded.data.hashes if any(each.ranked.scores for each in scored.values()) else {},
             greatest_losses(task.id, scored, contest.systems, contest.baseline, contest.losses),
+            units_of(loaded.data.positives.values()),
         )
     except UnavailableError as error:
         return ScoredTask(dict.fromkeys([*contest.systems, *references], str(error)))

@@ -30,7 +30,7 @@ Pair = tuple[str, str]
 
 def statistics_used(seed: int, tested: str) -> dict[str, object]:
     return {
-        "interval": "percentile bootstrap over queries",
+        "interval": "percentile bootstrap over queries (those with the same positives are one unit)",
         "confidence": CONFIDENCE,
         "test": "two-sided paired randomization test",
         "correction": "Holm",
@@ -105,12 +105,11 @@ class Board:
                 [*(values[name][at] for name in names), *(values[a][at] - values[b][at] for a, b in pairs)]
             )
             sizes = np.array([scored.weights[metric] for metric in self.metrics] * (len(names) + len(pairs)), float)
-            ratios.append(Ratios(task.id, rows * sizes, sizes))
+            ratios.append(Ratios.of(task.id, rows, scored.units, sizes))
             gaps.append(rows[first:])
         bounds = iter(intervals(ratios, self._weights, seed))
         own = {name: {metric: next(bounds) for metric in self.metrics} for name in names}
-        of_pairs = [Ratios(each.task, each.numerators[first:], each.denominators[first:]) for each in ratios]
-        p_values = paired_p_values(of_pairs, self._weights, seed)
+        p_values = paired_p_values([each.rows(first) for each in ratios], self._weights, seed) if pairs else []
         tests = zip(product(pairs, self.metrics), p_values, holm(p_values), np.hstack(gaps), strict=True)
         differences: dict[Pair, dict[str, Difference]] = {pair: {} for pair in pairs}
         for ((a, b), metric), p, corrected, by_query in tests:

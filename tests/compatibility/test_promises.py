@@ -54,8 +54,9 @@ def test_released_configs_open_and_give_their_figures(released):
 
 
 def cards_in(repository):
-    """Without the row that names the hashes, since a lock may hold more of them."""
-    return {card: re.sub(r".*pinned by hash.*", "", card.read_text()) for card in repository.glob("docs_out/**/*.md")}
+    """The rows of their tables that hold scores and statuses. The prose around them may gain statements."""
+    rows = r"(?m)^\| .* \d\.\d{4}\b.*"
+    return {card: re.findall(rows, card.read_text()) for card in repository.glob("docs_out/**/*.md")}
 
 
 def figures_of(specs):
@@ -68,7 +69,7 @@ def test_a_released_repository_keeps_every_figure_and_status_through_its_migrati
     old_configs = shutil.copytree(repository / "docs_out", repository / "old_pages")
     assert nanospec.generate(specs).ok
     assert cards_in(repository) == cards
-    assert sum(card.count("| Rerun") for card in cards.values()) >= 21
+    assert sum("| Rerun" in row for rows in cards.values() for row in rows) >= 21
     report = nanospec.check(specs, strict=True)
     assert (report.exit_code, report.findings) == (0, [])
 
@@ -85,6 +86,19 @@ def test_a_released_repository_keeps_every_figure_and_status_through_its_migrati
     for config in old_configs.glob("*/configs/*.yaml"):
         assert nanospec.run(config, out=repository / "runs" / config.parent.parent.name).ok, config
     assert nanospec.score(specs / "Local/dense.yaml", repository / "runs/tiny/Local/dense.run").ok
+
+
+def test_released_statistics_are_shown_as_of_their_kind_until_sync_renews_them(released):
+    specs, card = released / "repository/specs/Cached", released / "repository/docs_out/Cached/dense.md"
+    intervals = re.findall(r"95% interval of (\S+ to \S+)", card.read_text())
+    assert nanospec.generate(specs.parent).ok
+    assert re.findall(r"as independent, put its nDCG@10 within (\S+ to \S+)", card.read_text()) == intervals != []
+    assert not re.search(
+        "95% interval|significant", card.read_text() + card.with_name("charts").joinpath("dense.svg").read_text()
+    )
+    assert nanospec.sync(specs / "dense.yaml").ok
+    assert card.read_text().count("95% interval") == len(intervals)
+    assert "earlier release" not in card.read_text()
 
 
 def test_records_with_no_basis_survive_a_migration_that_reruns_nothing(released):

@@ -113,6 +113,34 @@ def test_a_lead_on_one_query_is_not_significant(specs):
     assert "That lead is not significant." in page
 
 
+def test_wins_on_queries_with_the_same_positive_count_once_on_cards_and_in_compare(specs):
+    data = specs / "G/data"
+    for table in ("qrels", "near", "far"):
+        write(data / table / "t.jsonl", re.sub(r"d-q0[1-6]", "d-q00", (data / table / "t.jsonl").read_text()))
+    assert nanospec.sync(specs).ok
+    page = card(specs)
+    assert (
+        "Near is not significantly better than Far: it wins on 8 queries, ties on 3 and loses on 1 (p = 0.750)" in page
+    )
+    assert "so the 12 queries count as 6 units." in page
+    run = {query: {each: -rank for rank, each in enumerate(ranked)} for query, ranked in stored(data / "near/t.jsonl")}
+    (far,) = (each for each in nanospec.score(specs, run).results[0].references if each.subset == "far")
+    assert far.differences["ndcg@10"].p == 0.75
+
+
+def stored(file):
+    return [tuple(json.loads(line).values()) for line in file.read_text().splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("units", "0 1 2 3 4 5 6 7 8 9 9 99"), ("units", "0 1"), ("distinct_positives", 11)]
+)
+def test_check_holds_the_recorded_units_to_the_qrels(specs, key, value):
+    with lock_values(specs / "G/t.yaml") as lock:
+        lock["subsets"]["near"]["record"]["outcomes"][key] = value
+    assert any(f"near.record.outcomes.{key}" in error.message for error in nanospec.check(specs).errors)
+
+
 def test_nothing_of_a_stale_record_is_shown(specs):
     task = specs / "G/t.yaml"
     edit(task, re.search(r"far: \{ndcg@10: [\d.]+", task.read_text())[0], "far: {ndcg@10: 0.3")

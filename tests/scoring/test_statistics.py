@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from nanospec.scoring.statistics import Ratios, holm, intervals, paired_p_values
+from nanospec.scoring.statistics import Ratios, holm, intervals, paired_p_values, units_of
 
 
 def ratios(numerators, denominators=None, task="t"):
-    numerators = np.array([numerators], dtype=float)
-    return Ratios(task, numerators, np.ones_like(numerators) if denominators is None else np.array([denominators]))
+    sizes = 1 if denominators is None else denominators
+    return Ratios.of(task, np.divide(numerators, sizes), range(len(numerators)), sizes)
 
 
 def test_holm_steps_down_and_never_falls():
@@ -70,3 +70,22 @@ def test_the_seed_decides_the_draws():
     tasks = [ratios(np.random.default_rng(5).normal(size=50))]
     for statistic in (intervals, paired_p_values):
         assert statistic(tasks, [1], 7) == statistic(tasks, [1], 7) != statistic(tasks, [1], 8)
+
+
+def test_only_equal_sets_of_positives_share_a_unit():
+    assert units_of([["a"], ["a", "b"], ["b", "a"], ["b"], ["a"]]) == [0, 1, 1, 2, 0]
+
+
+def test_asking_every_question_five_times_adds_no_certainty():
+    values = np.random.default_rng(6).normal(0.2, 1, 40)
+    once, repeated = ratios(values), Ratios.of("t", np.tile(values, 5), [*range(40)] * 5)
+    assert intervals([repeated], [1], 0)[0] == pytest.approx(intervals([once], [1], 0)[0])
+    assert paired_p_values([repeated], [1], 0) == pytest.approx(paired_p_values([once], [1], 0))
+    assert intervals([Ratios.of("t", values, [0] * 40)], [1], 0) == [None]
+
+
+def test_a_rows_interval_does_not_depend_on_how_many_rows_there_are():
+    rows = np.random.default_rng(7).random((450, 12))
+    together = intervals([Ratios.of("t", rows, range(12))], [1], 0)
+    assert len(together) == 450
+    assert together[-1] == pytest.approx(intervals([ratios(rows[-1])], [1], 0)[0])
