@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from nanospec.core.findings import Location
-from nanospec.core.wording import counted, quoted
+from nanospec.core.wording import quoted
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.id_spelling import described, respellings
 from nanospec.tables.rows import Judgment, TextRow
@@ -157,11 +157,11 @@ def query_twins(data: TaskData) -> Iterator[Problem]:
 
 @integrity_rules("passed-over", "warning")
 def passed_over(data: TaskData) -> Iterator[Problem]:
-    """A file holds something that may change the task, and that is not read: a query's instruction or excluded ids,
-    a column that looks like grades, subtopics, or an SGML element that is neither a title nor a text."""
+    """A file holds something that may change the task, and that is not read: a query's instruction, excluded ids
+    or candidates, a column that may be a label, subtopics, or an SGML element that is neither a title nor a text. In
+    the source of a new task, such a column or table is an error until it is used or named under `ignore`."""
     for each in data.passed_over:
-        message = f"{each.what} is ignored in {counted(each.count, 'row')}"
-        yield Problem(message, Location(each.file, each.row), each.remedy, count=each.count)
+        yield Problem(each.message, Location(each.file, each.row), each.remedy, count=each.count or 1)
 
 
 @integrity_rules("double-encoded-text", "warning")

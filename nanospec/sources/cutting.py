@@ -10,8 +10,8 @@ from itertools import chain, zip_longest
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import counted, quoted
+from nanospec.sources.base import Source
 from nanospec.sources.corpus_scan import Scan, lot, scan_corpus
-from nanospec.sources.layouts.base import Source
 from nanospec.spec.cut import CutOptions
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.faults import shown

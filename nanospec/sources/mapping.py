@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
 from nanospec.core.wording import plain_name, quoted, some_of, suggestion
-from nanospec.sources.layouts.base import Source
+from nanospec.sources.base import Source
 from nanospec.sources.obtaining import Locate, Obtained
 from nanospec.sources.records import file_rows, format_name
 from nanospec.spec.expressions import Expression, condition_of, steps_of, value_of
@@ -89,7 +89,7 @@ class MappedRows:
 
     def note_unread(self, scope: Scope) -> None:
         if isinstance(scope.value, dict) and not self.names & {"_fields", "_value"}:
-            self.hints.note_unread(scope.value, self.names, self.file, self.row)
+            self.hints.note_unread(scope.value, {*map(plain_name, self.names)}, self.file, self.row)
 
     def _descended(self, scope: Scope) -> Iterator[Scope]:
         try:

@@ -8,8 +8,8 @@ from heapq import nsmallest
 from pathlib import Path
 
 from nanospec.core import progress
+from nanospec.sources.base import Source
 from nanospec.sources.corpus_scan import lot
-from nanospec.sources.layouts.base import Source
 from nanospec.sources.mapping import GradeWatch, MappedRows, each_of
 from nanospec.spec.cut import CutOptions
 from nanospec.spec.filters import written

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from nanospec.core.findings import Location
 from nanospec.core.wording import quoted, some_of
-from nanospec.sources.layouts.base import Source
+from nanospec.sources.base import Source
 from nanospec.tables.id_spelling import Respelling, described, respellings
 
 _MOST_FILTERS = 20

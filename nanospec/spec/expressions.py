@@ -39,10 +39,11 @@ class ExpressionError(Exception):
 
 @dataclass(frozen=True)
 class Expression:
-    """`names` are the fields that it looks up."""
+    """`names` are the fields that it looks up, and `inner_names` those that it looks up inside them."""
 
     evaluate: Evaluate
     names: frozenset[str]
+    inner_names: frozenset[str] = frozenset()
 
 
 def value_of(text: str) -> Expression:
@@ -55,7 +56,9 @@ def value_of(text: str) -> Expression:
             raise ExpressionError("a template takes only text and `{{ … }}`", _ALLOWED)
         parts = list(template.body[0].iter_child_nodes())
         evaluate = _Compiler().whole(parts[0] if len(parts) == 1 else nodes.Concat(parts))
-        return Expression(evaluate, frozenset(node.name for node in template.find_all(nodes.Name)))
+        keys = (node.arg.value for node in template.find_all(nodes.Getitem) if isinstance(node.arg, nodes.Const))
+        inner = frozenset([*map(str, keys), *(node.attr for node in template.find_all(nodes.Getattr))])
+        return Expression(evaluate, frozenset(node.name for node in template.find_all(nodes.Name)), inner)
     except TemplateSyntaxError as error:
         raise ExpressionError(f"it cannot be read: {error.message}", _ALLOWED) from error
     except RecursionError as error:
@@ -64,7 +67,7 @@ def value_of(text: str) -> Expression:
 
 def condition_of(text: str) -> Expression:
     value = value_of(text if "{{" in text else f"{{{{ {text} }}}}")
-    return Expression(lambda scope: _holds(value.evaluate(scope)), value.names)
+    return Expression(lambda scope: _holds(value.evaluate(scope)), value.names, value.inner_names)
 
 
 def steps_of(rows: str) -> list[str | None]:
@@ -139,6 +142,8 @@ class _Compiler:
             case nodes.Test(name="defined" | "none", args=[]):
                 is_none = node.name == "none"
                 return self._applied(lambda value: (value is None) == is_none, _or_null(of(node.node)))
+            case nodes.Test(name="mapping", args=[]):
+                return self._applied(lambda value: isinstance(value, dict), of(node.node))
             case nodes.Filter(kwargs=[], dyn_args=None, dyn_kwargs=None):
                 subject = _or_null(of(node.node)) if node.name == "default" else of(node.node)
                 return self._applied(_filter(node.name, len(node.args)), subject, *map(of, node.args))

@@ -5,8 +5,10 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import Any
 
+from nanospec.core.printed import opens_texts, parsed
 from nanospec.spec.scopes import Scope
 
 MAX_GROWTH = 1_000_000
@@ -49,6 +51,33 @@ def _items(value: Any) -> list[object]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
+def _texts(value: Any, field: str = "text") -> list[str]:
+    """The Hub stores a list of objects as one object of lists, and a CSV file holds either as text."""
+    if opens_texts(value):
+        try:
+            value = parsed(value)
+        except ValueError as error:
+            raise ValueError(f"the list {value!r:.40} {error}") from None
+    if isinstance(value, dict) and isinstance(value.get(field), list):
+        value = [{field: text, "title": title} for text, title in zip_longest(value[field], value.get("title") or ())]
+    return [_titled(item, field) for item in _items(value or None)]
+
+
+def _titled(item: object, field: str) -> str:
+    if isinstance(item, dict):
+        if field not in item:
+            raise ValueError(f"an object has no `{field}`; give `texts` the name of one of {list(item)!r:.200}")
+        item = "\n\n".join(filter(None, map(written, ({"title": item.get("title")} | {field: item[field]}).values())))
+    written(item).encode()  # a printed list can spell half of a surrogate pair
+    return written(item)
+
+
+def _without_prefix(value: object, prefix: str) -> object:
+    if isinstance(value, list):
+        return [written(item).removeprefix(prefix) for item in value]
+    return written(value).removeprefix(prefix)
+
+
 def _number(value: Any) -> float:
     try:
         return float(value)
@@ -66,12 +95,13 @@ FILTERS: dict[str, Callable[..., object]] = {
     "lower": lambda value: written(value).lower(),
     "upper": lambda value: written(value).upper(),
     "replace": _replaced,
-    "removeprefix": lambda value, prefix: written(value).removeprefix(prefix),
+    "removeprefix": _without_prefix,
     "removesuffix": lambda value, suffix: written(value).removesuffix(suffix),
     "unpad": lambda value: unpadded(written(value)),
     "split": lambda value, separator=None: written(value).split(separator),
     "join": lambda value, separator="": joined(_items(value), separator),
     "select": lambda value: [item for item in _items(value) if written(item).strip()],
+    "texts": _texts,
     "first": lambda value: _items(value)[0],
     "last": lambda value: _items(value)[-1],
     "length": lambda value: len(value or ""),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any
 
 from nanospec.core.wording import plain_name
@@ -41,8 +41,11 @@ class Scope:
     def names(self) -> list[str]:
         return list({key: None for scope in self._outwards() if isinstance(scope.value, dict) for key in scope.value})
 
-    def descend(self, steps: list[str | None]) -> Iterator[Scope]:
-        """The rows at the end of a path. A step with None is `[]`; a single value counts as a list of one."""
+    def descend(self, steps: list[str | None], wanted: Set[str] = frozenset()) -> Iterator[Scope]:
+        """The rows at the end of a path. A step with None is `[]`; a single value counts as a list of one.
+
+        So does an object that itself has the next key of the path, or at its end a field that is `wanted`.
+        """
         if not steps:
             yield self
             return
@@ -50,11 +53,13 @@ class Scope:
         value = self.value if name is None else Scope(self.value).field(name)
         way = "" if name is None else f".{name}"
         if name is not None and rest[:1] != [None]:
-            yield from Scope(value, self.key, self, way).descend(rest) if value is not None else ()
+            yield from Scope(value, self.key, self, way).descend(rest, wanted) if value is not None else ()
             return
-        items = value.items() if isinstance(value, dict) else enumerate(value if isinstance(value, list) else [value])
+        rest = rest if name is None else rest[1:]
+        is_keyed = isinstance(value, dict) and not _is_lone(value, {*rest[:1]} or wanted)
+        items = value.items() if is_keyed else enumerate(value if isinstance(value, list) else [value])
         for key, item in items if value is not None else ():
-            yield from Scope(item, key, self, f"{way}[{key!r:.40}]").descend(rest if name is None else rest[1:])
+            yield from Scope(item, key, self, f"{way}[{key!r:.40}]").descend(rest, wanted)
 
     @property
     def way(self) -> str:
@@ -66,3 +71,10 @@ class Scope:
         while scope:
             yield scope
             scope = scope.parent
+
+
+def _is_lone(value: dict[str, Any], names: Set[str | None]) -> bool:
+    """Whether an object is one item, and not several that are keyed by id."""
+    if names & {"_key", "_value"} or not names & value.keys():
+        return False
+    return not all(isinstance(item, dict) and names & item.keys() for item in value.values())

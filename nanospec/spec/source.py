@@ -37,7 +37,7 @@ class QrelsMapping(RowChoice):
 
     query: Value = Field(description="The query's id.")
     document: Value = Field(description="The document's id, or a list of ids.")
-    grade: Value | None = Field(default=None, description="A number. Default: 1.")
+    grade: Value | None = Field(default=None, description="A number, or a list with one for each id. Default: 1.")
 
 
 class PairsMapping(RowChoice):
@@ -52,6 +52,7 @@ class PairsMapping(RowChoice):
         ]
         | None
     ) = Field(default=None, description="One value or several, each a text or a list of texts: hard negatives.")
+    grade: Value | None = Field(default=None, description="A number, or a list with one for each document. Default: 1.")
 
     @property
     def negative_values(self) -> list[str]:
@@ -68,6 +69,9 @@ class SourceSpec(Model):
     qrels: QrelsMapping | None = Field(default=None, description="The labels.")
     layout: LayoutName | None = Field(default=None, description="Reads the one file or folder as `new` does.")
     split: Text | None = Field(default=None, description="Of a layout. Default: test, then dev.")
+    ignore: list[Text] = Field(
+        default_factory=list, description="Columns and tables that look as if they changed the task, and are left out."
+    )
     cut: (
         Annotated[
             Annotated[CutOptions, Tag("[keys]")] | Annotated[Literal[False], Tag("[plain]")],

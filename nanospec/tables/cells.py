@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import ast
 import json
 import math
 import re
-import warnings
 from decimal import Decimal
 from pathlib import Path
 
+from nanospec.core.printed import parsed
 from nanospec.tables.faults import MAX_ROW_CHARS, ambiguous, shown, too_long, unreadable
 
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,\d+([eE][-+]?\d+)?\s*")
 _MAYBE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
-_QUOTED = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
-# pandas writes a list as Python prints it, and an array as NumPy does: with no commas.
-_PRINTED_ITEM = re.compile(rf"\s*(?:np\.\w+\()?({_QUOTED}|-?[0-9]+)\)?(?:\s*,|\s+|$)")
 _WRITE_AN_ARRAY = 'write the list as a JSON array, such as ["d1", "d2"], or save the table as Parquet or JSONL'
 
 
@@ -110,30 +106,9 @@ def _parsed_list(cell: str, column: str, file: Path, row: int) -> object:
         message = f"{shown(column)} holds {shown(cell)}, which does not show where one id ends and the next begins"
         raise ambiguous(file, row, message, _WRITE_AN_ARRAY)
     try:
-        items = json.loads(cell)
-    except (ValueError, RecursionError):
-        items = _printed_list(cell)
-    if items is None or has_half_character(cell, items):
-        cause = "was shortened with `...` when it was saved" if " ..." in cell else "is cut off or malformed"
-        raise unreadable(file, row, f"the list in {shown(column)} {cause}", _WRITE_AN_ARRAY)
-    return items
-
-
-def _printed_list(cell: str) -> list[str] | None:
-    if not cell.endswith("]"):
-        return None
-    inside, position, items = cell[1:-1].strip(), 0, []
-    while position < len(inside):
-        item = _PRINTED_ITEM.match(inside, position)
-        if item is None:
-            return None
-        position, token = item.end(), item[1]
-        if "\\" not in token:
-            items.append(token[1:-1] if token[0] in "'\"" else token)
-            continue
-        try:
-            with warnings.catch_warnings(action="error"):
-                items.append(ast.literal_eval(token))
-        except (SyntaxError, ValueError):
-            return None
+        items = parsed(cell)
+        if has_half_character(cell, items):
+            raise ValueError("is cut off or malformed")
+    except ValueError as error:
+        raise unreadable(file, row, f"the list in {shown(column)} {error}", _WRITE_AN_ARRAY) from None
     return items

@@ -13,7 +13,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from nanospec.core.errors import InputError
-from nanospec.core.wording import plain_name, some_of
+from nanospec.core.printed import unprinted
+from nanospec.core.wording import counted, plain_name, some_of
 from nanospec.tables import columns
 from nanospec.tables.cells import as_grade, as_id, as_ids, as_number, as_text
 from nanospec.tables.column_shapes import SpareColumn
@@ -28,7 +29,10 @@ _REMEMBERED_KEY_SETS = 1000
 _NUMBER = re.compile(r"\s*[-+]?[0-9.,]*[0-9]\s*")
 _OTHER_IDS = re.compile(r"(?i)neg|exclu|ids?$")
 _TOPIC_NOTES = re.compile(r"(?i)desc|narr|url|instruct")
-_NAME_THE_GRADES = "name it `score` and write numbers in it, 0 for irrelevant; or add a `score` column"
+_NAME_THE_GRADES = (
+    "name it `score` and write numbers in it, 0 for irrelevant; or add a `score` column, "
+    "or in a `source` name it under `ignore`"
+)
 
 
 def read_texts(path: Path, hints: Hints | None = None) -> Iterator[TextRow]:
@@ -39,12 +43,19 @@ def read_texts(path: Path, hints: Hints | None = None) -> Iterator[TextRow]:
 
 def read_queries(path: Path, hints: Hints | None = None) -> Iterator[TextRow]:
     """As `read_texts`, but a title alone will do. Columns that would change the task are noted in `hints`."""
+    for query, others in read_query_records(path, hints):
+        if hints:
+            hints.note_unread(others, (), path, query.row)
+        yield query
+
+
+def read_query_records(path: Path, hints: Hints | None = None) -> Iterator[tuple[TextRow, dict[str, object]]]:
+    """Each query with its other columns."""
     for row, record, names in _matched_records(path, columns.QUERIES, hints):
         if columns.TEXT not in names:
             _refuse_other_text(record, names, path, row)
-        if hints and len(record) > len(names):
-            hints.note_unread(record, names.values(), path, row)
-        yield _text_row(record, names, path, row)
+        others = {name: value for name, value in record.items() if name not in names.values()}
+        yield _text_row(record, names, path, row), others
 
 
 def _refuse_other_text(record: Mapping[str, object], names: Mapping[Column, str], path: Path, row: int) -> None:
@@ -100,23 +111,45 @@ def _judgments(path: Path, hints: Hints | None) -> Iterator[tuple[Judgment, obje
         if graded != (grade is not None):
             raise missing_column(path, row, "some rows have a grade and some have none", "give every row a `score`")
         query_id = as_id(record[query], query, path, row)
-        if one := names.get(columns.DOCUMENT_ID):
-            documents = [as_id(record[one], one, path, row)]
+        listed = names.get(columns.DOCUMENT_ID) or names[columns.POSITIVE_IDS]
+        if columns.DOCUMENT_ID in names and not _is_list_of_ids(record[listed]):
+            documents = [as_id(record[listed], listed, path, row)]
         else:
-            documents = as_ids(record[names[columns.POSITIVE_IDS]], names[columns.POSITIVE_IDS], path, row)
-        number = as_grade(record[grade], grade, path, row) if grade else 1.0
+            documents = as_ids(record[listed], listed, path, row)
+        numbers = _grades(record[grade], len(documents), grade, path, row) if grade else [1.0] * len(documents)
+        if hints and hints.raw and len(record) > len(names):
+            hints.note_unread(record, (), path, row)
         for name, cell, document in _spare_cells(record, names, documents) if not graded else ():
+            if hints and plain_name(name) in hints.ignored:
+                continue
             if not _is_number(cell):
                 spare[name].add(cell, query_id, document)
             elif plain_name(name) not in columns.BOOKKEEPING_NAMES:
                 raise _unnamed_grades(path, row, name, [cell])
         pairs += len(documents)
-        for document in documents:
+        for document, number in zip(documents, numbers, strict=True):
             yield Judgment(query_id, document, number, path, row), record.get("iteration")
     # Passing over grades under an unknown name would turn every irrelevant row into a positive.
     for name, column in spare.items():
         if grades := column.grades(pairs):
             (hints or Hints()).doubt(_unnamed_grades(path, None, name, grades))
+
+
+def _is_list_of_ids(cell: object) -> bool:
+    """An id may be `[7]`, so a list in a text needs quotes or several items."""
+    if isinstance(cell, str):
+        return cell.startswith("[") and isinstance(unprinted(cell), list) and not cell[1:-1].isdigit()
+    return isinstance(cell, list)
+
+
+def _grades(cell: object, documents: int, column: str, path: Path, row: int) -> list[float]:
+    """One for all the documents of a row, or a list with one for each."""
+    if not isinstance(items := unprinted(cell), list):
+        return [as_grade(cell, column, path, row)] * documents
+    if len(items) != documents:
+        message = f"{shown(column)} holds {shown(cell)}, but the row has {counted(documents, 'document')}"
+        raise unreadable(path, row, message, "write one grade, or one for each document")
+    return [as_grade(item, column, path, row) for item in items]
 
 
 def read_lists(path: Path, hints: Hints | None = None) -> Iterator[RankedList]:

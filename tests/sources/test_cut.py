@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nanospec.core.errors import InputError, NanospecError
+from nanospec.sources.base import Source
 from nanospec.sources.cutting import cut, keep_all
-from nanospec.sources.layouts.base import Source
 from nanospec.spec.cut import CutOptions
 from nanospec.tables.rows import Judgment, TextRow
 from nanospec.validators.registry import integrity_rules

@@ -11,10 +11,10 @@ from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import PARTIAL_SUFFIX, in_name_order
 from nanospec.core.findings import Finding
 from nanospec.core.wording import choose_from
+from nanospec.sources.base import Source as Source
 from nanospec.tables.compression import unpacked_name
 from nanospec.tables.hints import Hints
 from nanospec.tables.reader import read_judgments, read_queries, read_texts
-from nanospec.tables.rows import Judgment, TextRow
 
 Row = TypeVar("Row")
 
@@ -38,18 +38,6 @@ class UnknownShapeError(InputError):
     def __init__(self, findings: Iterable[Finding], files: dict[str, tuple[Path, ...]]) -> None:
         super().__init__(findings)
         self.files = files
-
-
-@dataclass(frozen=True)
-class Source:
-    """`documents` streams the corpus anew at each call. `dropped` counts what the layout itself left out."""
-
-    files: dict[str, tuple[Path, ...]]
-    queries: list[TextRow]
-    judgments: list[Judgment]
-    documents: Callable[[], Iterator[TextRow]]
-    split: str | None = None
-    dropped: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from nanospec.sources.layouts.base import Source
+from nanospec.sources.base import Source
 from nanospec.tables.cells import as_id
 from nanospec.tables.reader import read_records
 from nanospec.tables.rows import TextRow

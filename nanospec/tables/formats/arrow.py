@@ -56,11 +56,11 @@ def columns_to_load(names: list[str], file: OpenedFile, kind: TableKind | None) 
     """None for all. Other columns, such as embeddings, are costly to load; but qrels may keep their grades in one."""
     if kind is None:
         wanted = file.hints.wanted
-        if not (wanted and wanted <= set(names)):
+        if file.hints.all_columns or not (wanted and wanted <= set(names)):
             return None
     else:
         matched = kind.match(names, file.path, None)
-        if kind is JUDGMENTS and GRADE not in matched:
+        if file.hints.all_columns or (kind is JUDGMENTS and GRADE not in matched):
             return None
         wanted = frozenset(matched.values())
     return [name for name in names if name in wanted or changes_a_task(name)]

@@ -1,0 +1,21 @@
+"""What a source's mappings give, before the cut."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nanospec.tables.rows import Judgment, TextRow
+
+
+@dataclass(frozen=True)
+class Source:
+    """`documents` streams the corpus anew at each call. `dropped` counts what was left out in reading."""
+
+    files: dict[str, tuple[Path, ...]]
+    queries: list[TextRow]
+    judgments: list[Judgment]
+    documents: Callable[[], Iterator[TextRow]]
+    split: str | None = None
+    dropped: dict[str, int] = field(default_factory=dict)
