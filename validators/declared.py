@@ -51,8 +51,8 @@ declare(
 declare(
     "unconfirmed-record",
     "Changes",
-    """Under `check --since`, a record or a score that is new or changed since that revision could not be confirmed in
-    this run. Waive it where a maintainer vouches for a rerun that CI cannot repeat.""",
+    """Under `check --since`, a record, a score or a pool that is new or changed since that revision could not be
+    confirmed in this run. Waive it where a maintainer vouches for a rerun that CI cannot repeat.""",
     waivable=True,
 )
 declare(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nanospec.changes import objections
 from nanospec.changes.comparing import compare, tasks_by_id
+from nanospec.changes.pools import check_pool, has_new_pool
 from nanospec.changes.revisions import LostCommitError
 from nanospec.changes.sides import Side, catalogue_at, held_at
 from nanospec.core.errors import NanospecError
@@ -35,7 +36,7 @@ class Gate:
     """
 
     def __init__(self, revision: str, paths: Sequence[Path], now: Catalogue, access: Access) -> None:
-        self.now, self.uncompared = now, list[Result]()
+        self.now, self.access, self.uncompared = now, access, list[Result]()
         with contextlib.ExitStack() as opened:
             try:
                 then = opened.enter_context(catalogue_at(revision, paths, now.data_folder))
@@ -71,6 +72,8 @@ class Gate:
                     *objections.proof_removed(old, task),
                     *objections.self_excusing(old, task, report, results),
                 ]
+            if task.id not in faulty and not outcome.unread and has_new_pool(old, task):
+                parts.append(check_pool(task, self.access, self.now.options))
             parts.append(apply_waivers(task, findings))
         for group in self.now.groups:
             if former := self.groups_before.get(group.name):

@@ -11,6 +11,7 @@ from nanospec.core.wording import some_of
 from nanospec.scoring.comparison import moved_figures
 from nanospec.spec.digests import fitting_record
 from nanospec.spec.models import figures_in
+from nanospec.spec.pools import locked_pool
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.spec.yaml.parsing import dotted
@@ -90,7 +91,8 @@ def _gone(old: Task, task: Task) -> Iterator[str]:
     if before and before.revision and now and now.hub and not now.revision:
         yield "the group's `data.revision`"
     lists = (name for name in old.lock.hashes if name in task.subsets and task.group.local_folder)
-    parts = (part for part in ("tables", "built") if getattr(old.lock, part))
+    parts = [part for part in ("tables", "built") if getattr(old.lock, part)]
+    parts += ["whole_source"] if old.lock.whole_source and locked_pool(task) is not None else []
     if not (all(getattr(task.lock, part) for part in parts) and all(name in task.lock.hashes for name in lists)):
         yield "its lock" if task.lock.is_empty else "a part of its lock"
 

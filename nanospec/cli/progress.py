@@ -7,13 +7,14 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nanospec.cli.terminal import printable
 from nanospec.core import progress
 
 FIRST_LINE_SECONDS = 10.0
 NEXT_LINE_SECONDS = 30.0
+_LEAST_SECONDS_TO_ESTIMATE = 5.0
 
 
 def live_progress() -> contextlib.AbstractContextManager[None]:
@@ -25,12 +26,22 @@ class _Step:
     description: str
     total: int | None
     done: int = 0
+    start: float = field(default_factory=time.monotonic)
 
     def advance(self, done: int) -> None:
         self.done += done
 
     def __str__(self) -> str:
-        return f"{self.description} {self.done:,}/{self.total:,}" if self.total else self.description
+        if not self.total:
+            return self.description
+        spent, words = time.monotonic() - self.start, f"{self.description} {self.done:,}/{self.total:,}"
+        if not 0 < self.done < self.total or spent < _LEAST_SECONDS_TO_ESTIMATE:
+            return words
+        return f"{words}, about {_clock(spent / self.done * (self.total - self.done))} left"
+
+
+def _clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
 
 
 @contextlib.contextmanager
@@ -51,9 +62,8 @@ def _lines() -> Iterator[None]:
         pause = FIRST_LINE_SECONDS
         with contextlib.suppress(OSError):  # a log that was closed must not disturb the work
             while not ended.wait(pause):
-                minutes, seconds = divmod(int(time.monotonic() - start), 60)
                 doing = " > ".join(map(str, steps.copy())) or "Working"
-                stream.write(f"[{minutes}:{seconds:02}] {printable(doing)}\n")
+                stream.write(f"[{_clock(time.monotonic() - start)}] {printable(doing)}\n")
                 stream.flush()
                 pause = NEXT_LINE_SECONDS
 
@@ -77,7 +87,9 @@ def _bars() -> Iterator[None]:
         bars.BarColumn(),
         bars.TaskProgressColumn(),
         bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
         console=Console(stderr=True),
+        speed_estimate_period=600,  # a slow model advances only once in minutes
         transient=True,
         redirect_stdout=False,
     )

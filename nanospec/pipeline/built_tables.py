@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.files import locked, scratch_beside, swap_in
@@ -16,12 +15,12 @@ from nanospec.pipeline.draft import Draft
 from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.pipeline.locking import built_tables, lock_differences
 from nanospec.pipeline.pins import pin_changes, source_reader
+from nanospec.pipeline.pooling import Pooler, pooling_subsets, scored
 from nanospec.pipeline.source_differences import source_differences
 from nanospec.sources.cutting import Pool
 from nanospec.sources.reading import FromSource, SourceReader
 from nanospec.spec.digests import fitting_record
 from nanospec.spec.pools import locked_pool
-from nanospec.spec.recipes import RrfRecipe
 from nanospec.spec.source_inputs import pins_by_place
 from nanospec.spec.tasks import CORE_TABLES, Task
 from nanospec.spec.yaml.document import KeyPath
@@ -45,7 +44,8 @@ def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
         draft.change(pin_changes(draft.task, reader))
         if draft.plan.trusts_lock and _is_current(draft, is_elsewhere):
             return
-        made = draft.from_source = reader.read(pool_of(draft.task, draft.loaded.options))
+        pool = pool_of(draft.task, draft.loaded.options)
+        made = draft.from_source = reader.read(pool)
     except UnavailableError as error:
         is_unpinned = any(file.is_remote and not file.sha256 for file in reader.spec.files.values())
         if draft.is_new or draft.task.source_has_changed or (is_unpinned and draft.plan.accepts):
@@ -53,7 +53,10 @@ def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
         draft.source_error = error
         return
     draft.change(_settings_found(draft, made))
-    draft.relock(draft.measured_lock.but(built=built_tables(draft.task, made.data, made.pooled), cut=made.record))
+    whole = pool.whole_source if isinstance(pool, Pooler) else draft.task.lock.whole_source
+    whole = scored(whole, made.data) if whole and made.pooled is not None else None
+    built = built_tables(draft.task, made.data, made.pooled)
+    draft.relock(draft.measured_lock.but(built=built, cut=made.record, whole_source=whole))
     if not draft.rewrites_lock and draft.plan.writes and (stale := lock_differences(draft.before, draft.measured_lock)):
         raise InputError(stale)
     root = build_root(draft.task)
@@ -100,23 +103,11 @@ def _needs_no_data(task: Task) -> bool:
     return is_remote and is_measured and bool(records) and all(records) and not lock_rules.run(task.id, task)
 
 
-def _pooling_subsets(task: Task) -> list[str]:
-    limits = task.spec.source and task.spec.source.limits
-    engines = (name for name, each in task.subsets.items() if each.recipe and not isinstance(each.recipe, RrfRecipe))
-    return [*engines] if not limits or limits.pool is None else limits.pool
-
-
 def pool_of(task: Task, options: RunOptions) -> Pool | None:
     """The lock's choice stands until the source's files or its cut change."""
     if (chosen := locked_pool(task)) is not None:
-        return lambda *_: chosen
-
-    def choose(*arguments: Any) -> Sequence[str]:
-        from nanospec.pipeline.pooling import pooling
-
-        return pooling(task, names, cache=options.cache, trust_remote_code=options.trust_remote_code)(*arguments)
-
-    return choose if (names := _pooling_subsets(task)) else None
+        return chosen
+    return Pooler(task, names, options) if (names := pooling_subsets(task)) else None
 
 
 def _settings_found(draft: Draft, made: FromSource) -> dict[KeyPath, object]:
@@ -124,7 +115,7 @@ def _settings_found(draft: Draft, made: FromSource) -> dict[KeyPath, object]:
     source, changes = draft.task.spec.source, dict[KeyPath, object]()
     assert source
     if made.pooled is not None and source.limits and source.limits.pool is None:
-        changes["source", "cut", "pool"] = _pooling_subsets(draft.task)
+        changes["source", "cut", "pool"] = pooling_subsets(draft.task)
     if draft.is_new and not source.mappings:
         found = {"layout": made.record.format, "split": source.split or made.split}
         changes |= {("source", key): value for key, value in found.items() if value != getattr(source, key)}

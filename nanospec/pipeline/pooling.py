@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import contextlib
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib import import_module
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from nanospec.core import progress
 from nanospec.core.errors import UnavailableError
 from nanospec.core.wording import choose_from
-from nanospec.sources.cutting import Pool
-from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe
+from nanospec.pipeline.built_lists import model_hashes
+from nanospec.pipeline.loaded_task import RunOptions
+from nanospec.scoring.metrics import score_lists
+from nanospec.sources.cutting import Vacancies
+from nanospec.spec.figures import SCORE_DECIMALS, TOP_CUTOFF, rounded
+from nanospec.spec.lock import PooledSubset, WholeSource
+from nanospec.spec.pools import pool_settings
+from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe, RrfRecipe
 from nanospec.spec.tasks import Task
-from nanospec.tables.rows import TextRow
+from nanospec.tables.dataset import TaskData
 
 if TYPE_CHECKING:
     from nanospec.baselines.streaming import Positions
@@ -28,40 +36,114 @@ _LEAST_DEPTH = 100
 _log = logging.getLogger("nanospec")
 
 
-def pooling(task: Task, subsets: Sequence[str], *, cache: bool, trust_remote_code: bool) -> Pool:
-    """Rank 1 of every query and subset, then rank 2, and so on. Nothing is loaded until the pool is asked."""
+def pooling_subsets(task: Task) -> list[str]:
+    limits = task.spec.source and task.spec.source.limits
+    engines = (name for name, each in task.subsets.items() if each.recipe and not isinstance(each.recipe, RrfRecipe))
+    return [*engines] if not limits or limits.pool is None else limits.pool
 
-    def pool(queries: Mapping[str, str], documents: Callable[[], Iterable[TextRow]], most: int) -> list[str]:
+
+@dataclass
+class Pooler:
+    """Takes rank 1 of every query and subset, then rank 2, and so on. Nothing is loaded until it is called.
+
+    Afterwards `whole_source` has each subset's first documents, and `last_rank` is how deep the pool went.
+    """
+
+    task: Task
+    subsets: Sequence[str]
+    options: RunOptions
+    whole_source: WholeSource | None = None
+    last_rank: int = 0
+    _ids: list[str] = field(default_factory=list)
+    _text_hashes: array[int] = field(default_factory=lambda: array("q"))
+    _rankings: dict[str, dict[str, Positions]] = field(default_factory=dict)
+
+    def __call__(self, vacancies: Vacancies) -> list[str]:
+        self._rank(vacancies)
+        subsets = {
+            name: PooledSubset(
+                settings=pool_settings(self.task, name, model_hashes(self.task, name)),
+                top={query: [self._ids[at] for at in positions[:TOP_CUTOFF]] for query, positions in own.items()},
+                ndcg=0,
+            )
+            for name, own in self._rankings.items()
+        }
+        self.whole_source = WholeSource(documents=len(self._ids), subsets=subsets)
+        lists = [self._rankings[name][query] for query in vacancies.queries for name in self.subsets]
+        chosen, taken = list[str](), {*map(hash, vacancies.taken)}
+        for rank, positions in enumerate(zip_longest(*lists), 1):
+            self.last_rank = rank
+            for at in positions:
+                if at is not None and self._text_hashes[at] not in taken:
+                    taken.add(self._text_hashes[at])
+                    chosen.append(self._ids[at])
+                    if len(chosen) == vacancies.count:
+                        return chosen
+        return chosen
+
+    def ranked_near_the_end(self, margin: int) -> set[str]:
+        """The documents that some list has within `margin` ranks of the pool's last."""
+        ranks = slice(max(0, self.last_rank - 1 - margin), self.last_rank + margin)
+        return {self._ids[at] for own in self._rankings.values() for each in own.values() for at in each[ranks]}
+
+    def _rank(self, vacancies: Vacancies) -> None:
         from nanospec.baselines import streaming
         from nanospec.baselines.cache import Cache
         from nanospec.baselines.engines.base import Search
 
-        depth = min(most, max(_LEAST_DEPTH, _MOST_PLACES // len(queries))) + task.exclude_self_matches
-        search = Search({}, queries, task.language, depth, Cache(cache), task.group.folder, trust_remote_code, ())
+        task, queries, cache = self.task, vacancies.queries, self.options.cache
+        most = min(vacancies.count + len(vacancies.taken), _MOST_PLACES // len(queries))
+        depth, trusts = max(most, _LEAST_DEPTH) + task.exclude_self_matches, self.options.trust_remote_code
+        search = Search({}, queries, task.language, depth, Cache(cache), task.group.folder, trusts, ())
         recipes = {}
-        for name in subsets:  # all of them first, since one may take hours
-            with _with_remedy(task, name, subsets):
+        for name in self.subsets:  # all of them first, since one may take hours
+            with self._with_remedy(name):
                 recipes[name] = recipe = _recipe(task, name)
                 import_module(f"nanospec.baselines.engines.{recipe.engine}").versions(recipe, search)
-        ids = list(dict.fromkeys(row.id for row in documents() if row.text.strip()))
-        rankings = []
         for name, recipe in recipes.items():
-            with _with_remedy(task, name, subsets), progress.step(f"Pooling with {name}", len(ids)) as advance:
-                chunks = _chunks(documents(), ids, advance)
+            total = len(self._ids) or vacancies.total
+            with self._with_remedy(name), progress.step(f"Pooling with {name}", total) as advance:
+                chunks = self._chunks(vacancies, advance)
                 if isinstance(recipe, DenseRecipe):
-                    work = f"pooling with `{name}` embeds all {len(ids):,} documents of the source"
+                    work = f"pooling with `{name}` embeds all {total:,} documents of the source"
                     resumes = ", and goes on where it was stopped" * cache
-                    _log.warning("%s: %s%s; %s", task.id, work, resumes, _how_to_leave_out(name, subsets))
-                    rankings.append(streaming.rank_by_embeddings(recipe, search, chunks, cache))
+                    _log.warning("%s: %s%s; %s", task.id, work, resumes, self._how_to_leave_out(name))
+                    ranked = streaming.rank_by_embeddings(recipe, search, chunks, cache)
                 else:
-                    rankings.append(streaming.rank_by_bm25(recipe, search, chunks))
+                    ranked = streaming.rank_by_bm25(recipe, search, chunks)
+            self._rankings[name] = {
+                query: own[[self._ids[at] != query for at in own]] if task.exclude_self_matches else own
+                for query, own in zip(queries, ranked, strict=True)
+            }
 
-        def named(query: str, positions: Positions) -> Iterator[str]:
-            return (ids[at] for at in positions if not (task.exclude_self_matches and ids[at] == query))
+    def _chunks(self, vacancies: Vacancies, advance: progress.Advance) -> Iterator[list[str]]:
+        """The first text of each id, noted by its place in the stream. Pairs repeat a document in many rows."""
+        self._ids, self._text_hashes = [], array("q")
+        chunk, seen = [], set()
+        for identifier, text, _, _ in vacancies.documents():
+            if identifier not in seen and (stripped := text.strip()):
+                seen.add(identifier)
+                self._ids.append(identifier)
+                self._text_hashes.append(hash(stripped))
+                chunk.append(text)
+                if len(chunk) == _CHUNK_DOCUMENTS:
+                    yield chunk
+                    advance(len(chunk))
+                    chunk = []
+        yield from [chunk] if chunk else ()
 
-        return _in_turn([named(query, own[at]) for at, query in enumerate(queries) for own in rankings], most)
+    @contextlib.contextmanager
+    def _with_remedy(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except UnavailableError as error:
+            cause = f"`{name}` cannot pool the documents of {self.task.id}: {error}"
+            raise UnavailableError(f"{cause}; {self._how_to_leave_out(name)}") from error
 
-    return pool
+    def _how_to_leave_out(self, name: str) -> str:
+        others = ", ".join(each for each in self.subsets if each != name)
+        option = f"pool: [{others}]" if others else "fill: sample"
+        return f"to leave it out, set `cut: {{{option}}}` in the `source`"
 
 
 def _recipe(task: Task, name: str) -> Bm25sRecipe | PyseriniRecipe | DenseRecipe:
@@ -75,38 +157,10 @@ def _recipe(task: Task, name: str) -> Bm25sRecipe | PyseriniRecipe | DenseRecipe
     return recipe
 
 
-@contextlib.contextmanager
-def _with_remedy(task: Task, name: str, subsets: Sequence[str]) -> Iterator[None]:
-    try:
-        yield
-    except UnavailableError as error:
-        cause = f"`{name}` cannot pool the documents of {task.id}: {error}"
-        raise UnavailableError(f"{cause}; {_how_to_leave_out(name, subsets)}") from error
+def scored(whole: WholeSource, data: TaskData) -> WholeSource:
+    """With the nDCG@10 that the task's labels give the first documents, so that a correction runs no engine."""
 
+    def ndcg(top: Mapping[str, list[str]]) -> float:
+        return float(rounded(score_lists(top, data.positives).mean("ndcg@10"), SCORE_DECIMALS))
 
-def _how_to_leave_out(name: str, subsets: Sequence[str]) -> str:
-    others = ", ".join(each for each in subsets if each != name)
-    option = f"pool: [{others}]" if others else "fill: sample"
-    return f"to leave it out, set `cut: {{{option}}}` in the `source`"
-
-
-def _chunks(documents: Iterable[TextRow], ids: Sequence[str], advance: progress.Advance) -> Iterator[list[str]]:
-    """The first text of each of `ids`, which are in the stream's order. Pairs repeat a document in many rows."""
-    chunk, taken = [], 0
-    for row in documents:
-        if taken < len(ids) and row.id == ids[taken] and row.text.strip():
-            chunk.append(row.text)
-            taken += 1
-            if len(chunk) == _CHUNK_DOCUMENTS or taken == len(ids):
-                yield chunk
-                advance(len(chunk))
-                chunk = []
-
-
-def _in_turn(lists: Sequence[Iterable[str]], most: int) -> list[str]:
-    merged: dict[str, None] = {}
-    for document in filter(None, chain.from_iterable(zip_longest(*lists))):
-        merged[document] = None
-        if len(merged) == most:
-            break
-    return list(merged)
+    return whole.but(subsets={name: each.but(ndcg=ndcg(each.top)) for name, each in whole.subsets.items()})

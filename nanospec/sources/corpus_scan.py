@@ -59,9 +59,9 @@ class Scan:
         return self.rows - self.empty_rows - self.copies - len(self.kept)
 
     @property
-    def has_filling(self) -> bool:
-        """Whether the judged and the pooled documents left room for others."""
-        return any(each.priority[0] == _OTHER for each in self.kept.values())
+    def filling(self) -> set[str]:
+        """The texts for which the judged and the pooled documents left room."""
+        return {text for text, each in self.kept.items() if each.priority[0] == _OTHER}
 
     @property
     def pooled(self) -> list[str]:

@@ -21,8 +21,23 @@ from nanospec.validators.repeats import collapse
 WatchIds = Callable[[Set[str]], None]
 """Is told which positives the corpus lacks, before anything is dropped for it."""
 
-Pool = Callable[[Mapping[str, str], Callable[[], Iterable[TextRow]], int], Sequence[str]]
-"""From the chosen queries' texts by id, a way to stream the documents, and `max_documents`: ids, best first."""
+
+@dataclass(frozen=True)
+class Vacancies:
+    """What a pool is asked: at most `count` documents for these queries, with distinct texts that are not `taken`.
+
+    `documents` streams the source anew at each call, and has at most `total` distinct ones. Texts are stripped.
+    """
+
+    queries: Mapping[str, str]
+    documents: Callable[[], Iterable[TextRow]]
+    total: int
+    count: int
+    taken: Set[str]
+
+
+Pool = Callable[[Vacancies], Sequence[str]] | Sequence[str]
+"""Gives documents' ids, best first; or is the ids that it gave before."""
 
 
 @dataclass
@@ -55,7 +70,7 @@ def keep_all(source: Source, watch: WatchIds = lambda _: None) -> CutTask:
 
 
 def cut(source: Source, limits: CutOptions, watch: WatchIds = lambda _: None, pool: Pool | None = None) -> CutTask:
-    """Without a `pool`, `fill: pool` takes a sample."""
+    """Without a `pool`, `fill: pool` takes a sample. With ids that were pooled before, one pass is enough."""
     return _Cutter(_with_distinct_queries(source), limits).run(watch, pool if limits.fill == "pool" else None)
 
 
@@ -108,12 +123,13 @@ class _Cutter:
     def run(self, watch: WatchIds, pool: Pool | None) -> CutTask:
         every_positive = {row.document_id for row in self.source.judgments if row.grade > 0}
         queries, passed_over = self._choose_queries(every_positive)
-        scan = self._scan(queries, every_positive)
+        pooled = None if callable(pool) else pool
+        scan = self._scan(queries, every_positive, pooled)
         watch(every_positive - scan.usable - scan.empty)
         # Only now is it known which positives the corpus has. If that changes the queries, it is read once more.
         first_choice, (queries, passed_over) = queries, self._choose_queries(scan.usable)
         if queries and queries != first_choice:
-            scan = self._scan(queries, every_positive)
+            scan = self._scan(queries, every_positive, pooled)
         self._report_lost_positives([*queries, *passed_over["queries_without_positive"]], passed_over, scan)
         if not queries:
             raise _nothing_to_score(self.source, self.findings)
@@ -123,15 +139,15 @@ class _Cutter:
                 f"positive documents, more than --max-documents {self.limits.max_documents}; raise it, or lower "
                 "--max-queries (in a `source`: `cut.max_documents` and `cut.max_queries`)"
             )
-        pooled = None
-        if pool and scan.over_limit and scan.has_filling:
-            scan = self._pooled_scan(queries, every_positive, pool)
-            pooled = scan.pooled
+        if callable(pool) and scan.over_limit and scan.filling:
+            pooled = pool(self._vacancies(queries, scan))
+            scan = self._scan(queries, every_positive, pooled)
         self.dropped.update({reason: len(rows) for reason, rows in passed_over.items()})
         judgments = self._judgments(queries, scan)
         self._report_twins(queries, passed_over["repeated_queries"], scan)
         data = _task_data(self.source, self._documents(scan, judgments), self._in_source_order(queries), judgments)
-        return CutTask(data, dict(Counter(self.source.dropped) + self.dropped), self.findings, pooled)
+        dropped = dict(Counter(self.source.dropped) + self.dropped)
+        return CutTask(data, dropped, self.findings, None if pooled is None else scan.pooled)
 
     def _positives(self, query: str) -> list[Judgment]:
         return [row for row in self.judged.get(query, ()) if row.grade > 0]
@@ -152,7 +168,7 @@ class _Cutter:
                 chosen[text] = row
         return list(chosen.values()), passed_over
 
-    def _scan(self, queries: list[TextRow], watched: Set[str], pooled: Sequence[str] = ()) -> Scan:
+    def _scan(self, queries: list[TextRow], watched: Set[str], pooled: Sequence[str] | None) -> Scan:
         positives = {row.document_id for query in queries for row in self._positives(query.id)}
         negatives = [[row.document_id for row in self.judged[query.id] if row.grade <= 0] for query in queries]
         round_robin = list(filter(None, chain.from_iterable(zip_longest(*negatives))))
@@ -160,15 +176,12 @@ class _Cutter:
         limit = limits.max_documents if limits.fill else 0
         # With no fill, the order still decides which copies of a positive are met, and so counted.
         seed = None if (limits.fill or limits.select) == "first" else limits.seed
-        return scan_corpus(self.source.documents(), positives, round_robin, pooled, watched, limit, seed)
+        return scan_corpus(self.source.documents(), positives, round_robin, pooled or (), watched, limit, seed)
 
-    def _pooled_scan(self, queries: list[TextRow], watched: Set[str], pool: Pool) -> Scan:
-        """The last scan is given only the ids that it keeps, so that a rebuild from those ids counts the same rows."""
+    def _vacancies(self, queries: list[TextRow], scan: Scan) -> Vacancies:
         texts = {row.id: row.text for row in self._in_source_order(queries)}
-        ids = list(pool(texts, self.source.documents, self.limits.max_documents))
-        while (scan := self._scan(queries, watched, ids)).pooled != ids:
-            ids = scan.pooled
-        return scan
+        total, filling = scan.rows - scan.empty_rows, scan.filling
+        return Vacancies(texts, self.source.documents, total, len(filling), scan.kept.keys() - filling)
 
     def _in_source_order(self, queries: list[TextRow]) -> list[TextRow]:
         """A row that reuses a chosen id for another text stays in, for the integrity rules to refuse."""

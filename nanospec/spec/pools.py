@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Final
 
 from nanospec.spec.digests import list_settings
+from nanospec.spec.lock import PooledSubset
 from nanospec.spec.source_inputs import cut_digest
 from nanospec.spec.tasks import Task
+
+_MODEL_HASH: Final = "model_hash"
+_NOT_OF_THE_RANKING: Final = "depth", "safeguard", "safeguard_seed", "padded", "ties"
 
 
 def locked_pool(task: Task) -> list[str] | None:
@@ -17,10 +22,21 @@ def locked_pool(task: Task) -> list[str] | None:
     return built.pooled
 
 
-def pool_settings(task: Task, subset: str) -> dict[str, Any]:
-    """All that decides how a subset ranks the whole source."""
-    settings = list_settings(task, subset)
-    return {key: value for key, value in settings.items() if key not in ("depth", "safeguard", "safeguard_seed")}
+def pool_settings(task: Task, subset: str, models: Mapping[str, str]) -> dict[str, Any]:
+    """All that decides how a subset ranks the whole source. `models` has the hashes of model folders, by subset."""
+    settings = list_settings(task, subset) | ({_MODEL_HASH: models[subset]} if subset in models else {})
+    return {key: value for key, value in settings.items() if key not in _NOT_OF_THE_RANKING}
+
+
+def recipe_in(pooled: PooledSubset) -> dict[str, Any]:
+    """Those of its settings that are keys of a recipe."""
+    return {key: value for key, value in pooled.settings.items() if key not in (_MODEL_HASH, "exclude_self_matches")}
+
+
+def has_same_recipe(task: Task, subset: str, pooled: PooledSubset) -> bool:
+    """Whether a subset still ranks as it did when it pooled."""
+    inputs = task.lock.subset(subset).inputs
+    return subset in task.subsets and pooled.settings == pool_settings(task, subset, inputs.models if inputs else {})
 
 
 def whole_source_scores(task: Task) -> dict[str, float]:
@@ -29,5 +45,5 @@ def whole_source_scores(task: Task) -> dict[str, float]:
     return {
         name: pooled.ndcg
         for name, pooled in (whole.subsets.items() if whole else ())
-        if name in task.subsets and pooled.settings == pool_settings(task, name)
+        if has_same_recipe(task, name, pooled)
     }

@@ -24,6 +24,11 @@ def test_a_log_gets_a_line_now_and_then_even_from_a_silent_step(monkeypatch, cap
     assert not any(each.out for each in printed)
 
 
+def test_a_long_step_says_how_much_time_is_left(monkeypatch):
+    monkeypatch.setattr(display.time, "monotonic", lambda: 130.0)
+    assert str(display._Step("Pooling", 5000, done=1000, start=100.0)) == "Pooling 1,000/5,000, about 2:00 left"
+
+
 def test_a_quick_command_prints_no_line_and_leaves_no_thread():
     threads = set(threading.enumerate())
     assert cli("rules").err == ""

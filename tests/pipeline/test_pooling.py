@@ -11,6 +11,8 @@ from nanospec.baselines.engines import bm25s, dense, pyserini
 from nanospec.baselines.engines.base import Search
 from nanospec.core.errors import UnavailableError
 from nanospec.pipeline import pooling
+from nanospec.pipeline.loaded_task import RunOptions
+from nanospec.sources.cutting import Vacancies
 from nanospec.spec.models import SPEC_VERSION, GroupSpec, TaskSpec
 from nanospec.spec.tasks import Group, Task
 from nanospec.spec.yaml.document import Document
@@ -32,9 +34,10 @@ def task_with(recipes, **keys):
     return Task(TaskSpec.model_construct(name="t"), Document(Path("t.yaml"), ""), group)
 
 
-def pooled(task, queries=QUERIES, rows=None, most=40, subsets=None):
-    pool = pooling.pooling(task, subsets or list(task.subsets), cache=True, trust_remote_code=False)
-    return pool(queries, lambda: (TextRow(*row, Path(), 1) for row in rows or CORPUS.items()), most)
+def pooled(task, queries=QUERIES, rows=None, most=40, subsets=None, taken=()):
+    rows = [TextRow(*row, Path(), 1) for row in rows or CORPUS.items()]
+    pool = pooling.Pooler(task, subsets or list(task.subsets), RunOptions())
+    return pool(Vacancies(queries, lambda: rows, len(rows), most, set(taken)))
 
 
 def whole(engine, task, name, depth=40):
@@ -58,9 +61,10 @@ def test_a_pyserini_recipe_pools_with_its_analyzers_tokens():
 
 
 def test_only_matches_count_once_each_and_ties_keep_the_sources_order():
-    rows = [("z", ""), ("y", "bee"), ("x", "wasp"), ("y", "bee"), ("z", "bee"), ("q", "bee bee")]
+    rows = [("z", ""), ("y", "bee"), ("x", "wasp"), ("y", "bee"), ("z", "Bee"), ("w", " bee"), ("q", "bee bee")]
     assert pooled(task_with({"s": BM25}), {"q": "bee", "none": "ant"}, rows) == ["q", "y", "z"]
     assert pooled(task_with({"s": BM25}, exclude_self_matches=True), {"q": "bee"}, rows, 2) == ["y", "z"]
+    assert pooled(task_with({"s": BM25}), {"q": "bee"}, rows, taken=["bee"]) == ["q", "z"]
 
 
 @pytest.mark.parametrize("similarity", ["cosine", "euclidean"])

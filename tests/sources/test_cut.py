@@ -192,13 +192,13 @@ def test_a_negative_passes_to_the_kept_copy_of_its_text_and_yields_to_a_positive
 def test_a_pool_follows_the_judged_documents_and_a_sample_follows_it():
     whole, asked = source(numbered("d", 100), {"q": "x"}, [("q", "d9", 1), ("q", "d8", 0)]), []
 
-    def pool(queries, documents, most):
-        asked.append((queries, len(list(documents())), most))
+    def pool(vacancies):
+        asked.append((vacancies.queries, len(list(vacancies.documents())), vacancies.count, vacancies.taken))
         return ["d70", "d9", "unknown", "d8", "d60", "d50"]
 
     outcome = cut(whole, CutOptions(max_documents=4), pool=pool)
     assert (list(outcome.data.corpus), outcome.pooled) == (["d8", "d9", "d60", "d70"], ["d70", "d60"])
-    assert asked == [({"q": "x"}, 100, 4)]
+    assert asked == [({"q": "x"}, 100, 2, {"d text 8", "d text 9"})]
     sample = cut(whole, CutOptions(max_documents=7, fill="sample"), pool=pool)
     roomy = cut(whole, CutOptions(max_documents=7), pool=pool)
     assert len(roomy.data.corpus) == 7
@@ -222,6 +222,11 @@ def test_a_pooled_cut_is_sound_and_is_made_again_from_its_ids(texts, grades, ran
     documents = {f"d{number}": text for number, text in enumerate(texts)} | {"last": "the last"}
     qrels = [(f"q{query}", f"d{key}", grade) for (query, key), grade in grades.items()] + [("q0", "last", 1)]
     whole, options = source(documents, numbered("q", 3), qrels), CutOptions(max_documents=limit)
-    first = cut(whole, options, pool=lambda *_: [f"d{number}" for number in ranked])
+
+    def pool(vacancies):
+        by_text = {documents.get(f"d{number}", ""): f"d{number}" for number in ranked}
+        return [key for text, key in by_text.items() if text and text not in vacancies.taken][: vacancies.count]
+
+    first = cut(whole, options, pool=pool)
     assert integrity_rules.run(None, first.data) == []
-    assert content(cut(whole, options, pool=lambda *_: first.pooled)) == content(first)
+    assert content(cut(whole, options, pool=first.pooled)) == content(first)

@@ -1,0 +1,123 @@
+"""A pooled task through its life: what the lock keeps, what runs an engine over the source, and what the gate sees."""
+
+import shutil
+
+import pytest
+from repository import RECIPE, Repository, errors_of
+from support import commit, edit, lock_values, write, write_jsonl
+from tiny_models import random_texts, save_tiny_model
+
+import nanospec
+from nanospec.pipeline import pooling
+from nanospec.pipeline.catalogue import Catalogue
+from nanospec.spec.pools import whole_source_scores
+
+CORPUS = random_texts("d", 120)
+QUERIES = {f"q{number}": " ".join(CORPUS[f"d{number}"].split()[:3]) for number in range(8)}
+
+
+def pooled_repository(folder, subsets="", cut="{max_documents: 30}"):
+    """Its one commit has no task, so that the gate sees the task as new."""
+    self = Repository(folder)
+    write_jsonl(folder / "raw/corpus.jsonl", ({"_id": key, "text": text} for key, text in CORPUS.items()))
+    write_jsonl(folder / "raw/queries.jsonl", ({"_id": key, "text": text} for key, text in QUERIES.items()))
+    write(folder / "raw/qrels/test.tsv", "".join(f"{query}\td{query[1:]}\t1\n" for query in QUERIES))
+    (folder / "docs_out").mkdir()
+    commit(folder)
+    write(self.group, f"spec_version: 2\nname: G\nlanguage: en\nsubsets:\n  bm25: {{recipe: {RECIPE}}}\n{subsets}")
+    source = f"source:\n  files:\n    f: {{path: ../../raw}}\n  layout: beir\n  cut: {cut}\n"
+    write(self.task, f"spec_version: 2\nname: t\n{source}")
+    assert nanospec.sync(self.specs).ok
+    return self
+
+
+@pytest.fixture
+def repository(tmp_path):
+    return pooled_repository(tmp_path / "pooled")
+
+
+def task_of(repository):
+    return Catalogue(repository.specs).tasks[0]
+
+
+def forbid_pooling(monkeypatch):
+    monkeypatch.setattr(pooling.Pooler, "__call__", lambda *_: pytest.fail("an engine ran over the source"))
+
+
+def swap_a_pooled_document(repository):
+    """As someone would who then lets nanospec make the tables, figures and records fit."""
+    with lock_values(repository.task) as lock:
+        pooled = lock["built"]["pooled"]
+        pooled[0] = next(key for key in reversed(CORPUS) if key not in pooled)
+    assert nanospec.sync(repository.specs, cache=False).ok
+
+
+def test_the_whole_sources_score_is_that_of_the_uncut_task(repository, tmp_path):
+    uncut = task_of(pooled_repository(tmp_path / "uncut", cut="false"))
+    assert whole_source_scores(task_of(repository)) == {"bm25": float(uncut.scores("bm25")["ndcg@10"])}
+    assert task_of(repository).lock.whole_source.documents == 120
+    assert uncut.lock.whole_source is None
+
+
+def test_only_a_new_pool_is_chosen_again(repository, cache_folder, monkeypatch):
+    report = repository.gate()
+    assert report.ok
+    assert [each.status for each in report.results if each.check == "pool"] == ["match"]
+    forbid_pooling(monkeypatch)
+    shutil.rmtree(cache_folder)
+    assert nanospec.build(repository.specs).ok
+    before = task_of(repository)
+    first = next(
+        own[0] for query, own in before.lock.whole_source.subsets["bm25"].top.items() if own[0][1:] != query[1:]
+    )
+    query = next(query for query, own in before.lock.whole_source.subsets["bm25"].top.items() if own[0] == first)
+    added = f"  corrections: [{{query: {query}, document: {first}, grade: 1, reason: It answers too.}}]\n"
+    edit(repository.task, "  layout:", f"{added}  layout:")
+    edit(repository.task, "name: t\n", "name: t\nversion: 2\n")
+    assert nanospec.sync(repository.specs).ok
+    after = task_of(repository)
+    assert after.lock.hashes["corpus"] == before.lock.hashes["corpus"]
+    assert whole_source_scores(after)["bm25"] > whole_source_scores(before)["bm25"]
+    assert repository.gate().ok
+
+
+def test_the_gate_fails_an_edited_pool(repository):
+    swap_a_pooled_document(repository)
+    report = repository.gate()
+    assert errors_of(report) == {"stale-lock"}
+    assert "1 document that the pool does not choose" in report.errors[0].message
+
+
+def test_an_edited_score_fails_check_and_edited_lists_fail_the_gate(repository):
+    with lock_values(repository.task) as lock:
+        lock["whole_source"]["subsets"]["bm25"]["ndcg"] = 1.0
+    repository.save()
+    assert errors_of(nanospec.check(repository.specs)) == {"stale-lock"}
+    with lock_values(repository.task) as lock:
+        lock["whole_source"]["subsets"]["bm25"]["top"] = {query: [f"d{query[1:]}"] for query in QUERIES}
+    assert errors_of(repository.gate()) == {"stale-lock"}
+    with lock_values(repository.task) as lock:
+        del lock["whole_source"]
+    assert errors_of(repository.gate()) == {"proof-removed"}
+
+
+def test_an_edited_recipe_keeps_the_pool_and_loses_its_score(repository):
+    pooled = task_of(repository).lock.built.pooled
+    edit(repository.group, "variant: lucene", "variant: lucene, b: 0.1")
+    assert nanospec.sync(repository.specs).ok
+    assert (task_of(repository).lock.built.pooled, whole_source_scores(task_of(repository))) == (pooled, {})
+    assert repository.gate().ok
+
+
+def test_a_models_pool_is_confirmed_only_where_the_model_runs(tmp_path):
+    save_tiny_model(tmp_path / "model")
+    repository = pooled_repository(tmp_path / "r", "  dense: {recipe: {engine: dense, model: ../../../model}}\n")
+    assert list(whole_source_scores(task_of(repository))) == ["bm25", "dense"]
+    assert repository.gate().ok
+    swap_a_pooled_document(repository)
+    repository.save()
+    assert errors_of(nanospec.check(repository.specs, since="HEAD~2")) == {"unconfirmed-record"}
+    shutil.rmtree(tmp_path / "model")
+    report = nanospec.check(repository.specs, since="HEAD~2")
+    assert [each.status for each in report.results if each.check == "pool"] == ["not_run"]
+    assert any("the pool that comes with this change" in each.message for each in report.errors)
