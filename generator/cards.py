@@ -6,6 +6,7 @@ from functools import cached_property
 
 from nanospec.core.files import base_name
 from nanospec.core.wording import command_line, counted, listed
+from nanospec.generator.cut import CutAccount
 from nanospec.generator.labels import language_label
 from nanospec.generator.leakage import leakage_warning
 from nanospec.generator.markdown_prose import MarkdownProse
@@ -121,21 +122,11 @@ class Card(Authored):
         own = {"audits": audits, "outside_audit": self.training.outside_audit}
         self.training = self.training.model_copy(update=inherited | own)
         # A rebuilt copy's cut says nothing certain of the Hub's tables.
-        self.cut = None if task.group.on_hub and task.spec.source else task.lock.cut
+        tables, built = task.lock.tables, task.lock.built
+        is_as_built = tables and built and tables.hashes == built.hashes
+        self.cut = None if task.group.on_hub and task.spec.source and not is_as_built else task.lock.cut
+        self.cutting = CutAccount(task, self.cut)
         self.recall_in_doubt = any(waiver.rule == "recall-not-whole" for waiver in self.waivers)
-
-    @property
-    def cut_in_words(self) -> str:
-        limits, built = self.spec.source and self.spec.source.limits, self.task.lock.built
-        if not self.cut or self.cut.seed is None:
-            return "in the source's order"
-        sampled = f"sampled with seed {self.cut.seed}"
-        if limits and built and built.pooled is not None:
-            queries = "the first queries" if limits.select == "first" else f"queries {sampled}"
-            return f"{queries}, and documents pooled by {listed(limits.pool or ())}"
-        if limits and limits.select == "first":
-            return f"the first queries, and documents {sampled}"
-        return f"queries {sampled}, and the first documents" if limits and limits.fill == "first" else sampled
 
     def mark(self, count: str) -> str:
         return count_mark(self.task, count)

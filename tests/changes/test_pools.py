@@ -114,6 +114,7 @@ def test_a_models_pool_is_confirmed_only_where_the_model_runs(tmp_path):
     repository = pooled_repository(tmp_path / "r", "  dense: {recipe: {engine: dense, model: ../../../model}}\n")
     assert list(whole_source_scores(task_of(repository))) == ["bm25", "dense"]
     assert repository.gate().ok
+    assert "favours" not in (repository.folder / "docs_out/G/t.md").read_text()
     swap_a_pooled_document(repository)
     repository.save()
     assert errors_of(nanospec.check(repository.specs, since="HEAD~2")) == {"unconfirmed-record"}
@@ -121,3 +122,34 @@ def test_a_models_pool_is_confirmed_only_where_the_model_runs(tmp_path):
     report = nanospec.check(repository.specs, since="HEAD~2")
     assert [each.status for each in report.results if each.check == "pool"] == ["not_run"]
     assert any("the pool that comes with this change" in each.message for each in report.errors)
+
+
+def test_the_card_says_how_the_task_was_cut_and_corrected(repository):
+    added = "  corrections: [{drop_query: q1, reason: 'Two | <b>questions</b>.'}]\n"
+    edit(repository.task, "  layout:", f"{added}  layout:")
+    edit(repository.task, "name: t\n", "name: t\nversion: 2\n")
+    assert nanospec.sync(repository.specs).ok
+    repository.save()
+    card, task = (repository.folder / "docs_out/G/t.md").read_text(), task_of(repository)
+    assert "It kept 30 documents of 120: " in card
+    assert f"| BM25 | {whole_source_scores(task)['bm25']:.4f} | {task.scores('bm25')['ndcg@10']} |" in card
+    assert "favours dense models" in card
+    assert "| Query q1 is dropped | Two &#124; " in card
+    assert "<b>" not in card
+
+
+@pytest.mark.parametrize(
+    ("cut", "words"),
+    [
+        ("{max_queries: 5, seed: 3}", "sampled 5 of the source's 8 queries, with seed 3. It kept every distinct"),
+        ("{max_queries: 5, select: first}", "took the first 5 of the source's 8 queries"),
+        ("{max_documents: 20, fill: first}", "the first of the rest. Such documents seldom compete"),
+        ("{fill: false}", "It kept 8 documents: the positives alone"),
+    ],
+)
+def test_a_card_claims_no_pool_where_none_chose(tmp_path, cut, words):
+    pooled_repository(tmp_path, cut=cut).save()
+    card = (tmp_path / "docs_out/G/t.md").read_text()
+    assert words in card
+    assert "Pooled by" not in card
+    assert "favours" not in card
