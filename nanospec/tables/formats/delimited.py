@@ -40,7 +40,7 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
     lines = itertools.dropwhile(lambda line: line[0] <= layout.header_row, file.lines())
     header = [plain_name(name) for name in names] if layout.header_row else None
     header_size = len(layout.header_line) + 3 * width + 3
-    rows = FieldSplitter(lines, file.path, layout.separator, width, padded=layout.padded, keep_hashes=kind is None)
+    rows = FieldSplitter(lines, file.path, layout.separator, width, layout.padded).rows(keep_hashes=kind is None)
     for row, line, fields in rows:
         if header and len(line) <= header_size and _repeats(layout, header, line, fields):
             continue
@@ -53,7 +53,7 @@ def _read_workbook(file: OpenedFile, kind: TableKind | None) -> Records:
     """Several sheets have no one header."""
     if file.hints.sheet != EVERY_SHEET:
         return read(file, kind)
-    rows = FieldSplitter(file.lines(), file.path, "\t")
+    rows = FieldSplitter(file.lines(), file.path, "\t").rows()
     return ((row, {f"column{at}": cell for at, cell in enumerate(cells, 1)}) for row, _, cells in rows)
 
 

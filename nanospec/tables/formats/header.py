@@ -125,7 +125,7 @@ def sample_rows(file: OpenedFile, *, keep_hashes: bool) -> tuple[str, _SampleRow
     for separator in _separators(file):
         rows: _SampleRows = []
         try:
-            for row, _, fields in FieldSplitter(sample, file.path, separator, keep_hashes=keep_hashes):
+            for row, _, fields in FieldSplitter(sample, file.path, separator).rows(keep_hashes=keep_hashes):
                 rows.append((row, fields))
         except InputError as error:
             # The sample may end inside a quoted field. A real fault is met again when the file is read.
