@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
-from nanospec.spec.base import Model, Name, Text
+from nanospec.spec.base import Model, Name, PublicText, Text
 from nanospec.spec.cut import Correction, CutOptions
 from nanospec.spec.source_file import SourceFile
 
@@ -82,7 +82,7 @@ class SourceSpec(Model):
     corrections: list[Correction] = Field(
         default_factory=list, description="Labels to add or remove, and queries or documents to drop, after the cut."
     )
-    credit: Text | None = Field(default=None, description="Whose files these are. Cards show it.")
+    credit: PublicText | None = Field(default=None, description="Whose files these are. Cards show it.")
 
     @property
     def mappings(self) -> dict[str, RowChoice]:

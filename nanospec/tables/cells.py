@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from nanospec.core.printed import parsed
-from nanospec.tables.faults import MAX_ROW_CHARS, ambiguous, shown, too_long, unreadable
+from nanospec.tables.faults import ambiguous, shown, unreadable
 
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,\d+([eE][-+]?\d+)?\s*")
 _MAYBE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
@@ -34,12 +34,10 @@ def as_id(value: object, column: str, file: Path, row: int) -> str:
 
 
 def as_text(value: object, column: str, file: Path, row: int) -> str:
-    if isinstance(value, bytes):
-        value = _decoded(value, column, file, row)
     if isinstance(value, str):
-        if len(value) > MAX_ROW_CHARS:
-            raise too_long(file, row)
         return value
+    if isinstance(value, bytes):
+        return _decoded(value, column, file, row)
     if value is None or (isinstance(value, float) and math.isnan(value)):  # NaN is pandas' null
         return ""
     raise unreadable(file, row, f"{shown(column)} holds {shown(value)}, which is not text", "store it as a string")

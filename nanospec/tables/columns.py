@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from nanospec.core.wording import plain_name
 from nanospec.tables.faults import ambiguous, missing_column, shown
 
 _SHOWN_NAMES = 8
+_PAIR_NAME = r"(anchor|positive|negative|pos|neg|answer|context|prompt|sentence|text|question)s?\d*"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,11 @@ _KNOWN_NAMES = (BOOKKEEPING_NAMES - {""}) | {
 
 def is_known_name(name: str) -> bool:
     return plain_name(name) in _KNOWN_NAMES
+
+
+def is_usual_name(name: str) -> bool:
+    """Of a standard table, or of a table of pairs."""
+    return is_known_name(name) or re.fullmatch(_PAIR_NAME, plain_name(name)) is not None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Downloads a data set from the Hugging Face Hub, and finds it again without the network.
 
-The files lie in the Hub client's own cache. That cache shows a snapshot as soon as its first file arrives, so a
-receipt in nanospec's cache, written after the last one, says which tasks of which snapshot are whole.
+The files lie in the Hub client's own cache. A receipt in nanospec's cache says which tasks of which snapshot are
+whole, so that other commands find them without the client, and a failed update leaves the earlier copy in use.
 """
 
 from __future__ import annotations
@@ -12,11 +12,11 @@ import json
 import logging
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from nanospec.core.errors import NanospecError, UnavailableError, first_line
 from nanospec.core.files import cache_home, write_atomically
@@ -29,7 +29,6 @@ _TOO_MANY_REQUESTS, _ATTEMPTS, _LONGEST_WAIT = 429, 6, 300
 
 # The tables to take, by task. None stands for the whole data set.
 Wanted = Mapping[str, Sequence[str]] | None
-T = TypeVar("T")
 
 _log = logging.getLogger("nanospec")
 
@@ -73,12 +72,14 @@ def fetch_dataset(repo: str, revision: str | None, wanted: Wanted = None) -> Pat
     if wanted is not None and (earlier := _receipt(repo, revision)):
         wanted = None if earlier.tasks is None else {**earlier.tasks, **wanted}
     try:
-        root, sizes = _with_patience(partial(_download, repo, revision, wanted, offline=constants.HF_HUB_OFFLINE))
+        root, sizes = _snapshot(repo, revision, _patterns(wanted))
     except Exception as error:  # the client's HTTP library, and with it the exceptions, differ by release
         if cached and _status(error) == _TOO_MANY_REQUESTS:
             _log.warning("the Hub still limits the rate of requests; the cached copy of %s is used", name)
             return cached
         raise NanospecError(f"cannot fetch {name}: {_cause_and_remedy(error)}") from error
+    if absent := [task for task in wanted or () if not fnmatch.filter(sizes, f"*/{task}[.-]*")]:
+        _log.warning("%s has no tables of %s; a task's name must be that of its split", repo, some_of(absent))
     receipt = json.dumps({"repo": repo, "root": str(root), "sizes": sizes, "tasks": wanted}, indent=1, sort_keys=True)
     for known_as in (root.name, revision):  # a spec may later pin the commit
         write_atomically(_receipt_path(repo, known_as), receipt)
@@ -97,20 +98,48 @@ def _outage(endpoint: str, minute: float) -> str | None:
     return f"it answered {status}" if status >= 500 else None
 
 
-def _with_patience(request: Callable[[], T]) -> T:
-    """The client waits out a rate limit on listings and files, but not on its first request."""
-    for attempt in range(_ATTEMPTS - 1):
-        try:
-            return request()
-        except Exception as error:
-            if _status(error) != _TOO_MANY_REQUESTS:
-                raise
-            headers = _response(error).headers
-            asked = re.search(r"^\d+$|(?<=t=)\d+", headers.get("Retry-After") or headers.get("RateLimit", ""))
+def _patterns(wanted: Wanted) -> list[str]:
+    stems = [f"{table}/{task}" for task, tables in (wanted or {}).items() for table in tables]
+    patterns = [stem + ending for stem in stems for ending in (".*", f"-{'[0-9]' * 5}-of-*")]
+    return ["*"] if wanted is None else [*patterns, "README.md", RECORD_FILE_OF_TOKENS]
+
+
+def fetch_files(repo: str, revision: str | None, path: str, *, offline: bool = False) -> Path:
+    """Download a file, a folder or a glob of a data set, and return its snapshot, which is named for the commit."""
+    patterns = [path, f"{path.rstrip('/')}/*", path.replace("**/", "")] if path.strip("./") else ["*"]
+    try:
+        return _snapshot(repo, revision, patterns, offline)[0]
+    except Exception as error:
+        cause = _cause_and_remedy(error).replace("`data.", "`").replace(" in the group's spec", "")
+        raise UnavailableError(f"cannot fetch {path} of {repo}: {cause}") from error
+
+
+def _snapshot(
+    repo: str, revision: str | None, patterns: list[str], offline: bool = False, attempt: int = 1
+) -> tuple[Path, dict[str, int]]:
+    """Its folder, and the sizes of the files that fit. The client sees that each is there, but not that it is whole."""
+    import huggingface_hub as client
+
+    where: dict[str, Any] = {"repo_id": repo, "repo_type": "dataset", "revision": revision}
+    try:
+        if not (offline or client.is_offline_mode() or re.fullmatch("[0-9a-f]{40}", revision or "")):
+            client.dataset_info(repo, revision=revision, expand=["sha"])  # or the client would fall back on its cache
+        root = Path(client.snapshot_download(**where, allow_patterns=patterns, local_files_only=offline))
+    except Exception as error:  # the client waits out a rate limit on most requests, but not on its first
+        if _status(error) != _TOO_MANY_REQUESTS or attempt == _ATTEMPTS:
+            raise
+        headers = _response(error).headers
+        asked = re.search(r"^\d+$|(?<=t=)\d+", headers.get("Retry-After") or headers.get("RateLimit", ""))
         seconds = min(int(asked[0]) if asked else 2**attempt, _LONGEST_WAIT)
         _log.warning("the Hub limits the rate of requests; waiting %d s. With HF_TOKEN set, it allows more", seconds)
         time.sleep(seconds)
-    return request()
+        return _snapshot(repo, revision, patterns, offline, attempt + 1)
+    where["revision"] = root.name
+    listed = {entry.path: entry.size for entry in client.get_cached_repo_tree(**where)}
+    sizes = {name: listed[name] for pattern in patterns for name in fnmatch.filter(listed, pattern)}
+    for name in _incomplete_files(root, sizes):  # the client checks the size of what it downloads
+        client.hf_hub_download(**where, filename=name, force_download=True, local_files_only=offline)
+    return root, sizes
 
 
 def _response(error: BaseException | None) -> Any:
@@ -120,49 +149,6 @@ def _response(error: BaseException | None) -> Any:
 
 def _status(error: Exception) -> int | None:
     return getattr(_response(error), "status_code", None)
-
-
-def fetch_files(repo: str, revision: str | None, path: str, *, offline: bool = False) -> Path:
-    """Download a file, a folder or a glob of a data set, and return its snapshot, which is named for the commit."""
-    import huggingface_hub as client
-
-    try:
-        patterns = [path, f"{path.rstrip('/')}/*", path.replace("**/", "")] if path.strip("./") else None
-        return Path(
-            client.snapshot_download(
-                repo, repo_type="dataset", revision=revision, allow_patterns=patterns, local_files_only=offline
-            )
-        )
-    except Exception as error:
-        cause = _cause_and_remedy(error).replace("`data.", "`").replace(" in the group's spec", "")
-        raise UnavailableError(f"cannot fetch {path} of {repo}: {cause}") from error
-
-
-def _download(repo: str, revision: str | None, wanted: Wanted, *, offline: bool) -> tuple[Path, dict[str, int]]:
-    import huggingface_hub as client
-
-    stems = [f"{table}/{task}" for task, tables in (wanted or {}).items() for table in tables]
-    patterns = [stem + ending for stem in stems for ending in (".*", f"-{'[0-9]' * 5}-of-*")]
-    patterns += ["*"] if wanted is None else ["README.md", RECORD_FILE_OF_TOKENS]
-    if not offline:  # a refusal of its own first request would make the client fall back on its cache
-        client.dataset_info(repo, revision=revision, expand=["sha"])
-    root = Path(
-        client.snapshot_download(repo, repo_type="dataset", revision=revision, allow_patterns=patterns)
-    ).absolute()
-    # When the Hub is out of reach the client returns whatever it has cached, so check that against the listing.
-    if offline:
-        listing = client.get_cached_repo_tree(repo, repo_type="dataset", revision=root.name)
-    else:
-        listing = client.list_repo_tree(repo, repo_type="dataset", revision=root.name, recursive=True)
-    sizes = {entry.path: entry.size for entry in listing if hasattr(entry, "size")}
-    sizes = {name: sizes[name] for pattern in patterns for name in fnmatch.filter(sizes, pattern)}
-    if absent := [task for task in wanted or () if not any(fnmatch.filter(sizes, f"*/{task}[.-]*"))]:
-        _log.warning("%s has no tables of %s; a task's name must be that of its split", repo, some_of(absent))
-    for name in _incomplete_files(root, sizes):
-        client.hf_hub_download(repo, name, repo_type="dataset", revision=root.name, force_download=True)
-    if incomplete := _incomplete_files(root, sizes):
-        raise OSError(f"these files did not arrive whole: {some_of(incomplete)}")
-    return root, sizes
 
 
 def _receipt_path(repo: str, revision: str | None) -> Path:

@@ -61,7 +61,7 @@ class OpenedFile:
         self.head = binary.peek(_HEAD_BYTES)[:_HEAD_BYTES]
         self.extension, self.compression = extension_of(path), compression_of(self.head)
         self.is_workbook = _WORKBOOK.match(self.head) is not None
-        self._unread = sheet_lines(path, binary, hints.sheet) if self.is_workbook else self._decoded_lines()
+        self._unread = sheet_lines(path, binary, hints) if self.is_workbook else self._decoded_lines()
 
     @cached_property
     def sample(self) -> list[Line]:

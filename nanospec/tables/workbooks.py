@@ -10,22 +10,26 @@ from functools import reduce
 from pathlib import Path
 from typing import IO, Any
 
-from nanospec.core.wording import choose_from, some_of
-from nanospec.tables.faults import GET_A_WHOLE_COPY, ambiguous, fault, shown, unreadable
+from nanospec.core.wording import choose_from, plain_name, some_of
+from nanospec.tables.columns import is_usual_name
+from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_ROW_CHARS, ambiguous, fault, shown, too_long, unreadable
+from nanospec.tables.hints import Hints
 
 EVERY_SHEET = "*"  # no sheet can have this name
 MAX_WORKBOOK_BYTES = 500_000_000
 MAX_CELLS = 50_000_000
 
+_FIRST_ROWS = 50
 _CELL_PLACE = re.compile(rb"""[ ]r=["']([A-Z]{1,3})([0-9]{1,9})["']""")
 _NEEDS_QUOTES = re.compile(r'^[#`]|["\t\r\n]')
 _SAVE_AS_CSV = "save the sheet as CSV UTF-8"
 
 
-def sheet_lines(path: Path, binary: IO[bytes], sheet: str | None) -> Iterator[tuple[int, str]]:
-    """The rows of the named sheet, or of the only one that holds any."""
+def sheet_lines(path: Path, binary: IO[bytes], hints: Hints) -> Iterator[tuple[int, str]]:
+    """The rows of the named sheet, or of the only one that holds the table."""
     from python_calamine import CalamineError, CalamineWorkbook
 
+    sheet = hints.sheet
     try:
         if zipfile.is_zipfile(binary):
             _refuse_oversized(path, zipfile.ZipFile(binary))
@@ -39,13 +43,58 @@ def sheet_lines(path: Path, binary: IO[bytes], sheet: str | None) -> Iterator[tu
         remedy = f"if it is a zip archive, unpack it or name its `member` in a `source`; else {GET_A_WHOLE_COPY}"
         raise unreadable(path, None, f"the file is no whole Excel workbook: {error}", remedy) from error
     filled = [each for each in named if each.start]
-    if len(filled) > 1 and sheet is None:
-        message = f"the workbook has several sheets: {some_of([shown(each.name) for each in filled])}"
-        raise ambiguous(path, None, message, "keep one, or name the `sheet` in a `source`")
-    for each in filled:
-        first_row = each.start[0] + 1 if each.start else 1
-        for row, cells in enumerate(each.to_python(), first_row):
-            yield row, "\t".join(map(_written, cells)) + "\n"
+    for each in [_table_among(filled, path, hints)] if len(filled) > 1 and sheet is None else filled:
+        is_above_table = sheet != EVERY_SHEET  # an audit searches comments too
+        for row, cells in _unmerged_rows(each, path, hints):
+            is_comment = is_above_table and _is_comment(cells)
+            is_above_table = is_comment or (is_above_table and _filled(cells) < 2)
+            line = "# " if is_comment else "\t".join(map(_written, cells))
+            if len(line) > MAX_ROW_CHARS:
+                raise too_long(path, row)
+            yield row, line + "\n"
+
+
+def _table_among(sheets: list[Any], path: Path, hints: Hints) -> Any:
+    """The only sheet that has the header; or else the only one with two cells in a row."""
+    tops = [(sheet, sheet.to_python(nrows=_FIRST_ROWS)) for sheet in sheets]
+    tables = [sheet for sheet, rows in tops if any(_names_columns(cells, hints) for cells in rows)]
+    tables = tables or [sheet for sheet, rows in tops if max(map(_filled, rows)) > 1]
+    if len(tables) != 1:
+        message = f"the workbook has several sheets: {some_of([shown(sheet.name) for sheet in sheets])}"
+        raise ambiguous(path, None, message, "keep one; or name it with `new --sheet`, or as the `sheet` in a `source`")
+    for other in (sheet for sheet in sheets if sheet is not tables[0]):
+        remedy = f"only {shown(tables[0].name)} is read; if that is right, name it as the `sheet` in a `source`"
+        hints.pass_over(path, 1, f"the sheet {shown(other.name)}", remedy, other.height)
+    return tables[0]
+
+
+def _unmerged_rows(sheet: Any, path: Path, hints: Hints) -> Iterator[tuple[int, list[Any]]]:
+    """A cell that is merged over several rows belongs to each of them that has anything else, unless it is a name."""
+    rows, merged, (top, left) = sheet.to_python(), sheet.merged_cell_ranges or (), sheet.start
+    if sum(last[0] - first[0] + len(rows[0]) for first, last in merged) > MAX_CELLS:
+        raise fault("row-too-long", path, None, f"a sheet's merges span over {MAX_CELLS:,} cells", _SAVE_AS_CSV)
+    headers = [at for at, cells in enumerate(rows[:_FIRST_ROWS]) if _names_columns(cells, hints)]
+    header = -1 if hints.columns else (headers or [at for at, cells in enumerate(rows) if _filled(cells) > 1] or [0])[0]
+    for (first, column), (last, _) in merged:
+        if first - top > header and 0 <= column - left < len(rows[0]):
+            for cells in filter(_filled, rows[first - top + 1 : last - top + 1]):
+                cells[column - left] = rows[first - top][column - left]
+    return enumerate(rows, top + 1)
+
+
+def _filled(cells: list[Any]) -> int:
+    return len(cells) - cells.count("")
+
+
+def _names_columns(cells: list[Any], hints: Hints) -> bool:
+    wanted, names = set(map(plain_name, hints.wanted or ())), {plain_name(str(cell)) for cell in cells} - {""}
+    return len(names & wanted if wanted else [*filter(is_usual_name, names)]) > 1
+
+
+def _is_comment(cells: list[Any]) -> bool:
+    """A row that fills every column is a header or data, and so is one that starts with the column name `#`."""
+    first = str(cells[0])
+    return first.startswith("#") and _filled(cells) < len(cells) and (_filled(cells) == 1 or first.startswith("# "))
 
 
 def _refuse_oversized(path: Path, archive: zipfile.ZipFile) -> None:

@@ -99,6 +99,11 @@ SECRETS = [
 
 
 @pytest.mark.parametrize("address", SECRETS)
+def test_a_secret_is_found_in_any_spelling(address):
+    assert TOKEN not in without_secrets(f"https://{address}")
+
+
+@pytest.mark.parametrize("address", [SECRETS[0], SECRETS[3]])
 def test_a_secret_is_refused_and_never_repeated(declared, server, address):
     address = "http://" + address.replace("HOST", server.url.removeprefix("http://"))
     runs = [cli("new", "G", "--task", given, "--specs", declared.specs) for given in (f"u={address}", address)]
@@ -112,9 +117,11 @@ def test_a_secret_is_refused_and_never_repeated(declared, server, address):
     assert (server.asked, list(declared.folder.glob("docs_out/**/*.md"))) == ([], [])
 
 
-@pytest.mark.parametrize("key", ["references: [{{title: A, url: '{}'}}]"])
+@pytest.mark.parametrize(
+    "key", ["references: [{title: A, url: 'URL'}]", "source: {files: {f: {path: a}}, credit: 'See URL'}"]
+)
 def test_other_addresses_that_pages_show_hold_no_secret(tiny, key):
-    tiny.append(tiny.task, key.format(f"https://example.org/a?token={TOKEN}") + "\n")
+    tiny.append(tiny.task, key.replace("URL", f"https://example.org/a?token={TOKEN}") + "\n")
     assert "free of logins and tokens" in cli("validate", tiny.specs).out
 
 

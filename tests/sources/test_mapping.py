@@ -67,11 +67,9 @@ def test_binary_formats_give_the_same_task(declared):
     for row in (ROWS[0], *(row.values() for row in ROWS)):
         sheet.append(list(row))
     book.save(declared.folder / "a.xlsx")
-    for keys in ("a.parquet", "a.arrow", "a.xlsx, sheet: FAQ"):
+    for keys in ("a.parquet", "a.arrow", "a.xlsx, sheet: FAQ", "a.xlsx"):
         declared.source(f"files: {{f: {{path: ../../{keys}}}}}", PAIRS)
         assert labelled(declared.read().data) == BEES
-    declared.source("files: {f: {path: ../../a.xlsx}}", PAIRS)
-    assert "several sheets" in declared.refusal().message
     declared.source("files: {f: {path: ../../a.parquet}}", "pairs: {query: question, document: reply}")
     assert "`question`, `answer`, `vector`" in declared.refusal().message
 

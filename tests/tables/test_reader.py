@@ -66,6 +66,7 @@ def test_content_decides_the_format(read, clean, name):
         "Query, document and grade\n\nquery-id\tcorpus-id\tscore\nq1\t007\t1\nq1\td#2\t0\nq2\tdé\t2\n",
         "sep=;\nQuery ID;DOC_ID ;Relevance\nq1;007;1,0\nq1;d#2;0.0\nq2;dé;2e0\n",
         'qid, docid, rel\nq1, 007, 1\nq1, d#2, 0\nq2, "dé", 2\n',
+        '"qid","docid","rel"\n"q1"  ,"007" ,1\nq1,"d#2"  ,"0" \nq2,dé,2\n',
         ",label,pid,qid,note,\n0,1,007,q1,x,\n1,0,d#2,q1,,\n2,2,dé,q2,y,\n,,,,,\n",
         "# qid,docid,score\nq1,007,1\nq1,d#2,0\nq2,dé,2\n",
         "# qid,docid,score\nqid,docid,score\nq1,007,1\nq1,d#2,0\n\ufeffqid,docid,score\nq2,dé,2\n",
@@ -140,6 +141,10 @@ def test_text_is_never_repaired(read, text):
 def test_a_tsv_field_is_unquoted_only_when_wholly_enclosed(read, field, text):
     content = f'_id\ttext\nd1\t{field}\nd2\tplain\nd3\ta "b" c\n'
     assert read(read_texts, content) == [("d1", text), ("d2", "plain"), ("d3", 'a "b" c')]
+
+
+def test_a_stray_quote_leaves_the_other_fields_of_its_row_enclosed(read):
+    assert read(read_texts, '_id\ttext\n"a\t""b"""\t"Hi" she said\n') == [('a\t"b"', '"Hi" she said')]
 
 
 def test_quotes_do_not_join_rows_in_a_file_that_uses_them_as_text(read):

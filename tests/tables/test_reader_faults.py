@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pyarrow import feather
 
 from nanospec.core.errors import InputError
 from nanospec.tables.faults import MAX_ROW_CHARS
@@ -165,6 +166,19 @@ def test_a_gzip_bomb_is_refused_at_the_limit(tmp_path, start, filler):
     million = gzip.compress(filler * (1_000_000 // len(filler)))
     bomb = gzip.compress(start) + million * (20 * MAX_ROW_CHARS // 1_000_000)
     assert finding_of(read_texts, tmp_path / "t.gz", bomb).rule == "row-too-long"
+
+
+@pytest.mark.parametrize("save", [pq.write_table, feather.write_feather])
+@pytest.mark.parametrize(
+    "long", [{"a": ["x", "é" * 101]}, {"a": [[], ["x" * 60] * 2]}, {"a": ["", "x" * 60], "b": ["", "x" * 60]}]
+)
+def test_the_row_limit_holds_in_parquet_and_arrow(tmp_path, monkeypatch, save, long):
+    monkeypatch.setattr("nanospec.tables.formats.arrow.MAX_ROW_CHARS", 100)
+    save(pa.table({"a": ["é" * 100] * 2}), path := tmp_path / "t")
+    assert len(list(read_records(path))) == 2
+    save(pa.table(long), path)
+    finding = finding_of(read_records, path)
+    assert (finding.rule, finding.location.line) == ("row-too-long", 2)
 
 
 PIECES = [

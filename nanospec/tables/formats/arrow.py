@@ -9,7 +9,7 @@ from typing import Any
 
 from nanospec.core.errors import first_line
 from nanospec.tables.columns import GRADE, JUDGMENTS, TableKind
-from nanospec.tables.faults import GET_A_WHOLE_COPY, unreadable
+from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_ROW_CHARS, too_long, unreadable
 from nanospec.tables.formats.base import FileFormat, Fit, Records
 from nanospec.tables.hints import changes_a_task
 from nanospec.tables.opened import OpenedFile
@@ -69,11 +69,21 @@ def columns_to_load(names: list[str], file: OpenedFile, kind: TableKind | None) 
 def records_of(batch: Any, path: Path, first_row: int) -> list[dict[str, object]]:
     try:
         rows = zip(*(column.to_pylist() for column in batch.columns), strict=True)
-        return list(map(dict, map(zip, repeat(batch.schema.names), rows)))
+        records: list[dict[str, object]] = list(map(dict, map(zip, repeat(batch.schema.names), rows)))
     except UnicodeDecodeError as error:
         if len(batch) == 1:
             raise unreadable(path, first_row, "the text is not UTF-8", GET_A_WHOLE_COPY) from error
         return [records_of(batch.slice(offset, 1), path, first_row + offset)[0] for offset in range(len(batch))]
+    for row, record in enumerate(records, first_row) if batch.nbytes > MAX_ROW_CHARS else ():
+        if _length(record) > MAX_ROW_CHARS:
+            raise too_long(path, row)
+    return records
+
+
+def _length(value: object) -> int:
+    if isinstance(value, dict | list | tuple):
+        return sum(map(_length, value.values() if isinstance(value, dict) else value))
+    return len(value) if isinstance(value, str | bytes) else 1
 
 
 FORMAT = FileFormat((".arrow", ".feather"), claim, read)

@@ -45,7 +45,7 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
         if header and len(line) <= header_size and _repeats(layout, header, line, fields):
             continue
         if len(fields) != width and (len(fields) < width or "".join(fields[width:]).strip()):
-            raise _wrong_width(file.path, row, len(fields), layout)
+            raise _wrong_width(file, row, len(fields), layout)
         yield row, dict(zip(names, fields, strict=False))
 
 
@@ -64,8 +64,11 @@ def _repeats(layout: Header, header: list[str], line: str, fields: list[str]) ->
     return '"' not in line and [plain_name(name) for name in fields] == header
 
 
-def _wrong_width(path: Path, row: int, found: int, layout: Header) -> InputError:
-    separator, width = SEPARATORS.get(layout.separator, repr(layout.separator)), len(layout.names)
+def _wrong_width(file: OpenedFile, row: int, found: int, layout: Header) -> InputError:
+    path, separator, width = file.path, SEPARATORS.get(layout.separator, repr(layout.separator)), len(layout.names)
+    if file.is_workbook and found > width:
+        message = "the row has a cell to the right of the last named column"
+        return unreadable(path, row, message, "give that column a name in the header, or clear the cell")
     message = f"the row has {counted(found, f'{separator}-separated field')}, but the table has {width} columns"
     if found > width:
         return unreadable(path, row, message, f"enclose in quotes any field that holds a {separator}")

@@ -21,13 +21,8 @@ class FieldSplitter:
     """`padded` means that a space follows each separator."""
 
     def __init__(self, lines: Iterable[Line], path: Path, separator: str, width: int = 2, padded: bool = False) -> None:
-        self._lines, self._path, self._separator, self._width, self._padded = (
-            iter(lines),
-            path,
-            separator,
-            width,
-            padded,
-        )
+        self._lines, self._path = iter(lines), path
+        self._separator, self._width, self._padded = separator, width, padded
         self._reader = csv.reader(iter(self._take, None), delimiter=separator, skipinitialspace=padded, strict=True)
         self._put_back, self._taken, self._size = deque[Line](), list[Line](), 0
         self._quotes_are_text = False
@@ -69,6 +64,8 @@ class FieldSplitter:
         self._taken, self._size, is_unclosed = [], 0, False
         try:
             fields = next(self._reader)
+            if line[0] == " " and not line.lstrip(" ").startswith('"'):  # only a space after a separator is padding
+                fields[:1] = line.rstrip("\r\n").split(self._separator, 1)[:1]
             if len(self._taken) == 1 or not self._are_separate_rows(row, line):
                 return fields
         except (csv.Error, EOFError) as error:

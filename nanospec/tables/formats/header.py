@@ -12,7 +12,7 @@ from nanospec.core.errors import InputError
 from nanospec.core.wording import plain_name
 from nanospec.tables import columns
 from nanospec.tables.column_shapes import may_be_a_header, run_columns
-from nanospec.tables.columns import TableKind, is_known_name
+from nanospec.tables.columns import TableKind, is_known_name, is_usual_name
 from nanospec.tables.faults import ambiguous, missing_column, shown
 from nanospec.tables.formats.fields import FieldSplitter
 from nanospec.tables.opened import OpenedFile, is_remark
@@ -21,7 +21,6 @@ SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 TREC_ITERATION = re.compile(r"[Qq]?[0-9]+(\.[0-9]+)?")
 
 _MAX_HEADER_CHARS = 20_000
-_TRAINING_NAME = re.compile(r"(anchor|positive|negative|pos|neg|answer|context|prompt|sentence|text|question)s?\d*")
 _NAMES_BY_WIDTH = {
     (columns.TEXTS, 2): ("_id", "text"),
     (columns.QUERIES, 2): ("_id", "text"),
@@ -189,9 +188,8 @@ def _layout_of_any_table(separator: str, rows: _SampleRows, width: int, lines: d
         names = [name.strip() for name in fields]
         if width > 1 and sum(map(bool, names)) < 2:
             continue
-        known = [is_known_name(name) or _TRAINING_NAME.fullmatch(plain_name(name)) for name in names]
-        words = [re.fullmatch(r"[A-Za-z_-]*", name) for name in names]
-        if (any(known) and all(len(name.split()) <= 3 for name in names)) or (width > 1 and all(words)):
+        are_usual = any(map(is_usual_name, names)) and all(len(name.split()) <= 3 for name in names)
+        if are_usual or (width > 1 and all(re.fullmatch(r"[A-Za-z_-]*", name) for name in names)):
             unique = [
                 name if name and name not in names[:index] else f"column{index + 1}" for index, name in enumerate(names)
             ]

@@ -1,4 +1,7 @@
-"""XML, and the SGML of TREC, which has no root and leaves elements open. No DTD is read, and no entity loaded."""
+"""XML, and the SGML of TREC, which has no root and leaves elements open. No DTD is read, and no entity loaded.
+
+A file is divided into the elements that are its rows. expat parses each one that is well formed.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,9 @@ import html
 import re
 from collections.abc import Iterator
 from html.entities import html5
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+from xml.parsers import expat
 
 from nanospec.tables.faults import GET_A_WHOLE_COPY, past_row_limit, shown, too_long, unreadable
 from nanospec.tables.opened import OpenedFile, is_remark
@@ -18,8 +23,12 @@ _CODE = re.compile(r"<(script|style)\b[^<>]*>.*?(?:</\1>|\Z)", re.IGNORECASE | r
 # After its name a tag has attributes, or one bare word, so that `p<q and n>3` stays text.
 _TAG = re.compile(r"<(/?)([^\W\d][\w:.-]*+)(?:\s++(?:[\w-]++\s*+)?(?:[\w:.-]*+\s*+=[^<>]*?)?)?(/?)>")
 _INLINE_TAGS = frozenset(("a", "b", "i", "u", "em", "strong", "span", "font", "sub", "sup", "small", "tt"))
+_CODE_TAGS = "script", "style"
 _ATTRIBUTE = re.compile(r"""(?<=\s)([^\W\d][\w:.-]*+)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
 _ENTITY = re.compile(r"&(#[0-9]{1,8}|#[xX][0-9a-fA-F]{1,8}|\w{1,40});")
+# Files from Windows mean a dash or a quotation mark by these numbers, as in HTML. In XML they are control codes.
+_WINDOWS_ENTITY = re.compile(r"&#0*(12[7-9]|1[345][0-9]|x0*[89][0-9a-f]);", re.IGNORECASE)
+_IN_TAG = r"""(?:[^<>=]++|=\s*+"[^"<]*+"|=\s*+'[^'<]*+'|=)*+"""
 _TREC_ENTITIES = {"hyph": "-", "blank": " "}
 _DEEPEST = 8
 
@@ -39,7 +48,7 @@ def elements(file: OpenedFile, names: str, *, alone: bool = False, as_written: b
     A comment or CDATA that is left open ends with its element, as in a crawled page. With `as_written`, they are text.
     """
     literals = "" if as_written else r"|<!--|-->|<!\[CDATA\[|\]\]>"
-    tokens = re.compile(rf"<(/?)({names})(?:\s[^<>]*)?/?>{literals}", re.IGNORECASE)
+    tokens = re.compile(rf"<(/?)({names})(?:\s{_IN_TAG})?/?>{literals}", re.IGNORECASE)
     name, opening, first_row, size, awaited = "", "", 0, 0, ""
     parts: list[str] = []
     for row, line in _whole_tags(file):
@@ -140,9 +149,16 @@ def children(content: str) -> list[tuple[str, str]]:
 def plain(content: str) -> str:
     """Without tags and scripts, entities spelled out, and stripped. A tag that starts a block divides words."""
     if "<" in content:
-        marked = _TAG.sub(lambda tag: "" if tag[2].lower() in _INLINE_TAGS else "\0", _CODE.sub("\0", content))
-        content = re.sub(r"(?<=[^\s\0])\0++(?=\S)", " ", marked).replace("\0", "")
+        content = _spaced(_TAG.sub(lambda tag: _mark(tag[2]), _CODE.sub("\0", content)))
     return _ENTITY.sub(_character, re.sub(r"\r\n?", "\n", content)).strip()
+
+
+def _mark(tag: str) -> str:
+    return "" if tag.lower() in _INLINE_TAGS else "\0"
+
+
+def _spaced(marked: str) -> str:
+    return re.sub(r"(?<=[^\s\0])\0++(?=\S)", " ", marked).replace("\0", "")
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -153,12 +169,47 @@ def _character(entity: re.Match[str]) -> str:
 def fields_of(element: Element) -> dict[str, object]:
     """Attributes, then children, then deeper elements whose names are free. A child that recurs gives a list."""
     fields: dict[str, object] = {name: plain("".join(value)) for name, *value in _ATTRIBUTE.findall(element.opening)}
-    level = [element.content]
+    root = _parsed(element)
+    level: list[Any] = [element.content if root is None else root]
+    below: Any = children if root is None else _children_of
+    text_of: Any = plain if root is None else _text_of
+    own = " ".join(text for name, text in below(level[0]) if not name)
     for _ in range(_DEEPEST):
-        found = [child for content in level for child in children(content) if child[0]]
+        found = [child for node in level for child in below(node) if child[0]]
         texts: dict[str, list[str]] = {}
-        for name, content in (child for child in found if child[0] not in fields):
-            texts.setdefault(name, []).append(plain(content))
-        fields |= {name: own if len(own) > 1 else own[0] for name, own in texts.items()}
-        level = [content for _, content in found if "<" in content]
-    return fields | {"_text": plain(" ".join(text for name, text in children(element.content) if not name))}
+        for name, node in (child for child in found if child[0] not in fields):
+            texts.setdefault(name, []).append(text_of(node))
+        fields |= {name: each if len(each) > 1 else each[0] for name, each in texts.items()}
+        if not (level := [node for _, node in found if ("<" in node if root is None else len(node))]):
+            break
+    return fields | {"_text": plain(own) if root is None else own.strip()}
+
+
+def _children_of(node: ElementTree.Element) -> list[tuple[str, Any]]:
+    """As `children`."""
+    between = [("", text) for text in (node.text, *(child.tail for child in node)) if text and text.strip()]
+    return [*between, *((child.tag, child) for child in node)]
+
+
+def _parsed(element: Element) -> ElementTree.Element | None:
+    """None unless it is well formed. Prefixes stay a part of names, since their namespaces are declared elsewhere."""
+    closing = "" if element.opening.endswith("/>") else f"</{element.opening[1 : 1 + len(element.name)]}>"
+    text, parser, tree = element.opening + element.content + closing, expat.ParserCreate(), ElementTree.TreeBuilder()
+    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = tree.start, tree.end, tree.data
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError:
+        return None
+    return None if _WINDOWS_ENTITY.search(text) else tree.close()
+
+
+def _text_of(node: ElementTree.Element) -> str:
+    """As `plain`. It keeps a stack of its own, since elements may be nested to any depth."""
+    parts, waiting = [node.text or ""], list[ElementTree.Element | str](reversed(node))
+    while waiting:
+        if isinstance(item := waiting.pop(), str):
+            parts.append(item)
+        else:
+            inside: list[Any] = [] if item.tag.lower() in _CODE_TAGS else [*reversed(item), item.text or ""]
+            waiting += [item.tail or "", _mark(item.tag), *inside, _mark(item.tag)]
+    return (_spaced("".join(parts)) if len(node) else parts[0]).strip()
