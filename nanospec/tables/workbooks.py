@@ -64,7 +64,8 @@ def _table_among(sheets: list[Any], path: Path, hints: Hints) -> Any:
         raise ambiguous(path, None, message, "keep one; or name it with `new --sheet`, or as the `sheet` in a `source`")
     for other in (sheet for sheet in sheets if sheet is not tables[0]):
         remedy = f"only {shown(tables[0].name)} is read; if that is right, name it as the `sheet` in a `source`"
-        hints.pass_over(path, 1, f"the sheet {shown(other.name)}", remedy, other.height)
+        if (path, what := f"the sheet {shown(other.name)}") not in hints.passed_over:  # a file may be read twice
+            hints.pass_over(path, 1, what, remedy, other.height)
     return tables[0]
 
 

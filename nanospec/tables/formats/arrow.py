@@ -75,7 +75,7 @@ def records_of(batch: Any, path: Path, first_row: int) -> list[dict[str, object]
             raise unreadable(path, first_row, "the text is not UTF-8", GET_A_WHOLE_COPY) from error
         return [records_of(batch.slice(offset, 1), path, first_row + offset)[0] for offset in range(len(batch))]
     for row, record in enumerate(records, first_row) if batch.nbytes > MAX_ROW_CHARS else ():
-        if _length(record) > MAX_ROW_CHARS:
+        if _length(record | {"_id": ""}) > MAX_ROW_CHARS:  # a text within the limit stays so once it is given an id
             raise too_long(path, row)
     return records
 
