@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -19,6 +19,7 @@ from nanospec.baselines.engines.base import Search, best_first
 from nanospec.baselines.model_settings import with_own_settings
 from nanospec.baselines.tokenizers import tokenize
 from nanospec.baselines.tokenizers.folding import fold_for_analyzer
+from nanospec.core.extras import import_extra
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe
 from nanospec.spec.tokenization import analyzer_for
 
@@ -27,6 +28,7 @@ Positions = NDArray[np.int64]
 
 _DELTA = 0.5  # bm25s' default
 _QUERIES_AT_ONCE = 256
+_WORDS_REMEMBERED = 500_000
 # Of the documents that hold a term, and of all.
 _IDF_OF_VARIANT: dict[str, Callable[[int, int], float]] = {
     "robertson": lambda holding, total: math.log(max(1, (total - holding + 0.5) / (holding + 0.5))),
@@ -62,6 +64,22 @@ class _Best:
         return self._positions[0]
 
 
+class _TermNumbers(dict[str, int]):
+    """For each word, the number of its stem among the queries' terms, from 1; or 0. A word is stemmed only once."""
+
+    def __init__(self, queries: Iterable[list[str]], stemmer: str | None) -> None:
+        self._stem = import_extra("Stemmer", "bm25s").Stemmer(stemmer, 0).stemWord if stemmer else str
+        stems = dict.fromkeys(map(self._stem, chain.from_iterable(queries)))
+        self._of_stem = {stem: number for number, stem in enumerate(stems, 1)}
+        self.width = len(stems) + 1
+
+    def __missing__(self, word: str) -> int:
+        if len(self) >= _WORDS_REMEMBERED:
+            self.clear()
+        number = self[word] = self._of_stem.get(self._stem(word), 0)
+        return number
+
+
 @dataclass(frozen=True)
 class _TermCounts:
     """A sparse table of how often some texts hold the queries' terms, in the narrowest types that fit."""
@@ -72,16 +90,14 @@ class _TermCounts:
     lengths: NDArray[Any]
 
     @classmethod
-    def of(cls, texts: Iterable[list[str]], numbers: Mapping[str, int]) -> _TermCounts:
-        """`numbers` counts from 1, so that `filter` can drop the other tokens."""
+    def of(cls, texts: Iterable[list[str]], numbers: _TermNumbers) -> _TermCounts:
         lengths, starts, terms = [], [0], list[int]()
         for tokens in texts:
-            terms += filter(None, map(numbers.get, tokens))
+            terms += filter(None, map(numbers.__getitem__, tokens))
             starts.append(len(terms))
             lengths.append(len(tokens))
-        table = csr_array(
-            (np.ones(len(terms), np.int32), np.array(terms, np.int32), starts), (len(lengths), len(numbers) + 1)
-        )
+        columns = np.fromiter(terms, np.int32, len(terms))
+        table = csr_array((np.ones_like(columns), columns, starts), (len(lengths), numbers.width))
         table.sum_duplicates()
         parts = table.data, table.indices, table.indptr, np.array(lengths)
         return cls(*(part.astype(np.min_scalar_type(part.max(initial=0))) for part in parts))
@@ -95,8 +111,8 @@ def rank_by_bm25(
 ) -> list[Positions]:
     """Only documents that score. For Pyserini, Lucene's formula with exact lengths stands in for its rounded ones."""
     tokens = list(_tokens(recipe, search.language, list(search.queries.values())))
-    numbers = {term: number for number, term in enumerate(dict.fromkeys(chain.from_iterable(tokens)), 1)}
-    queries, width = _TermCounts.of(tokens, numbers), len(numbers) + 1
+    numbers = _TermNumbers(tokens, recipe.stemmer if recipe.tokenizer else None)
+    queries, width = _TermCounts.of(tokens, numbers), numbers.width
     parts = [_TermCounts.of(_tokens(recipe, search.language, chunk), numbers) for chunk in chunks]
     total = sum(len(part.lengths) for part in parts)
     mean_length = max(1, sum(int(part.lengths.sum()) for part in parts)) / total
@@ -125,8 +141,9 @@ def _saturated(counts: Any, k1: float, variant: str) -> Any:
 
 
 def _tokens(recipe: Bm25sRecipe | PyseriniRecipe, language: str, texts: Sequence[str]) -> Iterable[list[str]]:
+    """Before the recipe's `stemmer`."""
     if recipe.tokenizer:
-        return tokenize(texts, recipe.tokenizer, recipe.stemmer, recipe.normalize)
+        return tokenize(texts, recipe.tokenizer, None, recipe.normalize)
     assert isinstance(recipe, PyseriniRecipe)
     analyzer = analyzer_for(recipe.analyzer or language)
     return (lucene.analyze(fold_for_analyzer(text, analyzer) if recipe.normalize else text, analyzer) for text in texts)

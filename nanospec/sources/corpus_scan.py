@@ -41,6 +41,7 @@ class Scan:
     `digest_of` stands for each hard negative's text, since most of those texts may not be held.
     """
 
+    is_sampled: bool
     kept: dict[str, Held] = field(default_factory=dict)
     text_of: dict[str, str] = field(default_factory=dict)
     digest_of: dict[str, str] = field(default_factory=dict)
@@ -89,7 +90,7 @@ def scan_corpus(
     for kind, identifiers in ((_HARD_NEGATIVE, hard_negatives), (_POOLED, pooled)):
         for rank, identifier in enumerate(identifiers):
             claims.setdefault(identifier, (kind, rank))
-    scan, room = Scan(), max(limit, len(positives))
+    scan, room = Scan(seed is not None), max(limit, len(positives))
     first_rows: dict[str, TextRow] = {}
     position, repeated_rows, worst_kept = -1, 0, (_OTHER + 1, 0)
     named, is_full = {*positives, *claims}, False

@@ -124,12 +124,12 @@ class _Cutter:
         every_positive = {row.document_id for row in self.source.judgments if row.grade > 0}
         queries, passed_over = self._choose_queries(every_positive)
         pooled = None if callable(pool) else pool
-        scan = self._scan(queries, every_positive, pooled)
+        scan = self._scan(queries, every_positive, pooled, pools=pool is not None)
         watch(every_positive - scan.usable - scan.empty)
         # Only now is it known which positives the corpus has. If that changes the queries, it is read once more.
         first_choice, (queries, passed_over) = queries, self._choose_queries(scan.usable)
         if queries and queries != first_choice:
-            scan = self._scan(queries, every_positive, pooled)
+            scan = self._scan(queries, every_positive, pooled, pools=pool is not None)
         self._report_lost_positives([*queries, *passed_over["queries_without_positive"]], passed_over, scan)
         if not queries:
             raise _nothing_to_score(self.source, self.findings)
@@ -141,7 +141,9 @@ class _Cutter:
             )
         if callable(pool) and scan.over_limit and scan.filling:
             pooled = pool(self._vacancies(queries, scan))
-            scan = self._scan(queries, every_positive, pooled)
+            scan = self._scan(queries, every_positive, pooled, pools=True)
+        if pool is not None and not scan.is_sampled and scan.filling and (scan.over_limit or scan.copies):
+            scan = self._scan(queries, every_positive, pooled, pools=False)
         self.dropped.update({reason: len(rows) for reason, rows in passed_over.items()})
         judgments = self._judgments(queries, scan)
         self._report_twins(queries, passed_over["repeated_queries"], scan)
@@ -168,7 +170,8 @@ class _Cutter:
                 chosen[text] = row
         return list(chosen.values()), passed_over
 
-    def _scan(self, queries: list[TextRow], watched: Set[str], pooled: Sequence[str] | None) -> Scan:
+    def _scan(self, queries: list[TextRow], watched: Set[str], pooled: Sequence[str] | None, *, pools: bool) -> Scan:
+        """Drawing a lot for every document is slow, so none is drawn while a pool is expected to fill the corpus."""
         positives = {row.document_id for query in queries for row in self._positives(query.id)}
         negatives = [[row.document_id for row in self.judged[query.id] if row.grade <= 0] for query in queries]
         round_robin = list(filter(None, chain.from_iterable(zip_longest(*negatives))))
@@ -176,6 +179,8 @@ class _Cutter:
         limit = limits.max_documents if limits.fill else 0
         # With no fill, the order still decides which copies of a positive are met, and so counted.
         seed = None if (limits.fill or limits.select) == "first" else limits.seed
+        if pools and (pooled is None or len({*positives, *round_robin, *pooled}) >= limit):
+            seed = None
         return scan_corpus(self.source.documents(), positives, round_robin, pooled or (), watched, limit, seed)
 
     def _vacancies(self, queries: list[TextRow], scan: Scan) -> Vacancies:

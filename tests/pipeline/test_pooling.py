@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from tiny_models import random_texts, save_tiny_model
 
+from nanospec.baselines import streaming
 from nanospec.baselines.cache import Cache
 from nanospec.baselines.engines import bm25s, dense, pyserini
 from nanospec.baselines.engines.base import Search
@@ -50,6 +51,12 @@ def test_streamed_bm25_ranks_as_bm25s_does(variant):
     task = task_with({"s": BM25 | {"variant": variant, "k1": 1.1, "b": 0.6}})
     for query, expected in whole(bm25s, task, "s", 20).items():
         assert pooled(task, {query: QUERIES[query]}, most=20) == expected
+
+
+def test_stems_meet_across_chunks_however_few_words_are_remembered(monkeypatch):
+    monkeypatch.setattr(streaming, "_WORDS_REMEMBERED", 2)
+    rows = [(f"d{number}", f"ants march {number}") for number in range(40)] + [("a", "danced"), ("b", "a bee dances")]
+    assert pooled(task_with({"s": BM25 | {"stemmer": "english"}}), {"q": "Dancing bees"}, rows) == ["b", "a"]
 
 
 def test_a_pyserini_recipe_pools_with_its_analyzers_tokens():

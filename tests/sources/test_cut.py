@@ -1,5 +1,6 @@
 """The rules of the cut. The texts here are model-written."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -230,3 +231,15 @@ def test_a_pooled_cut_is_sound_and_is_made_again_from_its_ids(texts, grades, ran
     first = cut(whole, options, pool=pool)
     assert integrity_rules.run(None, first.data) == []
     assert content(cut(whole, options, pool=first.pooled)) == content(first)
+
+
+def test_a_rebuild_from_pooled_ids_reads_the_source_once():
+    whole, passes = source(numbered("d", 100), {"q": "x"}, [("q", "d9", 1)]), []
+    counting = replace(whole, documents=lambda: passes.append(1) or whole.documents())
+    assert list(cut(counting, CutOptions(max_documents=3), pool=["d70", "d2"]).data.corpus) == ["d2", "d9", "d70"]
+    assert len(passes) == 1
+
+
+def test_which_copy_of_a_text_stays_does_not_depend_on_whether_a_pool_stood_ready():
+    whole = source({f"d{number}": "same" for number in range(9)} | {"p": "p"}, {"q": "x"}, [("q", "p", 1)])
+    assert content(cut(whole, ROOMY, pool=lambda _: pytest.fail("asked"))) == content(cut(whole, ROOMY))
