@@ -19,7 +19,7 @@ _SECRET_NAME = (
     r"|key|sig|pwd|pass|auth|authorization|bearer|jwt|j?session(id)?|privatelink"
 )
 # The tokens of GitHub, GitLab and Hugging Face, and JSON web tokens, under any name.
-_KNOWN_TOKEN = r"\b(?:(?:gh[pousr]|hf)_[A-Za-z0-9]{30,}|(?:github_pat_|glpat-)[\w-]{20,}|eyJ[\w-]+\.eyJ[\w.-]+)"
+_KNOWN_TOKEN = r"\b(?:(?:gh[pousr]|hf)_[A-Za-z0-9]{30,}|(?:github_pat_|glpat-)[\w-]{20,}|eyJ[\w-]{,999}\.eyJ[\w.-]+)"
 
 
 def holds_secret(text: str) -> bool:

@@ -36,6 +36,7 @@ _RETRY = urllib3.Retry(
     retry_after_max=300,
     raise_on_status=False,
 )
+_ANSWERS_TO_RANGE = 206, 416
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -91,16 +92,16 @@ def _received(session: AuthorizedSession, name: str, folder: Path, scratch: Path
         start = earlier.stat().st_size if earlier else 0
         asked = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
         with session.ask(asked, _SILENT_SECONDS) as response:
-            if not (start and response.status_code == requests.codes.range_not_satisfiable):
-                _require_success(response)
+            _require_success(response, start)
             told = response.headers
             part = re.fullmatch(r"bytes (\d+)-\d+/(\d+)", told.get("Content-Range", ""))
             first, total = (int(part[1]), int(part[2])) if part else (0, response.raw.length_remaining)
             tag, encoding = told.get("ETag") or told.get("Last-Modified"), told.get("Content-Encoding", "")
             path = (folder if tag else scratch) / digest_of([tag, total, encoding])[-32:]
-            if earlier and (earlier, start) != (path, first):
+            continues = (earlier, start) == (path, first)
+            if earlier and not continues:
                 earlier.unlink()
-            if response.status_code == requests.codes.ok or (part and (earlier, start) == (path, first)):
+            if continues or response.status_code not in _ANSWERS_TO_RANGE:
                 with contextlib.suppress(urllib3.exceptions.HTTPError):  # the connection broke, or fell silent
                     _append(response.raw.stream(_CHUNK_BYTES, decode_content=False), path, name, total)
                     if total in (None, path.stat().st_size):
@@ -110,8 +111,8 @@ def _received(session: AuthorizedSession, name: str, folder: Path, scratch: Path
     raise ValueError(f"the connection keeps breaking, after {furthest:,} bytes")
 
 
-def _require_success(response: requests.Response) -> None:
-    if not response.ok:
+def _require_success(response: requests.Response, start: int) -> None:
+    if response.status_code >= 300 and not (start and response.status_code in _ANSWERS_TO_RANGE):
         may_be_private = response.status_code in (401, 403, 404)
         login = f"; if it needs a login or a token, set {CREDENTIALS_VARIABLE}" * may_be_private
         raise ValueError(f"the server answered {response.status_code} {response.reason}{login}")

@@ -124,14 +124,14 @@ def _remote(file: SourceFile, access: Access, locate: Locate) -> Obtained:
     """A name does not show that a copy is what the address gives, so with no pin only `offline` takes one."""
     name, pin = base_name(file.url or str(file.path)), pin_of(file)
     copies = {file_hash(copy): copy for copy in reversed(access.copies_by_name.get(name, ())) if copy.is_file()}
-    path = copies.get(pin or "")
+    path = copies.get(pin or "") or _cached(file, access)
     if access.offline and copies and not pin:
         if len(copies) > 1:
             raise NotAtHandError(f"{access.copies} has {len(copies)} files {name} that differ; pin one with `sha256`")
         (path,) = copies.values()
         logging.getLogger("nanospec").warning("%s stands in for %s, which has no pin yet", path, file.url or file.path)
     if access.offline and not path:
-        return _downloaded_before(file, locate)
+        return _fetched_before(file, locate)
     try:
         if file.hub and not path:
             return _in_snapshot(file, locate, offline=False)
@@ -148,32 +148,29 @@ def _remote(file: SourceFile, access: Access, locate: Locate) -> Obtained:
     return Obtained(file, locate, path.parent, path, [path])
 
 
+def _cached(file: SourceFile, access: Access) -> Path | None:
+    """A download lies under its hash. One that does not have it is damaged, and counts as absent."""
+    pin, url = pin_of(file), file.url or ""
+    known = cached_file(pin, base_name(url)) if pin else access.downloaded.get(url)
+    return known if known and known.is_file() and file_hash(known) == known.parent.name else None
+
+
 def _in_snapshot(file: SourceFile, locate: Locate, *, offline: bool) -> Obtained:
     snapshot = fetch_files(str(file.hub), file.revision, str(file.path), offline=offline)
     return replace(_local(file, snapshot, locate, lambda _: None), revision=snapshot.name)
 
 
-def _downloaded_before(file: SourceFile, locate: Locate) -> Obtained:
-    """A copy that does not have its pin is damaged or half there, and counts as absent."""
+def _fetched_before(file: SourceFile, locate: Locate) -> Obtained:
     with contextlib.suppress(UnavailableError, InputError):
-        if pin := pin_of(file):
-            path = cached_file(pin, base_name(file.url or ""))
-            found = (
-                _in_snapshot(file, locate, offline=True)
-                if file.hub
-                else Obtained(file, locate, path.parent, path, [path])
-            )
-            if found.files != [found.root] or found.digest == pin:
-                return found
-    raise NotAtHandError("its source is not at hand; `nanospec build` downloads it")
+        found = _in_snapshot(file, locate, offline=True) if file.hub and file.sha256 else None
+        if found and (found.files != [found.root] or found.digest == pin_of(file)):
+            return found
+    raise NotAtHandError("its source is not at hand; `nanospec build` downloads it, unless --offline is given")
 
 
 def _downloaded(url: str, pin: str | None, access: Access, locate: Locate) -> Path:
     from nanospec.sources.downloads import download  # requests is slow to import
 
-    known = cached_file(pin, base_name(url)) if pin else access.downloaded.get(url)
-    if known and known.is_file() and file_hash(known) == known.parent.name:
-        return known
     path, digest = download(url, pin)
     if path is None:
         raise _wrong_hash(url, digest, str(pin), locate)

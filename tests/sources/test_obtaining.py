@@ -139,7 +139,12 @@ def test_a_hub_file_gets_its_revision_and_pin(declared, tmp_path):
     declared.source("files: {f: {hub: owner/faq, path: 'data/*.csv'}}", PAIRS)
     with HubServer() as hub:
         commit = hub.publish("owner/faq", {"data/a.csv": CONTENT, "large.bin": b"not needed"})
-        assert spawn("build", declared.specs, env=hub.environment(tmp_path / "home")).code == 0
+        environment = hub.environment(tmp_path / "home")
+        assert spawn("build", declared.specs, env=environment).code == 0
+        hub.requests.clear()
+        for flags in (["--offline"], []):
+            assert "1 passed" in spawn("build", declared.specs, "--check", *flags, env=environment).out
+    assert hub.requests == []
     assert [name for name, _ in hub.downloads] == ["data/a.csv"]
     (file,) = declared.loaded().task.spec.source.files.values()
     assert (file.revision, file.sha256) == (commit, hashlib.sha256(f"{PIN}  a.csv\n".encode()).hexdigest())
