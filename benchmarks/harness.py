@@ -25,7 +25,7 @@ STOPWATCH = """
 import os, sys, time
 start = time.perf_counter()
 _, ending, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print("", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+print("", time.perf_counter() - start, usage.ru_maxrss, usage.ru_utime + usage.ru_stime, file=sys.stderr)
 sys.exit(os.waitstatus_to_exitcode(ending))
 """
 Command = Sequence[str | Path | int]
@@ -36,6 +36,7 @@ class Timing:
     seconds: float
     megabytes: float
     output: str
+    cpu_seconds: float = 0.0
 
 
 def argument_parser(description: str | None, rounds: int) -> argparse.ArgumentParser:
@@ -56,23 +57,28 @@ def scratch() -> Iterator[Path]:
 
 def timed(*commands: Command, status: int = 0) -> Timing:
     """Run processes one after another: their wall time, their peak memory and the last one's output."""
-    seconds, peak = 0.0, 0.0
+    seconds, peak, cpu_seconds = 0.0, 0.0, 0.0
     for command in commands:
         done = subprocess.run(
             [sys.executable, "-S", "-c", STOPWATCH, *map(str, command)], capture_output=True, text=True
         )
         if done.returncode != status:
             sys.exit(f"{command} exited {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
-        own_seconds, own_peak = map(float, done.stderr.split()[-2:])
-        seconds, peak = seconds + own_seconds, max(peak, own_peak)
-    return Timing(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), done.stdout)
+        own_seconds, own_peak, own_cpu = map(float, done.stderr.split()[-3:])
+        seconds, peak, cpu_seconds = seconds + own_seconds, max(peak, own_peak), cpu_seconds + own_cpu
+    return Timing(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), done.stdout, cpu_seconds)
 
 
 def in_turns(rounds: int, *sides: Callable[[], Timing]) -> list[Timing]:
     """Each side's median time and highest memory. Taking turns spreads the machine's moods over all sides."""
     turns = [[side() for side in sides] for _ in range(rounds)]
     return [
-        Timing(statistics.median(each.seconds for each in own), max(each.megabytes for each in own), own[-1].output)
+        Timing(
+            statistics.median(each.seconds for each in own),
+            max(each.megabytes for each in own),
+            own[-1].output,
+            statistics.median(each.cpu_seconds for each in own),
+        )
         for own in zip(*turns, strict=True)
     ]
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from nanospec.core.wording import counted, listed
 from nanospec.generator.labels import label_of
-from nanospec.spec.cut import Correction, CutOptions
+from nanospec.spec.cut import CutOptions
 from nanospec.spec.lock import Cut
 from nanospec.spec.pools import locked_pool, whole_source_scores
 from nanospec.spec.tasks import Task
@@ -33,7 +33,7 @@ class CutAccount:
         source, order = task.spec.source, "first" if not cut or cut.seed is None else "sample"
         self._options = (source and source.limits) or CutOptions.model_validate({"select": order, "fill": order})
         self._pool = (self._options.pool or []) if self._cut and locked_pool(task) is not None else []
-        self.corrections = [(_in_words(each), each.reason) for each in (source.corrections if source else ())]
+        self.corrections = source.corrections if source else []
 
     @property
     def sentences(self) -> list[str]:
@@ -86,13 +86,3 @@ class CutAccount:
         now = [getattr(subsets[name].recipe, "engine", None) for name in self._pool]
         engines = [each.settings.get("engine") for each in whole.subsets.values()] if whole else now
         return bool(self._pool) and all(engine in _LEXICAL_ENGINES for engine in engines)
-
-
-def _in_words(correction: Correction) -> str:
-    if correction.drop_query or correction.drop_document:
-        kind = "Query" if correction.drop_query else "Document"
-        return f"{kind} {correction.drop_query or correction.drop_document} is dropped"
-    pair = f"Query {correction.query}, document {correction.document}"
-    return f"{pair}: " + (
-        f"a positive, with grade {correction.grade:g}" if correction.grade else "no longer a positive"
-    )

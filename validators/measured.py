@@ -11,6 +11,7 @@ from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.measure import measure_counts, measure_length_spread, measure_lengths, measure_positives
 from nanospec.tables.roots import is_rebuilt
+from nanospec.validators.locks import CORRECT_THE_SOURCE
 from nanospec.validators.registry import Problem, data_rules
 from nanospec.validators.repeats import collapse
 
@@ -55,10 +56,12 @@ def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
     """A table's content differs from its hash in the lock. File format and row order do not change a hash. A copy of
     a Hub group's task that `build` made has other ids than the Hub's, and so hashes of its own."""
     part = "built" if is_rebuilt(task, data) else "tables"
+    is_cut_here = task.spec.source and task.group.local_folder and not task.source_has_changed
+    remedy = CORRECT_THE_SOURCE if is_cut_here else task.mismatch_help
     for table, locked in tables.hashes.items() if (tables := getattr(task.lock, part)) else ():
         if locked != data.hashes.get(table):
             message = f"{data.name_of(table)} is not the locked content: its hash is {data.hashes[table]}"
-            yield Problem(message, task.locate_in_lock(part, "hashes", table), task.mismatch_help)
+            yield Problem(message, task.locate_in_lock(part, "hashes", table), remedy)
 
 
 @data_rules("stale-record")

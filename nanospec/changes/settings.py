@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from nanospec.changes.report import ChangeNote
 from nanospec.changes.sides import Side
-from nanospec.core.wording import listed, some_of
+from nanospec.core.wording import counted, listed, some_of
 from nanospec.spec.digests import fitting_record, list_settings
 from nanospec.spec.source_inputs import pins_by_place
 from nanospec.spec.tasks import Task, waivers_of
@@ -27,6 +27,7 @@ def setting_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
         yield ChangeNote("version-changed", f"version {before.spec.version} → {after.spec.version}")
     if _identity(before) != _identity(after) and (words := _differences(_origin(before), _origin(after))):
         yield ChangeNote("source-changed", words)
+    yield from _correction_changes(before, after)
     for name in (name for name in after.subsets if name in before.subsets):
         if words := _differences(_recipe(before, name), _recipe(after, name)):
             yield ChangeNote("recipe-changed", f"{name}: {words}")
@@ -53,10 +54,24 @@ def _identity(task: Task) -> object:
 
 def _origin(task: Task) -> dict[str, object]:
     source, data = task.spec.source, task.group.spec.data
-    declared = source.model_dump(by_alias=True, exclude_defaults=True, exclude={"credit"}) if source else {}
+    declared = (
+        source.model_dump(by_alias=True, exclude_defaults=True, exclude={"credit", "corrections"}) if source else {}
+    )
     return {
         dotted(keys): value for keys, value in leaves({"source": declared, "data": plain_values(data) if data else {}})
     }
+
+
+def _correction_changes(old: Task, new: Task) -> Iterator[ChangeNote]:
+    """A correction that is taken out breaks nothing by itself: the source may have been mended in its place."""
+    before, after = (
+        {each.in_words: each.reason for each in (task.spec.source.corrections if task.spec.source else ())}
+        for task in (old, new)
+    )
+    if added := [f"{words} ({reason[:200]})" for words, reason in after.items() if words not in before]:
+        yield ChangeNote("corrections-added", f"{counted(len(added), 'correction')} added: {some_of(added)}", True)
+    if removed := [words for words in before if words not in after]:
+        yield ChangeNote("corrections-removed", f"{counted(len(removed), 'correction')} removed: {some_of(removed)}")
 
 
 def _recipe(task: Task, name: str) -> dict[str, object]:

@@ -62,3 +62,11 @@ class Correction(Model):
     def change(self) -> dict[str, object]:
         """The keys that are given, but for the reason."""
         return self.model_dump(exclude={"reason"}, exclude_none=True)
+
+    @property
+    def in_words(self) -> str:
+        if self.drop_query or self.drop_document:
+            return f"{'query' if self.drop_query else 'document'} {self.drop_query or self.drop_document} is dropped"
+        if self.grade:
+            return f"document {self.document} is a positive of query {self.query}, with grade {self.grade:g}"
+        return f"document {self.document} is no longer a positive of query {self.query}"

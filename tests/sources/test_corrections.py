@@ -6,6 +6,7 @@ from support import cli, edit, write, write_jsonl
 
 import nanospec
 from nanospec.tables.dataset import load_task_data
+from nanospec.tables.writer import write_judgments
 
 QUERIES = {"007": "why do bees dance", "q2": "where do wasps nest", "q3": "how long does honey keep"}
 DOCUMENTS = {
@@ -89,8 +90,28 @@ def test_a_correction_is_a_breaking_change_and_its_reason_is_none(tmp_path):
     )
     assert nanospec.sync(repository.specs).ok
     assert errors_of(repository.gate()) == {"undeclared-change"}
+    changes = cli("diff", "HEAD~1", repository.specs, "--format", "json").json["changes"]
+    breaking = {each["kind"]: each["message"] for each in changes if each["breaking"]}
+    assert breaking.keys() == {"labels-added", "corrections-added"}
+    assert "document 4 is a positive of query 007, with grade 1 (Too.)" in breaking["corrections-added"]
     edit(repository.task, "name: t\n", "name: t\nversion: 2\n")
     repository.save()
     assert nanospec.check(repository.specs, since="HEAD~2").ok
     edit(repository.task, "Too.", "It answers the question too.")
     assert repository.gate().ok
+
+
+def test_every_advice_on_an_edited_table_leads_to_a_correction(tmp_path):
+    repository = with_source(tmp_path, [])
+    assert nanospec.sync(repository.specs).ok
+    edited = LABELS | {"007": {"1": 1, "4": 1}}
+    write_judgments(repository.data / "qrels/t.parquet", edited)
+    helps = {each.rule: each.help for each in nanospec.check(repository.specs).errors}
+    assert "`corrections`" in helps["hash-mismatch"]
+    assert "`corrections`" in helps["differs-from-source"]
+    assert "`corrections`" in nanospec.sync(repository.specs).problem
+    added = "  corrections:\n  - {query: 007, document: 4, grade: 1, reason: Too.}\n"
+    edit(repository.task, "  layout:", f"{added}  layout:")
+    assert nanospec.sync(repository.specs).ok
+    assert nanospec.check(repository.specs).ok
+    assert load_task_data(repository.data, "t").judgments == edited
