@@ -9,6 +9,7 @@ from nanospec.validators import (  # noqa: F401
     corrections,
     declared,
     examples,
+    first_build,
     groups,
     integrity,
     languages,

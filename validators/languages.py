@@ -34,7 +34,8 @@ def tokens_of_another_language(task: Task) -> Iterator[Problem]:
             continue
         for key, languages in (("stemmer", STEMMER_OF_LANGUAGE), ("tokenizer", SEGMENTERS)):
             chosen = getattr(subset.recipe, key)
-            is_foreign = chosen in languages.values() and chosen not in map(languages.get, own)
+            family = chosen and chosen.removesuffix("_stems")
+            is_foreign = family in languages.values() and family not in map(languages.get, own)
             if is_foreign and name not in task.inherited_tokens:
                 message = f"{name}: the task is in {language_name(task.language)}, but has the {key} `{chosen}`"
                 remedy = "correct the recipe or the language, then run `nanospec sync`"

@@ -35,8 +35,8 @@ def new(
         list[str] | None,
         typer.Option(
             metavar="NAME=SOURCE",
-            help="The path or address of a table of pairs, a SQuAD file, or a folder or archive of BEIR, TREC or "
-            "nanospec's tables; may be repeated. Without it, a skeleton is written.",
+            help="The path or address of a file in a known shape, such as pairs, SQuAD or DPR, or of a folder or "
+            "archive of BEIR, TREC or nanospec's tables; may be repeated. Without it, a skeleton is written.",
         ),
     ] = None,
     document_language: Annotated[
@@ -49,6 +49,10 @@ def new(
     document_column: Annotated[str | None, typer.Option(metavar="NAME", help="Of a table of pairs.")] = None,
     negative_column: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Of a table of pairs; may be repeated.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A column or table that does not change the task; may be repeated."),
     ] = None,
     split: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which of a source's splits or tasks. Default: test, then dev.")
@@ -96,6 +100,7 @@ def new(
             document_column=document_column,
             negative_columns=negative_column or (),
             accept_loss=accept_loss,
+            ignore=ignore or (),
             sources=sources,
             offline=offline,
         )

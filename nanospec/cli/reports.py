@@ -15,6 +15,8 @@ from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report, Waived
 from nanospec.core.wording import counted
 
+_PREVIEW_CHARACTERS = 200
+
 
 def finish_report(
     job: Callable[[], Report],
@@ -31,7 +33,8 @@ def finish_report(
         else:
             print_findings(report.findings)
         results = every_result(report.results) if verbose else overview(report)
-        for line in (*waived_lines(report.waived), *results, *((*notes(report), _summary(report)) if ended else ())):
+        ending = (*notes(report), *_preview_lines(report), _summary(report)) if ended else ()
+        for line in (*waived_lines(report.waived), *results, *ending):
             typer.echo(line)
 
     finish(job, Report, output is OutputFormat.json, show)
@@ -45,6 +48,14 @@ def waived_lines(waived: Sequence[Waived]) -> Iterator[str]:
         yield f"waived[{rule}]: {counted(len(findings), 'finding')} in {file}"
         yield from (printable(f"  - {finding.message}") for finding in findings)
         yield wrapped(reason, "  ")
+
+
+def _preview_lines(report: Report) -> Iterator[str]:
+    for each in report.previews:
+        yield f"One query of {each.task}, with its positive:"
+        for role, text in (("query:   ", each.query), ("positive:", each.positive)):
+            line = " ".join(text.split())
+            yield printable(f"  {role} {line[:_PREVIEW_CHARACTERS]}{'…' * (len(line) > _PREVIEW_CHARACTERS)}")
 
 
 def _summary(report: Report) -> str:

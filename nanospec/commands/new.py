@@ -15,7 +15,7 @@ from nanospec.pipeline.draft import Plan
 from nanospec.pipeline.loaded_task import RunOptions
 from nanospec.scaffold.group import check_language, check_names, existing_group, refuse_hub_group, start_group
 from nanospec.scaffold.subsets import dense_recipe, planned_task
-from nanospec.scaffold.task_source import PairColumns, check_given, reader_for
+from nanospec.scaffold.task_source import check_given, reader_for
 from nanospec.scaffold.writing import NewReport, NewTasks
 from nanospec.sources.access import Access
 
@@ -43,6 +43,7 @@ def new(
     negative_columns: Sequence[str] = (),
     accept_loss: bool = False,
     sources: StrPath | None = None,
+    ignore: Sequence[str] = (),
     offline: bool = False,
 ) -> NewReport:
     """Write `tasks`, given as name and path or address, into a new or an existing group; or else a skeleton.
@@ -54,9 +55,11 @@ def new(
     check_language(language, "--language")
     check_language(document_language, "--document-language")
     settings = _settings(split, cut, max_queries, max_documents, seed, accept_loss)
-    columns = PairColumns(query_column, document_column, negative_columns)
+    settings |= {"ignore": [*filter(None, ignore)]} if ignore else {}
+    named = {"query": [query_column], "document": [document_column], "negatives": negative_columns}
+    columns = {role: [*filter(None, names)] for role, names in named.items() if any(names)}
     access = Access.of(sources, outside=True, offline=offline)
-    if not wanted and (document_language or columns):
+    if not wanted and (document_language or columns or ignore):
         raise NanospecError("--document-language and the column flags are for a task; add --task NAME=SOURCE")
     for name, given in wanted.items():
         check_given(given, name)

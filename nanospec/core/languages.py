@@ -15,6 +15,23 @@ _LANGUAGES = {code: (name, codes[0]) for name, *codes in map(str.split, _TABLE.s
 _NO_REGIONS = "cs da el en eo fa he hi hy ja ko lo nb nn or sw ta te uk ur yi yo zh".split()  # noqa: SIM905
 _SPOKEN_THERE = "ar-dz ca-es de-it en-ca en-my es-ar es-pa es-sv eu-es fr-ca fr-dz ms-my sv-fi ta-my zh-my".split()  # noqa: SIM905
 _WRITTEN_RIGHT_TO_LEFT = "acm apc ar ars ary arz ckb dv fa he pbt pnb prs ps sd snd ug ur yi".split()  # noqa: SIM905
+# Any other language of the table is written in Latin letters.
+_SCRIPTS = {
+    "Arabic": "acm apc ar ars ary arz ckb fa pbt pnb prs ps sd ug ur", "Armenian": "hy", "Bengali": "as bn",
+    "Cyrillic": "be bg kk ky mk mn ru sr tg uk", "Devanagari": "hi mr ne sa", "Ethiopic": "am ti", "Georgian": "ka",
+    "Greek": "el", "Gujarati": "gu", "Gurmukhi": "pa", "Han": "ja yue zh", "Hangul": "ko", "Hebrew": "he yi",
+    "Hiragana": "ja", "Kannada": "kn", "Katakana": "ja", "Khmer": "km", "Lao": "lo", "Latin": "sr", "Malayalam": "ml",
+    "Myanmar": "my", "Oriya": "or", "Sinhala": "si", "Tamil": "ta", "Telugu": "te", "Thaana": "dv", "Thai": "th",
+    "Tibetan": "bo dz",
+}  # fmt: skip
+_SCRIPT_TAGS = {
+    "latn": "Latin",
+    "cyrl": "Cyrillic",
+    "arab": "Arabic",
+    "deva": "Devanagari",
+    "hans": "Han",
+    "hant": "Han",
+}
 
 
 def primary_language(tag: str) -> str:
@@ -42,6 +59,18 @@ def language_pair(tag: str) -> tuple[str, str] | None:
 
 def direction_of(tag: str) -> str:
     """HTML's `dir`. A script in the tag, as in `az-Arab`, decides."""
-    if script := next((part.lower() for part in tag.split("-")[1:] if len(part) == 4 and part.isalpha()), None):
+    if script := _script_in(tag):
         return "rtl" if script in ("arab", "hebr", "thaa", "syrc", "nkoo", "adlm") else "ltr"
     return "auto" if tag == "multilingual" else "rtl" if primary_language(tag) in _WRITTEN_RIGHT_TO_LEFT else "ltr"
+
+
+def scripts_of(tag: str) -> list[str]:
+    """Unicode's names of the scripts that a language is written in; none if they are not known here."""
+    if script := _script_in(tag):
+        return [_SCRIPT_TAGS[script]] if script in _SCRIPT_TAGS else []
+    code = primary_language(tag)
+    return [name for name, codes in _SCRIPTS.items() if code in codes.split()] or ["Latin"] * (code in _LANGUAGES)
+
+
+def _script_in(tag: str) -> str | None:
+    return next((part.lower() for part in tag.split("-")[1:] if len(part) == 4 and part.isalpha()), None)

@@ -73,6 +73,15 @@ class Waived:
         return self.finding.to_dict() | {"reason": self.reason}
 
 
+@dataclass(frozen=True)
+class Preview:
+    """One query of a task that was built for the first time, with a positive of it."""
+
+    task: str
+    query: str
+    positive: str
+
+
 class Verdict(ABC):
     """What a command returns. `problem` says why the job could not be done whole."""
 
@@ -116,6 +125,7 @@ class Report(Verdict):
     tasks: int = 0
     strict: bool = False
     problem: str | None = None
+    previews: list[Preview] = field(default_factory=list, kw_only=True)
 
     @property
     def errors(self) -> list[Finding]:
@@ -140,6 +150,7 @@ class Report(Verdict):
             known = set(self.findings)
             self.findings += [finding for finding in other.findings if finding not in known]
         self.waived += [waived for waived in other.waived if waived not in self.waived]
+        self.previews += [preview for preview in other.previews if preview not in self.previews]
         self.results += other.results
         self.problem = self.problem or other.problem
 
@@ -162,4 +173,4 @@ class Report(Verdict):
             "waived": [waived.to_dict() for waived in self.waived],
             "summary": self.summary(),
             "problem": self.problem,
-        }
+        } | ({"previews": [vars(preview) for preview in self.previews]} if self.previews else {})

@@ -116,9 +116,8 @@ def _settings_found(draft: Draft, made: FromSource) -> dict[KeyPath, object]:
     assert source
     if made.pooled is not None and source.limits and source.limits.pool is None:
         changes["source", "cut", "pool"] = pooling_subsets(draft.task)
-    if draft.is_new and not source.mappings:
-        found = {"layout": made.record.format, "split": source.split or made.split}
-        changes |= {("source", key): value for key, value in found.items() if value != getattr(source, key)}
+    if draft.is_new and made.split and not source.split:
+        changes["source", "split"] = made.split
     if draft.is_new and made.split and not (draft.task.spec.training and draft.task.spec.training.evaluation_split):
         changes["training", "evaluation_split"] = made.split
     return changes

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nanospec.core.errors import UnavailableError
+from nanospec.core.report import Preview
 from nanospec.pipeline.built_lists import derive_lists
 from nanospec.pipeline.built_tables import derive_tables
 from nanospec.pipeline.default_recipes import language_changes
@@ -14,7 +15,9 @@ from nanospec.pipeline.updates import additions, corrections
 from nanospec.sources.reading import SourceReader
 from nanospec.spec.digests import fitting_record
 from nanospec.tables.built import is_in_cache
+from nanospec.tables.example_pairs import chosen_pairs
 from nanospec.tables.roots import is_rebuilt
+from nanospec.validators.first_build import first_build_rules
 from nanospec.validators.lists import StoredSubset
 from nanospec.validators.registry import list_rules
 
@@ -39,7 +42,16 @@ def derive(loaded: LoadedTask, plan: Plan, reader: SourceReader | None = None) -
     derive_lists(draft)
     if plan.writes:
         _derive_figures(draft)
+    if plan.writes and draft.is_new:
+        _show_result(draft)
     return draft
+
+
+def _show_result(draft: Draft) -> None:
+    task, data = draft.task, draft.loaded.data
+    query, positive = next(chosen_pairs(data))
+    draft.report.previews.append(Preview(task.id, data.queries[query], data.corpus.get(positive, "")))
+    draft.loaded.note(first_build_rules.run(task.id, task, data, draft.from_source.fields if draft.from_source else {}))
 
 
 def _derive_figures(draft: Draft) -> None:

@@ -43,7 +43,8 @@ def explained(result: Result, loaded: LoadedTask, ranking: Ranking, fresh: Measu
     recorded = {package: version for recipe in recipes if recipe for package, version in recipe.versions.items()}
     recorded = loaded.task.lock.subset(name).versions | recorded
     causes = [*result.causes, *version_differences(recorded, ranking.versions)]
-    if helpless := len(ranking.without_tokens) + len(ranking.without_hits):
+    helpless = len(ranking.without_tokens) + len(ranking.without_hits)
+    if helpless and len(loaded.task.languages) == 1:
         causes.append(f"{counted(helpless, 'query')} found nothing; the tokenizer may not suit the language")
     with contextlib.suppress(UnavailableError):
         stored = loaded.stored(name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from nanospec.pipeline.updates import is_skeleton
 from nanospec.sources.access import Access
 from nanospec.sources.reading import SourceReader
 from nanospec.spec.source_file import SourceFile, pin_of, place_of
@@ -26,7 +27,8 @@ def source_reader(task: Task, access: Access, accepts: bool = False, repin: bool
     files = task.spec.source.files
     opened = {name: file.model_copy(update={"sha256": None}) for name, file in files.items() if may_repin(file)}
     source = task.spec.source.model_copy(update={"files": files | opened})
-    return SourceReader(source, task.name, task.group.folder, access, partial(task.document.locate, "source"))
+    locate = partial(task.document.locate, "source")
+    return SourceReader(source, task.name, task.group.folder, access, locate, is_new=is_skeleton(task))
 
 
 def pin_changes(task: Task, reader: SourceReader) -> dict[KeyPath, object]:

@@ -11,7 +11,10 @@ from nanospec.tables.rows import Judgment, TextRow
 
 @dataclass(frozen=True)
 class Source:
-    """`documents` streams the corpus anew at each call. `dropped` counts what was left out in reading."""
+    """`documents` streams the corpus anew at each call. `dropped` counts what was left out in reading.
+
+    `fields` has a text of each field of the queries' first rows, for messages.
+    """
 
     files: dict[str, tuple[Path, ...]]
     queries: list[TextRow]
@@ -19,3 +22,4 @@ class Source:
     documents: Callable[[], Iterator[TextRow]]
     split: str | None = None
     dropped: dict[str, int] = field(default_factory=dict)
+    fields: dict[str, str] = field(default_factory=dict)

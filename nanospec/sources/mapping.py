@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -12,18 +11,17 @@ from typing import Any, TypeVar
 
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
-from nanospec.core.wording import plain_name, quoted, some_of, suggestion
+from nanospec.core.printed import unprinted
+from nanospec.core.wording import counted, quoted, suggestion
 from nanospec.sources.base import Source
 from nanospec.sources.obtaining import Locate, Obtained
 from nanospec.sources.records import file_rows, format_name
+from nanospec.sources.unused_columns import ColumnWatch
 from nanospec.spec.expressions import Expression, condition_of, steps_of, value_of
 from nanospec.spec.filters import written
 from nanospec.spec.scopes import MissingFieldError, Scope
 from nanospec.spec.source import RowChoice, SourceSpec
-from nanospec.tables.column_shapes import SpareColumn
-from nanospec.tables.columns import GRADE
-from nanospec.tables.faults import shown
-from nanospec.tables.hints import Hints, changes_a_task
+from nanospec.tables.hints import Hints
 from nanospec.tables.rows import Judgment, TextRow, text_row
 
 T = TypeVar("T")
@@ -47,8 +45,9 @@ class MappedRows:
         self.mapping: RowChoice = spec.mappings[table]
         self.obtained = files[self.mapping.file or next(iter(files))]
         self.steps = steps_of(self.mapping.rows) if self.mapping.rows else []
-        self.names = {step or "_value" for step in self.steps[:1]}
+        self.names: set[str] = set()
         self.file, self.row = Path(), 0
+        self.watch = ColumnWatch(table, spec, hints)
         self._keeps = self.mapping.where and self._guarded(condition_of(self.mapping.where), bool, "where")
 
     def value(self, text: str, convert: Callable[[Any], T], *key: str | int) -> Callable[[Scope], T]:
@@ -67,8 +66,29 @@ class MappedRows:
 
         return value if "{{" in given else own_field
 
+    def grades(self, given: str | None) -> Callable[[Scope, int], list[float]]:
+        """For a row and the number of its documents, a grade for each."""
+        if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", given := given or "1"):
+            return lambda _, documents: [float(given)] * documents
+        value = self.value(given, _grades, "grade")
+
+        def each(scope: Scope, documents: int) -> list[float]:
+            if not isinstance(found := value(scope), list):
+                return [found] * documents
+            if len(found) != documents:
+                cause = f"there are {counted(len(found), 'grade')} for {counted(documents, 'document')}"
+                raise self._misfit(ValueError(cause), scope, "grade")
+            return found
+
+        return each
+
     def __iter__(self) -> Iterator[Scope]:
-        hints = replace(self.hints, wanted=frozenset(self.names - {"_row", "_key"}))
+        return self.scopes()
+
+    def scopes(self, *, all_columns: bool = False) -> Iterator[Scope]:
+        """The `watch` needs `all_columns`."""
+        wanted = (self.names | {step or "_value" for step in self.steps[:1]}) - {"_row", "_key"}
+        hints = replace(self.hints, wanted=frozenset(wanted), all_columns=all_columns)
         position, kept, keeps, steps = 0, False, self._keeps, self.steps
         alone = (record := Scope(None),)
         for file in self.obtained.files:
@@ -87,13 +107,9 @@ class MappedRows:
             remedy = f"correct `{key}`" if getattr(self.mapping, key) else "check the file, its `format` and `element`"
             raise InputError([Finding("invalid-mapping", message, self.locate(self.table, key), remedy)])
 
-    def note_unread(self, scope: Scope) -> None:
-        if isinstance(scope.value, dict) and not self.names & {"_fields", "_value"}:
-            self.hints.note_unread(scope.value, {*map(plain_name, self.names)}, self.file, self.row)
-
     def _descended(self, scope: Scope) -> Iterator[Scope]:
         try:
-            yield from scope.descend(self.steps)
+            yield from scope.descend(self.steps, self.names)
         except MissingFieldError as error:
             raise self._misfit(error, scope, "rows") from error
 
@@ -125,57 +141,30 @@ class MappedRows:
 def mapped_tables(spec: SourceSpec, files: Mapping[str, Obtained], locate: Locate, hints: Hints) -> Source:
     rows = {table: MappedRows(table, spec, files, locate, hints) for table in spec.mappings}
     paths = {table: tuple(each.obtained.files) for table, each in rows.items()}
-    return Source(paths, list(_texts(rows["queries"])), list(_judgments(rows["qrels"])), lambda: _texts(rows["corpus"]))
+    queries, judgments = list(_texts(rows["queries"])), list(_judgments(rows["qrels"]))
+    return Source(paths, queries, judgments, lambda: _texts(rows["corpus"]), fields=rows["queries"].watch.texts)
 
 
 def _texts(rows: MappedRows) -> Iterator[TextRow]:
     mapping: Any = rows.mapping
     identifier, text = rows.text(mapping.id, _id, "id"), rows.text(mapping.text, written, "text")
     are_queries = rows.table == "queries"
-    for scope in rows:
+    for scope in rows.scopes(all_columns=are_queries):
         if are_queries:
-            rows.note_unread(scope)
+            rows.watch.add(scope, rows.file, rows.row)
         yield text_row((identifier(scope), text(scope), rows.file, rows.row))
 
 
 def _judgments(rows: MappedRows) -> Iterator[Judgment]:
     mapping: Any = rows.mapping
     query, documents = rows.value(mapping.query, _id, "query"), rows.value(mapping.document, each_of(_id), "document")
-    given = mapping.grade or "1"
-    grade = rows.value(
-        f"{{{{ {given} }}}}" if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", given) else given, _grade, "grade"
-    )
-    watch = GradeWatch(rows, mapping.grade is None)
-    for scope in rows:
-        query_id, document_ids = query(scope), documents(scope)
-        watch.add(scope, query_id, document_ids)
-        yield from (Judgment(query_id, document, grade(scope), rows.file, rows.row) for document in document_ids)
-    watch.conclude("`grade`, or keep the relevant rows with `where`")
-
-
-class GradeWatch:
-    """Where every row counts as relevant, a column that may say otherwise is noted."""
-
-    def __init__(self, rows: MappedRows, ungraded: bool) -> None:
-        self._rows, self._seen = rows, 0
-        self._watches, self._used = ungraded, set(map(plain_name, rows.names))
-        self._columns: dict[str, SpareColumn] = defaultdict(SpareColumn)
-
-    def add(self, scope: Scope, query: object, document: object) -> None:
-        if self._watches and isinstance(scope.value, dict):
-            self._seen += 1
-            for name, value in scope.value.items():
-                if not (plain_name(name) in self._used or isinstance(value, list | dict) or changes_a_task(name)):
-                    self._columns[name].add(value, query, document)
-
-    def conclude(self, keys: str) -> None:
-        for name, column in self._columns.items():
-            grades = column.grades(self._seen, named=(named := bool(GRADE.candidates([name]))))
-            # A table of pairs often has a column of categories, so there only a name or a yes and a no is a sign.
-            if grades and (named or len(grades) == 2 or self._rows.table == "qrels"):
-                what = f"the column {quoted(name)}, which may hold grades ({some_of([*map(shown, grades)])}),"
-                remedy = f"every row counts as relevant; if that is wrong, give the `source` {keys}"
-                self._rows.hints.pass_over(self._rows.file, 1, what, remedy, self._seen)
+    grades = rows.grades(mapping.grade)
+    for scope in rows.scopes(all_columns=True):
+        query_id, ids = query(scope), documents(scope)
+        rows.watch.add(scope, rows.file, rows.row, query_id, ids)
+        for document, grade in zip(ids, grades(scope, len(ids)), strict=True):
+            yield Judgment(query_id, document, grade, rows.file, rows.row)
+    rows.watch.conclude(rows.file)
 
 
 def each_of(convert: Callable[[Any], T]) -> Callable[[Any], list[T]]:
@@ -188,7 +177,13 @@ def _id(value: object) -> str:
     raise ValueError("the id is empty" if value in (None, "") else f"{value!r:.40} is neither text nor an integer")
 
 
+def _grades(value: object) -> float | list[float]:
+    return [*map(_grade, items)] if isinstance(items := unprinted(value), list) else _grade(value)
+
+
 def _grade(value: Any) -> float:
+    if isinstance(value, str) and value.strip().lower() in ("true", "false"):
+        return float(value.strip().lower() == "true")
     try:
         if math.isfinite(grade := float(value.replace(",", ".") if isinstance(value, str) else value)):
             return grade

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from heapq import nsmallest
 from pathlib import Path
 
 from nanospec.core import progress
 from nanospec.sources.base import Source
 from nanospec.sources.corpus_scan import lot
-from nanospec.sources.mapping import GradeWatch, MappedRows, each_of
+from nanospec.sources.mapping import MappedRows, each_of
 from nanospec.spec.cut import CutOptions
 from nanospec.spec.filters import written
 from nanospec.spec.scopes import Scope
@@ -20,7 +21,7 @@ from nanospec.tables.stable_ids import stable_id
 
 
 class Pairs:
-    """Each row is a query of its own, so that the cut decides about repeated ones."""
+    """Without a `grade`, each row is a query of its own, so that the cut decides about repeated ones."""
 
     def __init__(self, rows: MappedRows, mapping: PairsMapping) -> None:
         self._rows, self._field = rows, mapping.document
@@ -31,17 +32,19 @@ class Pairs:
             for index, text in enumerate(mapping.negative_values)
         ]
         files: dict[str, tuple[Path, ...]] = dict.fromkeys(("corpus", "queries", "qrels"), tuple(rows.obtained.files))
-        self._source, self._watch = Source(files, [], [], self._documents), GradeWatch(rows, True)
+        self._source, self._grade = Source(files, [], [], self._documents, fields=rows.watch.texts), mapping.grade
         self._accounted = 0  # the other rows are over the limit
 
     def read(self, limits: CutOptions | None) -> Source:
         """Queries past the cut's limit are only counted, so that their texts and labels take no memory."""
+        if self._grade:
+            return self._graded()
         source, rows = self._source, self._rows
         most = limits.max_queries if limits and limits.select == "first" else None
         sample = self._sample(limits) if limits and limits.select == "sample" else None
         asked: dict[str, list[list[str]]] = {}
         answered: set[str] = set()
-        for scope in rows:
+        for scope in rows.scopes(all_columns=sample is None):
             if len(answered) == most and limits and limits.repeated_queries == "drop":
                 break
             text = self._query(scope)
@@ -53,23 +56,40 @@ class Pairs:
             documents = self._positives(scope)
             positives = _ids(documents)
             if sample is None:
-                self._note_columns(scope, text, positives)
+                rows.watch.add(scope, rows.file, rows.row, text, positives)
             earlier = asked.setdefault(text.strip(), [])
             if positives not in earlier:
                 earlier.append(positives)
             query = _query_id(text, earlier.index(positives))
-            negatives = [stable_id("d", each) for value in self._negatives for each in value(scope) if each.strip()]
+            negatives = self._negative_ids(scope)
             grades = dict.fromkeys(positives, 1.0) | {each: 0.0 for each in negatives if each not in positives}
             source.queries.append(TextRow(query, text, rows.file, rows.row))
             source.judgments.extend(Judgment(query, *graded, rows.file, rows.row) for graded in grades.items())
             if text.strip() and any(map(str.strip, documents)):
                 answered.add(text.strip())
-        self._watch.conclude("a `where` that keeps the relevant rows")
+        rows.watch.conclude(rows.file)
         first: dict[tuple[str, str], Judgment] = {}
         source.judgments[:] = [row for row in source.judgments if first.setdefault(row[:2], row) is row]
         repeated = len(source.queries) - len({row.id for row in source.queries})
         source.dropped["repeated_pairs"] = source.dropped.get("repeated_pairs", 0) + repeated
         return source
+
+    def _graded(self) -> Source:
+        """The rows of one text judge one query. Where they disagree, the higher grade stays."""
+        source, rows, grades = self._source, self._rows, self._rows.grades(self._grade)
+        queries: dict[str, TextRow] = {}
+        judged: dict[tuple[str, str], Judgment] = {}
+        for scope in rows.scopes(all_columns=True):
+            self._accounted += 1
+            text, documents = self._query(scope), self._positives(scope)
+            rows.watch.add(scope, rows.file, rows.row)
+            query = _query_id(text, 0)
+            queries.setdefault(query, TextRow(query, text, rows.file, rows.row))
+            own = zip((stable_id("d", each) for each in documents), grades(scope, len(documents)), strict=True)
+            for document, grade in (*own, *((each, 0.0) for each in self._negative_ids(scope))):
+                if (query, document) not in judged or judged[query, document].grade < grade:
+                    judged[query, document] = Judgment(query, document, grade, rows.file, rows.row)
+        return replace(source, queries=[*queries.values()], judgments=[*judged.values()])
 
     def _sample(self, limits: CutOptions) -> set[str]:
         """The texts that the cut will draw, and those with a row that it will report. Counts the others' repeats."""
@@ -79,11 +99,11 @@ class Pairs:
         texts: set[str] = set()
         repeats: Counter[int] = Counter()
         with progress.step("Sampling the queries") as advance:
-            for scope in self._rows:
+            for scope in self._rows.scopes(all_columns=True):
                 advance(1)
                 written_text, documents = self._query(scope), self._positives(scope)
                 text, positives = written_text.strip(), _ids(documents)
-                self._note_columns(scope, written_text, positives)
+                self._rows.watch.add(scope, self._rows.file, self._rows.row, written_text, positives)
                 earlier, answer = asked.get(hash(text), ()), hash(tuple(positives))
                 if answer in earlier:
                     repeats[hash(text)] += 1
@@ -104,9 +124,8 @@ class Pairs:
         self._accounted = repeats.total() + merged
         return texts
 
-    def _note_columns(self, scope: Scope, text: str, positives: list[str]) -> None:
-        self._rows.note_unread(scope)
-        self._watch.add(scope, text, positives)
+    def _negative_ids(self, scope: Scope) -> list[str]:
+        return [stable_id("d", each) for value in self._negatives for each in value(scope) if each.strip()]
 
     def _documents(self) -> Iterator[TextRow]:
         rows, count = self._rows, 0

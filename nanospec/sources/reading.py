@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import json
+import shlex
 from collections.abc import Iterable, Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from nanospec.core.errors import InputError
-from nanospec.core.findings import Finding
+from nanospec.core.findings import Finding, Location
+from nanospec.core.wording import plain_name
 from nanospec.sources.access import Access
+from nanospec.sources.base import Source
 from nanospec.sources.corrections import corrected
 from nanospec.sources.cutting import Pool, cut, keep_all
-from nanospec.sources.drafting import guessed_tables, source_block, spelled_out
-from nanospec.sources.layouts import read_source
-from nanospec.sources.layouts.base import Source, UnknownShapeError, Wanted
+from nanospec.sources.drafting import TO_PASTE, question_on_tables, source_block
+from nanospec.sources.layouts.presets import Preset, find_files
 from nanospec.sources.mapping import MappedRows, mapped_tables
 from nanospec.sources.obtaining import Locate, Obtained, obtain
 from nanospec.sources.pairs import Pairs
@@ -29,11 +32,6 @@ from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.hints import Hints
 from nanospec.tables.trec_ids import ID_MAP
-
-TO_PASTE = (
-    "put this in the task's YAML (`new` without --task writes one), and run `nanospec sync`, "
-    "with --allow-outside for files outside the repository"
-)
 
 
 @dataclass
@@ -47,18 +45,24 @@ class FromSource:
     record: Cut
     findings: list[Finding]
     split: str | None
+    fields: dict[str, str]
     pooled: list[str] | None = None
 
 
 @dataclass
 class SourceReader:
-    """`folder` is the spec's. A source with neither a mapping nor a layout gets the layout that is recognised."""
+    """`folder` is the spec's. For a task that `is_new`, a column that may change it is an error, and no warning.
+
+    While its spec is not yet written, such an error shows the `source`.
+    """
 
     spec: SourceSpec
     task: str
     folder: Path
     access: Access
     locate: Locate
+    is_new: bool = False
+    is_written: bool = True
     _obtained: dict[str, Obtained] = field(default_factory=dict)
 
     def file(self, name: str) -> Obtained:
@@ -74,15 +78,16 @@ class SourceReader:
     def missing_pins(self) -> dict[str, SourceFile]:
         """The files that lack a pin, with the one that they would get. No other file is obtained."""
         names = [name for name, file in self.spec.files.items() if not file.sha256 or (file.hub and not file.revision)]
-        if names and not self.spec.mappings and not (self._only_file.archive or self._only_file.root.is_file()):
-            with self._drafting():
-                self._by_layout(Hints(raw=True))
+        if names and self.spec.layout:
+            self._preset.obtained.check_pin()
         return {name: self.file(name).pinned() for name in names}
 
     def read(self, pool: Pool | None = None) -> FromSource:
-        hints, limits = Hints(raw=True), self.spec.limits
-        with self._drafting(), self._pins_checked(self.files.values() if self.spec.mappings else ()):
-            kind, source = self._mapped(hints) if self.spec.mappings else self._by_layout(hints)
+        hints, limits = Hints(raw=True, ignored=frozenset(map(plain_name, self.spec.ignore))), self.spec.limits
+        files = [self._preset.obtained] if self.spec.layout else self.files.values()
+        with self._asking(), self._pins_checked(files):
+            source = self._source(hints)
+            self._refuse_unused(hints)
             watch = partial(self._refuse_unmet_ids, source)
             outcome = cut(source, limits, watch, pool) if limits else keep_all(source, watch)
         outcome = corrected(outcome, self.spec, self.locate)
@@ -90,13 +95,13 @@ class SourceReader:
         data.passed_over = list(hints.passed_over.values())
         record = Cut(
             source=", ".join(dict.fromkeys(each.name or "/" for each in self.files.values())),
-            format=kind,
+            format=self.spec.layout or ("pairs" if self.spec.pairs else "mapping"),
             max_queries=limits.max_queries if limits else len(source.queries),
             max_documents=limits.max_documents if limits else len(data.corpus),
             seed=limits.seed if limits and limits.samples else None,
             dropped=outcome.dropped,
         )
-        return FromSource(data, record, outcome.findings, source.split, outcome.pooled)
+        return FromSource(data, record, outcome.findings, source.split, source.fields, outcome.pooled)
 
     @contextlib.contextmanager
     def _pins_checked(self, files: Iterable[Obtained]) -> Iterator[None]:
@@ -110,53 +115,73 @@ class SourceReader:
                     digest.result()
                     each.check_pin()
 
-    @property
-    def _only_file(self) -> Obtained:
-        return next(iter(self.files.values()))
-
-    def _mapped(self, hints: Hints) -> tuple[str, Source]:
-        if self.spec.pairs is None:
-            return "mapping", mapped_tables(self.spec, self.files, self.locate, hints)
-        rows = MappedRows("pairs", self.spec, self.files, self.locate, hints)
-        return "pairs", Pairs(rows, self.spec.pairs).read(self.spec.limits)
-
-    def _by_layout(self, hints: Hints) -> tuple[str, Source]:
+    @cached_property
+    def _preset(self) -> Preset:
         """A folder's pin covers the files that are read, so that a note or another split can lie beside them."""
-        obtained = self._only_file
-        if obtained.root.is_file():
-            obtained.check_pin()
-        kind, source = read_source(Wanted(obtained.root, self.task, self.spec.split, hints), self.spec.layout)
-        used = {obtained.root / ID_MAP, *(file for files in source.files.values() for file in files)}
+        obtained = next(iter(self.files.values()))
+        found = find_files(self.spec, obtained.root, self.task)
+        used = {obtained.root / ID_MAP, *found.corpus, *found.queries, *found.qrels}
         obtained.files = [file for file in obtained.files if file in used]
-        obtained.check_pin()
-        return kind, source
+        return Preset(self.spec, obtained, found, self.locate)
+
+    def _source(self, hints: Hints) -> Source:
+        if self.spec.layout:
+            return self._preset.read(hints)
+        if self.spec.pairs:
+            rows = MappedRows("pairs", self.spec, self.files, self.locate, hints)
+            return Pairs(rows, self.spec.pairs).read(self.spec.limits)
+        return mapped_tables(self.spec, self.files, self.locate, hints)
 
     @contextlib.contextmanager
-    def _drafting(self) -> Iterator[None]:
-        """A table of an unknown shape is refused with a guess at its `source`."""
+    def _asking(self) -> Iterator[None]:
+        """Where a layout does not fit its files, the error offers mappings to take its place."""
         try:
             yield
-        except UnknownShapeError as error:
+        except InputError as error:
             first = error.findings[0]
-            if values := guessed_tables(error.files, first.location.file, self._only_file):
-                remedy = f"{first.help}. Or, if its guesses are right, {TO_PASTE}:\n{self._block(values)}"
-                first = replace(first, help=remedy)
-            raise InputError([first]) from error
+            if self.spec.layout == "squad" and first.rule == "invalid-mapping":
+                offer = f"mend the file; or, with the mapping corrected, {self._offer(self._mappings)}"
+            elif self.spec.layout not in (None, "squad") and first.rule in ("missing-column", "ambiguous-file"):
+                offer = f"{first.help}. Or {question_on_tables(self._preset, first.location.file, self._settings)}"
+            else:
+                raise
+            raise InputError([replace(first, help=offer)]) from error
+
+    def _refuse_unused(self, hints: Hints) -> None:
+        unused = [each for each in hints.passed_over.values() if each.name and self.is_new]
+        findings = [Finding("passed-over", each.message, Location(each.file, each.row), each.remedy) for each in unused]
+        if findings:
+            names = list(dict.fromkeys(str(each.name) for each in unused))
+            ignore = f"add `ignore: {json.dumps(names, ensure_ascii=False)}` to the `source`"
+            if not self.is_written:
+                ignore = f"pass {shlex.join(word for name in names for word in ('--ignore', name))}, or {ignore}"
+            remedy = f"{findings[-1].help}.\nTo build without {'it' if len(names) == 1 else 'them'}, {ignore}"
+            if self.spec.layout or not self.is_written:
+                remedy += f".\nTo change the mapping, {self._offer(self._mappings)}"
+            raise InputError([*findings[:-1], replace(findings[-1], help=remedy)])
 
     def _refuse_unmet_ids(self, source: Source, absent_documents: Set[str]) -> None:
         if self.spec.limits and self.spec.limits.accept_loss:
             return
         if unmet := list(unmet_ids(source, absent_documents)):
-            values = plain_values(self.spec) if self.spec.mappings else spelled_out(source.files, self._only_file)
+            values = self._mappings
             for each in unmet:
                 mend(values, each)
             accept = "accept the loss with --accept-loss, or `cut: {accept_loss: true}`"
             remedy = f"mend the files, or make the ids meet with templates in a `source`; or {accept}"
             if all(each.filters or each.first_number is not None for each in unmet):
-                remedy = f"mend the files; or {accept}; or {TO_PASTE}:\n{self._block(values)}"
+                remedy = f"mend the files; or {accept}; or {self._offer(values)}"
             findings = [Finding("ids-do-not-meet", each.message, each.place, "see below") for each in unmet]
             raise InputError([*findings[:-1], replace(findings[-1], help=remedy)])
 
-    def _block(self, values: dict[str, Any]) -> str:
-        kept = {key: value for key, value in plain_values(self.spec).items() if key in ("cut", "corrections", "credit")}
-        return source_block(values | kept)
+    @property
+    def _mappings(self) -> dict[str, Any]:
+        return self._preset.spelled_out() if self.spec.layout else plain_values(self.spec)
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return {key: value for key, value in plain_values(self.spec).items() if key not in ("files", "layout", "split")}
+
+    def _offer(self, mappings: dict[str, Any]) -> str:
+        rest = {key: value for key, value in self._settings.items() if key not in mappings}
+        return f"{TO_PASTE}:\n{source_block(mappings | rest)}"

@@ -15,7 +15,7 @@ from nanospec.tables.faults import fault, shown, too_long, unreadable
 from nanospec.tables.formats import arrow, delimited, jsonl, markup, parquet
 from nanospec.tables.hints import Hints
 from nanospec.tables.opened import OpenedFile, open_data
-from nanospec.tables.reader import read_judgments, read_queries, read_records, read_texts
+from nanospec.tables.reader import read_judgments, read_query_records, read_records, read_texts
 
 Values = Iterable[tuple[int, object]]
 
@@ -56,8 +56,9 @@ def _standard(path: Path, table: str, hints: Hints) -> Values:
         )
     if table == "pairs":
         return read_records(path, hints)
-    texts = (read_queries if table == "queries" else read_texts)(path, hints)
-    return ((each.row, {"id": each.id, "text": each.text}) for each in texts)
+    if table == "queries":
+        return ((each.row, rest | {"id": each.id, "text": each.text}) for each, rest in read_query_records(path, hints))
+    return ((each.row, {"id": each.id, "text": each.text}) for each in read_texts(path, hints))
 
 
 def _delimited(file: OpenedFile) -> Values:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Set
 from typing import Any, NamedTuple
 
 from nanospec.core.findings import Location
 from nanospec.core.wording import quoted, some_of
 from nanospec.sources.base import Source
+from nanospec.spec.expressions import as_expression
 from nanospec.tables.id_spelling import Respelling, described, respellings
 
 _MOST_FILTERS = 20
@@ -79,11 +79,3 @@ def mend(values: dict[str, Any], unmet: Unmet) -> None:
     for table, key in ((unmet.table, "id"), ("qrels", "query" if unmet.table == "queries" else "document")):
         if unmet.filters:
             values[table][key] = f"{{{{ {' | '.join([as_expression(values[table][key]), *unmet.filters])} }}}}"
-
-
-def as_expression(value: str) -> str:
-    """A field's name or a template, as something that a filter can follow."""
-    if "{{" not in value:
-        return value if value.isidentifier() and value.isascii() else f"_fields[{value!r}]"
-    parts = enumerate(re.split(r"\{\{(.*?)\}\}", value, flags=re.DOTALL))
-    return "(" + " ~ ".join(part.strip() if index % 2 else repr(part) for index, part in parts if part) + ")"

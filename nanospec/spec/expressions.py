@@ -70,6 +70,14 @@ def condition_of(text: str) -> Expression:
     return Expression(lambda scope: _holds(value.evaluate(scope)), value.names, value.inner_names)
 
 
+def as_expression(value: str) -> str:
+    """A field's name or a template, as something that a filter can follow."""
+    if "{{" not in value:
+        return value if value.isidentifier() and value.isascii() else f"_fields[{value!r}]"
+    parts = enumerate(re.split(r"\{\{(.*?)\}\}", value, flags=re.DOTALL))
+    return "(" + " ~ ".join(part.strip() if index % 2 else repr(part) for index, part in parts if part) + ")"
+
+
 def steps_of(rows: str) -> list[str | None]:
     """The keys of a `rows` path, and None for each `[]`."""
     if not re.fullmatch(r"(?:[^.\[\]]++|\[\])(?:\[\]|\.[^.\[\]]++)*+", rows):

@@ -7,7 +7,7 @@ from nanospec.core.languages import primary_language
 # Each tokenizer's module in baselines/tokenizers, which has it under its name in capitals.
 TOKENIZERS = {
     **dict.fromkeys(("english", "regex", "whitespace", "unicode", "turkic", "bigrams"), "words"),
-    **dict.fromkeys(("kiwi", "newmm", "fugashi", "jieba", "pyvi"), "segmenters"),
+    **dict.fromkeys(("kiwi", "kiwi_stems", "newmm", "fugashi", "jieba", "pyvi"), "segmenters"),
 }
 # In place of a tokenizer's name: the publisher's choice is not known, so the recipe cannot be run.
 UNKNOWN_TOKENIZER = "unknown"
@@ -24,6 +24,7 @@ STEMMER_OF_LANGUAGE = {
 STEMMERS = sorted({*STEMMER_OF_LANGUAGE.values(), "porter", "dutch_porter"})
 
 SEGMENTERS = {"ko": "kiwi", "th": "newmm", "ja": "fugashi", "zh": "jieba", "vi": "pyvi"}
+_OWN_TOKENIZERS = SEGMENTERS | {"ko": "kiwi_stems", "tr": "turkic", "az": "turkic"}
 _PUBLISHED = SEGMENTERS | {"en": "english", "bn": "whitespace", "te": "whitespace"}
 _PUBLISHED_WITH_STEMMER = ("ar", "de", "es", "fi", "fr", "hi", "id", "ru")
 _UNSPACED_WITHOUT_SEGMENTER = ("bo", "dz", "km", "lo", "my", "yue", "multilingual")
@@ -40,7 +41,7 @@ def default_tokenizer(language: str) -> tuple[str, str | None]:
     """For a new group: a segmenter where one is needed, combining marks kept, and a stemmer where there is one."""
     primary = primary_language(language)
     fallback = "bigrams" if primary in _UNSPACED_WITHOUT_SEGMENTER else "unicode"
-    return (SEGMENTERS | {"tr": "turkic", "az": "turkic"}).get(primary, fallback), STEMMER_OF_LANGUAGE.get(primary)
+    return _OWN_TOKENIZERS.get(primary, fallback), STEMMER_OF_LANGUAGE.get(primary)
 
 
 def analyzer_for(language: str) -> str:
@@ -51,7 +52,7 @@ def analyzer_for(language: str) -> str:
 def tokens_for(language: str, chosen: tuple[str, str | None], chosen_for: str) -> tuple[str, str | None] | None:
     """What the rule that gave one language its tokenizer and stemmer gives another. None if no rule gave them."""
     tokenizer, stemmer = default_tokenizer(chosen_for)
-    if chosen in ((tokenizer, stemmer), (tokenizer, None)):
+    if chosen in ((tokenizer, stemmer), (tokenizer, None), (SEGMENTERS.get(primary_language(chosen_for)), None)):
         return default_tokenizer(language)
     return published_tokenizer(language) if chosen == published_tokenizer(chosen_for) else None
 

@@ -7,8 +7,9 @@ import pytest
 from support import SAMPLE, SHARED, needs_shared, write, write_jsonl
 
 from nanospec.core.errors import InputError, NanospecError
-from nanospec.sources.layouts import read_source
-from nanospec.sources.layouts.base import Wanted
+from nanospec.scaffold.task_source import reader_for
+from nanospec.sources.access import Access
+from nanospec.tables.hints import Hints
 
 SQUAD_2 = {
     "data": [
@@ -31,7 +32,8 @@ SQUAD_2 = {
 
 
 def read(path, split=None, task="t"):
-    return read_source(Wanted(path, task, split))
+    reader = reader_for(str(path), task, path.parent, Access.of(None, outside=True), {}, {"split": split})
+    return reader.spec.layout, reader._source(Hints(raw=True))
 
 
 def texts(rows):
@@ -77,18 +79,19 @@ def test_squad_2_leaves_out_unanswerable_questions_and_keeps_their_paragraphs(tm
     assert list(documents.values()) == ["Bees dance to point at flowers.", "Honey keeps for years."]
     assert {documents[row.document_id] for row in source.judgments} == {"Bees dance to point at flowers."}
     assert source.dropped == {"unanswerable_questions": 1, "repeated_documents": 1}
-    assert "Why do bees" in json.dumps(SQUAD_2, indent=1).splitlines()[source.queries[0].row - 1]
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (json.dumps(SQUAD_2)[:-9], r"dev.json:\d+: .*not one whole JSON object"),
-        (json.dumps(SQUAD_2).replace('"question"', '"q"'), r"`data\[0\].paragraphs\[0\].qas\[0\].question` is missing"),
-        (json.dumps(SQUAD_2).replace('"Honey keeps for years."', "null"), "context` cannot be None"),
+        (json.dumps(SQUAD_2)[:-9], r"dev.json:\d+: .*not whole, valid JSON"),
+        (
+            json.dumps(SQUAD_2).replace('"question"', '"q"'),
+            r"at data\[0\].paragraphs\[0\].qas\[0\]: .* no field `question`",
+        ),
         (json.dumps(SQUAD_2).replace('"title"', '"paragraphs"'), "occurs twice"),
         (json.dumps(SQUAD_2).replace("Honey", "\\ud83d"), "surrogate"),
-        ('{"_id": "d", "text": "a corpus alone"}', "name the folder that holds corpus"),
+        ('{"_id": "d", "text": "a corpus alone"}', "no field is known as the query"),
     ],
 )
 def test_faulty_squad_is_named(tmp_path, text, message):
@@ -119,6 +122,33 @@ def test_trec_files_of_several_splits(tmp_path):
     write(tmp_path / "qrels.dev.small.tsv", "dev1 0 d1 1\n")
     with pytest.raises(NanospecError, match="several qrels"):
         read(tmp_path)
+
+
+def test_a_word_chooses_among_topics_that_share_their_qrels(tmp_path):
+    for name, text in (("docs.tsv", "d1\tBees.\n"), ("query-long.tsv", "1\twhy so\n"), ("query-short.tsv", "1\twhy\n")):
+        write(tmp_path / name, text)
+    qrels = write(tmp_path / "qrels", "1 0 d1 1\n")
+    assert [read(tmp_path, word)[1].queries[0].text for word in ("long", "short")] == ["why so", "why"]
+    qrels.rename(tmp_path / "qrels.train")
+    with pytest.raises(NanospecError, match="no qrels with `long`"):
+        read(tmp_path, "long")
+
+
+def test_the_parts_of_one_split_are_read_together_and_other_files_are_not(tmp_path):
+    for name in ("dev/part_0", "dev/part_1", "train/part_0"):
+        write(tmp_path / "a" / f"{name}.json", json.dumps({"context": name, "qas": {"id": name, "question": "why"}}))
+    layout, source = read(tmp_path / "a")
+    assert (layout, source.split, list(texts(source.queries))) == ("squad", "dev", ["dev/part_0", "dev/part_1"])
+    for language in ("de", "th"):
+        write(tmp_path / "b" / f"x.{language}.json", json.dumps(SQUAD_2))
+    with pytest.raises(NanospecError, match=r"if one of x.de.json, x.th.json is the whole task"):
+        read(tmp_path / "b")
+    assert [file.name for file in read(tmp_path / "b", "th")[1].files["corpus"]] == ["x.th.json"]
+
+
+def test_a_blind_squad_file_keeps_its_questions(tmp_path):
+    blind = [{"paragraphs": [{"context": "Bees.", "qas": [{"id": 1, "question": "Who?", "answers": []}]}]}]
+    assert texts(read(write(tmp_path / "test.json", json.dumps(blind)))[1].queries) == {"1": "Who?"}
 
 
 def test_tables_are_chosen_by_the_task_name_or_the_split():

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import cli, labelled, rules_of, write, write_jsonl
+from support import cli, edit, labelled, rules_of, write, write_jsonl
 
 import nanospec
 from nanospec.tables.dataset import load_task_data
@@ -109,33 +109,51 @@ def each(form, separator="\n"):
     return separator.join(form.format(number=number, text=text) for number, text in enumerate(TEXTS)) + "\n"
 
 
+def filled(printed, **values):
+    for key, value in values.items():
+        printed = printed.replace(f"{key}: ''", f"{key}: {json.dumps(value)}")
+    return printed
+
+
 @pytest.mark.parametrize(
-    "files",
+    ("files", "values"),
     [
-        {"topics_txt": each("{number}:{text}")},
-        {"topics_txt": each("{number} {text}")},
-        {"topics_csv": "Nr.;Frage\n" + each("{number};{text}")},
-        {"topics_xml": "<all>\n" + each("<frage nr='{number}'><wortlaut>{text}</wortlaut></frage>") + "</all>"},
-        {"topics_json": json.dumps({"items": [{"key": key, "utterance": text} for key, text in enumerate(TEXTS)]})},
-        {"corpus_tsv": each("{number}\thttps://example.org/{number}\t{text} daily")},
-        {
-            "corpus_jsonl": each('{{"key": {number}, "title": "", "story": "{text} daily"}}'),
-            "topics_txt": each("{number}||{text}"),
-        },
-        {"qrels_csv": "qid,docid,Urteil\n" + each("{number},{number},ja") + "0,1,nein\n"},
+        ({"topics_txt": each("{number}:{text}")}, {"id": "id", "text": "text"}),
+        ({"topics_txt": each("{number} {text}")}, {"id": "id", "text": "text"}),
+        ({"topics_csv": "Nr.;Frage\n" + each("{number};{text}")}, {"id": "Nr.", "text": "Frage"}),
+        (
+            {"topics_xml": "<all>\n" + each("<frage nr='{number}'><wortlaut>{text}</wortlaut></frage>") + "</all>"},
+            {"id": "nr", "text": "wortlaut"},
+        ),
+        (
+            {"topics_json": json.dumps({"items": [{"key": key, "said": text} for key, text in enumerate(TEXTS)]})},
+            {"id": "key", "text": "said"},
+        ),
+        (
+            {"corpus_tsv": each("{number}\thttps://example.org/{number}\t{text} daily")},
+            {"id": "column1", "text": "column3"},
+        ),
+        (
+            {"qrels_csv": "Thema,Text\n" + each("{number},{number}")},
+            {"query": "Thema", "document": "Text"},
+        ),
     ],
 )
-def test_an_unknown_shape_is_refused_with_a_block_that_works(declared, files):
+def test_a_table_of_an_unknown_shape_gets_an_offer_that_builds_only_when_filled_in(declared, files, values):
     tables(declared, **files)
-    declared.paste(refused_by_new(declared).replace("THE RELEVANT VALUES", "ja"))
+    printed = refused_by_new(declared)
+    assert all(f"`{name}`" in printed or f"[].{name}`" in printed for name in values.values())
+    declared.paste(printed)
+    assert "must be filled in" in declared.refusal().message
+    declared.paste(filled(printed, **values))
     assert labelled(declared.read().data) == EACH_ITS_OWN
 
 
-def test_the_turns_of_a_conversation_get_the_ids_that_the_qrels_use(declared):
-    talks = [{"number": 7, "title": "insects", "turn": [{"number": n, "said": text} for n, text in enumerate(TEXTS)]}]
-    tables(declared, labels=[(f"7-{n}", n) for n in range(4)], topics_json=json.dumps(talks, indent=1))
-    declared.paste(refused_by_new(declared))
-    assert labelled(declared.read().data) == EACH_ITS_OWN
+def test_a_spare_column_of_standard_qrels_can_be_ignored(declared):
+    tables(declared, qrels_csv="qid,docid,by\n" + each("{number},{number},ann") + "0,1,bob\n")
+    assert "`ignore`" in refused_by_new(declared)
+    report = nanospec.new("H", "en", {"t": declared.folder / "raw"}, specs=declared.specs, ignore=["By"])
+    assert report.created["H/t"].counts.positive_qrels == 5
 
 
 SGML = """\
@@ -170,13 +188,43 @@ def test_subtopics_give_a_pair_its_highest_grade(declared):
     assert "subtopics" in data.passed_over[0].what
 
 
-def test_instructions_are_warned_of(declared):
+def test_an_instruction_is_an_error_until_the_query_has_it(declared):
     topics = [
-        {"id": number, "text": "bees", "instruction": text, "excluded_ids": []} for number, text in enumerate(TEXTS)
+        {"id": at, "text": text[:4], "instruction": text[4:], "excluded_ids": []} for at, text in enumerate(TEXTS)
     ]
     tables(declared, topics_json=json.dumps(topics))
-    report = nanospec.new("H", "en", {"t": declared.folder / "raw"}, specs=declared.specs)
-    assert [(finding.rule, finding.count) for finding in report.findings] == [("passed-over", 4)]
+    printed = refused_by_new(declared)
+    assert ("`instruction`" in printed, "excluded_ids" in printed) == (True, False)
+    declared.paste(
+        printed.replace("queries, id: id, text: text", "queries, id: id, text: '{{ text }}{{ instruction }}'")
+    )
+    assert nanospec.build(declared.specs).findings == []
+    assert labelled(declared.loaded().data) == EACH_ITS_OWN
+
+
+def test_what_narrows_a_corpus_is_an_error_for_a_new_task_and_a_warning_for_one_with_figures(declared):
+    topics = [{"id": at, "text": text, "negative_ids": [3]} for at, text in enumerate(TEXTS)]
+    tables(declared, topics_json=json.dumps(topics))
+    declared.raw("raw/top_ranked/test.jsonl", '{"query-id": 0, "corpus-ids": [0, 1]}')
+    report = nanospec.build(declared.specs)
+    assert [each.message.split("`")[1] for each in report.errors] == ["top_ranked", "negative_ids"]
+    edit(declared.task, "  layout:", "  ignore: [top_ranked, negative_ids]\n  layout:")
+    assert nanospec.build(declared.specs).findings == []
+    edit(declared.task, "  ignore: [top_ranked, negative_ids]\n", "")
+    report = nanospec.build(declared.specs)
+    assert (report.ok, rules_of(report)) == (True, ["passed-over"] * 2)
+
+
+@pytest.mark.parametrize(
+    "qrels",
+    [
+        {"qrels_jsonl": '{"query-id": 0, "corpus-id": ["0", "1", "2"], "score": [2, 1, 0]}'},
+        {"qrels_csv": "query-id,corpus-id,score\n0,\"['0', '1', '2']\",[2 1 0]\n"},
+    ],
+)
+def test_a_list_under_corpus_id_is_several_judgments(declared, qrels):
+    tables(declared, **qrels)
+    assert declared.read().data.judgments == {"0": {"0": 2, "1": 1, "2": 0}}
 
 
 def test_validate_warns_of_twins_and_of_excluded_ids(tiny):
@@ -213,23 +261,6 @@ def test_new_takes_one_file_and_writes_a_source_that_gives_the_same(declared, na
     assert labelled(declared.loaded().data) == EACH_ITS_OWN
     report = nanospec.build(declared.specs)
     assert (report.ok, report.written, report.edits) == (True, [], [])
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ("Frage,Antwort\n" + each("{text},{text} daily"), "--query-column"),
-        ("question,answer,context\n" + each("{text},x,{text} daily"), "both `answer` and `context`"),
-        ("question,answer,label\n" + each("{text},{text} daily,1") + "moths,no,0\n", "`label` may grade"),
-        ("question,answer,Urteil\n" + each("{text},no,nein\n{text},{text} daily,ja"), "`Urteil` may grade"),
-    ],
-)
-def test_unclear_pairs_are_refused_with_a_block_that_works(declared, content, cause):
-    declared.raw("a.csv", content)
-    printed = refused_by_new(declared, "a.csv")
-    assert cause in printed
-    declared.paste(printed.replace("THE RELEVANT VALUES", "ja"))
-    assert labelled(declared.read().data) == EACH_ITS_OWN
 
 
 def test_a_source_outside_the_repository_is_read_but_not_written(declared, tmp_path):

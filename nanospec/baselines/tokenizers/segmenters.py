@@ -1,10 +1,11 @@
-"""Word segmenters, set up as the published sets use them."""
+"""Word segmenters. All but `kiwi_stems` are set up as the published sets use them."""
 
 from __future__ import annotations
 
 import logging
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import chain, islice
 from typing import Any
@@ -34,6 +35,11 @@ def _kiwi_model() -> Any:
 
 def _kiwi(pieces: list[str]) -> Iterable[list[str]]:
     return ([token.form for token in tokens] for tokens in _kiwi_model().tokenize(pieces))
+
+
+def _kiwi_stems(pieces: list[str]) -> Iterable[list[str]]:
+    """Without particles and endings, whose tags start with J and E. In a short query they weigh as much as a noun."""
+    return ([token.form for token in tokens if token.tag[0] not in "JE"] for tokens in _kiwi_model().tokenize(pieces))
 
 
 def _newmm(pieces: list[str]) -> Iterable[list[str]]:
@@ -74,6 +80,7 @@ def _pyvi(pieces: list[str]) -> Iterable[list[str]]:
 
 
 KIWI = Tokenizer(_in_pieces(_kiwi), ("kiwipiepy", "kiwipiepy-model"), "kiwipiepy", "ko")
+KIWI_STEMS = replace(KIWI, split=_in_pieces(_kiwi_stems))
 NEWMM = Tokenizer(_in_pieces(_newmm), ("pythainlp",), "pythainlp", "th")
 FUGASHI = Tokenizer(_in_pieces(_fugashi), ("fugashi", "unidic-lite"), "fugashi", "ja")
 JIEBA = Tokenizer(_in_pieces(_jieba), ("jieba",), "jieba", "zh")

@@ -1,70 +1,17 @@
-"""What a source layout is asked, and what it gives."""
+"""Listing a folder, and choosing one of its splits."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
-from nanospec.core.errors import InputError, NanospecError
+from nanospec.core.errors import NanospecError
 from nanospec.core.files import PARTIAL_SUFFIX, in_name_order
-from nanospec.core.findings import Finding
 from nanospec.core.wording import choose_from
-from nanospec.sources.base import Source as Source
 from nanospec.tables.compression import unpacked_name
-from nanospec.tables.hints import Hints
-from nanospec.tables.reader import read_judgments, read_queries, read_texts
-
-Row = TypeVar("Row")
 
 # Training labels are never taken for a benchmark unasked.
 EVALUATION_SPLITS = ("test", "dev", "validation")
-
-
-@dataclass(frozen=True)
-class Wanted:
-    """`task` is the name that the new task will have."""
-
-    path: Path
-    task: str
-    split: str | None = None
-    hints: Hints = field(default_factory=lambda: Hints(raw=True))
-
-
-class UnknownShapeError(InputError):
-    """A table is in no standard format. `files` are those of all three."""
-
-    def __init__(self, findings: Iterable[Finding], files: dict[str, tuple[Path, ...]]) -> None:
-        super().__init__(findings)
-        self.files = files
-
-
-@dataclass(frozen=True)
-class SourceLayout:
-    """`read` gives None for a path of another layout. `looks_like` describes this one, for that error."""
-
-    name: str
-    looks_like: str
-    read: Callable[[Wanted], Source | None]
-
-
-def from_tables(
-    wanted: Wanted, corpus: Sequence[Path], queries: Sequence[Path], qrels: Sequence[Path], split: str | None
-) -> Source:
-    files = {"corpus": tuple(corpus), "queries": tuple(queries), "qrels": tuple(qrels)}
-
-    def rows(table: str, reader: Callable[[Path, Hints], Iterator[Row]]) -> Iterator[Row]:
-        try:
-            for file in files[table]:
-                yield from reader(file, wanted.hints)
-        except InputError as error:
-            if error.findings[0].rule in ("missing-column", "ambiguous-file"):
-                raise UnknownShapeError(error.findings, files) from error
-            raise
-
-    queries_read, judgments = list(rows("queries", read_queries)), list(rows("qrels", read_judgments))
-    return Source(files, queries_read, judgments, lambda: rows("corpus", read_texts), split)
 
 
 def entries(folder: Path) -> list[Path]:

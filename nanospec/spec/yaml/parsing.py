@@ -153,6 +153,8 @@ def _invalid_value(document: Document, path: KeyPath, error: ErrorDetails) -> Fi
         expected, remedy = "free of logins and tokens", KEEP_IT_SECRET
     elif path == ("source", "cut"):
         expected = "`false`, or a mapping such as {max_queries: 200}"
+    elif kind == "string_too_short":
+        expected, remedy = "filled in", "write its value; in a mapping, that is the name of a field"
     elif kind in _EXPECTED:
         expected = _EXPECTED[kind]
         remedy = _NUMBER_HELP if expected.endswith("number") else remedy

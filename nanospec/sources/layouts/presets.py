@@ -1,0 +1,118 @@
+"""A `layout` as the files and the mappings that it stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from nanospec.core.errors import NanospecError
+from nanospec.sources.base import Source
+from nanospec.sources.layouts.base import entries, stem_of
+from nanospec.sources.layouts.folders import FOLDERS, Found, data_files, one_table
+from nanospec.sources.layouts.shapes import known_shapes, shape_of_tables
+from nanospec.sources.mapping import MappedRows, mapped_tables
+from nanospec.sources.obtaining import Locate, Obtained
+from nanospec.sources.samples import Keys, sampled
+from nanospec.spec.source import SourceSpec
+from nanospec.spec.tasks import CORE_TABLES
+from nanospec.tables.cells import as_id
+from nanospec.tables.hints import Hints, changes_a_task
+from nanospec.tables.reader import read_records
+from nanospec.tables.rows import TextRow
+from nanospec.tables.trec_ids import ID_MAP
+
+
+def find_files(spec: SourceSpec, root: Path, task: str) -> Found:
+    if spec.layout == "squad":
+        files, split = one_table(root, spec.split) if root.is_dir() else ([root], None)
+        return Found(files, files, files, split)
+    find, looks_like = FOLDERS[str(spec.layout)]
+    if found := find(root, task, spec.split):
+        return found
+    raise NanospecError(f"{root} is not {looks_like}; correct `layout`, `path` or `member`")
+
+
+@dataclass
+class Preset:
+    """`keys` read the files."""
+
+    spec: SourceSpec
+    obtained: Obtained
+    found: Found
+    locate: Locate
+
+    def __post_init__(self) -> None:
+        self.keys: Keys = {"format": "auto"}
+        self.mappings: Keys = known_shapes()["standard"]
+
+    def read(self, hints: Hints) -> Source:
+        if self.spec.layout == "squad":
+            return self._squad(hints)
+        for path in entries(self.obtained.root):
+            if changes_a_task(name := stem_of(path)) and {*data_files(path)} - {*self.obtained.files}:
+                remedy = "no mapping can read it, so scores will differ from the source's own"
+                hints.pass_over(path, 1, f"the table `{name}`, which changes a task,", remedy, 0, name)
+        return _with_original_ids(self._mapped(hints), self.obtained.root / ID_MAP)
+
+    def spelled_out(self) -> Keys:
+        """The keys of a `source` that reads the same tables."""
+        files = {table: self.obtained.entry_for(getattr(self.found, table)) | self.keys for table in CORE_TABLES}
+        return {"files": files} | {table: {"from": table} | self.mappings[table] for table in CORE_TABLES}
+
+    def _expanded(self, mappings: Keys) -> tuple[SourceSpec, dict[str, Obtained]]:
+        mappings = {table: {"from": table} | mappings[table] for table in CORE_TABLES}
+        files = dict.fromkeys(CORE_TABLES, self.keys)
+        spec = SourceSpec.model_validate({"files": files, "layout": self.spec.layout} | mappings)
+        return spec, {
+            table: replace(self.obtained, declared=file, files=getattr(self.found, table))
+            for table, file in spec.files.items()
+        }
+
+    def _mapped(self, hints: Hints) -> Source:
+        return replace(mapped_tables(*self._expanded(self.mappings), self.locate, hints), split=self.found.split)
+
+    def _squad(self, hints: Hints) -> Source:
+        self.keys, sample = sampled(self.found.queries[0], "pairs")
+        if not (shape := shape_of_tables(sample)) or "layout" not in shape:
+            raise NanospecError(
+                f"{self.found.queries[0]} is not SQuAD: it has neither `paragraphs`, nor `context`, `question` and "
+                "`answers`; correct `layout`, `path` or `member`"
+            )
+        self.mappings = {table: {key: value for key, value in shape[table].items() if value} for table in CORE_TABLES}
+        every_question = self.mappings | {"queries": shape["queries"] | {"where": None}}
+        rows = MappedRows("queries", *self._expanded(every_question), self.locate, hints)
+        rows.names.add("question")  # tells a lone question from a list
+        answered = list(map(rows.value(f"{{{{ {shape['answers']} }}}}", bool, "where"), rows))
+        # A blind test set has no answers at all, yet each of its questions belongs to its paragraph.
+        is_answered = f"{shape['answers']} != []" if any(answered) else "true"
+        for mapping in (self.mappings["queries"], self.mappings["qrels"]):
+            mapping["where"] = mapping["where"].replace("$is_answered", is_answered)
+        source = self._mapped(hints)
+        paragraphs, first = list(source.documents()), dict[str, TextRow]()
+        documents = [row for row in paragraphs if first.setdefault(row.id, row) is row]
+        source.dropped["unanswerable_questions"] = len(answered) - len(source.queries)
+        source.dropped["repeated_documents"] = len(paragraphs) - len(documents)
+        return replace(source, documents=lambda: iter(documents))
+
+
+def _with_original_ids(source: Source, id_map: Path) -> Source:
+    """Gives back the ids that `export` had to respell. Without its map, an id such as `a%20b` is taken as written."""
+    if not id_map.is_file():
+        return source
+    originals = {
+        as_id(record.get("exported"), "exported", id_map, row): as_id(record.get("original"), "original", id_map, row)
+        for row, record in read_records(id_map)
+    }
+
+    def original(identifier: str) -> str:
+        return originals.get(identifier, identifier)
+
+    def documents() -> Iterator[TextRow]:
+        return (row._replace(id=original(row.id)) for row in source.documents())
+
+    queries = [row._replace(id=original(row.id)) for row in source.queries]
+    judgments = [
+        row._replace(query_id=original(row.query_id), document_id=original(row.document_id)) for row in source.judgments
+    ]
+    return replace(source, queries=queries, judgments=judgments, documents=documents)
