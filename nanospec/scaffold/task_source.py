@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 from pathlib import Path
@@ -11,8 +12,8 @@ from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import quoted
 from nanospec.sources.access import Access, is_inside
-from nanospec.sources.drafting import blank_mapping, question, rows_of
-from nanospec.sources.layouts.folders import FOLDERS, one_table
+from nanospec.sources.drafting import BLANKS, blank_mapping, question, rows_of
+from nanospec.sources.layouts.folders import FOLDERS, one_table, tables_in
 from nanospec.sources.layouts.shapes import WRAPPINGS, known_shapes, roles_in, shape_of_pairs, shape_of_tables
 from nanospec.sources.obtaining import Obtained
 from nanospec.sources.reading import SourceReader
@@ -27,6 +28,7 @@ Columns = dict[str, list[str]]
 """Those that the user named, by role: `query`, `document` or `negatives`."""
 
 _FILE = "data"
+_SHOWN_TABLES = 6
 
 
 def is_address(given: str) -> bool:
@@ -65,10 +67,15 @@ def reader_for(given: str, task: str, folder: Path, access: Access, columns: Col
         raise NanospecError(f"{given} is no single table of pairs, so it has no columns to name; leave those flags out")
     if layout:
         return reader(values | {"layout": layout})
-    files = one_table(obtained.root, split)[0]
-    made = reader(_one_table(obtained, files, columns, values))
-    if not made.spec.layout and len(made.file(_FILE).files) != len(files):
-        raise NanospecError(f"no pattern names only the parts of {files[0]}; put them in a folder of their own")
+    if not (found := one_table(obtained.root, split)):
+        raise _no_known_layout(obtained, _question_on_folder(obtained, settings))
+    try:
+        made = reader(_one_table(obtained, found.queries, columns, values))
+    except InputError as error:
+        first = error.findings[0]
+        raise _no_known_layout(obtained, f"Of {first.location}: {first.message}; {first.help}") from error
+    if not made.spec.layout and len(made.file(_FILE).files) != len(found.queries):
+        raise NanospecError(f"no pattern names only the parts of {found.queries[0]}; put them in a folder of their own")
     return made
 
 
@@ -114,7 +121,31 @@ def _question(path: Path, sample: Sample, columns: Columns, values: Keys) -> Inp
     roles = roles_in(known_shapes()["pairs"][-1], sample, columns)
     role = "query" if len(roles["query"]) != 1 else "document"
     cause = f"both {' and '.join(map(quoted, roles[role][:2]))} may be" if roles[role] else "no field is known as"
-    offer = question({path: sample}, values | {"pairs": blank_mapping(sample, "query", "document")})
+    offer = question({path.name: sample}, values | {"pairs": blank_mapping(sample, "query", "document")})
     remedy = f"name them with --query-column and --document-column; or name the folder of a task's tables; or {offer}"
     rule = "ambiguous-file" if roles[role] else "missing-column"
     return InputError([Finding(rule, f"as a table of pairs, {cause} the {role}", Location(path), remedy)])
+
+
+def _no_known_layout(obtained: Obtained, remedy: str) -> NanospecError:
+    expected = "; ".join(looks_like for _, looks_like in FOLDERS.values())
+    return NanospecError(
+        f"{obtained.archive or obtained.root} is in no known layout: a SQuAD file or another known shape; {expected}.\n"
+        + remedy
+    )
+
+
+def _question_on_folder(obtained: Obtained, settings: Keys) -> str:
+    key, samples = "member" if obtained.archive else "path", {}
+    # One table of each folder comes first, since those of one folder are mostly alike.
+    tables = [*tables_in(obtained.root).values()]
+    firsts = {files[0].parent: files for files in reversed(tables)}
+    for files in sorted(tables, key=lambda files: files is not firsts[files[0].parent])[:_SHOWN_TABLES]:
+        with contextlib.suppress(InputError):
+            samples[obtained.entry_for(files)[key]] = sampled(files[0], "pairs")[1]
+    if not samples:
+        return "Name one of those, or map its files with a `source`"
+    values: Keys = {"files": dict.fromkeys(CORE_TABLES, obtained.entry_for(tables[0]) | {key: ""})}
+    values |= {table: {"from": table} | dict.fromkeys(blanks, "") for table, blanks in BLANKS.items()}
+    offer = question(samples, values | {name: value for name, value in settings.items() if name != "split"})
+    return f"If one file is the whole task, name it, or give --split a word that is in its name alone. Or {offer}"

@@ -11,7 +11,6 @@ from nanospec.sources.layouts.presets import Preset
 from nanospec.sources.records import file_rows
 from nanospec.sources.samples import Keys, Sample, sampled
 from nanospec.spec.source_file import SourceFile
-from nanospec.spec.tasks import CORE_TABLES
 from nanospec.spec.yaml.writer import dump_yaml
 from nanospec.tables.faults import shown
 from nanospec.tables.hints import Hints
@@ -20,6 +19,7 @@ TO_PASTE = (
     "put this in the task's YAML (`new` without --task writes one), and run `nanospec sync`, "
     "with --allow-outside for files outside the repository"
 )
+BLANKS = {"queries": ("id", "text"), "corpus": ("id", "text"), "qrels": ("query", "document")}
 _SHOWN_FIELDS = 40
 
 
@@ -27,11 +27,11 @@ def source_block(values: Keys) -> str:
     return dump_yaml({"source": values})
 
 
-def question(samples: dict[Path, Sample], values: Keys) -> str:
+def question(samples: dict[str, Sample], values: Keys) -> str:
     """Lists each file's fields, and offers the `source` whose blanks they are to fill."""
     lines = [f"fill in the blanks from these fields, {TO_PASTE}."]
-    for path, sample in samples.items():
-        lines.append(f"{path.name} has:")
+    for file, sample in samples.items():
+        lines.append(f"{file} has:")
         fields = [(quoted(name), shown(value)) for name, value in islice(sample.fields.items(), _SHOWN_FIELDS)]
         width = max((len(name) for name, _ in fields), default=0)
         lines += [f"  {name:{width}}  {value}" for name, value in fields]
@@ -58,14 +58,13 @@ def rows_of(field: str) -> str:
 def question_on_tables(preset: Preset, faulty: Path, settings: Keys) -> str:
     """For a layout with a table in no standard format."""
     values, samples = preset.spelled_out(), {}
-    for table in CORE_TABLES:
+    for table, blanks in BLANKS.items():
         files = getattr(preset.found, table)
         path = faulty if faulty in files else files[0]
         if path == faulty or not _is_standard(path, table):
-            keys, samples[path] = sampled(path, table)
+            keys, samples[path.name] = sampled(path, table)
             values["files"][table] |= keys
-            blanks = ("query", "document") if table == "qrels" else ("id", "text")
-            values[table] = {"from": table} | blank_mapping(samples[path], *blanks)
+            values[table] = {"from": table} | blank_mapping(samples[path.name], *blanks)
     return question(samples, values | settings)
 
 

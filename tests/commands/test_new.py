@@ -116,7 +116,7 @@ def test_the_tokenizer_suits_the_language(tmp_path, specs, language, stemmer, te
 
 def test_an_unfit_language_is_noticed(specs):
     report = nanospec.new("G", "en", {"th_everyday": SAMPLE}, specs=specs)
-    assert rules_of(report) == ["query-without-hits", "texts-in-another-script"]
+    assert rules_of(report) == ["query-without-hits", "texts-in-another-script", "no-better-than-chance"]
     assert report.findings[0].location.file == SAMPLE / "data" / "queries" / "th_everyday.jsonl"
 
 

@@ -141,7 +141,7 @@ def test_the_parts_of_one_split_are_read_together_and_other_files_are_not(tmp_pa
     assert (layout, source.split, list(texts(source.queries))) == ("squad", "dev", ["dev/part_0", "dev/part_1"])
     for language in ("de", "th"):
         write(tmp_path / "b" / f"x.{language}.json", json.dumps(SQUAD_2))
-    with pytest.raises(NanospecError, match=r"if one of x.de.json, x.th.json is the whole task"):
+    with pytest.raises(NanospecError, match=r"(?s)give --split a word.*x.de.json has.*x.th.json has"):
         read(tmp_path / "b")
     assert [file.name for file in read(tmp_path / "b", "th")[1].files["corpus"]] == ["x.th.json"]
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nanospec.core.errors import NanospecError
-from nanospec.core.wording import some_of
 from nanospec.sources.layouts.base import EVALUATION_SPLITS, choose_split, entries, stem_of
 from nanospec.sources.records import format_name
 from nanospec.spec.source_file import SourceFile
@@ -125,23 +124,23 @@ def _one_file(folder: Path, role: str, files: list[Path], split: str | None) -> 
     return fitting[0]
 
 
-def one_table(folder: Path, asked: str | None) -> tuple[list[Path], str | None]:
-    """The file, or the numbered parts, of one table among a folder's; and the split that chose it."""
+def tables_in(folder: Path) -> dict[str, list[Path]]:
+    """Each table's file, or its numbered parts, by their name without the number."""
     tables: dict[str, list[Path]] = {}
     for file in (file for file in data_files(folder) if format_name(SourceFile(), file) not in ("auto", "text")):
         whole = _PART_NUMBER.sub("", stem_of(file)) + unpacked_name(file).suffix
         tables.setdefault(file.relative_to(folder).with_name(whole).as_posix(), []).append(file)
+    return tables
+
+
+def one_table(folder: Path, asked: str | None) -> Found | None:
+    """The only table of a folder, or the only one of a split, as the files of all three."""
+    tables = tables_in(folder)
     split = asked or next((word for word in EVALUATION_SPLITS if any(_has_word(each, word) for each in tables)), None)
-    fitting = [name for name in tables if (_has_word(name, split) if split else not _has_word(name, "train"))]
-    if len(fitting) == 1 and (split or len(tables) == 1):
-        return tables[fitting[0]], split
-    names = some_of([tables[name][0].relative_to(folder).as_posix() for name in fitting or tables])
-    choice = f". Or, if one of {names} is the whole task, name it, or give --split a word that is in its name alone"
-    expected = "; ".join(looks_like for _, looks_like in FOLDERS.values())
-    raise NanospecError(
-        f"{folder} is in no known layout. Name one of these: a SQuAD file or a table of pairs; {expected}. "
-        f"Or map its files with a `source`{choice * bool(tables)}"
-    )
+    fitting = [files for name, files in tables.items() if not split or _has_word(name, split)]
+    if len(fitting) != 1 or (not split and _has_word(min(tables), "train")):
+        return None
+    return Found(fitting[0], fitting[0], fitting[0], split)
 
 
 # The first that recognises a folder reads it.

@@ -25,10 +25,12 @@ from nanospec.tables.trec_ids import ID_MAP
 
 def find_files(spec: SourceSpec, root: Path, task: str) -> Found:
     if spec.layout == "squad":
-        files, split = one_table(root, spec.split) if root.is_dir() else ([root], None)
-        return Found(files, files, files, split)
-    find, looks_like = FOLDERS[str(spec.layout)]
-    if found := find(root, task, spec.split):
+        found = one_table(root, spec.split) if root.is_dir() else Found([root], [root], [root], None)
+        looks_like = "a SQuAD file, or a folder with the parts of one for the `split`"
+    else:
+        find, looks_like = FOLDERS[str(spec.layout)]
+        found = find(root, task, spec.split)
+    if found:
         return found
     raise NanospecError(f"{root} is not {looks_like}; correct `layout`, `path` or `member`")
 
