@@ -158,8 +158,9 @@ def query_twins(data: TaskData) -> Iterator[Problem]:
 @integrity_rules("passed-over", "warning")
 def passed_over(data: TaskData) -> Iterator[Problem]:
     """A file holds something that may change the task, and that is not read: a query's instruction, excluded ids
-    or candidates, a column that may be a label, subtopics, or an SGML element that is neither a title nor a text. In
-    the source of a new task, such a column or table is an error until it is used or named under `ignore`."""
+    or candidates, a column that may be a label, subtopics, a workbook's other sheet, or an SGML element that is neither
+    a title nor a text. In the source of a new task, such a column or table is an error until it is used or named under
+    `ignore`."""
     for each in data.passed_over:
         yield Problem(each.message, Location(each.file, each.row), each.remedy, count=each.count or 1)
 

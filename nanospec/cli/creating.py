@@ -45,6 +45,7 @@ def new(
     specs: options.SpecsFolder = Path("specs"),
     sources: options.Sources = None,
     offline: options.Offline = False,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Of a workbook with several tables.")] = None,
     query_column: Annotated[str | None, typer.Option(metavar="NAME", help="Of a table of pairs.")] = None,
     document_column: Annotated[str | None, typer.Option(metavar="NAME", help="Of a table of pairs.")] = None,
     negative_column: Annotated[
@@ -103,6 +104,7 @@ def new(
             ignore=ignore or (),
             sources=sources,
             offline=offline,
+            sheet=sheet,
         )
 
     finish_report(job, output, partial(_new_lines, specs, specs / group))

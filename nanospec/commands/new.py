@@ -45,6 +45,7 @@ def new(
     sources: StrPath | None = None,
     ignore: Sequence[str] = (),
     offline: bool = False,
+    sheet: str | None = None,
 ) -> NewReport:
     """Write `tasks`, given as name and path or address, into a new or an existing group; or else a skeleton.
 
@@ -59,8 +60,8 @@ def new(
     named = {"query": [query_column], "document": [document_column], "negatives": negative_columns}
     columns = {role: [*filter(None, names)] for role, names in named.items() if any(names)}
     access = Access.of(sources, outside=True, offline=offline)
-    if not wanted and (document_language or columns or ignore):
-        raise NanospecError("--document-language and the column flags are for a task; add --task NAME=SOURCE")
+    if not wanted and (document_language or columns or ignore or sheet):
+        raise NanospecError("--document-language, --sheet and the column flags are for a task; add --task NAME=SOURCE")
     for name, given in wanted.items():
         check_given(given, name)
     prompts = {"query_prompt_name": query_prompt_name, "query_prompt": query_prompt, "document_prompt": document_prompt}
@@ -83,7 +84,7 @@ def new(
         required,
     )
     planned = [planned_task(target, name, language, document_language, dense) for name in wanted]
-    readers = {name: reader_for(given, name, folder, access, columns, settings) for name, given in wanted.items()}
+    readers = {name: reader_for(wanted[name], name, folder, access, columns, settings, sheet) for name in wanted}
     drafts = job.draft(planned, readers)
     with contextlib.ExitStack() as until_in_place, staging(folder) as stage:
         for task in drafts:

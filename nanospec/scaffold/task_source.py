@@ -46,7 +46,9 @@ def check_given(given: str, task: str) -> None:
         raise NanospecError(f"{given}, the source of `{task}`, does not exist; correct the path")
 
 
-def reader_for(given: str, task: str, folder: Path, access: Access, columns: Columns, settings: Keys) -> SourceReader:
+def reader_for(
+    given: str, task: str, folder: Path, access: Access, columns: Columns, settings: Keys, sheet: str | None = None
+) -> SourceReader:
     """`settings` are the source's `split`, `ignore` and `cut`."""
 
     def reader(values: Keys) -> SourceReader:
@@ -59,18 +61,18 @@ def reader_for(given: str, task: str, folder: Path, access: Access, columns: Col
     if obtained.root.is_file() and split:
         raise NanospecError(f"{given} is one table, so --split has no meaning; leave it out")
     if obtained.root.is_file():
-        return reader(_one_table(obtained, [obtained.root], columns, values))
+        return reader(_one_table(obtained, [obtained.root], columns, values, sheet))
     if not obtained.root.is_dir():  # a pipe, which a look at its first rows would use up
         return reader(values | {"layout": "squad"})
     layout = next((name for name, (find, _) in FOLDERS.items() if find(obtained.root, task, split)), None)
-    if layout and columns:
-        raise NanospecError(f"{given} is no single table of pairs, so it has no columns to name; leave those flags out")
+    if layout and (columns or sheet):
+        raise NanospecError(f"{given} is no single table of pairs, so leave out --sheet and the column flags")
     if layout:
         return reader(values | {"layout": layout})
     if not (found := one_table(obtained.root, split)):
         raise _no_known_layout(obtained, _question_on_folder(obtained, settings))
     try:
-        made = reader(_one_table(obtained, found.queries, columns, values))
+        made = reader(_one_table(obtained, found.queries, columns, values, sheet))
     except InputError as error:
         first = error.findings[0]
         raise _no_known_layout(obtained, f"Of {first.location}: {first.message}; {first.help}") from error
@@ -86,9 +88,10 @@ def is_in_repository(reader: SourceReader) -> bool:
     return all(file.is_file() and is_inside(file, reader.folder) for file in local)
 
 
-def _one_table(obtained: Obtained, files: list[Path], columns: Columns, values: Keys) -> Keys:
+def _one_table(obtained: Obtained, files: list[Path], columns: Columns, values: Keys, sheet: str | None) -> Keys:
     """The `source` for a file, or for the parts of one."""
-    keys, sample = sampled(files[0], "pairs")
+    keys, sample = sampled(files[0], "pairs", sheet)
+    keys |= {"sheet": sheet} if sheet else {}
     shape = None if columns else shape_of_tables(sample)
     if shape and "layout" in shape:
         return values | {"layout": shape["layout"]}

@@ -82,12 +82,16 @@ def _leaves(value: object, path: str, depth: int) -> Iterator[tuple[str, object]
         yield path or "_value", value
 
 
-def sampled(path: Path, table: str) -> tuple[Keys, Sample]:
+def sampled(path: Path, table: str, sheet: str | None = None) -> tuple[Keys, Sample]:
     """`table` names the mapping that is to read the file."""
-    with open_data(path) as file:
+    with open_data(path, Hints(sheet=sheet)) as file:
+        if sheet and not file.is_workbook:
+            raise fault("invalid-mapping", path, None, "the file is no workbook", "leave out --sheet")
         keys = next(({"format": name} for known, name in _FORMAT_NAMES if format_of(file, None) is known), None)
         keys = keys or (_text_keys(file, table) if file.sample_content else {"format": "lines"})
-    rows = file_rows(SourceFile.model_validate(keys), path, "pairs", Hints(raw=True, wanted=frozenset()))
+    rows = file_rows(
+        SourceFile.model_validate(keys | {"sheet": sheet}), path, "pairs", Hints(raw=True, wanted=frozenset())
+    )
     if scopes := [Scope(record, index) for index, (_, record) in enumerate(islice(rows, _ROWS))]:
         return keys, Sample(scopes)
     raise fault("empty-table", path, None, "the file has no rows", "name a file that has a header and rows")

@@ -6,7 +6,7 @@ from support import labelled, rules_of
 
 import nanospec
 from nanospec.core.errors import InputError
-from nanospec.tables.reader import read_judgments, read_records, read_texts
+from nanospec.tables.reader import read_judgments, read_texts
 
 HEADER = ["question", "answer"]
 ROWS = [["why do bees dance", "Bees dance near flowers."], ["how long does honey keep", "Honey keeps."]]
@@ -69,6 +69,11 @@ def test_a_sheet_of_notes_is_left_out_with_a_warning(declared, notes):
     assert built(declared, notes, [HEADER, *ROWS]) == (PAIRS, ["passed-over"])
 
 
-def test_two_tables_need_a_choice(tmp_path):
+def test_two_tables_need_a_choice(declared):
+    sheets = [HEADER, ROWS[0]], [HEADER, ["do wasps sting", "Wasps sting."]], [HEADER, *ROWS]
     with pytest.raises(InputError, match="several sheets: 'S1'"):
-        list(read_records(workbook(tmp_path / "a.xlsx", [HEADER, ROWS[0]], [HEADER, ROWS[1]])))
+        built(declared, *sheets)
+    assert built(declared, *sheets, sheet="S3") == (PAIRS, [])
+    assert "sheet: S3" in declared.task.read_text()
+    with pytest.raises(InputError, match="no workbook"):
+        nanospec.new("G", tasks={"u": declared.folder / "faq.csv"}, specs=declared.specs, sheet="S3")
