@@ -7,6 +7,7 @@ from functools import cached_property
 from nanospec.core.files import base_name
 from nanospec.core.wording import command_line, counted, listed
 from nanospec.generator.cut import CutAccount
+from nanospec.generator.fitness import Fitness
 from nanospec.generator.labels import language_label
 from nanospec.generator.leakage import leakage_warning
 from nanospec.generator.markdown_prose import MarkdownProse
@@ -126,6 +127,7 @@ class Card(Authored):
         is_as_built = tables and built and tables.hashes == built.hashes
         self.cut = None if task.group.on_hub and task.spec.source and not is_as_built else task.lock.cut
         self.cutting = CutAccount(task, self.cut)
+        self.fitness = Fitness.recorded(task, self.measurements, self.cut)
         self.recall_in_doubt = any(waiver.rule == "recall-not-whole" for waiver in self.waivers)
 
     def mark(self, count: str) -> str:
@@ -245,8 +247,6 @@ class Card(Authored):
             notes.append("At least one query has more than 100 positives, so recall@100 cannot reach 1.")
         elif (self.spread.median or 0) > TOP_CUTOFF:
             notes.append("The median query has more positives than a top 10 can hold.")
-        if self.counts.documents <= RECALL_CUTOFF:
-            notes.append("The whole corpus fits in a top 100, so recall@100 says little about ranking.")
         if self.counts.queries:
             step = printing.score(printing.ratio(1, self.counts.queries))
             notes.append(f"One query can move nDCG@10 or hit@10 by up to {step}.")

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from nanospec.commands.assess import assess as assess
     from nanospec.commands.audit import audit as audit
     from nanospec.commands.build import build as build
     from nanospec.commands.check import check as check
@@ -72,6 +73,7 @@ _HOMES = {
     "export": "commands.export",
     "sync": "commands.sync",
     "init": "commands.init",
+    "assess": "commands.assess",
     "audit": "commands.audit",
     "verify": "commands.verify",
     "write_schemas": "spec.schema",

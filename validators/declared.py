@@ -34,6 +34,12 @@ declare(
 )
 declare("row-too-long", _TABLES, "A row is longer than the limit, which lies far above any real document.")
 declare("duplicate-table", _TABLES, "Two files hold one table, so it is unclear which is the data.")
+declare(
+    "invalid-review",
+    _TABLES,
+    """A row of a review sheet has an answer that is neither yes, no nor a grade; names a task, query or document that
+    is not there; or contradicts another row or a correction. No row of the sheet is applied.""",
+)
 declare("missing-shard", _TABLES, "A table's shards are not all there.")
 declare(
     "absent-data",

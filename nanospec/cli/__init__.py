@@ -9,7 +9,18 @@ from typing import Annotated
 
 import typer
 
-from nanospec.cli import checking, creating, importing, maintaining, pages, reference, reviewing, syncing, systems
+from nanospec.cli import (
+    assessing,
+    checking,
+    creating,
+    importing,
+    maintaining,
+    pages,
+    reference,
+    reviewing,
+    syncing,
+    systems,
+)
 from nanospec.cli.help import CommandsByJob
 from nanospec.cli.progress import live_progress
 from nanospec.cli.terminal import notices, print_error, print_findings
@@ -27,7 +38,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (syncing, checking, reviewing, pages, systems, creating, maintaining, importing, reference):
+for commands in (syncing, checking, reviewing, assessing, pages, systems, creating, maintaining, importing, reference):
     app.add_typer(commands.app)
 
 

@@ -11,7 +11,7 @@ JOBS = {
     "Start a benchmark": ("init", "new", "import"),
     "Run a single step": ("build", "validate", "verify", "generate", "run", "fetch"),
     "Evaluate systems": ("evaluate", "score", "compare"),
-    "Review and publish": ("audit", "site", "export"),
+    "Review and publish": ("assess", "audit", "site", "export"),
     "Look up": ("rules", "schema", "extras"),
 }
 

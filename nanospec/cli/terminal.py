@@ -9,7 +9,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import typer
 
@@ -17,6 +17,9 @@ from nanospec.core.addresses import holds_secret
 from nanospec.core.errors import NanospecError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Verdict
+
+if TYPE_CHECKING:
+    from nanospec.core.blocks import Block
 
 V = TypeVar("V", bound=Verdict)
 
@@ -92,6 +95,25 @@ def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
 def wrapped(text: str, indent: str = "") -> str:
     layout = textwrap.TextWrapper(_WIDTH, indent, indent, break_long_words=False, break_on_hyphens=False)
     return printable(layout.fill(text))
+
+
+def print_blocks(blocks: Iterable[Block]) -> None:
+    from nanospec.core.blocks import Bullets, Preformatted, Title
+
+    def as_text(block: Block) -> str:
+        match block:
+            case Title(text):
+                return typer.style(printable(text), bold=True)
+            case Bullets(items):
+                return "\n".join("- " + wrapped(item, "  ")[2:] for item in items)
+            case Preformatted(text):
+                return printable(textwrap.indent(text, "  "))
+            case str():
+                return wrapped(block)
+        return "\n".join(aligned(["", *(re.sub(r"[\t\n]", " ", printable(cell)) for cell in row)] for row in block))
+
+    if text := "\n\n".join(map(as_text, blocks)):
+        typer.echo(text)
 
 
 class _NoticeHandler(logging.Handler):
