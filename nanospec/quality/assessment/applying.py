@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nanospec.core.errors import InputError, NanospecError, UnavailableError
@@ -13,6 +13,7 @@ from nanospec.core.wording import choose_from, command_line, quoted
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.quality.assessment.sheet import SheetRow, read_sheet, shown_text, spellings
+from nanospec.spec.lock import Lock
 from nanospec.spec.tasks import Task
 from nanospec.spec.yaml.editing import Edit, edit_spec, written_values
 from nanospec.tables.built import roots_with_hashes
@@ -81,8 +82,8 @@ def _tables(catalogue: Catalogue, task: Task) -> TaskData:
             "and run `nanospec sync`"
         )
     # Until `sync` has built an earlier sheet's corrections, the cache has only the tables without them.
-    earlier = [LoadedTask(task, root) for root in roots_with_hashes(task) if task.lock.hashes]
-    for loaded in (catalogue.load(task), *earlier):
+    earlier = roots_with_hashes(replace(task, lock=Lock(tables=task.lock.tables))) if task.lock.tables else []
+    for loaded in (catalogue.load(task), *(LoadedTask(task, root) for root in earlier)):
         try:
             return loaded.data
         except UnavailableError:
