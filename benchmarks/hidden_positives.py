@@ -17,14 +17,10 @@ from nanospec.quality.assessment.suspects import find_suspects
 from nanospec.tables.dataset import TaskData
 
 TARGET = 3
-BM25 = {"engine": "bm25s", "variant": "lucene", "ties": "corpus"}
 RECIPES = {
-    "words": BM25 | {"tokenizer": "unicode", "stemmer": "english"},
-    "letter_pairs": BM25 | {"tokenizer": "bigrams"},
+    "bm25": {"engine": "bm25s", "variant": "lucene", "tokenizer": "unicode", "stemmer": "english", "ties": "corpus"},
     "dense": {"engine": "dense", "model": "sentence-transformers/all-MiniLM-L6-v2", "max_length": 128},
 }
-# The profiles, and whether each query keeps a positive, as it must in a valid task.
-TRIALS = (("words", "dense"), False), (("words", "dense"), True), (("words", "letter_pairs"), False)
 
 
 def hidden_tenth(data: TaskData, seed: int, keep_one: bool) -> set[tuple[str, str]]:
@@ -44,13 +40,12 @@ def main() -> None:
         agree(nanospec.sync(group).ok, "the task's figures")
         catalogue = Catalogue(group)
         loaded = catalogue.load(catalogue.tasks[0])
-        ranked = {name: loaded.stored(name).stored.lists for name in RECIPES}
+        lists = {name: loaded.stored(name).stored.lists for name in RECIPES}
 
-    print("| Profiles | Each query keeps one | Hidden | Suspects | Found | By chance | Ratio | Least ratio |")
-    ratios = []
-    for names, keep_one in TRIALS:
-        lists, rounds = {name: ranked[name] for name in names}, []
-        top_ten = {(query, each) for own in lists.values() for query in own for each in own[query][:10]}
+    print("| Each query keeps a positive | Hidden | Suspects | Found | By chance | Ratio | Least ratio |")
+    ratios, top_ten = [], {(query, each) for own in lists.values() for query in own for each in own[query][:10]}
+    for keep_one in (False, True):
+        rounds = []
         for seed in range(arguments.rounds):
             hidden = hidden_tenth(data, seed, keep_one)
             shown = replace(data, judgment_rows=[row for row in data.judgment_rows if row[:2] not in hidden])
@@ -61,7 +56,7 @@ def main() -> None:
         means = [fmean(column) for column in zip(*rounds, strict=True)]
         ratios.append(means[2] / means[3])
         figures = (*means, ratios[-1], min(found / by_chance for *_, found, by_chance in rounds))
-        print(f"| {' and '.join(names)} | {keep_one} | {' | '.join(f'{each:.1f}' for each in figures)} |", flush=True)
+        print(f"| {keep_one} | {' | '.join(f'{each:.1f}' for each in figures)} |", flush=True)
     raise SystemExit(min(ratios) < TARGET)
 
 

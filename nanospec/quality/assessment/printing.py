@@ -75,8 +75,8 @@ def _fidelity_blocks(fidelity: Fidelity) -> Iterator[Block]:
     ]
     yield [["System", "nDCG@10 on the source", "On the cut", "Change", ""], *rows]
     yield Preformatted(plots.as_text(fidelity))
-    swaps = some_of([f"{one} and {other}" for one, other in fidelity.swapped])
-    sentences = [_tau(fidelity.kendall_tau), *([f"The cut reverses the order of {swaps}."] if swaps else [])]
+    swaps = some_of([f"{other} above {one}" for one, other in fidelity.swapped])
+    sentences = [_tau(fidelity.kendall_tau), *([f"Unlike the source, the cut puts {swaps}."] if swaps else [])]
     if len(unpooled) < len(systems):
         sentences.append("A system that pooled chose the cut's documents, so its small change proves nothing.")
         if (tau := fidelity.kendall_tau_unpooled) is not None:

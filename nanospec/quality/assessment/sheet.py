@@ -75,6 +75,8 @@ def spellings(cell: str) -> list[str]:
 def read_sheet(path: Path) -> list[SheetRow]:
     """In any form that a table may have. Raises InputError."""
     with open_data(path) as file:
+        if [tuple(line.strip().split(",")) for line in file.sample_content] == [_HEADER]:  # there were no suspects
+            return []
         records = list(format_of(file, _SHEET).read(file, _SHEET))
     rows = []
     for row, record in records:

@@ -48,10 +48,10 @@ def independent_subsets(task: Task, lists: Mapping[str, Lists]) -> list[list[Sub
     for subset in (task.subsets[name] for name in lists):
         match subset.recipe:
             case Bm25sRecipe() | PyseriniRecipe():
-                families.setdefault(("BM25", subset.recipe.tokenizer == "bigrams"), []).append(subset)
+                families.setdefault("BM25", []).append(subset)
             case DenseRecipe():
                 families.setdefault(("model", subset.recipe.model), []).append(subset)
-            case None if not subset.safeguard:
+            case None if not (subset.safeguard or "hybrid" in subset.name):
                 families.setdefault(("table", subset.table), []).append(subset)
     return list(families.values())
 

@@ -139,6 +139,11 @@ def test_answers_are_not_overwritten(home):
     assert {row["relevant"] for row in home.rows()} == {""}
 
 
+def test_a_sheet_with_no_suspects_can_be_applied(tiny, tmp_path):
+    assert "Wrote 0 suspects" in cli("assess", tiny.specs, "--review", tmp_path / "a.csv").out
+    assert "adds 0 corrections" in cli("assess", tiny.specs, "--apply", tmp_path / "a.csv").out
+
+
 def test_a_task_with_no_source_takes_no_corrections(tiny, tmp_path):
     ran = cli("assess", tiny.specs, "--apply", write(tmp_path / "a.csv", "query_id,document_id,relevant\nq1,d2,yes\n"))
     assert ran.code == 2
