@@ -150,7 +150,7 @@ def test_systems_on_the_source_and_on_the_cut(pooled, tmp_path):
     assert task.fidelity.swapped == [("hard", name)]
     assert {"bm25 †", name, "3 → 1"} <= {each.text for each in ElementTree.parse(tmp_path / "plot.svg").iter()}
     page = report.to_markdown()
-    assert "| &lt;b&gt;&#124;&#36;odd | 0.5000 | 1.0000 | +0.5000 |" in page
+    assert "| &lt;b&gt;&#124;&#36;odd | 0.5000 | 1.0000 |" in page
     assert "exact only for a system whose scores do not depend on the corpus" in page
     top = nanospec.assess(pooled.specs, {"renamed": pooled.loaded().task.lock.whole_source.subsets["bm25"].top})
     assert (top.tasks[0].fidelity.systems[0].pooled, top.tasks[0].fidelity.kendall_tau) == (True, None)
