@@ -6,6 +6,7 @@ import difflib
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 EXAMPLES_SHOWN = 3
 
@@ -46,6 +47,7 @@ def choose_from(word: str, choices: Iterable[str]) -> str:
     return f"did you mean `{close}`?" if close else f"choose from: {', '.join(choices) or '(none is declared)'}"
 
 
+@lru_cache(4096)
 def plain_name(name: str) -> str:
     """`Query ID`, `query_id` and `query-id` are one name."""
     return re.sub(r"[\W_]", "", name[:100].casefold())

@@ -51,7 +51,7 @@ class ColumnWatch:
             if cell and isinstance(cell, str):
                 self.texts.setdefault(name, cell)
         for name, cell in fields.items() if self._table != "queries" else ():
-            if _plain(name) in self._as_written and opens_texts(cell) and isinstance(unprinted(cell), list):
+            if plain_name(name) in self._as_written and opens_texts(cell) and isinstance(unprinted(cell), list):
                 remedy = f"write `{{{{ {as_expression(name)} | texts }}}}` to read it as a list"
                 self._hints.pass_over(file, row, f"the list that is written into {quoted(name)}", remedy, name=name)
             for label, value in self._labels(name, cell, documents) if "grade" not in self._values else ():
@@ -59,18 +59,18 @@ class ColumnWatch:
 
     def _labels(self, name: str, cell: object, documents: object) -> Iterator[tuple[str, object]]:
         """What a cell holds that may be a label."""
-        is_used, has_negatives = _plain(name) in self._used, "negatives" in self._values
+        is_used, has_negatives = plain_name(name) in self._used, "negatives" in self._values
         if is_used and has_negatives:
             return
         items = value if isinstance(value := unprinted(cell), list) else [value]
         if is_used:
             self._by_values &= not isinstance(value, list)
             for inner, own in (each for item in items if isinstance(item, dict) for each in item.items()):
-                if _is_label(inner) and _plain(inner) not in self._used:
+                if _is_label(inner) and plain_name(inner) not in self._used:
                     yield from self._by_name(f"{name}.{inner}", own if isinstance(own, list) else [own])
         elif _is_label(name) or (isinstance(value, list) and _runs_beside(value, documents)):
             yield from self._by_name(name, items)
-        elif self._by_values and _plain(name) in ("answer", "answers"):
+        elif self._by_values and plain_name(name) in ("answer", "answers"):
             is_given = any(value.values()) if isinstance(value, dict) else value not in (None, "", [])
             yield name, "an answer" * is_given
         elif self._by_values and not (isinstance(value, list | dict) or _is_description(name)):
@@ -107,9 +107,6 @@ def _names(mapping: RowChoice) -> Iterator[str]:
 
 def _runs_beside(items: list[object], documents: object) -> bool:
     return isinstance(documents, list) and len(items) == len(documents) and all(item in (0, 1) for item in items)
-
-
-_plain = lru_cache(1000)(plain_name)
 
 
 @lru_cache(1000)
