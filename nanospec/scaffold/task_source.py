@@ -92,7 +92,7 @@ def _one_table(obtained: Obtained, files: list[Path], columns: Columns, values: 
     """The `source` for a file, or for the parts of one."""
     keys, sample = sampled(files[0], "pairs", sheet)
     keys |= {"sheet": sheet} if sheet else {}
-    shape = None if columns else shape_of_tables(sample)
+    shape = None if columns or sheet else shape_of_tables(sample)
     if shape and "layout" in shape:
         return values | {"layout": shape["layout"]}
     if format_name(SourceFile(), files[0]) in (keys["format"], "csv"):

@@ -38,7 +38,7 @@ def question(samples: dict[str, Sample], values: Keys) -> str:
         if len(sample.fields) > _SHOWN_FIELDS:
             lines.append(f"  and {len(sample.fields) - _SHOWN_FIELDS:,} more")
         if any("[]." in name for name in sample.fields):
-            lines.append("For a field `a[].b`, write `b`, with `rows: a[]`. For a list of texts `a[]`, write `a`.")
+            lines.append("A field such as `a[].b` needs `rows: a[]`.")
     return "\n".join([*lines, source_block(values)])
 
 

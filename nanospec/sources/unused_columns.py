@@ -37,6 +37,8 @@ class ColumnWatch:
         self._as_written = {plain_name(value) for key, value in _values(mapping) if key in ("document", "negatives")}
         # Where the source has negatives, or lists of positives, it has told what is relevant: only a name is a sign.
         self._by_values = not (spec.layout or "negatives" in self._values)
+        queries = spec.queries if table == "qrels" else None  # their own watch has seen such rows
+        self._are_the_queries = queries and (queries.file, queries.rows) == (mapping.file, mapping.rows)
         self._columns: dict[str, SpareColumn] = defaultdict(SpareColumn)
         self._named: set[str] = set()
         self._seen = 0
@@ -45,7 +47,8 @@ class ColumnWatch:
     def add(self, scope: Scope, file: Path, row: int, query: object = None, documents: object = None) -> None:
         if not isinstance(fields := scope.value, dict):
             return
-        self._hints.note_unread(fields, self._used, file, row)
+        if not self._are_the_queries:
+            self._hints.note_unread(fields, self._used, file, row)
         self._seen += 1
         for name, cell in fields.items() if self._seen <= _FIRST_ROWS else ():
             if cell and isinstance(cell, str):
@@ -88,8 +91,9 @@ class ColumnWatch:
             if grades and (name in self._named or (self._by_values and is_sign)):
                 what = f"the column {quoted(name)}, which may be a label ({some_of([*map(shown, grades)])}),"
                 remedy = (
-                    f"every row would count as relevant. If it is a label, give `{self._table}` a `grade`, which is "
-                    f'relevant above 0, or a condition: `grade: {name}`, or `where: {as_expression(name)} == "yes"`'
+                    f"every row would count as relevant. If it is a label, keep the relevant rows of `{self._table}`: "
+                    f'`where: {as_expression(name)} | string in ["THE RELEVANT VALUES"]`. '
+                    f"Or, if every number above 0 means relevant, keep the others as hard negatives: `grade: {name}`"
                 )
                 self._hints.pass_over(file, 1, what, remedy, self._seen, name)
 

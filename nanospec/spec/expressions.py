@@ -49,7 +49,7 @@ class Expression:
 def value_of(text: str) -> Expression:
     """A field's name, or a template if it holds `{{`. A template of one expression keeps the type of its value."""
     if "{{" not in text:
-        return Expression(operator.methodcaller("field", text), frozenset([text]))
+        return Expression(operator.methodcaller("field", text), frozenset([text]), frozenset(text.split(".")))
     try:
         template = Environment(keep_trailing_newline=True).parse(text)
         if [type(node) for node in template.body] != [nodes.Output]:

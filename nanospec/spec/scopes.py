@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Set
 from typing import Any
 
+from nanospec.core.printed import unprinted
 from nanospec.core.wording import plain_name
+
+_MOST_DOTS = 40
 
 
 class MissingFieldError(Exception):
@@ -22,7 +26,10 @@ class Scope:
         self.row = 0
 
     def field(self, name: str) -> Any:
-        """The innermost of that name; or else the one that differs from it only in letter case and punctuation."""
+        """The innermost of that name; or else the one that differs from it only in letter case and punctuation.
+
+        Failing both, dots lead into objects.
+        """
         if type(self.value) is dict and name in self.value:
             return self.value[name]
         special = {"_row": self.row, "_key": self.key, "_value": self.value, "_parent": self.parent, "_fields": self}
@@ -35,6 +42,12 @@ class Scope:
         for fields in objects:
             if len(alike := [key for key in fields if plain_name(key) == plain_name(name) != ""]) == 1:
                 return fields[alike[0]]
+        outer, _, inner = name.rpartition(".") if name.count(".") <= _MOST_DOTS else ("", "", name)
+        with contextlib.suppress(MissingFieldError):
+            if outer.endswith("[]"):  # `rows` has taken those steps
+                return self.field(inner)
+            if outer and isinstance(found := unprinted(self.field(outer)), dict):
+                return Scope(found).field(inner)
         raise MissingFieldError(name, self.names)
 
     @property

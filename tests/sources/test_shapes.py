@@ -64,7 +64,7 @@ SHAPES = {
     "pair": (3, 0, lambda q, good, bad: [{"anchor": q, "positive": each} for each in good]),
     "triplet": (1, 2, lambda q, good, bad: [{"anchor": q, "positive": good[0], "negative": each} for each in bad]),
     "n-tuple": (1, 2, lambda q, good, bad: [
-        {"query": q, "answer": good[0], "negative_1": bad[0], "negative_2": bad[1]}]),
+        {"query": q, "answer": good[0], "negative_1": bad[0], "negative_2": bad[1], "scores": [0.9, 0.5, 0.1]}]),
     "labeled-pair": (3, 2, lambda q, good, bad: [
         {"query": q, "answer": each, "label": int(each in good)} for each in bad + good]),
     "labeled-list": (3, 2, lambda q, good, bad: [
@@ -201,7 +201,8 @@ def new(declared, rows, *flags, form="jsonl", language="en"):
         (lambda text: {"question": text, "answer": "yes", "context": f"{text} daily"}, "question", "context"),
         (lambda text: {"question": text, "answer": "yes", "evidence": [f"{text} daily"]}, "question", "evidence"),
         (lambda text: {"query": text, "documents": [f"{text} daily"]}, "query", "documents"),
-        (lambda text: {"story": f"{text} daily", "qas": [{"key": "a", "asked": text}]}, "asked", "story"),
+        (lambda text: {"story": f"{text} daily", "qas": [{"key": "a", "asked": text}]}, "qas[].asked", "story"),
+        (lambda text: {"query": text, "found": {"body": [f"{text} daily"]}}, "query", "found.body"),
     ],
 )
 def test_an_unknown_shape_gets_an_offer_that_builds_only_when_filled_in(declared, row, query, document):
@@ -210,7 +211,7 @@ def test_an_unknown_shape_gets_an_offer_that_builds_only_when_filled_in(declared
     declared.paste(ran.out)
     with pytest.raises(InputError, match=r"(?s)pairs.query` must be filled in.*pairs.document` must be filled in"):
         nanospec.build(declared.specs)
-    declared.paste(ran.out.replace("query: ''", f"query: {query}").replace("document: ''", f"document: {document}"))
+    declared.paste(ran.out.replace("query: ''", f"query: {query!r}").replace("document: ''", f"document: {document}"))
     assert labelled(declared.read().data) == EACH_ITS_OWN
     assert labelled(read(declared.folder / "a.jsonl", query=[query], document=[document]).data) == EACH_ITS_OWN
 
@@ -242,6 +243,7 @@ def test_a_column_that_may_be_a_label_is_an_error_until_it_is_used(declared, for
         ({"passage": ["a", "b"], "scores": [0.9, 0.2]}, "`scores`"),
         ({"passage": ["a", "b"], "y": [1, 0]}, "`y`"),
         ({"passage": [{"text": "a", "is_selected": 1}, {"text": "b", "is_selected": 0}]}, "`passage.is_selected`"),
+        ({"passage": {"text": ["a", "b"], "is_selected": [1, 0]}}, "`passage.is_selected`"),
     ],
 )
 def test_labels_beside_or_inside_a_list_are_an_error(tmp_path, fields, name):

@@ -80,10 +80,18 @@ pairs:
   query: &query quer(y|ies)|questions?|anchor
   document: answers?|pos(itives?)?|doc(ument)?s?|passages?|contexts?
   grade: labels?|scores?
+  negatives: &negatives ['(hard_)?neg(atives?)?\d*']
+  # Beside one of these, `answer` may be a gold answer and no document.
   rivals: &rivals .*(contexts?|passages?|paragraphs?|evidence|ctxs|chunks?)(text)?
+- name: mined triplets or n-tuples, with the scores of the model that mined them
+  has: ['negative(_1)?', 'scores\[\]']
+  query: *query
+  document: &document answer|pos(itives?)?|doc(ument)?|passage|contexts?
+  negatives: *negatives
+  rivals: *rivals
+  ignore: scores
 - name: pairs
   query: *query
-  document: answer|pos(itives?)?|doc(ument)?|passage|contexts?
-  negatives: ['(hard_)?neg(atives?)?\d*']
-  # Beside one of these, `answer` may be a gold answer and no document.
+  document: *document
+  negatives: *negatives
   rivals: *rivals
