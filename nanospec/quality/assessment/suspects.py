@@ -9,7 +9,7 @@ from typing import get_args
 from nanospec.core.wording import listed
 from nanospec.generator.labels import label_of
 from nanospec.quality.assessment.report import Sign, Suspect
-from nanospec.quality.leakage.matching import Matcher
+from nanospec.quality.leakage.matching import Copy, Matcher
 from nanospec.scoring.metrics import Lists, without_self_matches
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe
 from nanospec.spec.tasks import Subset, Task
@@ -18,6 +18,8 @@ from nanospec.tables.dataset import TaskData
 AGREED_RANKS = 3
 # A corpus of filled-in forms can have thousands of near copies of one positive.
 _MOST_COPIES = 10
+_MOST_OVERLAPS = 50
+_TEXTS_AT_ONCE = 64
 # A query that only contains another asks something more.
 _LIKE_LENGTH = 1.25
 
@@ -90,10 +92,19 @@ def _positives_of_similar_queries(data: TaskData) -> Iterator[_Lead]:
 
 
 def _near_copies(sought: Mapping[str, str], among: Mapping[str, str]) -> dict[str, list[str]]:
-    """The ids of the texts that hold nearly all of each sought text, the closest first."""
-    ids, others, found = [*sought], [*among], dict[str, list[str]]()
-    copies = Matcher([*sought.values()]).copies_in([*among.values()])
-    for copy in sorted(copies, key=lambda each: (-each.similarity, each.test, each.training)):
-        if copy.kind != "partial" and ids[copy.test] != others[copy.training]:
-            found.setdefault(ids[copy.test], []).append(others[copy.training])
-    return found
+    """The ids of the texts that hold nearly all of each sought text, the closest first.
+
+    A text that overlaps very many others is sought no further, or boilerplate would have every pair aligned.
+    """
+    overlaps: dict[str, list[tuple[Copy, str]]] = {key: [] for key in sought}
+    ids, matcher, others = [*sought], Matcher([*sought.values()]), [*among]
+    for start in range(0, len(others), _TEXTS_AT_ONCE):
+        batch = others[start : start + _TEXTS_AT_ONCE]
+        for copy in matcher.copies_in([among[key] for key in batch]):
+            overlaps[ids[copy.test]].append((copy, batch[copy.training]))
+        if (left := [key for key in ids if len(overlaps[key]) <= _MOST_OVERLAPS]) != ids:
+            ids, matcher = left, Matcher([sought[key] for key in left])
+    closest = {key: sorted(own, key=lambda each: (-each[0].similarity, each[1])) for key, own in overlaps.items()}
+    return {
+        key: [other for copy, other in own if copy.kind != "partial" and other != key] for key, own in closest.items()
+    }

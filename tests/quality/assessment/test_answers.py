@@ -85,6 +85,14 @@ def test_one_profile_gives_no_gap_and_defects_only_warn(tiny):
     assert {"unjudged-twin", "dangling-id"} <= {*rules_of(report)}
 
 
+def test_filled_in_forms_give_ten_suspects_and_do_not_hide_a_late_copy_of_another_positive(tiny):
+    forms = [(f"f{number}", f"This is to certify the receipt of parcel number {number}.") for number in range(200)]
+    pears = "Green pears ripen best in a paper bag"
+    tiny.texts("corpus", ("d1", forms[0][1] + "!"), ("d2", pears), ("d4", "quince"), *forms, ("late", pears + "gie"))
+    pairs = [(each.query, each.document) for each in nanospec.assess(tiny.specs).tasks[0].suspect_pairs]
+    assert (len(pairs), pairs[0], pairs[-1]) == (11, ("q1", "f0"), ("q2", "late"))
+
+
 @pytest.mark.parametrize(
     ("score", "documents", "words"),
     [
