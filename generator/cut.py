@@ -9,7 +9,7 @@ from nanospec.core.wording import counted, listed
 from nanospec.generator.labels import label_of
 from nanospec.spec.cut import CutOptions
 from nanospec.spec.lock import Cut
-from nanospec.spec.pools import locked_pool, whole_source_scores
+from nanospec.spec.pools import locked_pool, pooled_subsets, whole_source_scores
 from nanospec.spec.tasks import Task
 
 _LEXICAL_ENGINES = "bm25s", "pyserini"
@@ -32,7 +32,7 @@ class CutAccount:
         self._task, self._cut = task, None if task.edited_after_cut else cut
         source, order = task.spec.source, "first" if not cut or cut.seed is None else "sample"
         self._options = (source and source.limits) or CutOptions.model_validate({"select": order, "fill": order})
-        self._pool = (self._options.pool or []) if self._cut and locked_pool(task) is not None else []
+        self._pool = pooled_subsets(task) if self._cut else []
         self.corrections = source.corrections if source else []
 
     @property
@@ -61,6 +61,8 @@ class CutAccount:
         kept = f"It kept {counted(total - left_out, 'document')}" + (f" of {whole.documents:,}" if whole else "")
         if not self._options.fill:
             return [f"{kept}: the positives alone, so the task is likely to be easier than its source."]
+        if self._options.fill == "pool" and locked_pool(self._task) is None and self._task.spec.profiles:
+            return [f"{kept}: the positives and the source's hard negatives, which left no room for a pool."]
         kept += ": the positives, the source's hard negatives if it has any, and then"
         if self._pool:
             labels = listed(each.label for each in self.pooled)
@@ -73,7 +75,7 @@ class CutAccount:
         task, whole = self._task, whole_source_scores(self._task)
         return [
             PooledScores(
-                label_of(task.subsets[name]),
+                label_of(task.subsets[name]) if name in task.subsets else name,
                 Decimal(str(whole[name])) if name in whole else None,
                 task.scores(name).get("ndcg@10"),
             )
@@ -83,6 +85,6 @@ class CutAccount:
     @property
     def is_pooled_by_bm25_alone(self) -> bool:
         whole, subsets = self._task.lock.whole_source, self._task.subsets
-        now = [getattr(subsets[name].recipe, "engine", None) for name in self._pool]
+        now = (getattr(subsets[name].recipe, "engine", None) for name in self._pool)
         engines = [each.settings.get("engine") for each in whole.subsets.values()] if whole else now
         return bool(self._pool) and all(engine in _LEXICAL_ENGINES for engine in engines)

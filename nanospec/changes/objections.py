@@ -43,7 +43,11 @@ def unconfirmed(old: Task | None, task: Task, results: Sequence[Result]) -> Iter
             remedy = "give this run what the check needs; or, if a maintainer vouches for it, waive this rule"
             message, place = f"{name}: {claim}, which is not confirmed: {cause}", task.document.locate("profiles")
             yield Finding("unconfirmed-record", message, place, remedy, task=task.id, subset=name)
-    has_other_cut = old and task.lock.tables == old.lock.tables and task.lock.cut not in (None, old.lock.cut)
+    has_other_cut = (
+        old
+        and task.lock.tables == old.lock.tables
+        and (task.lock.cut not in (None, old.lock.cut) or task.lock.whole_source not in (None, old.lock.whole_source))
+    )
     if has_other_cut and not task.spec.source:
         message = "the record of the cut has changed, and the task has no `source` that could confirm it"
         yield Finding("unconfirmed-record", message, task.locate_in_lock("cut"), "restore the lock", task=task.id)

@@ -19,7 +19,7 @@ from nanospec.pipeline.pooling import Pooler, pooling_subsets, scored
 from nanospec.sources.access import Access
 from nanospec.spec.lock import PooledSubset, WholeSource
 from nanospec.spec.models import SubsetSpec
-from nanospec.spec.pools import has_same_recipe, locked_pool, recipe_in
+from nanospec.spec.pools import has_same_recipe, locked_pool, pooled_subsets, recipe_in
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe
 from nanospec.spec.source_inputs import cut_digest
 from nanospec.spec.tasks import Task
@@ -35,7 +35,9 @@ _NDCG_MARGIN = 0.005
 
 
 def has_new_pool(old: Task | None, task: Task) -> bool:
-    return locked_pool(task) is not None and (old is None or _claims(old) != _claims(task))
+    return (locked_pool(task) is not None or bool(pooled_subsets(task))) and (
+        old is None or _claims(old) != _claims(task)
+    )
 
 
 def _claims(task: Task) -> object:
@@ -47,9 +49,13 @@ def _claims(task: Task) -> object:
 
 def check_pool(task: Task, access: Access, options: RunOptions) -> Report:
     """Where a model is behind a difference, the rule can be waived, since another processor may be the cause."""
+    if not task.spec.source:
+        return Report(
+            results=[Result(task.id, None, "pool", "not_run", reason="the task has no `source` to pool from")]
+        )
     pooler = Pooler(_as_pooled(task), pooling_subsets(task), options)
     try:
-        made = source_reader(task, access).read(pooler if pooler.subsets else None)
+        made = source_reader(task, access).read(pooler)
     except UnavailableError as error:
         cause, place = str(error.__cause__ or error), task.locate_in_lock("built", "pooled")
         message = f"the pool that comes with this change is not confirmed: {cause}"

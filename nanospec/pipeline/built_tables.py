@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -34,7 +35,10 @@ from nanospec.validators.registry import lock_rules
 
 def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
     """A source that is out of reach is no fault while it is unchanged: the tables at hand then stand for it."""
-    if not (draft.task.spec.source and draft.plan.builds):
+    if not draft.task.spec.source:
+        _rescore_whole_source(draft)
+        return
+    if not draft.plan.builds:
         return
     if not draft.rewrites_lock and (changed := lock_rules.only("source-changed").run(draft.task.id, draft.task)):
         raise InputError(changed)
@@ -64,6 +68,14 @@ def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
         _compare(draft, made.data)
     else:
         _put_in_place(draft, made, root)
+
+
+def _rescore_whole_source(draft: Draft) -> None:
+    """Without a source, the locked lists cannot be made again, but they still have to give the locked scores."""
+    lock = draft.measured_lock
+    with contextlib.suppress(UnavailableError):
+        if lock.whole_source and lock.built and draft.loaded.data.hashes == lock.built.hashes:
+            draft.relock(lock.but(whole_source=scored(lock.whole_source, draft.loaded.data)))
 
 
 def _is_elsewhere(loaded: LoadedTask) -> bool:
@@ -107,7 +119,9 @@ def pool_of(task: Task, options: RunOptions) -> Pool | None:
     """The lock's choice stands until the source's files or its cut change."""
     if (chosen := locked_pool(task)) is not None:
         return chosen
-    return Pooler(task, names, options) if (names := pooling_subsets(task)) else None
+    # With no subsets, a new cut still writes `pool: []`, so that a subset that is added later moves no document.
+    names, is_cut = pooling_subsets(task), task.lock.built and not task.source_has_changed
+    return Pooler(task, names, options) if names or not is_cut else None
 
 
 def _settings_found(draft: Draft, made: FromSource) -> dict[KeyPath, object]:

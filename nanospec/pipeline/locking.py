@@ -72,7 +72,7 @@ def without_stale_entries(task: Task) -> Lock:
     lock = without_stale_records(task)
     lock = lock.but(subsets={name: each for name, each in lock.subsets.items() if name in task.subsets})
     if lock.built and not task.spec.source:
-        lock = lock.but(built=lock.built.but(inputs=None, uncorrected=None, files={}, pooled=None), whole_source=None)
+        lock = lock.but(built=lock.built.but(inputs=None, uncorrected=None, files={}, pooled=None))
     return lock.but(waivers=waived_figures(task))
 
 

@@ -68,7 +68,7 @@ class Pooler:
             )
             for name, own in self._rankings.items()
         }
-        self.whole_source = WholeSource(documents=len(self._ids), subsets=subsets)
+        self.whole_source = WholeSource(documents=len(self._ids), subsets=subsets) if subsets else None
         lists = [self._rankings[name][query] for query in vacancies.queries for name in self.subsets]
         chosen, taken = list[str](), {*map(hash, vacancies.taken)}
         for rank, positions in enumerate(zip_longest(*lists), 1):

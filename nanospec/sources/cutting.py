@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
 from nanospec.core.errors import InputError, NanospecError
@@ -12,6 +12,7 @@ from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import counted, quoted
 from nanospec.sources.base import Source
 from nanospec.sources.corpus_scan import Scan, lot, scan_corpus
+from nanospec.sources.repeated_rows import distinct, with_distinct_queries, with_merged_queries
 from nanospec.spec.cut import CutOptions
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.faults import shown
@@ -55,7 +56,7 @@ class CutTask:
 
 def keep_all(source: Source, watch: WatchIds = lambda _: None) -> CutTask:
     """Every row and grade, but for the queries that have no positive: they cannot be scored."""
-    source, documents = _with_distinct_queries(source), _distinct(source.documents())
+    source, documents = with_distinct_queries(source), distinct(source.documents())
     positives = [row for row in source.judgments if row.grade > 0]
     watch({row.document_id for row in positives} - {row.id for row in documents})
     unscored = {row.id for row in source.queries} - {row.query_id for row in positives}
@@ -71,31 +72,7 @@ def keep_all(source: Source, watch: WatchIds = lambda _: None) -> CutTask:
 
 def cut(source: Source, limits: CutOptions, watch: WatchIds = lambda _: None, pool: Pool | None = None) -> CutTask:
     """Without a `pool`, `fill: pool` takes a sample. With ids that were pooled before, one pass is enough."""
-    return _Cutter(_with_distinct_queries(source), limits).run(watch, pool if limits.fill == "pool" else None)
-
-
-def _distinct(rows: Iterable[TextRow]) -> list[TextRow]:
-    """The same id with the same text again is one row."""
-    first: dict[tuple[str, str], TextRow] = {}
-    return [row for row in rows if first.setdefault((row.id, row.text.strip()), row) is row]
-
-
-def _with_distinct_queries(source: Source) -> Source:
-    return replace(source, queries=_distinct(source.queries))
-
-
-def _with_merged_queries(source: Source) -> Source:
-    """The first query of a text takes the labels of the others. Where they disagree, the higher grade stays."""
-    first: dict[str, str] = {}
-    keeper = {row.id: first.setdefault(row.text.strip(), row.id) for row in source.queries if row.text.strip()}
-    judgments = [row for row in source.judgments if keeper.get(row.query_id, row.query_id) == row.query_id]
-    places = {(row.query_id, row.document_id): index for index, row in enumerate(judgments)}
-    for row in (row for row in source.judgments if keeper.get(row.query_id, row.query_id) != row.query_id):
-        moved = row._replace(query_id=keeper[row.query_id])
-        index = places.setdefault((moved.query_id, moved.document_id), len(judgments))
-        judgments[index : index + 1] = [max([*judgments[index : index + 1], moved], key=lambda each: each.grade)]
-    queries = [row for row in source.queries if keeper.get(row.id, row.id) == row.id]
-    return replace(source, queries=queries, judgments=judgments)
+    return _Cutter(with_distinct_queries(source), limits).run(watch, pool if limits.fill == "pool" else None)
 
 
 def _task_data(source: Source, documents: list[TextRow], queries: list[TextRow], qrels: list[Judgment]) -> TaskData:
@@ -112,7 +89,7 @@ def _nothing_to_score(source: Source, causes: list[Finding]) -> InputError:
 
 class _Cutter:
     def __init__(self, source: Source, limits: CutOptions) -> None:
-        self.source = _with_merged_queries(source) if limits.repeated_queries == "merge" else source
+        self.source = with_merged_queries(source) if limits.repeated_queries == "merge" else source
         self.limits = limits
         self.judged: dict[str, list[Judgment]] = {}
         for row in self.source.judgments:
@@ -142,6 +119,7 @@ class _Cutter:
         if callable(pool) and scan.over_limit and scan.filling:
             pooled = pool(self._vacancies(queries, scan))
             scan = self._scan(queries, every_positive, pooled, pools=True)
+        # No pool filled the corpus after all, so lots decide the other documents, or which copy of a text stays.
         if pool is not None and not scan.is_sampled and scan.filling and (scan.over_limit or scan.copies):
             scan = self._scan(queries, every_positive, pooled, pools=False)
         self.dropped.update({reason: len(rows) for reason, rows in passed_over.items()})

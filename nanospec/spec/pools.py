@@ -22,6 +22,14 @@ def locked_pool(task: Task) -> list[str] | None:
     return built.pooled
 
 
+def pooled_subsets(task: Task) -> list[str]:
+    """The names of those that chose the task's documents. A task with no `source` has only its lock to tell."""
+    source, whole = task.spec.source, task.lock.whole_source
+    if not source:
+        return [*whole.subsets] if whole else []
+    return (source.limits.pool or []) if source.limits and locked_pool(task) is not None else []
+
+
 def pool_settings(task: Task, subset: str, models: Mapping[str, str]) -> dict[str, Any]:
     """All that decides how a subset ranks the whole source. `models` has the hashes of model folders, by subset."""
     settings = list_settings(task, subset) | ({_MODEL_HASH: models[subset]} if subset in models else {})
@@ -41,7 +49,7 @@ def has_same_recipe(task: Task, subset: str, pooled: PooledSubset) -> bool:
 
 def whole_source_scores(task: Task) -> dict[str, float]:
     """Each pooled subset's nDCG@10 for the task's queries on the uncut corpus, unless its recipe has changed since."""
-    whole = None if task.source_has_changed else task.lock.whole_source
+    whole = None if task.source_has_changed or task.edited_after_cut else task.lock.whole_source
     return {
         name: pooled.ndcg
         for name, pooled in (whole.subsets.items() if whole else ())

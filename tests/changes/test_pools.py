@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from repository import RECIPE, Repository, errors_of
-from support import commit, edit, lock_values, write, write_jsonl
+from support import cli, commit, edit, lock_values, write, write_jsonl
 from tiny_models import random_texts, save_tiny_model
 
 import nanospec
@@ -153,3 +153,36 @@ def test_a_card_claims_no_pool_where_none_chose(tmp_path, cut, words):
     assert words in card
     assert "Pooled by" not in card
     assert "favours" not in card
+
+
+def test_a_subset_that_is_added_later_moves_no_document(repository):
+    repository.lock.unlink()
+    group = repository.group.read_text()
+    write(repository.group, group.partition("subsets:")[0] + "subsets: {later: {}}\n")
+    source = "{files: {f: {path: ../../raw}}, layout: beir, cut: {max_documents: 30}}"
+    write(repository.task, f"spec_version: 2\nname: t\nsource: {source}\n")
+    assert nanospec.sync(repository.specs).ok
+    sampled = task_of(repository).lock.built.hashes
+    write(repository.group, group)
+    assert nanospec.sync(repository.specs, cache=False).ok
+    assert (task_of(repository).spec.source.cut.pool, task_of(repository).lock.built.hashes) == ([], sampled)
+    assert repository.gate().ok
+    assert "a sample with seed 0" in (repository.folder / "docs_out/G/t.md").read_text()
+
+
+def test_a_pool_from_files_outside_the_repository_is_told_but_never_shown_as_checked(repository, tmp_path):
+    other = Repository(tmp_path / "other")
+    (other.folder / "docs_out").mkdir(parents=True)
+    commit(other.folder)
+    options = "--language", "en", "--max-documents", 30, "--specs", other.specs
+    made = cli("new", "G", "--task", f"t={repository.folder}/raw", *options)
+    assert (made.code, task_of(other).spec.source) == (0, None)
+    report = other.gate()
+    assert report.ok
+    assert [each.status for each in report.results if each.check == "pool"] == ["not_run"]
+    card = (other.folder / "docs_out/G/t.md").read_text()
+    assert f"| BM25 | {whole_source_scores(task_of(other))['bm25']:.4f} |" in card
+    assert "are not checked" in card
+    with lock_values(other.task) as lock:
+        lock["whole_source"]["subsets"]["bm25"]["ndcg"] = 1.0
+    assert errors_of(other.gate()) == {"stale-lock", "unconfirmed-record"}

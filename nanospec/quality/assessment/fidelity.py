@@ -14,7 +14,7 @@ from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.quality.assessment.report import Fidelity, SystemChange
 from nanospec.scoring.metrics import Lists, score_lists, without_self_matches
 from nanospec.spec.figures import TOP_CUTOFF
-from nanospec.spec.pools import locked_pool
+from nanospec.spec.pools import pooled_subsets
 from nanospec.spec.tasks import Task
 
 _DECIMALS = 6
@@ -83,15 +83,13 @@ def _defects(change: SystemChange, missing: list[str]) -> Iterator[tuple[str, st
 
 def _was_pooled(task: Task, name: str, lists: Lists) -> bool:
     """By the name of a subset that pooled, or by ranking the source as one of them did."""
-    limits, whole = task.spec.source and task.spec.source.limits, task.lock.whole_source
-    if not limits or locked_pool(task) is None:
-        return False
+    whole = task.lock.whole_source
     own = {(query, document) for query, documents in lists.items() for document in documents[:TOP_CUTOFF]}
     tops = (
         {(query, document) for query, documents in pooled.top.items() for document in documents}
         for pooled in (whole.subsets.values() if whole else ())
     )
-    is_named = name.casefold() in map(str.casefold, limits.pool or ())
+    is_named = name.casefold() in map(str.casefold, pooled_subsets(task))
     return is_named or any(len(own & top) >= _SAME_SYSTEM * len(own | top) for top in tops)
 
 
