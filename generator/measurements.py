@@ -111,7 +111,8 @@ class Measurements:
         if not all(each.units for each in outcomes):
             return (
                 "An earlier release recorded these statistics with all queries taken as independent, which overstates "
-                "their certainty if queries share their positives. `nanospec sync` computes them anew."
+                "their certainty if queries share their positives. Once the task's tables are built or fetched, "
+                "nanospec sync computes them anew."
             )
         units = outcomes[0].query_units
         if len(set(units)) == len(units):

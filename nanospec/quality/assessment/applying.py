@@ -69,9 +69,8 @@ def _task_of(row: SheetRow, tasks: list[Task]) -> Task:
     if found := [task for task in tasks if task.id == name or (not name and len(tasks) == 1)]:
         return found[0]
     message = f"{quoted(name)} is not among the selected tasks" if name else "the row names no `task`"
-    raise _fault(
-        row, message, f"select the task, or correct the cell; {choose_from(name, (each.id for each in tasks))}"
-    )
+    choices = choose_from(name, (each.id for each in tasks))
+    raise _fault(row, message, f"select the task, or correct the cell; {choices}")
 
 
 def _tables(catalogue: Catalogue, task: Task) -> TaskData:
@@ -89,8 +88,8 @@ def _tables(catalogue: Catalogue, task: Task) -> TaskData:
         except UnavailableError:
             if loaded.report.errors:
                 raise InputError(loaded.report.errors) from None
-    sync = command_line("sync", task.document.path)
-    raise NanospecError(f"the sheet's ids cannot be checked without the tables of {task.id}; run `{sync}` first")
+    make = command_line("sync" if task.source_has_changed else "build", task.document.path)
+    raise NanospecError(f"the sheet's ids cannot be checked without the tables of {task.id}; run `{make}` first")
 
 
 class _Labels:
@@ -109,16 +108,19 @@ class _Labels:
             raise _fault(row, f"row {first.place.line} gives the same pair another answer", "keep one of the rows")
         for index, each in enumerate(self._corrections):
             if (each.query, each.document) == pair or each.drop_query == query or each.drop_document == document:
-                if (each.grade or 0) == grade:
+                if _agrees(grade, each.grade or 0):
                     return
                 place = self._task.document.locate("source", "corrections", index)
                 raise _fault(row, f"the correction at {place} says otherwise", "remove it, or clear this answer")
-        present = max(0, self._data.judgments.get(query, {}).get(document, 0))
-        # A plain yes leaves a higher grade as it is.
-        if first is row and grade != present and not (grade == 1 and present):
+        if first is row and not _agrees(grade, self._data.judgments.get(query, {}).get(document, 0)):
             reason = " ".join(spellings(row["reason"])[-1].split())
             reason = reason or f"Marked as {'' if grade else 'not '}relevant in a review."
             self.added.append({"query": query, "document": document, "grade": grade, "reason": reason})
+
+
+def _agrees(answer: int, grade: float) -> bool:
+    """A plain yes agrees with any positive grade, and a no with any other."""
+    return answer == grade if answer > 1 else bool(answer) == (grade > 0)
 
 
 def _grade_in(row: SheetRow) -> int:

@@ -73,7 +73,7 @@ def spellings(cell: str) -> list[str]:
 
 
 def read_sheet(path: Path) -> list[SheetRow]:
-    """In any form that a table may have. Raises InputError."""
+    """As CSV, TSV or a workbook, however a spreadsheet saved it. Raises InputError."""
     with open_data(path) as file:
         if [tuple(line.strip().split(",")) for line in file.sample_content] == [_HEADER]:  # there were no suspects
             return []
