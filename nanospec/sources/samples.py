@@ -99,13 +99,12 @@ def sampled(path: Path, table: str, sheet: str | None = None) -> tuple[Keys, Sam
 
 def _text_keys(file: OpenedFile, table: str) -> Keys:
     lines = [line.strip() for line in file.sample_content]
-    if lines[0].startswith("<"):
-        tags = Counter(re.findall(r"<([^\W\d][\w:.-]*)", "".join(lines)))
+    if lines[0].startswith("<") and (tags := Counter(re.findall(r"<([^\W\d][\w:.-]*)", "".join(lines)))):
         return {"format": "xml", "element": next((tag for tag, times in tags.items() if times > 1), min(tags))}
     with contextlib.suppress(InputError):
         separator, numbered = sample_rows(file, keep_hashes=False)
         rows = [fields for _, fields in numbered]
-        if len(rows[-1]) > 1 and 2 * sum(len(row) == len(rows[-1]) for row in rows) > len(rows):
+        if rows and len(rows[-1]) > 1 and 2 * sum(len(row) == len(rows[-1]) for row in rows) > len(rows):
             rows = [row for row in rows if len(row) == len(rows[-1])]
             keys: Keys = {"format": "xlsx" if file.is_workbook else "tsv" if separator == "\t" else "csv"}
             has_header = any(map(is_known_name, rows[0])) or may_be_a_header(rows[0], rows[1:])

@@ -37,7 +37,7 @@ def find_files(spec: SourceSpec, root: Path, task: str) -> Found:
 
 @dataclass
 class Preset:
-    """`keys` read the files."""
+    """`keys` are those that read its files, such as `format`. Reading settles them and the `mappings`."""
 
     spec: SourceSpec
     obtained: Obtained
@@ -81,21 +81,26 @@ class Preset:
                 f"{self.found.queries[0]} is not SQuAD: it has neither `paragraphs`, nor `context`, `question` and "
                 "`answers`; correct `layout`, `path` or `member`"
             )
-        self.mappings = {table: {key: value for key, value in shape[table].items() if value} for table in CORE_TABLES}
+        self.mappings = _filled_in(shape, f"{shape['answers']} != []")
         every_question = self.mappings | {"queries": shape["queries"] | {"where": None}}
         rows = MappedRows("queries", *self._expanded(every_question), self.locate, hints)
         rows.names.add("question")  # tells a lone question from a list
         answered = list(map(rows.value(f"{{{{ {shape['answers']} }}}}", bool, "where"), rows))
-        # A blind test set has no answers at all, yet each of its questions belongs to its paragraph.
-        is_answered = f"{shape['answers']} != []" if any(answered) else "true"
-        for mapping in (self.mappings["queries"], self.mappings["qrels"]):
-            mapping["where"] = mapping["where"].replace("$is_answered", is_answered)
+        if not any(answered):  # a blind test set, each of whose questions still belongs to its paragraph
+            self.mappings = _filled_in(shape, "true")
         source = self._mapped(hints)
         paragraphs, first = list(source.documents()), dict[str, TextRow]()
         documents = [row for row in paragraphs if first.setdefault(row.id, row) is row]
         source.dropped["unanswerable_questions"] = len(answered) - len(source.queries)
         source.dropped["repeated_documents"] = len(paragraphs) - len(documents)
         return replace(source, documents=lambda: iter(documents))
+
+
+def _filled_in(shape: Keys, is_answered: str) -> Keys:
+    return {
+        table: {key: value.replace("$is_answered", is_answered) for key, value in shape[table].items() if value}
+        for table in CORE_TABLES
+    }
 
 
 def _with_original_ids(source: Source, id_map: Path) -> Source:

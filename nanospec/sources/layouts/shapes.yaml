@@ -7,6 +7,7 @@ standard:
   qrels: {query: query, document: document, grade: grade}
 
 # Three tables in one file. `has` are patterns, each of which must match the path of a field.
+# `answers` gives a question's answers, and `$is_answered` stands for whether it has any.
 # A spec with `layout: squad` is built from these entries, so an edit of them can change its tables.
 tables:
 - name: SQuAD
