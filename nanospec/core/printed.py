@@ -42,9 +42,9 @@ def parsed(cell: str) -> object:
 
 def unprinted(value: object) -> object:
     """The list or object that a cell holds. Any other value stays as it is."""
-    if isinstance(value, str) and value[:1] + value[-1:] in ("[]", "{}"):
+    if isinstance(value, str) and (cell := value.strip())[:1] + cell[-1:] in ("[]", "{}"):
         with contextlib.suppress(ValueError):
-            return parsed(value)
+            return parsed(cell)
     return value
 
 

@@ -23,6 +23,7 @@ def tokens(text, name, stemmer=None, normalize=False):
         ("unicode", None, "IŞIK", ["işik"]),
         ("whitespace", None, "A b,  C", ["a", "b,", "c"]),
         ("bigrams", None, "東京都 in ລາວ 山x", ["東京", "京都", "in", "ລາ", "າວ", "山", "x"]),
+        ("kiwi_stems", None, "학교에 갑니다", ["학교", "가"]),
         ("kiwi", None, "Seoul 학교에!", ["Seoul", "학교", "에", "!"]),
         ("newmm", None, "ฉันกินข้าว Bangkok", ["ฉัน", "กินข้าว", " ", "Bangkok"]),
         ("fugashi", None, "猫が好きです", ["猫", "が", "好き", "です"]),

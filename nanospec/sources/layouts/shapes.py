@@ -79,14 +79,16 @@ def _items(values: Iterable[object]) -> Iterator[object]:
 
 
 def _is_binary(values: list[object]) -> bool:
-    return all(re.fullmatch(r"[01](\.0*)?|true|false", str(item).strip().lower()) for item in _items(values))
+    return all(
+        re.fullmatch(r"[01]([.,]0*)?(e[-+]?0+)?|true|false", str(item).strip().lower()) for item in _items(values)
+    )
 
 
 def _texts_of(name: str, sample: Sample, prefixes: Iterable[str] = (), *, optional: bool = False) -> str:
     """The field's name, or a template if it holds objects, or lists that are written as text."""
     values = sample.values(name)
     filled = [value for value in values if value]
-    are_printed = filled and all(opens_texts(value) and value.startswith("[") for value in filled)
+    are_printed = filled and all(opens_texts(value) and value.lstrip().startswith("[") for value in filled)
     are_objects = any(isinstance(item, dict) and "text" in item for item in _items(filled))
     filters = ["default"] * (optional and len(values) < len(sample.scopes)) + ["texts"] * (are_printed or are_objects)
     for prefix in prefixes:
