@@ -62,8 +62,8 @@ def queries_like_ids(task: Task, data: TaskData, fields: Mapping[str, str]) -> I
 @first_build_rules("no-better-than-chance", "warning", waivable=False)
 def no_better_than_chance(task: Task, data: TaskData, fields: Mapping[str, str]) -> Iterator[Problem]:
     """At the first build of a task in one language, BM25's nDCG@10 is at most that of a random order plus two standard
-    errors, of which no more than 0.05 counts."""
-    if len(task.languages) > 1 or task.language == "multilingual":
+    errors, of which no more than 0.05 counts. A corpus of one or two documents is not judged."""
+    if len(task.languages) > 1 or task.language == "multilingual" or len(data.corpus) < 3:
         return
     chance, error = _chance(data)
     for name, subset in task.subsets.items():

@@ -33,7 +33,7 @@ def finish_report(
         else:
             print_findings(report.findings)
         results = every_result(report.results) if verbose else overview(report)
-        ending = (*notes(report), *_preview_lines(report), _summary(report)) if ended else ()
+        ending = (*_preview_lines(report), *notes(report), _summary(report)) if ended else ()
         for line in (*waived_lines(report.waived), *results, *ending):
             typer.echo(line)
 
