@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 2
 name: ar
+version: 2
 language: ar
 family: Reading comprehension
 description: Find the Arabic paragraph that each Arabic question was asked about.
@@ -9,9 +10,10 @@ source:
     qa:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.ar.json
       sha256: abdabd7afed5c635d99cca0f3f0d0c9d9ed0bc77451e963c2e4e0638c29e486d
-  pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
+  queries: {rows: "data[].paragraphs[].qas[]", id: id, text: question}
+  corpus: {rows: "data[].paragraphs[]", id: "{{ context | sha256 }}", text: context}
+  qrels: {rows: "data[].paragraphs[].qas[]", query: id, document: "{{ context | sha256 }}"}
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
-  cut: {select: first, fill: first, repeated_queries: drop, negatives: drop}
 subsets:
   bm25:
     recipe:
@@ -27,14 +29,13 @@ subsets:
       normalize: false
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
-mean_chars: {query: 50.99, document: 683.47}
+mean_chars: {query: 51.24, document: 683.47}
 profiles:
-  bm25: {ndcg@10: 0.9358, hit@10: 0.9850, recall@100: 0.9950, ceiling_ndcg@10: 0.9950}
-  dense: {ndcg@10: 0.7631, hit@10: 0.8950, recall@100: 0.9850, ceiling_ndcg@10: 1.0000}
-  reranking_hybrid: {ndcg@10: 0.8962, hit@10: 0.9750, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
+  bm25: {ndcg@10: 0.9471, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  dense: {ndcg@10: 0.7303, hit@10: 0.8800, recall@100: 0.9950, ceiling_ndcg@10: 1.0000}
+  reranking_hybrid: {ndcg@10: 0.8899, hit@10: 0.9800, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
 claims:
 - {profile: bm25, leads: ndcg@10}
-- {profile: reranking_hybrid, leads: recall@100}
 prose:
   overview: >-
     A small, quick check of an Arabic pipeline. The group's other tasks have the same questions and paragraphs in other
@@ -51,12 +52,11 @@ prose:
       The model is a small one, trained on paraphrases. Take its score as a baseline, and not as the limit of dense
       retrieval.
     reranking_hybrid: >-
-      Fusion gives both lists the same weight, so the weaker one costs it places at the top, and adds positives further
-      down.
+      Fusion gives both lists the same weight, so the weaker one costs it places at the top.
   relevance: >-
     Questions ask for a short fact. Only the paragraph that a question was written from is labelled; the other
     paragraphs of its article are negatives.
 examples:
-- {query_id: qdc803dc6a58c0472, document_id: db7b799d517ab4082}
-- {query_id: qf3a3d759a8193d74, document_id: d3b7b324662446bed}
-- {query_id: q50348e178f886be9, document_id: db8516876f6f099da}
+- {query_id: 56d9992fdc89441400fdb59c, document_id: cb332a84aab1eeedac5448f38be675ea4d7c73538b7efa98292a43826d6b742f}
+- {query_id: 572651f9f1498d1400e8dbee, document_id: 4ee4193cdc682034f5d7fb7a76d0ab77f7cc09b0b6e6a5f66310baf40e6df584}
+- {query_id: 57273f27dd62a815002e9a0d, document_id: f42765d1c2c2627310aafd12ad237e1047fab0c97c613dbc99e1f6a5e2384ca6}

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 2
 name: de_en
+version: 2
 language: de
 document_language: en
 family: Cross-lingual retrieval
@@ -17,7 +18,6 @@ source:
   corpus: {from: en, rows: "data[].paragraphs[]", id: "{{ context | sha256 }}", text: context}
   qrels: {from: en, rows: "data[].paragraphs[].qas[]", query: id, document: "{{ context | sha256 }}"}
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
-  cut: {select: first, fill: first, repeated_queries: drop, negatives: drop}
 subsets:
   bm25:
     recipe:
@@ -33,12 +33,12 @@ subsets:
       normalize: false
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
-mean_chars: {query: 66.34, document: 784.83}
+mean_chars: {query: 67.56, document: 784.83}
 profiles:
-  bm25: {ndcg@10: 0.6409, hit@10: 0.7350, recall@100: 0.7900, ceiling_ndcg@10: 0.8100}
-  dense: {ndcg@10: 0.8992, hit@10: 0.9750, recall@100: 0.9950, ceiling_ndcg@10: 1.0000}
-  reranking_hybrid: {ndcg@10: 0.7689, hit@10: 0.8800, recall@100: 0.9850, ceiling_ndcg@10: 0.9850, safeguard_rows: 3}
+  bm25: {ndcg@10: 0.5544, hit@10: 0.6450, recall@100: 0.7250, ceiling_ndcg@10: 0.7650}
+  dense: {ndcg@10: 0.8441, hit@10: 0.9450, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  reranking_hybrid: {ndcg@10: 0.7022, hit@10: 0.8200, recall@100: 0.9900, ceiling_ndcg@10: 0.9900, safeguard_rows: 2}
 examples:
-- {query_id: 56bec6ac3aeaaa14008c93fd, document_id: b53b1369c571e16dc279846b808f7f1d234ccef33014e83f5dbe3deae2552728}
-- {query_id: 56e77da237bdd419002c403b, document_id: 9124277b2b676eb30afcbeedb6d7fd29d0f74c66b6b17bc5c8e5d923d21e4a7c}
-- {query_id: 56de49564396321400ee277a, document_id: c6c943ad8d937131ec164bb4c6bdeb900da7261119bc84eb598b8d715c378b1d}
+- {query_id: 56d9992fdc89441400fdb59c, document_id: f5844a8881e6fc71cf049da8122a6d7ad6c490882b6b4aa94e396cae86fecdf9}
+- {query_id: 572651f9f1498d1400e8dbee, document_id: 66f13e75fb57be5edf337ea137c12e80b4c5dab49e3f327436d446fe5d2181cb}
+- {query_id: 57273f27dd62a815002e9a0d, document_id: 0cc7e2c8f48dd8eb5da78eae4279e3cb7bc3980e313b32559504f281abc13c99}

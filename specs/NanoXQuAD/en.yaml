@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 2
 name: en
+version: 2
 language: en
 family: Reading comprehension
 description: Find the English paragraph that each English question was asked about.
@@ -9,9 +10,10 @@ source:
     qa:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.en.json
       sha256: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
-  pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
+  queries: {rows: "data[].paragraphs[].qas[]", id: id, text: question}
+  corpus: {rows: "data[].paragraphs[]", id: "{{ context | sha256 }}", text: context}
+  qrels: {rows: "data[].paragraphs[].qas[]", query: id, document: "{{ context | sha256 }}"}
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
-  cut: {select: first, fill: first, repeated_queries: drop, negatives: drop}
 subsets:
   bm25:
     recipe:
@@ -27,12 +29,12 @@ subsets:
       normalize: false
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
-mean_chars: {query: 59.94, document: 784.83}
+mean_chars: {query: 59.46, document: 784.83}
 profiles:
-  bm25: {ndcg@10: 0.9735, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
-  dense: {ndcg@10: 0.9204, hit@10: 0.9750, recall@100: 0.9950, ceiling_ndcg@10: 1.0000}
-  reranking_hybrid: {ndcg@10: 0.9697, hit@10: 0.9950, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
+  bm25: {ndcg@10: 0.9636, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  dense: {ndcg@10: 0.8713, hit@10: 0.9500, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  reranking_hybrid: {ndcg@10: 0.9532, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
 examples:
-- {query_id: q7166ae91a7b29355, document_id: db53b1369c571e16d}
-- {query_id: qad37385f994993c6, document_id: d9124277b2b676eb3}
-- {query_id: q4d4d935b994acca2, document_id: dc6c943ad8d937131}
+- {query_id: 56d9992fdc89441400fdb59c, document_id: f5844a8881e6fc71cf049da8122a6d7ad6c490882b6b4aa94e396cae86fecdf9}
+- {query_id: 572651f9f1498d1400e8dbee, document_id: 66f13e75fb57be5edf337ea137c12e80b4c5dab49e3f327436d446fe5d2181cb}
+- {query_id: 57273f27dd62a815002e9a0d, document_id: 0cc7e2c8f48dd8eb5da78eae4279e3cb7bc3980e313b32559504f281abc13c99}

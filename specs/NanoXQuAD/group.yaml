@@ -4,6 +4,7 @@ name: NanoXQuAD
 language: multilingual
 description: >-
   The same questions and Wikipedia paragraphs in five languages, and German questions against English paragraphs.
+  The questions are a sample, drawn by their ids. The Arabic sample differs in one, since two questions have one translation.
   Anyone can rebuild the group from its specs.
 licence: CC BY-SA 4.0
 subsets:

@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../schemas/task.schema.json
 spec_version: 2
 name: zh
+version: 2
 language: zh
 family: Reading comprehension
 description: Find the Chinese paragraph that each Chinese question was asked about.
@@ -9,9 +10,10 @@ source:
     qa:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.zh.json
       sha256: 691d0b3359bc6b8faa8de931dfdfe21d50a65861ae348e32a0d1a0190b0c8835
-  pairs: {rows: "data[].paragraphs[].qas[]", query: question, document: context}
+  queries: {rows: "data[].paragraphs[].qas[]", id: id, text: question}
+  corpus: {rows: "data[].paragraphs[]", id: "{{ context | sha256 }}", text: context}
+  qrels: {rows: "data[].paragraphs[].qas[]", query: id, document: "{{ context | sha256 }}"}
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
-  cut: {select: first, fill: first, repeated_queries: drop, negatives: drop}
 subsets:
   bm25:
     recipe:
@@ -26,12 +28,12 @@ subsets:
       normalize: false
 counts: {queries: 200, documents: 240, positive_qrels: 200}
 positives_per_query: {mean: 1, min: 1, median: 1, max: 1, multi_positive_queries: 0}
-mean_chars: {query: 18.50, document: 252.40}
+mean_chars: {query: 18.04, document: 252.40}
 profiles:
-  bm25: {ndcg@10: 0.9729, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
-  dense: {ndcg@10: 0.8618, hit@10: 0.9700, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
-  reranking_hybrid: {ndcg@10: 0.9483, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
+  bm25: {ndcg@10: 0.9627, hit@10: 0.9950, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+  dense: {ndcg@10: 0.8423, hit@10: 0.9550, recall@100: 0.9950, ceiling_ndcg@10: 1.0000}
+  reranking_hybrid: {ndcg@10: 0.9447, hit@10: 0.9900, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
 examples:
-- {query_id: q670deb87462e3b2c, document_id: d260296bd7a7f96a6}
-- {query_id: q8b493128e8680a30, document_id: d9d4e6fd7d0c90876}
-- {query_id: qfe223c515a3a0e21, document_id: d0c6edaa2e0a254c4}
+- {query_id: 56d9992fdc89441400fdb59c, document_id: 6020459854f204db605177b87310cc3969fe349e19578fc019a1141892aa970f}
+- {query_id: 572651f9f1498d1400e8dbee, document_id: 61cf0ba07aa9bdb8af23d764932644185529f693e09e522fea8699eb6a8fd8c9}
+- {query_id: 57273f27dd62a815002e9a0d, document_id: b9b7ad931ddfacbcbe15f939eff2c293bfb5c28ae2d9a6bbee556a19bc7aa8be}

@@ -4,11 +4,11 @@ group: NanoXQuAD
 task: ar
 subset: dense
 language: ar
-inputs: sha256:27ad3cd420e19a9143afd3f901ee0e3f330803a89582e99b3bd4921ae5df944d
+inputs: sha256:bae76ab85c657e078649db49e2f5ece53cc15aaf7362e28d52615b5ad489158c
 hashes:
-  corpus: sha256:d46a929b766e3778b505c58de2a41a7442419b4fda7ced0e7bf69a764eafd23c
-  queries: sha256:ed175a0fe3ea86657f40c9a727966067da50c0f17023e1bda8b12853c2a8017c
-  qrels: sha256:df27be575c2ab543ed8c7041528363a9216cb84d685bcf6d907a1fff7d93f7ba
+  corpus: sha256:4a2e200f9994b35c562cf1bbe53e3321ece1a851292f8acc9acaccd70700a9f1
+  queries: sha256:b04b45d575127d044f7ea3c4957376c493d764efff98f101401368eeac698542
+  qrels: sha256:fef921aefba272f0e66b69d5bbd17780832300b062c73ce686f89d8629a0e170
 recall: pooled
 exclude_self_matches: false
 subsets:
@@ -23,4 +23,4 @@ subsets:
       document_prompt: ''
       similarity: cosine
       precision: float32
-expected: {ndcg@10: 0.7631, hit@10: 0.8950, recall@100: 0.9850, ceiling_ndcg@10: 1.0000}
+expected: {ndcg@10: 0.7303, hit@10: 0.8800, recall@100: 0.9950, ceiling_ndcg@10: 1.0000}

@@ -4,11 +4,11 @@ group: NanoXQuAD
 task: de
 subset: dense
 language: de
-inputs: sha256:b41ade55831e9505926329ac996a6344e07e0f729c865ecc55fc9de1fa55dc08
+inputs: sha256:17e5775b806c9a7ceb8611a803d747c4b6dd313fcfb1905a3f0d85653fce157f
 hashes:
-  corpus: sha256:d6ec5282462d98386aa2a82f5e8deade23691c0e60bc2c296d2475da26debd5c
-  queries: sha256:52b22a88f1759ff644e60f137d1b13db606feb0f34af88c46b82968a6091910c
-  qrels: sha256:ffc1e937c1403ca21359c177e31df5758d221a9f64348e3f8c5cb34ae42dcd2d
+  corpus: sha256:6a3f5f498764e6619744e6f930ea620b61bcc3f899319c32603c0b8f857e8735
+  queries: sha256:15d8d88336aaa09afd103479d892f082f50b812d113be2e0074b643b79629c0c
+  qrels: sha256:4b564f2f314a82c0129b945aa4c4c84d018e4d1a560c418a36fc32c7f1f23968
 recall: pooled
 exclude_self_matches: false
 subsets:
@@ -23,4 +23,4 @@ subsets:
       document_prompt: ''
       similarity: cosine
       precision: float32
-expected: {ndcg@10: 0.8910, hit@10: 0.9800, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+expected: {ndcg@10: 0.8207, hit@10: 0.9400, recall@100: 0.9900, ceiling_ndcg@10: 1.0000}

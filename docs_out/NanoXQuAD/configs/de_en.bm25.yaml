@@ -4,11 +4,11 @@ group: NanoXQuAD
 task: de_en
 subset: bm25
 language: de
-inputs: sha256:958052a42296e0c0135503ef6625dc2c812b10d8a7c68c6522c4f9f8e7ea2c47
+inputs: sha256:cdf43e195d8d6ddd1b0b66d2113a20424573f71d90ba63dc06ef321e38ac99f1
 hashes:
   corpus: sha256:bf304b00aaade0d9783b1df323fc644090d68c89e5f53d9811a9f161a1136468
-  queries: sha256:6618277abf26c414765db547a03451a63e06de3111b66abd3bdb0ca78c01247f
-  qrels: sha256:1024e714fbc271dc36ad5090f37ee1d76ba7fc2993565d67ee2aa3c904553d1e
+  queries: sha256:15d8d88336aaa09afd103479d892f082f50b812d113be2e0074b643b79629c0c
+  qrels: sha256:2d051b54e2036c4a8405af24fb4077c9fd2a64acb7928c65558427cb5d4cc74d
 recall: pooled
 exclude_self_matches: false
 subsets:
@@ -26,4 +26,4 @@ subsets:
       padded: false
       ties: corpus
       versions: {bm25s: '0.3.17', regex: '2026.12.23', pystemmer: '3.0.0'}
-expected: {ndcg@10: 0.6409, hit@10: 0.7350, recall@100: 0.7900, ceiling_ndcg@10: 0.8100}
+expected: {ndcg@10: 0.5544, hit@10: 0.6450, recall@100: 0.7250, ceiling_ndcg@10: 0.7650}

@@ -4,11 +4,11 @@ group: NanoXQuAD
 task: en
 subset: bm25
 language: en
-inputs: sha256:81446d03211bcd72f3e31ba2babb282e1c44e92da32bfb5c76c10110e168132a
+inputs: sha256:f94bc07276ba882919e323fe7d30babb6e6e9ea73aaf3eede879fe19aed7869c
 hashes:
-  corpus: sha256:9b1199631e7cde03d65d633da44be202c5f2fc139ac34ff4ce3d9ecac726ab1d
-  queries: sha256:30953270a62da41b5a8c69ff73d39d9006249667342bb0a53e70f97da9195342
-  qrels: sha256:244e50dbe7008d5172f7e6199879b1f0c9ed09b73e7b735b863c5017963d5a01
+  corpus: sha256:bf304b00aaade0d9783b1df323fc644090d68c89e5f53d9811a9f161a1136468
+  queries: sha256:d841f8ca89c96d9d0a60f542cae699deeaad2e234206a3b03131e6f216cc9441
+  qrels: sha256:2d051b54e2036c4a8405af24fb4077c9fd2a64acb7928c65558427cb5d4cc74d
 recall: pooled
 exclude_self_matches: false
 subsets:
@@ -26,4 +26,4 @@ subsets:
       padded: false
       ties: corpus
       versions: {bm25s: '0.3.17', regex: '2026.12.23', pystemmer: '3.0.0'}
-expected: {ndcg@10: 0.9735, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+expected: {ndcg@10: 0.9636, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}

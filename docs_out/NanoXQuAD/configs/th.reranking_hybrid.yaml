@@ -4,11 +4,11 @@ group: NanoXQuAD
 task: th
 subset: reranking_hybrid
 language: th
-inputs: sha256:81349232bfbf99c9525e9c6b78cfd84ff6f73cb1b83b1538aa3e51d16055c0cf
+inputs: sha256:05f0ec9526681c5d8cb5042af5dca341d9afa8b1c8be91f853750105b01df1f6
 hashes:
-  corpus: sha256:c8850720357ecdcf3b711ee6a260338d3b8761865c33a995d80e7748bc49cc0e
-  queries: sha256:dfcd6beeb962a0d51b57110fb8d14296b0ad119f198cdcb883567f5f060b8662
-  qrels: sha256:96438b60f68e5b5e4aa72e85f96d04565c61eda125091257dbeaaea3d2b77d67
+  corpus: sha256:83f075037f384f698fda523228f218080c0d6a254fa273f2969d57c8ecc4b11b
+  queries: sha256:e74452b0b513a220d2a9de74ea611b34e05841a9ec63fbacbf1e4042ba6caee3
+  qrels: sha256:67d09c95d5893e6ccdec691103a10e38f9e7d745d9cb353d474dee7becfc1c55
 recall: pooled
 exclude_self_matches: false
 subsets:
@@ -41,4 +41,4 @@ subsets:
     depth: 100
     safeguard: true
     recipe: {engine: rrf, of: [bm25, dense], k: 100}
-expected: {ndcg@10: 0.9319, hit@10: 0.9950, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
+expected: {ndcg@10: 0.9098, hit@10: 0.9900, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}

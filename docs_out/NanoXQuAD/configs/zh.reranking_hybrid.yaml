@@ -4,11 +4,11 @@ group: NanoXQuAD
 task: zh
 subset: reranking_hybrid
 language: zh
-inputs: sha256:ca33b40d2358abbdc958061a2090d96ea19d8530c3fa078547842176a9916e5a
+inputs: sha256:331cd4841842a1222c0e90a1845cc7d58a6a55cf2d18cc9f15ba9e29af00d37b
 hashes:
-  corpus: sha256:15babdc35781017c705247eb95ac8bcf67993b87773c3a19cb388a83758c7113
-  queries: sha256:62fbda6c2444bad7b6fd63fdd33f53fced4fcf0ee360bd223e74d0344b402994
-  qrels: sha256:8279715bf1f359479ee52c42e4682708575675d010efeeeec4e77380abd369c7
+  corpus: sha256:072384e32d8cf7d3b469c39640ece0c9790bf2667867d10c1cea60baf68254ae
+  queries: sha256:5b98372a433a84bf5f9beaaf8faddfe2c8c91d8433e2e0fb8bb464b7cbd98841
+  qrels: sha256:8827615edbbe66d2b5221ec78db369e19c6f455af8e17fe587df90e0f90ddda0
 recall: pooled
 exclude_self_matches: false
 subsets:
@@ -41,4 +41,4 @@ subsets:
     depth: 100
     safeguard: true
     recipe: {engine: rrf, of: [bm25, dense], k: 100}
-expected: {ndcg@10: 0.9483, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
+expected: {ndcg@10: 0.9447, hit@10: 0.9900, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
