@@ -61,6 +61,12 @@ def new(
     max_queries: Annotated[int | None, typer.Option(metavar="N", help="Default: 200.")] = None,
     max_documents: Annotated[int | None, typer.Option(metavar="N", help="Default: 10000.")] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Seeds the sample. Default: 0.")] = None,
+    pool: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SUBSET", help="A subset that pools the documents; may be repeated. Default: all that can."
+        ),
+    ] = None,
     no_cut: Annotated[bool, typer.Option("--no-cut", help="Keep every row and grade.")] = False,
     accept_loss: Annotated[
         bool, typer.Option("--accept-loss", help="Drop the labels whose ids do not meet, however many.")
@@ -90,6 +96,7 @@ def new(
             max_queries=max_queries,
             max_documents=max_documents,
             seed=seed,
+            pool=pool or (),
             model=model,
             query_prompt_name=query_prompt_name,
             query_prompt=query_prompt,

@@ -46,6 +46,7 @@ def new(
     ignore: Sequence[str] = (),
     offline: bool = False,
     sheet: str | None = None,
+    pool: Sequence[str] = (),
 ) -> NewReport:
     """Write `tasks`, given as name and path or address, into a new or an existing group; or else a skeleton.
 
@@ -55,7 +56,7 @@ def new(
     check_names(group, wanted)
     check_language(language, "--language")
     check_language(document_language, "--document-language")
-    settings = _settings(split, cut, max_queries, max_documents, seed, accept_loss)
+    settings = _settings(split, cut, max_queries, max_documents, seed, accept_loss, pool)
     settings |= {"ignore": [*filter(None, ignore)]} if ignore else {}
     named = {"query": [query_column], "document": [document_column], "negatives": negative_columns}
     columns = {role: [*filter(None, names)] for role, names in named.items() if any(names)}
@@ -99,7 +100,13 @@ def new(
 
 
 def _settings(
-    split: str | None, cut: bool, queries: int | None, documents: int | None, seed: int | None, accept_loss: bool
+    split: str | None,
+    cut: bool,
+    queries: int | None,
+    documents: int | None,
+    seed: int | None,
+    accept_loss: bool,
+    pool: Sequence[str],
 ) -> dict[str, object]:
     """The options that were given, as a `source` has them."""
     given = {
@@ -107,11 +114,12 @@ def _settings(
         "--max-documents": documents,
         "--seed": seed,
         "--accept-loss": accept_loss or None,
+        "--pool": [*dict.fromkeys([pool] if isinstance(pool, str) else pool)] or None,
     }
     for option, value in given.items():
         if value is not None and not cut:
             raise NanospecError(f"--no-cut keeps everything, so {option} has no meaning; leave one of them out")
-        if value is not None and not (lowest := int(option != "--seed")) <= value < 2**32:
+        if isinstance(value, int) and not (lowest := int(option != "--seed")) <= value < 2**32:
             raise NanospecError(f"{option} cannot be {value}; give a number from {lowest} to {2**32 - 1}")
     options = {option[2:].replace("-", "_"): value for option, value in given.items() if value is not None}
     return ({"split": split} if split else {}) | ({"cut": options or False} if options or not cut else {})

@@ -141,9 +141,10 @@ class Pooler:
             raise UnavailableError(f"{cause}; {self._how_to_leave_out(name)}") from error
 
     def _how_to_leave_out(self, name: str) -> str:
-        others = ", ".join(each for each in self.subsets if each != name)
-        option = f"pool: [{others}]" if others else "fill: sample"
-        return f"to leave it out, set `cut: {{{option}}}` in the `source`"
+        others = [each for each in self.subsets if each != name]
+        option = f"pool: [{', '.join(others)}]" if others else "fill: sample"
+        flags = f", or give `new` {' '.join(f'--pool {each}' for each in others)}" if others else ""
+        return f"to leave it out, set `cut: {{{option}}}` in the `source`{flags}"
 
 
 def _recipe(task: Task, name: str) -> Bm25sRecipe | PyseriniRecipe | DenseRecipe:

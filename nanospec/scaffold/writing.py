@@ -85,10 +85,11 @@ class NewTasks:
         self.ready = Prepared(before, ready.group.with_tasks(ready.group.tasks[: len(others)]))
         tasks = []
         for task in ready.group.tasks[len(others) :]:
-            for finding in setting_rules.run(None, ready.group) + setting_rules.run(task.id, task):
+            tasks.append(edited(task, {("source",): plain_values(readers[task.name].spec)}))
+            findings = setting_rules.run(None, ready.group) + setting_rules.run(task.id, task)
+            for finding in findings + setting_rules.only("unknown-subset").run(task.id, tasks[-1]):
                 if finding.severity == "error":
                     raise NanospecError(f"{task.id} cannot be built: {finding.message}; {finding.help}")
-            tasks.append(edited(task, {("source",): plain_values(readers[task.name].spec)}))
             self._find_files_in_the_way(
                 tasks[-1], [each for each in group.tasks if each.name.lower() == task.name.lower()]
             )

@@ -174,8 +174,9 @@ def test_a_pool_from_files_outside_the_repository_is_told_but_never_shown_as_che
     other = Repository(tmp_path / "other")
     (other.folder / "docs_out").mkdir(parents=True)
     commit(other.folder)
-    options = "--language", "en", "--max-documents", 30, "--specs", other.specs
-    made = cli("new", "G", "--task", f"t={repository.folder}/raw", *options)
+    options = "--task", f"t={repository.folder}/raw", "--language", "en", "--specs", other.specs
+    assert "did you mean `bm25`" in cli("new", "G", *options, "--pool", "bm52").err
+    made = cli("new", "G", *options, "--max-documents", 30, "--pool", "bm25")
     assert (made.code, task_of(other).spec.source) == (0, None)
     report = other.gate()
     assert report.ok
