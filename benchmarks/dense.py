@@ -12,6 +12,7 @@ from harness import (
     Timing,
     agree,
     argument_parser,
+    embedded,
     in_turns,
     lists_in,
     report,
@@ -25,7 +26,6 @@ from plain import MODEL
 from sentence_transformers import SentenceTransformer
 
 import nanospec
-from nanospec.baselines.encoding import encode
 from nanospec.baselines.models import find_model, load_model
 from nanospec.scoring.metrics import score_lists
 from nanospec.tables.dataset import load_task_data
@@ -42,7 +42,7 @@ def stopwatch(work: Callable[[], object], results: list) -> Timing:
 def compare_encoding(name: str, texts: list[str], rounds: int) -> None:
     own = load_model(find_model(name, None, Path()), "SentenceTransformer", "float32", None, False)
     sides, embeddings = (
-        [partial(encode, own, "document", texts, ""), partial(SentenceTransformer(name).encode, texts)],
+        [partial(embedded, own, "document", texts, ""), partial(SentenceTransformer(name).encode, texts)],
         [],
     )
     ours, theirs = in_turns(rounds, *(partial(stopwatch, side, embeddings) for side in sides))

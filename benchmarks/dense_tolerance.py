@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
-from harness import argument_parser
+from harness import argument_parser, embedded
 from sentence_transformers import SentenceTransformer
 
-from nanospec.baselines.encoding import encode
 from nanospec.baselines.engines.rrf import fuse
 from nanospec.scoring.metrics import score_lists
 from nanospec.tables.dataset import TaskData, load_stored_lists, load_task_data
@@ -59,7 +58,7 @@ def moves(name: str, task: Path, options: argparse.Namespace) -> Iterator[list[o
     bm25 = {query: [each for each in ids if each in data.corpus] for query, ids in stored.lists.items()}
     prompts = ("query: ", "passage: ") if "e5" in name else ("", "")
     sides = list(zip(("query", "document"), ([*data.queries.values()], [*data.corpus.values()]), prompts, strict=True))
-    ours = scores_of(*(encode(loaded("float32"), *side) for side in sides), data, bm25)
+    ours = scores_of(*(embedded(loaded("float32"), *side) for side in sides), data, bm25)
     for dtype, size in SETTINGS:
         model = loaded(dtype)
         theirs = scores_of(

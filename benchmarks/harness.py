@@ -134,3 +134,13 @@ def lists_in(run: Path) -> dict[str, list[str]]:
     for query, _, document, *_ in map(str.split, run.read_text("utf-8").splitlines()):
         lists.setdefault(query, []).append(document)
     return lists
+
+
+def embedded(model: object, side: str, texts: list[str], prompt: str) -> object:
+    """A dense model's embeddings as the engine makes them, without its cache."""
+    import numpy as np
+
+    from nanospec.baselines.encoding import encode
+
+    by_text = {text: each for batch in encode(model, side, texts, prompt) for text, each in batch.items()}
+    return np.concatenate([by_text[text] for text in texts])

@@ -59,6 +59,9 @@ def _method(recipe: Recipe) -> str:
                 "the model's own {}": _own_prompts(recipe),
                 "at most {:,} tokens": recipe.max_length,
                 "{} similarity": recipe.similarity or "the model's own",
+                "the first {:,} dimensions": recipe.truncate_dim,
+                "{} codes": recipe.quantize,
+                "the first {:,} documents rescored": recipe.rescore,
                 "{}": recipe.precision if recipe.precision != "float32" else None,
             }
             return ", ".join([recipe.model, *(form.format(value) for form, value in settings.items() if value)])

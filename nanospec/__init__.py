@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from nanospec.commands.generate import generate as generate
     from nanospec.commands.import_hakari import import_hakari as import_hakari
     from nanospec.commands.init import init as init
+    from nanospec.commands.list_tasks import list_tasks as list_tasks
     from nanospec.commands.load import load as load
     from nanospec.commands.new import new as new
     from nanospec.commands.other_tools import mteb_tasks as mteb_tasks
@@ -35,16 +36,16 @@ if TYPE_CHECKING:
     from nanospec.generator.site import build_site as build_site
     from nanospec.spec.schema import schema as schema
     from nanospec.spec.schema import write_schemas as write_schemas
-    from nanospec.systems.evaluation import Comparison as Comparison
-    from nanospec.systems.evaluation import Evaluation as Evaluation
+    from nanospec.systems.comparison import Comparison as Comparison
+    from nanospec.systems.comparison import Evaluation as Evaluation
     from nanospec.validators import rules as rules
 
 __version__ = "0.1.0"
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "Comparison": "systems.evaluation",
-    "Evaluation": "systems.evaluation",
+    "Comparison": "systems.comparison",
+    "Evaluation": "systems.comparison",
     "Finding": "core.findings",
     "InputError": "core.errors",
     "NanospecError": "core.errors",
@@ -58,6 +59,7 @@ _HOMES = {
     "fetch": "commands.fetch",
     "generate": "commands.generate",
     "import_hakari": "commands.import_hakari",
+    "list_tasks": "commands.list_tasks",
     "load": "commands.load",
     "mteb_tasks": "commands.other_tools",
     "register_ir_datasets": "commands.other_tools",

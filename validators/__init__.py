@@ -22,6 +22,7 @@ from nanospec.validators import (  # noqa: F401
     prose,
     rankings,
     runs,
+    saved_runs,
     settings,
     sources,
     typed_figures,

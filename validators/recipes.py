@@ -32,6 +32,10 @@ def recipe_faults(recipe: Recipe, language: str | None) -> Iterator[RecipeFault]
             for key in ("query_prompt", "document_prompt"):
                 if getattr(recipe, key) is not None and getattr(recipe, f"{key}_name"):
                     yield RecipeFault(key, f"`{key}` and `{key}_name` exclude each other", "keep one")
+            if recipe.rescore and not recipe.quantize:
+                yield RecipeFault(
+                    "rescore", "nothing is quantized, so `rescore` changes nothing", "add int8 or binary as `quantize`"
+                )
         case RrfRecipe() if len(set(recipe.of)) < len(recipe.of):
             yield RecipeFault("of", "a subset is named twice", "name each once")
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
+from typing import Literal
 
-from nanospec.core.findings import Location
+from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import counted, listed, quoted, some_of
 from nanospec.scoring.measures import MetricValues, Run, Scorer, depth_needed, label_of
 from nanospec.scoring.metrics import Lists
@@ -105,14 +106,25 @@ class UserRun:
                 lists[query] = [self.document(row.document_id) for row in rows]
         return lists
 
+    @cached_property
+    def reversed_queries(self) -> list[str]:
+        """Those whose scores never fall as their ranks get worse. None unless they are most of those that could be."""
+        ordered = {}
+        for query, groups in self._tied_rows.items():
+            ranks = [own for tied in groups if (own := [self.ranks[row] for row in tied if row in self.ranks])]
+            if len(ranks) > 1:
+                ordered[query] = all(min(above) > max(below) for above, below in pairwise(ranks))
+        return [query for query in ordered if ordered[query]] if 2 * sum(ordered.values()) > len(ordered) else []
+
 
 @dataclass(frozen=True)
 class Offered:
-    """The candidates that a reranker got."""
+    """The candidates that a reranker got. `name` says in words whose they are, and `findings` are a run's."""
 
-    subset: str
+    name: str
     lists: dict[str, list[str]]
-    built: bool
+    origin: Literal["stored", "built", "run"]
+    findings: Sequence[Finding] = ()
 
 
 @dataclass(frozen=True)
@@ -121,6 +133,7 @@ class Ranked:
 
     `ties` has the groups of equal scores of each query that has a tie, to the end of the tie at which its list is cut.
     A run that `evaluate` made has none left, and `had_ties` says whether they decided a figure then.
+    `settings` and `notes` are what the system says of itself, and `findings` the faults of a run.
     """
 
     lists: dict[str, list[str]]
@@ -131,6 +144,9 @@ class Ranked:
     candidates: Offered | None = None
     cached: bool = False
     versions: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, object] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    findings: Sequence[Finding] = ()
 
 
 @dataclass(frozen=True)
@@ -183,8 +199,8 @@ def run_missing_query(answer: ScoredAnswer) -> Iterator[Problem]:
     if own := [query for query in answer.missing if not offered or query in offered.lists]:
         yield problem(own, "nothing is ranked", "rank every query; --per-query marks each one that is missing")
     if offered and (bare := [query for query in answer.missing if query not in offered.lists]):
-        remedy = "no reranker can mend that; rerank a subset that has candidates for every query"
-        yield problem(bare, f"the subset `{offered.subset}` has no candidates", remedy)
+        remedy = "no reranker can mend that; rerank lists that have candidates for every query"
+        yield problem(bare, f"{offered.name} has no candidates", remedy)
 
 
 def _pair(row: RunRow) -> str:
@@ -257,10 +273,24 @@ def run_tied_scores(answer: ScoredAnswer) -> Iterator[Problem]:
         yield Problem(message, answer.place, remedy, count=len(decided))
 
 
+@run_rules("run-scores-reversed", waivable=False)
+def run_scores_reversed(run: UserRun) -> Iterator[Problem]:
+    """In most queries of a run, the scores give the exact reverse of the ranks. Either the scores are distances, or the
+    ranks count from the worst. The run is not scored, since either reading could be the wrong one."""
+    if queries := run.reversed_queries:
+        message = (
+            f"the scores are the exact reverse of the ranks in {counted(len(queries), 'query')}: {_names(queries)}"
+        )
+        remedy = (
+            "if the scores are distances, negate them, so that better documents score higher; else correct the ranks"
+        )
+        yield Problem(message, Location(run.file), remedy, count=len(queries))
+
+
 @answer_rules("run-ranks-contradict-scores", "warning", waivable=False)
 def run_ranks_contradict_scores(answer: ScoredAnswer) -> Iterator[Problem]:
     """A run gives a document a better rank and a lower score than another. The scores decide, as in trec_eval, so
-    distances, or the scores from before a reranking, give a figure that was not meant."""
+    the scores from before a reranking give a figure that was not meant."""
     if by_rank := answer.ranked.run and answer.ranked.run.by_rank:
         own, other = answer.values.means, answer.rescored(by_rank).means
         metric = max(own, key=lambda each: own[each] != other[each])
@@ -269,7 +299,7 @@ def run_ranks_contradict_scores(answer: ScoredAnswer) -> Iterator[Problem]:
             f"{answer.label(metric)} is {own[metric]:.4f} by the scores, which count, "
             f"and {other[metric]:.4f} by the ranks"
         )
-        remedy = "give better documents higher scores: negate distances, and after reranking write the new scores"
+        remedy = "give better documents higher scores; after reranking, write the new scores"
         yield Problem(message, answer.place, remedy, count=len(by_rank))
 
 
@@ -280,7 +310,7 @@ def run_too_shallow(answer: ScoredAnswer) -> Iterator[Problem]:
     if metrics := answer.shallow:
         message = (
             f"the lists end at depth {answer.values.depth:,}, which bounds {listed(map(answer.label, metrics))}; "
-            "a deeper system has an advantage there"
+            "a deeper system has an advantage there, so nothing is tested on it"
         )
         needed = min(max(map(depth_needed, metrics)), len(answer.scorer.data.corpus))
         deepen = f"{'rerank' if answer.ranked.candidates else 'retrieve'} {needed:,} documents for each query"

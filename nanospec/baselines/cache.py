@@ -5,17 +5,23 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from nanospec.baselines.versions import installed_version
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import cache_home, write_atomically
 
+if TYPE_CHECKING:
+    from nanospec.baselines.encoding import Embedding
+
 T = TypeVar("T")
+
+# Embeddings take hours, so only a change to the code that makes them outdates them.
+_EMBEDDING_CODE = ("cross_encoding.py", "embedding_store.py", "encoding.py", "models.py", "prepacking.py")
 
 _log = logging.getLogger("nanospec")
 _unwritable: set[Path] = set()
@@ -30,6 +36,9 @@ class Codec(Generic[T]):
     decode: Callable[[bytes], T]
 
 
+FACTS: Codec[Any] = Codec("models", lambda facts: json.dumps(facts).encode(), json.loads)
+
+
 def digest_texts(texts: Iterable[str]) -> str:
     """A hash of texts in their order, which decides ties and batches."""
     digest = hashlib.sha256()
@@ -41,23 +50,27 @@ def digest_texts(texts: Iterable[str]) -> str:
 
 
 @cache
-def _own_version() -> str:
-    """An install from git changes without a new version number, so the code that makes entries is hashed too."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    return f"{installed_version('nanospec')} {digest_texts(path.read_text('utf-8') for path in sources)}"
+def _code_hash(*patterns: str) -> str:
+    """An install from git changes without a new version number, so the code that makes entries is hashed."""
+    sources = sorted(path for pattern in patterns for path in Path(__file__).parent.glob(pattern))
+    return digest_texts(path.read_text("utf-8") for path in sources)
+
+
+def _name_of(*key: object) -> str:
+    return hashlib.sha256(json.dumps(key, sort_keys=True, default=str).encode()).hexdigest()
 
 
 class Cache:
     """With `on_disk` false nothing is read or written, but one job still computes each value once."""
 
     def __init__(self, on_disk: bool = True) -> None:
-        self._folder = cache_home() if on_disk else None
+        self.on_disk, self._folder = on_disk, cache_home() if on_disk else None
         self._known: dict[str, tuple[Any, bool]] = {}
+        self._embedded: dict[str, dict[str, Embedding]] = {}
 
     def get(self, codec: Codec[T], key: object, compute: Callable[[], T]) -> tuple[T, bool]:
         """The value, and whether it came from the disk."""
-        described = json.dumps([_own_version(), codec.kind, key], sort_keys=True, default=str)
-        name = hashlib.sha256(described.encode()).hexdigest()
+        name = _name_of(installed_version("nanospec"), _code_hash("**/*.py"), codec.kind, key)
         if name not in self._known:
             path = self._folder / codec.kind / name if self._folder else None
             payload = _read(path) if path else None
@@ -66,6 +79,26 @@ class Cache:
                 _write(path, codec.encode(value))
             self._known[name] = value, payload is not None
         return self._known[name]
+
+    def embeddings(
+        self, key: object, texts: Sequence[str], encode: Callable[[list[str]], Iterable[Mapping[str, Embedding]]]
+    ) -> tuple[list[Embedding], bool]:
+        """Each text's, and whether none had to be computed. Each batch is stored as it comes, so a kill loses one."""
+        from nanospec.baselines.embedding_store import EmbeddingStore
+
+        name, folder = _name_of(_code_hash(*_EMBEDDING_CODE), key), self._folder
+        store = folder and EmbeddingStore(folder / "embeddings" / f"{name}.sqlite", partial(_go_on_without, folder))
+        known = self._embedded.setdefault(name, {})
+
+        def absent() -> list[str]:
+            return [text for text in dict.fromkeys(texts) if text not in known]
+
+        known |= store.read(absent()) if store else {}
+        for batch in encode(new) if (new := absent()) else ():
+            known |= batch
+            if store:
+                store.write(batch)
+        return [known[text] for text in texts], not new
 
 
 def _checksum(path: Path, payload: bytes) -> bytes:
@@ -91,7 +124,10 @@ def _write(path: Path, payload: bytes) -> None:
     try:
         write_atomically(path, _checksum(path, payload) + payload)
     except NanospecError as error:
-        if (folder := path.parent.parent) not in _unwritable:
-            _unwritable.add(folder)
-            cause = getattr(error.__cause__, "strerror", error)
-            _log.warning("cannot write the cache in %s (%s); going on without. NANOSPEC_CACHE moves it", folder, cause)
+        _go_on_without(path.parent.parent, getattr(error.__cause__, "strerror", error))
+
+
+def _go_on_without(folder: Path, cause: object) -> None:
+    if folder not in _unwritable:
+        _unwritable.add(folder)
+        _log.warning("cannot write the cache in %s (%s); going on without. NANOSPEC_CACHE moves it", folder, cause)

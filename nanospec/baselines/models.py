@@ -7,14 +7,16 @@ import json
 import logging
 import os
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from nanospec.baselines.prepacking import gains_from_prepacking, prepack
+from nanospec.baselines.versions import installed_versions
 from nanospec.core import progress
-from nanospec.core.errors import UnavailableError, first_line
+from nanospec.core.errors import NanospecError, UnavailableError, first_line
 from nanospec.core.extras import import_extra, require_extra
 from nanospec.core.wording import choose_from
 from nanospec.spec.config import is_folder_name
@@ -77,14 +79,8 @@ def _find_on_hub(name: str, revision: str | None, period: float) -> FoundModel |
 
 
 @lru_cache(maxsize=2)
-def load_model(
-    found: FoundModel,
-    kind: Literal["SentenceTransformer", "CrossEncoder"],
-    precision: str,
-    max_length: int | None,
-    trust_remote_code: bool,
-) -> Any:
-    """Loaded once a process, onto a GPU where there is one."""
+def load_model(found: FoundModel, kind: str, precision: str, max_length: int | None, trust_remote_code: bool) -> Any:
+    """As the library's class `kind`. Loaded once a process, onto a GPU where there is one."""
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "true")
     with progress.step(f"Loading {found.name}"):
         library = import_extra("sentence_transformers", "dense")
@@ -92,7 +88,7 @@ def load_model(
         logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
         try:
             if not trust_remote_code:
-                _refuse_foreign_modules(found)
+                _refuse_foreign_modules(found, kind)
             model = getattr(library, kind)(
                 found.name,
                 revision=None if found.local else found.identity,
@@ -107,15 +103,43 @@ def load_model(
             cause = f"{first_line(error)}. Check that it is a whole sentence-transformers model"
             raise UnavailableError(f"the model {found.name} cannot be loaded: {cause}") from error
     if max_length:
-        model.max_seq_length = max_length
+        _limit_length(model, found.name, max_length)
     if gains_from_prepacking(model):
         prepack(model)
     return model
 
 
-def named_prompt(model: Any, model_name: str, name: str) -> str:
+def _limit_length(model: Any, name: str, max_length: int) -> None:
+    """A saved `query_length` or `document_length` would win over `max_seq_length`, so they are replaced too."""
+    readers = [each for each in model.modules() if hasattr(each, "tokenizer") and not hasattr(each, "sub_modules")]
+    limited = [each for each in readers if each is not model and isinstance(getattr(each, "max_seq_length", None), int)]
+    if not limited:
+        raise NanospecError(f"{name} is a static model, which reads texts of any length; leave out `max_length`")
+    for reader in limited:
+        reader.max_seq_length = max_length
+        if getattr(reader, "document_length", None):
+            reader.document_length = max_length
+        if getattr(reader, "query_length", None):  # a query is never shorter than its expansion
+            reader.query_length = max(max_length, (reader.query_expansion or {}).get("length", 0))
+
+
+def model_versions(found: FoundModel, precision: str) -> dict[str, str]:
+    """All that a model's output depends on besides its settings. In half precision, that includes the device."""
+    versions = installed_versions(MODEL_PACKAGES) | {"model": found.identity}
+    if precision != "float32":
+        torch, device = (
+            import_extra("torch", "dense"),
+            import_extra("sentence_transformers.util", "dense").get_device_name(),
+        )
+        details = (
+            torch.cuda.get_device_name(device) if device.startswith("cuda") else torch.backends.cpu.get_cpu_capability()
+        )
+        versions["device"] = f"{device.partition(':')[0]} {details}"
+    return versions
+
+
+def named_prompt(prompts: Mapping[str, str | None], model_name: str, name: str) -> str:
     """The library gives every model empty `query` and `document` prompts, which are easy to take for real ones."""
-    prompts = getattr(model, "prompts", {})
     if name not in prompts:
         real = [key for key, text in prompts.items() if text]
         remedy = choose_from(name, real) if real else "it has none, so give the prompt as text"
@@ -125,7 +149,7 @@ def named_prompt(model: Any, model_name: str, name: str) -> str:
     return str(prompts[name] or "")
 
 
-def _refuse_foreign_modules(found: FoundModel) -> None:
+def _refuse_foreign_modules(found: FoundModel, kind: str) -> None:
     """Some releases of sentence-transformers run a local folder's code unasked, and a spec can name a folder."""
     folder = Path(found.name)
     if not found.local:
@@ -135,5 +159,6 @@ def _refuse_foreign_modules(found: FoundModel) -> None:
         types += [module["type"] for module in json.loads(file.read_bytes())]
     for file in folder.rglob("router_config.json"):
         types += json.loads(file.read_bytes()).get("types", {}).values()
-    if not all(name.startswith("sentence_transformers.") for name in types):
+    replaced = {"pylate.models.Dense.Dense"} if kind == "MultiVectorEncoder" else set()  # by the library's own
+    if not all(name.startswith("sentence_transformers.") for name in {*types} - replaced):
         raise ValueError("its modules need trust_remote_code")

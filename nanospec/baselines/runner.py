@@ -63,15 +63,17 @@ class Runner:
 
     def cut_off(self, subset: Subset) -> tuple[int, int] | None:
         """How many documents are longer than a dense model reads, and how many tokens that is."""
-        from nanospec.baselines.engines.dense import cut_off
+        from nanospec.baselines.engines.dense import encoder_for
 
-        return cut_off(subset.recipe, self._search(subset)) if isinstance(subset.recipe, DenseRecipe) else None
+        if not isinstance(subset.recipe, DenseRecipe):
+            return None
+        return encoder_for(subset.recipe, self._search(subset)).cut_off(list(self.data.corpus.values()))
 
     def _search(self, subset: Subset, sources: Sequence[Ranking] = (), folder: Path | None = None) -> Search:
         task, data = self.task, self.data
         return Search(
             data.corpus, data.queries, task.language, subset.depth + task.exclude_self_matches, self._cache,
-            folder or task.group.folder, self.trust_remote_code, sources,
+            folder or task.group.folder, self.trust_remote_code, sources, task.exclude_self_matches,
         )  # fmt: skip
 
     def _settled(self, subset: Subset, recipe: Recipe) -> Recipe:
@@ -92,6 +94,7 @@ class Runner:
         versions = engine.versions(recipe, search)
         settings = recipe.model_dump(exclude=_BOOKKEEPING)
         key = [self._content, name, settings, search.language, search.depth, search.trust_remote_code, versions]
+        key += [search.exclude_self_matches]
         ranking, cached = self._cache.get(_RUNS, key, rank)
         return replace(ranking, versions=versions, cached=cached)
 

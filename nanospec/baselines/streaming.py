@@ -16,7 +16,7 @@ from nanospec.baselines import lucene
 from nanospec.baselines.cache import Cache
 from nanospec.baselines.engines import dense
 from nanospec.baselines.engines.base import Search, best_first
-from nanospec.baselines.model_settings import with_own_settings
+from nanospec.baselines.similarities import score_documents
 from nanospec.baselines.tokenizers import tokenize
 from nanospec.baselines.tokenizers.folding import fold_for_analyzer
 from nanospec.core.extras import import_extra
@@ -152,14 +152,16 @@ def _tokens(recipe: Bm25sRecipe | PyseriniRecipe, language: str, texts: Sequence
 def rank_by_embeddings(
     recipe: DenseRecipe, search: Search, chunks: Iterable[Sequence[str]], cached: bool
 ) -> list[Positions]:
-    """Each chunk is a cache entry of its own, so a run that was killed goes on where it stopped."""
-    recipe = with_own_settings(recipe, search.folder)
-    queries = dense.embed(recipe, search, "query")[0]
+    """A run that was killed goes on where it stopped, since the cache has each text's embedding.
+
+    Quantized codes depend on the corpus, which is yet to be chosen, so the float embeddings rank.
+    """
+    encoder = dense.encoder_for(recipe.model_copy(update={"quantize": None, "rescore": None}), search)
+    queries = encoder.embed("query", list(search.queries.values()))[0]
     best = [_Best(search.depth) for _ in queries]
     for chunk in chunks:
         # A cache holds on to all that it has given, so each chunk gets a new one.
-        part = replace(search, corpus={str(at): text for at, text in enumerate(chunk)}, cache=Cache(cached))
-        documents = dense.embed(recipe, part, "document")[0]
-        for own, scores in zip(best, dense.ordering_scores(queries, documents, recipe.similarity), strict=True):
-            own.add(scores)
+        documents = replace(encoder, cache=Cache(cached)).embed("document", chunk)[0]
+        for own, scores in zip(best, score_documents(encoder, queries, documents), strict=True):
+            own.add(scores.values)
     return [own.ranked() for own in best]

@@ -14,6 +14,7 @@ from nanospec.cli import (
     checking,
     creating,
     importing,
+    listing,
     maintaining,
     pages,
     reference,
@@ -38,7 +39,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (syncing, checking, reviewing, assessing, pages, systems, creating, maintaining, importing, reference):
+for commands in (
+    syncing,
+    checking,
+    reviewing,
+    assessing,
+    pages,
+    systems,
+    creating,
+    maintaining,
+    importing,
+    listing,
+    reference,
+):
     app.add_typer(commands.app)
 
 

@@ -7,8 +7,7 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.evaluations import ScoresFormat
-from nanospec.cli.systems import Output, _named_runs
+from nanospec.cli.systems import _named_runs
 from nanospec.cli.terminal import finish, print_blocks, print_findings
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ def assess(
         bool, typer.Option("--overwrite", help="Also replace a sheet that has answers, or any other file.")
     ] = False,
     data: options.Data = None,
-    output: Output = ScoresFormat.text,
+    output: options.ProseOutput = options.ProseFormat.text,
 ) -> None:
     """Measure how good a benchmark each task is, and review its labels."""
     from nanospec.quality.assessment.printing import blocks_of
@@ -49,10 +48,10 @@ def assess(
         return nanospec.assess(selected, named, review=review, apply=apply, plot=plot, overwrite=overwrite, data=data)
 
     def show(report: "Assessment", ended: bool) -> None:
-        if output is ScoresFormat.markdown:
+        if output is options.ProseFormat.markdown:
             typer.echo(report.to_markdown())
         else:
             print_findings(report.findings)
             print_blocks(blocks_of(report))
 
-    finish(job, Assessment, output is ScoresFormat.json, show)
+    finish(job, Assessment, output is options.ProseFormat.json, show)

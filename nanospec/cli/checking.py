@@ -90,6 +90,8 @@ def verify(
 def run(
     config: Annotated[Path, typer.Argument(metavar="CONFIG", help="A config from docs_out/<group>/configs/.")],
     data: options.Data = None,
+    sources: options.Sources = None,
+    offline: Annotated[bool, typer.Option("--offline", help="Download neither the source nor the tables.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write. Default: runs/<group>.")] = None,
     overwrite: options.OverwriteOthers = False,
     no_cache: options.NoCache = False,
@@ -99,11 +101,11 @@ def run(
 ) -> None:
     """Run one evaluation config.
 
-    Writes a TREC run, its qrels and its scores.
+    Builds the task from its source if need be. Writes a TREC run, its qrels and its scores.
     """
     job = partial(nanospec.run, config, data=data, out=out, cache=not no_cache, fuse_stored=fuse_stored)
     finish_report(
-        partial(job, trust_remote_code=trust_remote_code, overwrite=overwrite),
+        partial(job, trust_remote_code=trust_remote_code, overwrite=overwrite, sources=sources, offline=offline),
         output,
         lambda report: (f"{kind}: {path}" for kind, path in report.files.items()),
     )

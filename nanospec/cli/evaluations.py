@@ -1,4 +1,4 @@
-"""Prints an evaluation or a comparison, and ends with its exit status."""
+"""Prints a comparison, and ends with its exit status."""
 
 from __future__ import annotations
 
@@ -14,16 +14,10 @@ import typer
 from nanospec.cli.terminal import aligned, finish, print_findings, printable, wrapped
 
 if TYPE_CHECKING:
-    from nanospec.systems.evaluation import SystemScores
+    from nanospec.systems.comparison import Comparison
     from nanospec.systems.printing import Block
 
-S = TypeVar("S", bound="SystemScores")
-
-
-class ScoresFormat(StrEnum):
-    text = "text"
-    json = "json"
-    markdown = "markdown"
+C = TypeVar("C", bound="Comparison")
 
 
 class ComparisonFormat(StrEnum):
@@ -34,21 +28,22 @@ class ComparisonFormat(StrEnum):
     csv = "csv"
 
 
-def finish_scores(job: Callable[[], S], kind: type[S], layout: str, per_query: bool) -> NoReturn:
-    from nanospec.systems.evaluation import Comparison
+def finish_scores(job: Callable[[], C], kind: type[C], layout: str, per_query: bool) -> NoReturn:
     from nanospec.systems.printing import blocks_of, closing_blocks
 
-    def show(result: S, ended: bool) -> None:
+    def show(result: C, ended: bool) -> None:
         if layout == "markdown":
             typer.echo(result.to_markdown(per_query))
         elif layout == "text":
             print_findings(result.findings)
             _print(blocks_of(result, per_query))
-        elif isinstance(result, Comparison):
-            typer.echo(printable(result.to_latex() if layout == "latex" else result.to_csv(per_query)), nl=False)
+        else:
+            table = result.to_latex() if layout == "latex" else result.to_csv(per_query)
+            # CSV is data, so a file or a pipe gets each id as it is.
+            sys.stdout.write(table if layout == "csv" and not sys.stdout.isatty() else printable(table))
             with contextlib.redirect_stdout(sys.stderr):  # standard output holds the table alone
                 print_findings(result.findings)
-                _print(closing_blocks(result) if result.results else ())
+                _print(closing_blocks(result) if result.rows else ())
 
     finish(job, kind, layout == "json", show)
 

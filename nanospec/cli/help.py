@@ -12,7 +12,7 @@ JOBS = {
     "Run a single step": ("build", "validate", "verify", "generate", "run", "fetch"),
     "Evaluate systems": ("evaluate", "score", "compare"),
     "Review and publish": ("assess", "audit", "site", "export"),
-    "Look up": ("rules", "schema", "extras"),
+    "Look up": ("list", "rules", "schema", "extras"),
 }
 
 

@@ -18,9 +18,23 @@ class PlainFormat(StrEnum):
     json = "json"
 
 
+class ProseFormat(StrEnum):
+    text = "text"
+    json = "json"
+    markdown = "markdown"
+
+
+ProseOutput = Annotated[ProseFormat, typer.Option("--format", help="Text, one JSON object, or Markdown.")]
 SpecPaths = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="PATH", help="Specs folders, group folders or task files. Default: specs."),
+    typer.Argument(metavar="PATH", help="Specs folders, group folders, task files or task ids. Default: specs."),
+]
+Languages = Annotated[
+    list[str] | None, typer.Option("--language", metavar="TAG", help="Only tasks in this language; may be repeated.")
+]
+Families = Annotated[
+    list[str] | None,
+    typer.Option("--family", metavar="WORDS", help="Only tasks whose family has these words; may be repeated."),
 ]
 SpecsFolder = Annotated[Path, typer.Option("--specs", metavar="DIR", help="The specs folder to write into.")]
 Data = Annotated[

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from enum import StrEnum
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,12 +22,6 @@ _MOST_CHANGES = 10
 _LONGEST_MESSAGE = 300
 
 
-class DiffFormat(StrEnum):
-    text = "text"
-    json = "json"
-    markdown = "markdown"
-
-
 @app.command()
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help="A specs folder, or a git revision.")],
@@ -38,18 +31,18 @@ def diff(
         bool, typer.Option("--check", help="Exit 1 for a breaking change with no higher `version`, or not `retired`.")
     ] = False,
     output: Annotated[
-        DiffFormat, typer.Option("--format", help="Text, one JSON object, or Markdown.")
-    ] = DiffFormat.text,
+        options.ProseFormat, typer.Option("--format", help="Text, one JSON object, or Markdown.")
+    ] = options.ProseFormat.text,
 ) -> None:
     """Tell what a change does to each task, and whether results still compare."""
     from nanospec.changes.report import Diff
 
     def show(report: Diff, ended: bool) -> None:
         print_findings(report.findings)
-        for line in (_markdown if output is DiffFormat.markdown else _text)(report) if ended else ():
+        for line in (_markdown if output is options.ProseFormat.markdown else _text)(report) if ended else ():
             typer.echo(printable(line))
 
-    finish(partial(nanospec.diff, old, new, data=data, check=check), Diff, output is DiffFormat.json, show)
+    finish(partial(nanospec.diff, old, new, data=data, check=check), Diff, output is options.ProseFormat.json, show)
 
 
 def _by_task(changes: list["Change"], undeclared: dict[str, str]) -> dict[str, list["Change"]]:

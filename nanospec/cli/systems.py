@@ -11,7 +11,7 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.evaluations import ComparisonFormat, ScoresFormat, finish_scores
+from nanospec.cli.evaluations import ComparisonFormat, finish_scores
 from nanospec.core.errors import NanospecError
 
 app = typer.Typer()
@@ -21,6 +21,9 @@ class Similarity(StrEnum):
     cosine = "cosine"
     dot = "dot"
     euclidean = "euclidean"
+    manhattan = "manhattan"
+    maxsim = "maxsim"
+    meanmaxsim = "meanmaxsim"
 
 
 class Precision(StrEnum):
@@ -29,7 +32,7 @@ class Precision(StrEnum):
     bfloat16 = "bfloat16"
 
 
-Output = Annotated[ScoresFormat, typer.Option("--format", help="Text, one JSON object, or Markdown.")]
+Output = Annotated[ComparisonFormat, typer.Option("--format", help="Text, one JSON object, Markdown, LaTeX or CSV.")]
 PerQuery = Annotated[bool, typer.Option("--per-query", help="Show each query's scores. JSON always holds them.")]
 Seed = Annotated[int, typer.Option("--seed", min=0, metavar="N", help="Seeds the intervals and the tests.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail if any task is not scored.")]
@@ -51,7 +54,9 @@ Losses = Annotated[
 
 @app.command()
 def score(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="A task file, a group folder or a specs folder.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="PATH", help="A task's file or id, a group folder or a specs folder.")
+    ],
     runs: Annotated[
         list[Path],
         typer.Argument(metavar="RUN...", help="One task's TREC run; or runs named <task>.run, or a folder of them."),
@@ -59,13 +64,26 @@ def score(
     data: options.Data = None,
     metrics: Metrics = None,
     losses: Losses = 0,
+    language: options.Languages = None,
+    family: options.Families = None,
     per_query: PerQuery = False,
     seed: Seed = 0,
     strict: Strict = False,
-    output: Output = ScoresFormat.text,
+    output: Output = ComparisonFormat.text,
 ) -> None:
     """Score your run files beside the references."""
-    job = partial(nanospec.score, path, runs, data=data, seed=seed, strict=strict, metrics=metrics, losses=losses)
+    job = partial(
+        nanospec.score,
+        path,
+        runs,
+        data=data,
+        seed=seed,
+        strict=strict,
+        metrics=metrics,
+        losses=losses,
+        language=language or (),
+        family=family or (),
+    )
     finish_scores(job, nanospec.Evaluation, output, per_query)
 
 
@@ -86,12 +104,12 @@ def compare(
     metrics: Metrics = None,
     losses: Losses = 0,
     data: options.Data = None,
+    language: options.Languages = None,
+    family: options.Families = None,
     per_query: PerQuery = False,
     seed: Seed = 0,
     strict: Strict = False,
-    output: Annotated[
-        ComparisonFormat, typer.Option("--format", help="Text, one JSON object, Markdown, LaTeX or CSV.")
-    ] = ComparisonFormat.text,
+    output: Output = ComparisonFormat.text,
 ) -> None:
     """Compare your systems and the references against a baseline."""
 
@@ -106,6 +124,8 @@ def compare(
             data=data,
             seed=seed,
             strict=strict,
+            language=language or (),
+            family=family or (),
         )
 
     finish_scores(job, nanospec.Comparison, output, per_query)
@@ -131,13 +151,32 @@ def _matches(runs: str) -> list[Path]:
 
 @app.command()
 def evaluate(
-    model: Annotated[str, typer.Option("--model", metavar="NAME", help="A Hub model id, or a folder.")],
+    model: Annotated[
+        list[str], typer.Option("--model", metavar="NAME", help="A Hub model id, or a folder; may be repeated.")
+    ],
     paths: options.SpecPaths = None,
     name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="The system's name in the report and its runs.")
+        list[str] | None,
+        typer.Option(
+            "--name", metavar="NAME", help="The system's name in the report and its runs; one for each --model."
+        ),
+    ] = None,
+    variants: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--variant",
+            metavar="PARTS",
+            help="Also score dim=N, int8, binary, rescore, or several, as dim=128,binary,rescore; may be repeated.",
+        ),
+    ] = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A system or a subset. Default: the first of several systems.")
     ] = None,
     rerank: Annotated[
-        str | None, typer.Option(metavar="SUBSET", help="Rerank this subset's candidates with a cross-encoder.")
+        str | None,
+        typer.Option(
+            metavar="SUBSET|RUNS", help="With a cross-encoder, rerank this subset's candidates, or your runs."
+        ),
     ] = None,
     depth: Annotated[
         int | None,
@@ -171,6 +210,8 @@ def evaluate(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Also replace another system's runs.")] = False,
     metrics: Metrics = None,
     losses: Losses = 0,
+    language: options.Languages = None,
+    family: options.Families = None,
     per_query: PerQuery = False,
     seed: Seed = 0,
     strict: Strict = False,
@@ -178,7 +219,7 @@ def evaluate(
     trust_remote_code: options.TrustRemoteCode = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
-    output: Output = ScoresFormat.text,
+    output: Output = ComparisonFormat.text,
 ) -> None:
     """Run your retriever or reranker beside the references."""
     job = partial(
@@ -205,7 +246,11 @@ def evaluate(
         trust_remote_code=trust_remote_code,
         jobs=jobs,
         scheduler=scheduler,
-        name=name,
+        name=name or None,
+        variants=variants or (),
+        baseline=baseline,
+        language=language or (),
+        family=family or (),
         metrics=metrics,
         losses=losses,
     )

@@ -23,7 +23,7 @@ from nanospec.systems.runs import Runs, RunSystem, run_system
 from nanospec.validators.runs import run_rules
 
 # A run over the whole source rightly names documents and queries that the task lacks.
-_SOURCE_RUN_RULES = run_rules.only("run-nan-score", "run-repeated-id")
+_SOURCE_RUN_RULES = run_rules.only("run-nan-score", "run-repeated-id", "run-scores-reversed")
 
 
 def assess(
@@ -48,6 +48,8 @@ def assess(
     if not catalogue.tasks:
         raise NanospecError("the selected specs hold no task, so nothing was assessed; add a task file")
     named = {check_name(name): run_system(name, runs, catalogue.tasks) for name, runs in (systems or {}).items()}
+    if faults := [fault for system in named.values() for fault in system.faults]:
+        raise InputError(faults)
     if idle := [f"{name}: {system.absence}" for name, system in named.items() if not system.runs]:
         raise NanospecError(idle[0])
     answers = None if apply is None else read_review(Path(apply), catalogue)
@@ -103,11 +105,10 @@ def _source_runs(
     """One at a time, since runs over a whole source are large."""
     for name, system in systems.items():
         try:
-            run = system(loaded).run
+            run = system.read(loaded)
         except UnavailableError as error:
             report.notes.append(f"{name} is left out of {loaded.task.id}: {error}.")
             continue
-        assert run
         if findings := _SOURCE_RUN_RULES.run(loaded.task.id, run):
             raise InputError(findings)
         yield name, SourceRun(run.lists, run.file)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from functools import partial
 
-from nanospec.core.files import Paths, StrPath, as_paths
+from nanospec.core.files import Paths, StrPath
 from nanospec.core.report import Report
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.pipeline.checking import check_as_stored, check_task
@@ -15,6 +15,7 @@ from nanospec.pipeline.publishing import publish
 from nanospec.pipeline.validation import unloaded_results, validate_groups
 from nanospec.pipeline.verification import SPECS_HAVE_ERRORS, gathered
 from nanospec.sources.access import Access
+from nanospec.spec.selection import spec_paths
 
 
 def check(
@@ -48,7 +49,7 @@ def check(
     if since is not None and not catalogue.faults:
         from nanospec.changes.gate import Gate
 
-        gate = Gate(since, as_paths(paths), catalogue, plan.access)
+        gate = Gate(since, spec_paths(paths), catalogue, plan.access)
         in_full = gate.changed
     chosen = set(in_full)
     rest = [task for task in catalogue.tasks if task not in chosen]

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, StrPath
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.scoring.measures import checked_metrics
-from nanospec.systems.all_tasks import NOTHING_SCORED, check_counts, check_name
-from nanospec.systems.evaluation import Comparison
-from nanospec.systems.runs import Runs, run_system
-from nanospec.systems.several_systems import compare_systems
+from nanospec.spec.selection import Choices
+from nanospec.systems.all_tasks import NOTHING_SCORED, check_name, contest_of, score_runs
+from nanospec.systems.comparing import compared
+from nanospec.systems.comparison import Comparison
+from nanospec.systems.runs import Runs, RunSystem, run_systems
 
 
 def compare(
@@ -24,6 +26,8 @@ def compare(
     data: StrPath | None = None,
     seed: int = 0,
     strict: bool = False,
+    language: Choices = (),
+    family: Choices = (),
 ) -> Comparison:
     """Compare systems, each given by name as runs that `score` takes, or as what `evaluate` returned.
 
@@ -32,11 +36,15 @@ def compare(
     """
     if not isinstance(systems, Mapping):
         raise NanospecError("the systems have no names; give them as {name: runs}")
-    check_counts(seed, losses)
     asked, catalogue = checked_metrics(metrics), Catalogue(paths, data)
     if catalogue.faults:
         return Comparison(findings=catalogue.faults, problem=NOTHING_SCORED)
+    catalogue.narrow(language, family)
     if not systems and not any(task.subsets for task in catalogue.tasks):
         raise NanospecError("there is nothing to compare; add --system NAME=RUNS")
-    named = {check_name(name): run_system(name, runs, catalogue.tasks) for name, runs in systems.items()}
-    return compare_systems(catalogue, named, baseline, metrics=asked, losses=losses, seed=seed, strict=strict)
+    named: dict[str, RunSystem] = {}
+    for name, runs in systems.items():
+        named |= run_systems(check_name(name), runs, catalogue.tasks)
+    contest = contest_of(catalogue, named, {}, baseline, asked, losses, seed)
+    contest = replace(contest, baseline=contest.baseline or next(iter([*contest.references.values(), *named])))
+    return compared(Comparison, catalogue, contest, *score_runs(catalogue, contest, named, strict), strict)

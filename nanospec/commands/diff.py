@@ -14,6 +14,7 @@ from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import StrPath
 from nanospec.core.findings import capped
 from nanospec.pipeline.catalogue import Catalogue
+from nanospec.spec.selection import spec_paths
 
 
 def diff(old: StrPath, new: StrPath = "specs", *, data: StrPath | None = None, check: bool = False) -> Diff:
@@ -22,6 +23,8 @@ def diff(old: StrPath, new: StrPath = "specs", *, data: StrPath | None = None, c
     With `check`, a breaking change fails unless the task's `version` rises, or its group names it under `retired`.
     """
     sides = [os.fspath(old), os.fspath(new)]
+    if sides[1] and (named := spec_paths(new)[0]).exists():  # the old side is a revision more often than an id
+        sides[1] = str(named)
     folders = [Path(side) for side in sides if side and Path(side).exists()]
     with contextlib.ExitStack() as opened:
         before, after = (

@@ -10,9 +10,11 @@ from nanospec.core.files import StrPath
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report
 from nanospec.core.wording import choose_from
+from nanospec.pipeline.config_tables import tables_of_config
 from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.pipeline.profile_checks import ProfileChecks
 from nanospec.scoring.metrics import cut_at
+from nanospec.sources.access import Access
 from nanospec.spec.config import ConfigTask, EvaluationConfig
 from nanospec.spec.migration import read_config
 from nanospec.spec.schema import schema_findings
@@ -20,7 +22,7 @@ from nanospec.spec.tasks import CORE_TABLES
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import parse
 from nanospec.systems.saved_runs import save_config_run
-from nanospec.tables.roots import checked_data_folder, config_root
+from nanospec.tables.roots import checked_data_folder
 from nanospec.validators.registry import data_rules, setting_rules
 
 
@@ -43,14 +45,17 @@ def run(
     fuse_stored: bool = False,
     trust_remote_code: bool = False,
     overwrite: bool = False,
+    sources: StrPath | None = None,
+    offline: bool = False,
 ) -> RunReport:
     """Run a config. Writes a TREC run, its qrels and its scores into `out`, by default runs/<group>.
 
-    `data` is the folder of its tables, or one that holds it as <group> or data. A file in the way that it did not
-    write needs `overwrite`.
+    `data` is the folder of its tables, or one that holds it as <group> or data. Tables that are not at hand are built
+    from the config's source, or fetched from the Hub, unless `offline`. A file in the way that it did not write needs
+    `overwrite`.
     """
     task = load_config(Path(config))
-    root = config_root(task, checked_data_folder(data))
+    root = tables_of_config(task, checked_data_folder(data), Access.of(sources, outside=False, offline=offline))
     loaded, name = LoadedTask(task, root, RunOptions(cache, trust_remote_code, fuse_stored)), task.subset
     try:
         loaded.check_tables()
@@ -69,6 +74,7 @@ def run(
     ranking = checks.settled or loaded.ranking(name)
     per_query = loaded.measure(name, ranking.lists).scored.per_query
     scores = result.to_dict() | {"recall": task.recall, "versions": checks.versions, "per_query": per_query}
+    scores |= {"hashes": loaded.data.hashes} | ({"version": task.version} if task.version else {})
     # Without safeguard ids, and with binary grades, any TREC scorer gives the same figures.
     save_config_run(files, cut_at(ranking.lists, task.subsets[name].depth), positives, scores, overwrite)
     undecided = result.reason if checks.declared and result.status == "not_run" else None

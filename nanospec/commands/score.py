@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from nanospec.core.files import Paths, StrPath
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.scoring.measures import checked_metrics
-from nanospec.systems.all_tasks import NOTHING_SCORED
-from nanospec.systems.evaluation import Evaluation
-from nanospec.systems.one_system import evaluate_system
+from nanospec.spec.selection import Choices
+from nanospec.systems.all_tasks import NOTHING_SCORED, contest_of, score_runs
+from nanospec.systems.comparing import compared
+from nanospec.systems.comparison import UNNAMED, Evaluation
 from nanospec.systems.runs import Runs, run_system
 
 
@@ -22,6 +23,8 @@ def score(
     strict: bool = False,
     metrics: str | Sequence[str] | None = None,
     losses: int = 0,
+    language: Choices = (),
+    family: Choices = (),
 ) -> Evaluation:
     """Score one system's runs: one task's file, or files and folders in which each run is named after its task.
 
@@ -31,8 +34,7 @@ def score(
     asked, catalogue = checked_metrics(metrics), Catalogue(paths, data)
     if catalogue.faults:
         return Evaluation(findings=catalogue.faults, problem=NOTHING_SCORED)
-    system = run_system("run", runs, catalogue.tasks)
-    left_out = {task: system.absence for task in catalogue.tasks if task not in system.runs}
-    return evaluate_system(
-        catalogue, system, {"kind": "run"}, metrics=asked, losses=losses, seed=seed, strict=strict, left_out=left_out
-    )
+    catalogue.narrow(language, family)
+    systems = {UNNAMED: run_system("run", runs, catalogue.tasks)}
+    contest = contest_of(catalogue, systems, {}, None, asked, losses, seed)
+    return compared(Evaluation, catalogue, contest, *score_runs(catalogue, contest, systems, strict), strict)

@@ -11,7 +11,7 @@ from nanospec.changes.comparing import compare
 from nanospec.changes.report import Change, Diff
 from nanospec.changes.sides import catalogue_at
 from nanospec.core.errors import NanospecError
-from nanospec.core.files import Paths, StrPath, as_paths
+from nanospec.core.files import Paths, StrPath
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.pipeline.draft import Plan
 from nanospec.pipeline.loaded_task import RunOptions
@@ -21,6 +21,7 @@ from nanospec.pipeline.syncing import Synced, not_synced, settle_orphans, sync_g
 from nanospec.pipeline.updates import is_skeleton, joined
 from nanospec.pipeline.validation import validate_groups
 from nanospec.sources.access import Access
+from nanospec.spec.selection import spec_paths
 
 
 @dataclass
@@ -72,7 +73,7 @@ def sync(
         raise NanospecError(
             f"{'--overwrite' if overwrite else '--repin'} builds from the sources; leave out --no-build"
         )
-    paths, wanted = as_paths(paths), [subsets] if isinstance(subsets, str) else list(subsets)
+    paths, wanted = spec_paths(paths), [subsets] if isinstance(subsets, str) else list(subsets)
     load = partial(Catalogue, paths, data, RunOptions(cache, trust_remote_code), skeletons=True)
     plan = Plan(
         Access.of(sources, allow_outside, offline), accepts=True, builds=build, trusts_lock=cache and not overwrite,
@@ -145,7 +146,7 @@ def _conclude(after: Catalogue, report: SyncReport) -> None:
 
 
 def _change(before: Catalogue, after: Catalogue, paths: Paths, renamed: dict[str, str]) -> Diff:
-    with contextlib.suppress(NanospecError), catalogue_at("HEAD", as_paths(paths), after.data_folder) as committed:
+    with contextlib.suppress(NanospecError), catalogue_at("HEAD", spec_paths(paths), after.data_folder) as committed:
         if committed:
             return compare(committed, after)
     diff = compare(before, after)

@@ -159,32 +159,35 @@ def _put_in_place(draft: Draft, made: FromSource, root: Path) -> None:
     draft.loaded.note(replace(finding, task=task.id) for finding in made.findings if draft.plan.writes)
     if draft.plan.writes and draft.loaded.check_tables().errors:
         raise draft.refusal()
-    writers: dict[str, Callable[[Path], None]] = {
-        "corpus": partial(write_texts, texts=data.corpus),
-        "queries": partial(write_texts, texts=data.queries),
-        "qrels": partial(write_judgments, judgments=data.judgments),
-    }
     files: dict[str, tuple[Path, ...]] = {table: (root / table / f"{task.name}.parquet",) for table in CORE_TABLES}
     if is_in_cache(root):
-        if _fill_cache(task, data, root, writers):
+        if fill_cache(task, data, root):
             draft.cached += [own[0] for own in files.values()]
     elif (present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data):
         files = present.files
     else:
         draft.obsolete += _replaceable(draft, data, root)
-        draft.files |= {files[table][0]: write for table, write in writers.items()}
+        draft.files |= {files[table][0]: write for table, write in _writers(data).items()}
     if draft.plan.writes:
         draft.move_to(replace(data, root=root, files=files))
     else:
         draft.use(root)
 
 
-def _fill_cache(task: Task, data: TaskData, root: Path, writers: dict[str, Callable[[Path], None]]) -> bool:
+def _writers(data: TaskData) -> dict[str, Callable[[Path], None]]:
+    return {
+        "corpus": partial(write_texts, texts=data.corpus),
+        "queries": partial(write_texts, texts=data.queries),
+        "qrels": partial(write_judgments, judgments=data.judgments),
+    }
+
+
+def fill_cache(task: Task, data: TaskData, root: Path) -> bool:
     """Whether it had to. The entry arrives by one rename."""
     with locked(root), scratch_beside(root) as scratch:
         if (present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data):
             return False
-        for table, write in writers.items():
+        for table, write in _writers(data).items():
             write(scratch / table / f"{task.name}.parquet")
         write_note(scratch / TABLES_NOTE, locked_tables(data))
         swap_in(scratch, root)

@@ -13,12 +13,13 @@ from nanospec.core.files import Paths, StrPath
 from nanospec.core.findings import Finding, Location, Severity, capped
 from nanospec.core.parallel import Failure, run_all
 from nanospec.core.report import Report
-from nanospec.core.wording import choose_from, some_of
+from nanospec.core.wording import choose_from, listed, some_of
 from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.spec.loader import load_specs
+from nanospec.spec.selection import Choices, with_language_and_family
 from nanospec.spec.tasks import Group, Owner, Task
 from nanospec.tables.hub import fetch_dataset
-from nanospec.tables.roots import checked_data_folder, group_root, task_root
+from nanospec.tables.roots import absent_tables, checked_data_folder, group_root, task_root
 from nanospec.validators.registry import catalogue_rules, collection_rules, setting_rules
 from nanospec.validators.waivers import apply_waivers, stale_waivers
 
@@ -56,6 +57,11 @@ class Catalogue:
             raise InputError(self.faults)
         return self
 
+    def narrow(self, language: Choices, family: Choices) -> None:
+        self.tasks = with_language_and_family(self.tasks, language, family)
+        emptied = {group for group in self.groups if group.tasks} - {task.group for task in self.tasks}
+        self.groups = [group for group in self.groups if group not in emptied]
+
     def require_subset(self, name: str) -> None:
         if name not in (known := dict.fromkeys(name for task in self.tasks for name in task.subsets)):
             raise NanospecError(f"none of the selected tasks has a subset `{name}`; {choose_from(name, known)}")
@@ -68,6 +74,13 @@ class Catalogue:
         if task.group not in self._roots:
             self._roots[task.group] = group_root(task.group, self.data_folder)
         return task_root(task, self._roots[task.group])
+
+    def tables_at_hand(self, task: Task) -> Path | str:
+        """The folder that has the task's tables, or the reason why none has."""
+        root = self._origin(task)
+        if isinstance(root, Path) and (absent := absent_tables(root, task)):
+            return f"{root} lacks the task's {listed(absent)}; add them, or pass --data DIR"
+        return root
 
     def can_have_data(self, task: Task) -> bool:
         return task.spec.source is not None or isinstance(self._origin(task), Path)

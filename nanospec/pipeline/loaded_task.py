@@ -96,7 +96,7 @@ class LoadedTask:
                 raise UnavailableError(f"no lists at hand: {NOT_BUILT}")
             return lists, note
 
-        lists = self._once(("table", subset.table), partial(self._keep, ("table", subset.table), read), name)
+        lists = self._once(("table", subset.table), partial(self.keep, ("table", subset.table), read), name)
         return self._once(("stored", name), lambda: StoredSubset(task, data, subset, *lists))
 
     def ranking(self, name: str) -> Ranking:
@@ -124,13 +124,13 @@ class LoadedTask:
     def runner(self) -> Runner:
         from nanospec.baselines.runner import Runner
 
-        return self._keep(
+        return self.keep(
             "runner", lambda: Runner(self.task, self.data, self.options.cache, self.options.trust_remote_code)
         )
 
     def check_tables(self) -> Report:
         """The tables in themselves, whatever the spec declares."""
-        found = partial(self._keep, integrity_rules, lambda: integrity_rules.run(self.task.id, self.data))
+        found = partial(self.keep, integrity_rules, lambda: integrity_rules.run(self.task.id, self.data))
         return self._once(integrity_rules, lambda: self.note(found()))
 
     def check_data(self) -> Report:
@@ -155,7 +155,7 @@ class LoadedTask:
     def _read(self, root: Path) -> TaskData:
         """A file that may be meant otherwise than it reads is an error, unless the spec declares what it reads as."""
         read = partial(load_built if is_in_cache(root) else load_task_data, root, self.task.name)
-        data, spec, locked = self._keep("data", read), self.task.spec, self.task.lock.hashes
+        data, spec, locked = self.keep("data", read), self.task.spec, self.task.lock.hashes
         if data.doubts:
             pinned = [locked[table] == actual for table, actual in data.hashes.items() if table in locked]
             if not (all(pinned) if pinned else not mismatches(declared_figures(spec.counts), measure_counts(data))):
@@ -170,7 +170,8 @@ class LoadedTask:
             needed = f"the stored lists of `{name}`" if self.options.fuse_stored else f"`{name}` {_OR_STORED}"
             raise UnavailableError(f"it needs {needed}: {error}") from error
 
-    def _keep(self, key: Hashable, work: Callable[[], T]) -> T:
+    def keep(self, key: Hashable, work: Callable[[], T]) -> T:
+        """What `work` gives, made once for as long as these tables are held."""
         if key not in self._kept:
             self._kept[key] = work()
         kept: T = self._kept[key]

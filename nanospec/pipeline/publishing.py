@@ -23,13 +23,12 @@ from nanospec.prose.placeholders import placeholder_findings
 from nanospec.spec.loader import (
     COLLECTION_STEM,
     GROUP_STEM,
-    SPEC_SUFFIXES,
     Specs,
     collection_file,
     load_collection,
     load_specs,
 )
-from nanospec.spec.tasks import Collection, Group, Task
+from nanospec.spec.tasks import SPEC_SUFFIXES, Collection, Group, Task
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import data_rules, prose_rules, setting_rules
 

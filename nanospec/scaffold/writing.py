@@ -24,10 +24,9 @@ from nanospec.scaffold.spec_text import SKELETON_TASK, skeleton_text, task_text
 from nanospec.scaffold.task_source import is_in_repository
 from nanospec.sources.access import repository_of
 from nanospec.sources.reading import SourceReader
-from nanospec.spec.loader import SPEC_SUFFIXES
 from nanospec.spec.models import TaskSpec
 from nanospec.spec.source_file import place_of
-from nanospec.spec.tasks import Group, Task
+from nanospec.spec.tasks import SPEC_SUFFIXES, Group, Task
 from nanospec.spec.yaml.editing import edit_spec
 from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.locate import find_table

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Final
 
 from pydantic import Field
 
 from nanospec.core.findings import Location
 from nanospec.spec.base import ContentHash, Language, Model, Name
-from nanospec.spec.lock import Lock, LockedTables
+from nanospec.spec.lock import BuiltTables, Lock, LockedTables
 from nanospec.spec.models import SPEC_VERSION, Counts, DataSource, GroupSpec, Profile, Recall, SubsetSpec, TaskSpec
 from nanospec.spec.recipes import DenseRecipe
+from nanospec.spec.source import SourceSpec
 from nanospec.spec.tasks import CORE_TABLES, Group, Task, fused_from
 from nanospec.spec.yaml.document import Document
 
@@ -25,6 +26,7 @@ class EvaluationConfig(Model):
     config_version: Annotated[int, Field(ge=1, le=CONFIG_VERSION)] = Field(description="The format's version.")
     group: Name = Field(description="The task's group.")
     task: Name = Field(description="The task's name.")
+    version: Annotated[int, Field(ge=1)] | None = Field(default=None, description="The task's version.")
     subset: Name = Field(description="The subset to run; a key of `subsets`.")
     language: Language = Field(description="The task's language.")
     data: DataSource | None = Field(default=None, description="Where the tables are.")
@@ -34,6 +36,14 @@ class EvaluationConfig(Model):
     exclude_self_matches: bool = Field(default=False, description="Whether a query's own id is left out of its lists.")
     subsets: dict[Name, SubsetSpec] = Field(description="The subset, and those that it is fused from.")
     expected: Profile | None = Field(default=None, description="The declared figures.")
+    source: SourceSpec | None = Field(
+        default=None,
+        description="What the tables are built from, if they are not at hand. A local file has only its name.",
+    )
+    built_hashes: dict[Name, ContentHash] | None = Field(
+        default=None, description="Those of the tables that `source` gives, where they have other ids than the Hub's."
+    )
+    pooled: list[str] | None = Field(default=None, description="The documents that a pooled cut chose.")
 
 
 def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
@@ -58,20 +68,35 @@ def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
         short_lists = spec.short_lists if spec.depth else True
         update = {"label": None, "table": resolved.table, "depth": resolved.depth, "short_lists": short_lists}
         subsets[name] = spec.model_copy(update=update | {"recipe": recipe})
+    built = None if task.source_has_changed else task.lock.built
+    hashes = {table: task.lock.hashes[table] for table in CORE_TABLES if table in task.lock.hashes}
     return EvaluationConfig(
         config_version=CONFIG_VERSION,
         group=task.group.name,
         task=task.name,
+        version=task.spec.version,
         subset=subset,
         language=task.language,
         data=data,
         inputs=task.inputs,
-        hashes={table: task.lock.hashes[table] for table in CORE_TABLES if table in task.lock.hashes},
+        hashes=hashes,
         recall=task.recall,
         exclude_self_matches=task.exclude_self_matches,
         subsets=subsets,
         expected=task.spec.profiles.get(subset),
+        source=task.spec.source and _for_elsewhere(task.spec.source),
+        built_hashes=built.hashes if built and built.hashes != hashes else None,
+        pooled=built.pooled if built else None,
     )
+
+
+def _for_elsewhere(source: SourceSpec) -> SourceSpec:
+    """A config is published, and a path means nothing on another machine."""
+    files = {
+        key: file if file.is_remote else file.model_copy(update={"path": PurePosixPath(str(file.path)).name or "."})
+        for key, file in source.files.items()
+    }
+    return source.model_copy(update={"files": files})
 
 
 def is_folder_name(model: str) -> bool:
@@ -90,13 +115,18 @@ class ConfigTask(Task):
         spec = TaskSpec(
             spec_version=SPEC_VERSION,
             name=config.task,
+            version=config.version or 1,
+            source=config.source,
             counts=Counts(queries=0, documents=0, positive_qrels=0),
             profiles={config.subset: config.expected or Profile()},
         )
         hashes = {table: pinned for table, pinned in config.hashes.items() if table in CORE_TABLES}
-        super().__init__(spec, document, Group(group, document), Lock(tables=LockedTables(hashes=hashes)))
-        self.subset = config.subset
-        vars(self)["inputs"] = config.inputs
+        built = BuiltTables(hashes=config.built_hashes or hashes, pooled=config.pooled) if config.source else None
+        super().__init__(spec, document, Group(group, document), Lock(tables=LockedTables(hashes=hashes), built=built))
+        self.subset, self.version = config.subset, config.version
+        # What a config builds is cached under its own source's digest, whatever `inputs` it claims.
+        if not (config.source and all(file.is_remote for file in config.source.files.values())):
+            vars(self)["inputs"] = config.inputs
 
     def locate_in_lock(self, *keys: str) -> Location:
         return self.document.locate(*keys[-2:])

@@ -12,16 +12,16 @@ from pathlib import Path
 from typing import Any, Literal
 
 from nanospec.core.errors import InputError, NanospecError
-from nanospec.core.files import Paths, as_paths
+from nanospec.core.files import Paths
 from nanospec.core.findings import Finding, Location
 from nanospec.spec import migration
 from nanospec.spec.lock import LOCK_SUFFIX, LaterLockError, load_lock
 from nanospec.spec.models import CollectionSpec, GroupSpec, TaskSpec
-from nanospec.spec.tasks import Collection, Group, Task
+from nanospec.spec.selection import spec_paths
+from nanospec.spec.tasks import SPEC_SUFFIXES, Collection, Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import M, Parsed, parse
 
-SPEC_SUFFIXES = (".yaml", ".yml")
 GROUP_STEM = "group"
 COLLECTION_STEM = "collection"
 
@@ -52,7 +52,7 @@ class Specs:
 def load_specs(paths: Paths = "specs", *, skeletons: bool = False) -> Specs:
     """Load specs folders, groups, collections and task files. With `skeletons`, counts that a task lacks read as 0."""
     specs = Specs()
-    for folder, chosen in _select(as_paths(paths), specs):
+    for folder, chosen in _select(spec_paths(paths), specs):
         _load_group(folder, chosen, specs, skeletons)
     specs.collections = [collection.among(specs.groups) for collection in specs.collections]
     return specs
@@ -104,8 +104,8 @@ def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | 
     for path in paths:
         if not path.exists():
             raise NanospecError(
-                f"{path} does not exist; name a specs folder, a group folder or a task file, "
-                "or make a start with `nanospec init DIR`"
+                f"{path} does not exist; name a specs folder, a group folder, a task file or a task's id "
+                "(`nanospec list` prints the ids), or make a start with `nanospec init DIR`"
             )
         if (file := collection_file(path.parent if path.is_file() else path)) and path in (file, file.parent):
             specs.roots.setdefault(Path(os.path.normpath(file.parent / os.pardir)), False)

@@ -10,6 +10,10 @@ from pydantic import Field
 from nanospec.spec.base import Count, Model, Name, Score, Text
 from nanospec.spec.tokenization import UNKNOWN_TOKENIZER
 
+VARIANT_KEYS = ("truncate_dim", "quantize", "rescore")
+MULTI_VECTOR_SIMILARITIES = ("maxsim", "meanmaxsim")
+
+Similarity = Literal["cosine", "dot", "euclidean", "manhattan", "maxsim", "meanmaxsim"]
 Saturation = Annotated[float, Field(ge=0, le=1000, description="BM25's term-frequency saturation.")]
 LengthWeight = Annotated[float, Field(ge=0, le=1, description="BM25's length normalisation.")]
 Stemmer = Annotated[Text | None, Field(description="A Snowball stemmer for the tokens, such as `german`.")]
@@ -79,7 +83,7 @@ class PyseriniRecipe(BaseRecipe):
 
 
 class DenseRecipe(BaseRecipe):
-    """Exact search over the embeddings of a sentence-transformers model."""
+    """Exact search over the embeddings of a sentence-transformers model: dense, sparse or multi-vector."""
 
     engine: Literal["dense"]
     model: Text = Field(
@@ -99,11 +103,21 @@ class DenseRecipe(BaseRecipe):
     max_length: Annotated[Count, Field(ge=4)] | None = Field(
         default=None, description="Tokens kept of each text, special ones included. Default: the model's own limit."
     )
-    similarity: Literal["cosine", "dot", "euclidean", "manhattan"] | None = Field(
+    similarity: Similarity | None = Field(
         default=None, description="How embeddings are compared. Default: the model's own."
     )
     precision: Literal["float32", "float16", "bfloat16"] = Field(
         default="float32", description="The number format in which the model runs."
+    )
+    truncate_dim: Annotated[Count, Field(ge=1)] | None = Field(
+        default=None, description="Keep only the first dimensions of each embedding."
+    )
+    quantize: Literal["int8", "binary"] | None = Field(
+        default=None,
+        description="Rank by the dot product of 8-bit codes, or by the Hamming distance of one bit a value.",
+    )
+    rescore: Annotated[Count, Field(ge=1)] | None = Field(
+        default=None, description="After `quantize`, reorder this many documents with the float embeddings."
     )
 
     def leaves_prompt_open(self, side: str) -> bool:

@@ -1,25 +1,20 @@
-"""What `score`, `evaluate` and `compare` share: runs the systems on each task, and says what the figures leave out."""
+"""Sets up a contest, and runs it on each selected task."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.report import Report
-from nanospec.core.wording import some_of
+from nanospec.core.wording import choose_from, quoted
 from nanospec.pipeline.catalogue import Catalogue
 from nanospec.spec.tasks import Task
-from nanospec.systems.one_task import Contest, Measured, ScoredTask, score_task
+from nanospec.systems.one_task import Contest, ScoredTask, System, score_task
+from nanospec.systems.runs import RunSystem
+from nanospec.systems.standings import Settings
 
 NOTHING_SCORED = "nothing was scored, because the specs have errors"
-NONE_COULD_BE = "no task could be scored; each result gives its reason"
-
-
-def check_counts(seed: object, losses: object) -> None:
-    for name, count in (("seed", seed), ("number of losses", losses)):
-        if not isinstance(count, int) or count < 0:
-            raise NanospecError(f"the {name} is {count!r}; give a whole number, 0 or more")
 
 
 def check_name(name: object) -> str:
@@ -28,43 +23,49 @@ def check_name(name: object) -> str:
     return name
 
 
-def reference_names(catalogue: Catalogue, taken: Collection[str]) -> dict[str, str]:
-    """A subset stands under its own name, unless a system has that."""
-    names = {subset: subset for task in catalogue.tasks for subset in task.subsets}
-    for subset in names:
-        while names[subset] in taken:
-            names[subset] += " (reference)"
-    return names
+def contest_of(
+    catalogue: Catalogue,
+    systems: Mapping[str, System],
+    settings: Mapping[str, Settings],
+    baseline: str | None,
+    metrics: tuple[str, ...],
+    losses: int,
+    seed: int,
+) -> Contest:
+    """Of several systems, the first is the default baseline. A subset stands under its name, unless a system has it."""
+    for what, count in (("seed", seed), ("number of losses", losses)):
+        if not isinstance(count, int) or count < 0:
+            raise NanospecError(f"the {what} is {count!r}; give a whole number, 0 or more")
+    references = {subset: subset for task in catalogue.tasks for subset in task.subsets}
+    for subset in references:
+        while references[subset] in systems:
+            references[subset] += " (reference)"
+    names = [*systems, *references.values()]
+    if baseline is not None and baseline not in names:
+        raise NanospecError(f"the baseline {quoted(baseline)} is no system or subset; {choose_from(baseline, names)}")
+    baseline = baseline or (names[0] if len(systems) > 1 else None)
+    settings = {name: settings.get(name, {"kind": "run"}) for name in systems}
+    return Contest(systems, settings, references, metrics, losses, baseline, seed)
+
+
+def score_runs(
+    catalogue: Catalogue, contest: Contest, systems: Mapping[str, RunSystem], strict: bool
+) -> tuple[dict[Task, ScoredTask], Report]:
+    report = Report([*catalogue.data_findings(strict), *(fault for each in systems.values() for fault in each.faults)])
+    absences = {name: each.absence for name, each in systems.items()}
+    without = (task for task in catalogue.tasks if systems and not any(task in each.runs for each in systems.values()))
+    return score_tasks(catalogue, contest, report, dict.fromkeys(without, absences)), report
 
 
 def score_tasks(
     catalogue: Catalogue,
     contest: Contest,
     report: Report,
-    left_out: Mapping[Task, str],
+    left_out: Mapping[Task, Mapping[str, str]],
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> dict[Task, ScoredTask]:
-    """`left_out` has the reason for each task that no system has an answer to. Its data is not read."""
+    """`left_out` has each system's reason for each task that none has an answer to. Its data is not read."""
     tasks = [task for task in catalogue.tasks if task not in left_out]
     done = catalogue.each(partial(score_task, contest), report, "Scoring", jobs, scheduler, tasks)
-    return {
-        task: done.get(task) or ScoredTask(dict.fromkeys(contest.systems, left_out[task])) for task in catalogue.tasks
-    }
-
-
-def notes_on(tasks: Mapping[Task, ScoredTask], contest: Contest) -> list[str]:
-    notes = []
-    if "ndcg@10" in contest.metrics and (graded := [task.id for task, scored in tasks.items() if scored.graded]):
-        notes.append(
-            f"The grades of {some_of(graded)} were flattened: like the references' figure, this nDCG@10 has binary "
-            "gain. For the one that weighs grades, give --metric nDCG@10"
-        )
-    rows = (row for scored in tasks.values() for row in scored.rows.values() if isinstance(row, Measured))
-    if tied := [str(row.tied_run) for row in rows if row.tied_run]:
-        notes.append(
-            f"Tied scores decided figures when `evaluate` made {some_of(tied)}. A run keeps the order that they had"
-        )
-    if contest.losses and not any(scored.losses for scored in tasks.values()):
-        notes.append("There are no losses to show: no query scores below a baseline whose lists are at hand")
-    return notes
+    return {task: done.get(task) or ScoredTask({**left_out[task]}) for task in catalogue.tasks}

@@ -39,7 +39,8 @@ def retrieve_with(function: RankFunction, depth: int, loaded: LoadedTask) -> Ran
     return ranked_from(answers, depth, loaded.task.exclude_self_matches)
 
 
-def rerank_with(function: RankFunction, data: TaskData, candidates: Mapping[str, list[str]]) -> Ranked:
+def rerank_with(function: RankFunction, loaded: LoadedTask, candidates: Mapping[str, list[str]]) -> Ranked:
+    data = loaded.data
     offered = {
         query: MappingProxyType({document: data.corpus[document] for document in ids})
         for query, ids in candidates.items()

@@ -2,37 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-
 from nanospec.scoring.statistics import signs
-from nanospec.systems.evaluation import Loss, Passage
+from nanospec.systems.standings import Loss, Passage
 from nanospec.validators.runs import ScoredAnswer
+
+Named = tuple[str, ScoredAnswer]
 
 _CHARACTERS_KEPT = 1000
 
 
-def greatest_losses(
-    task: str, answers: Mapping[str, ScoredAnswer], systems: Collection[str], baseline: str | None, count: int
-) -> list[Loss]:
-    """Each system's, on the first metric. With no `baseline`, against the strongest of the other `answers`."""
-    if not count or not answers:
-        return []
-    metric = next(iter(answers.values())).scorer.metrics[0]
-    others = (name for name in answers if name not in systems)
-    baseline = baseline or max(others, key=lambda name: answers[name].values.means[metric], default=None)
-    if baseline is None or baseline not in answers:
-        return []
-    losses, theirs = [], answers[baseline].values.per_query
-    for name in (name for name in systems if name in answers):
-        answer = answers[name]
-        own = answer.values.per_query
-        gaps = {query: own[query][metric] - theirs[query][metric] for query in own}
-        lost = [query for query, sign in zip(gaps, signs(list(gaps.values())), strict=True) if sign < 0]
-        for query in sorted(lost, key=gaps.__getitem__)[:count]:
-            text, scores = answer.scorer.data.queries[query], (own[query][metric], theirs[query][metric])
-            passages = _passages(query, answer, answers[baseline])
-            losses.append(Loss(task, name, baseline, metric, query, text, *scores, *passages))
-    return losses
+def greatest_losses(task: str, ours: Named, theirs: Named, count: int) -> list[Loss]:
+    """On the first metric."""
+    (name, answer), (baseline, rival) = ours, theirs
+    metric, texts = answer.scorer.metrics[0], answer.scorer.data.queries
+    scores = {
+        query: (own[metric], rival.values.per_query[query][metric]) for query, own in answer.values.per_query.items()
+    }
+    gaps = {query: own - other for query, (own, other) in scores.items()}
+    lost = [query for query, sign in zip(gaps, signs(list(gaps.values())), strict=True) if sign < 0]
+    return [
+        Loss(task, name, baseline, metric, query, texts[query], *scores[query], *_passages(query, answer, rival))
+        for query in sorted(lost, key=gaps.__getitem__)[:count]
+    ]
 
 
 def _passages(query: str, answer: ScoredAnswer, baseline: ScoredAnswer) -> tuple[Passage, Passage | None]:

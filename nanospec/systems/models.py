@@ -1,139 +1,139 @@
-"""A user's sentence-transformers model as a retriever, or a cross-encoder as a reranker."""
+"""A user's sentence-transformers model, named or loaded, as a retriever or a reranker."""
 
 from __future__ import annotations
 
-import json
-import logging
-import math
+import contextlib
+import hashlib
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import ValidationError
 
-from nanospec.baselines.cache import Cache, Codec, digest_texts
-from nanospec.baselines.engines import dense
-from nanospec.baselines.engines.base import Search
-from nanospec.baselines.model_settings import SETTINGS_FILE, SIDES, model_file, own_prompt_names, with_own_settings
-from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, named_prompt
+from nanospec.baselines.cache import Cache
+from nanospec.baselines.cross_encoding import logits_of
+from nanospec.baselines.encoder import Encoder, named_encoder
+from nanospec.baselines.encoding import SIDES
+from nanospec.baselines.model_kinds import Kind, check_model_takes, checked_kind, has_modules, kind_for, kind_of_loaded
+from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, model_versions
+from nanospec.baselines.similarities import own_positions, score_documents
 from nanospec.baselines.versions import installed_versions
-from nanospec.core import progress
-from nanospec.core.errors import NanospecError, UnavailableError, first_line
-from nanospec.core.extras import import_extra
-from nanospec.core.files import StrPath
-from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
+from nanospec.core.errors import NanospecError, UnavailableError
+from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.spec.config import is_folder_name
-from nanospec.spec.recipes import DenseRecipe
+from nanospec.spec.recipes import VARIANT_KEYS, DenseRecipe
 from nanospec.systems.answers import nearest, pairs_of, reranked
-from nanospec.tables.dataset import TaskData
+from nanospec.systems.standings import Settings
 from nanospec.validators.recipes import recipe_faults
 from nanospec.validators.runs import Ranked
 
-RETRIEVER_ONLY = ("document_prompt", "document_prompt_name", "similarity")
-_LOGITS: Codec[list[float]] = Codec("logits", lambda logits: json.dumps(logits).encode(), json.loads)
-_WITHOUT_SCORING_HEAD = ("Model", "ForMaskedLM", "ForPreTraining")
-
-_log = logging.getLogger("nanospec")
+_RETRIEVER_ONLY = ("document_prompt", "document_prompt_name", "similarity", *VARIANT_KEYS)
+_SET_AT_LOADING = ("revision", "max_length", "precision")
 
 
-def check_model(recipe: DenseRecipe, *, reranks: bool) -> None:
-    """The library loads either kind of model as the other, with a random or a missing head, and ranks by noise."""
-    found = find_model(recipe.model, recipe.revision, Path())
-    architecture = "".join((model_file(found, "config.json").get("architectures") or [])[:1])
-    saved = model_file(found, SETTINGS_FILE)
-    if saved.get("model_type") == "CrossEncoder" or architecture.endswith("ForSequenceClassification"):
-        if not reranks:
-            raise NanospecError(f"{recipe.model} is a cross-encoder, so it cannot retrieve; add --rerank SUBSET")
-    elif reranks and architecture.endswith(_WITHOUT_SCORING_HEAD):
-        raise NanospecError(f"{recipe.model} is no cross-encoder ({architecture}); leave out --rerank to retrieve")
-    if not reranks:
-        note_unused_prompts(recipe, saved.get("prompts") or {})
+@dataclass(frozen=True)
+class UserModel:
+    """`instance` is a model that is already in memory. Its weights may change, so nothing of it is cached."""
 
+    recipe: DenseRecipe
+    kind: Kind
+    instance: Any = None
 
-def note_unused_prompts(recipe: DenseRecipe, prompts: Mapping[str, str | None]) -> None:
-    """The library takes a prompt by itself only if it is named after its side."""
-    real = [name for name, text in prompts.items() if text]
-    chosen = recipe.query_prompt, recipe.query_prompt_name, recipe.document_prompt, recipe.document_prompt_name
-    if real and all(prompt is None for prompt in chosen) and not own_prompt_names(recipe, prompts, None):
-        _log.warning("%s has prompts (%s), and none is used; see --query-prompt-name", recipe.model, ", ".join(real))
-
-
-def retrieve(recipe: DenseRecipe, depth: int, loaded: LoadedTask) -> Ranked:
-    task, data, options = loaded.task, loaded.data, loaded.options
-    search = Search(
-        data.corpus, data.queries, task.language, depth, Cache(options.cache), Path(), options.trust_remote_code, ()
-    )
-    try:
-        versions = dense.versions(recipe, search)
-        (queries, documents), cached = zip(*(dense.embed(recipe, search, side) for side in SIDES), strict=True)
-    except UnavailableError as error:  # a reference may be out of reach, but the user's own model must run
-        raise NanospecError(str(error)) from error
-    rows = _similarities(queries, documents, recipe.similarity)
-    return replace(nearest(rows, depth, loaded), cached=all(cached), versions=versions)
-
-
-def _similarities(queries: Any, documents: Any, similarity: str | None) -> Iterator[Any]:
-    """The engine's scores, with each query's own length put back. Double precision keeps their order."""
-    for query, scores in zip(queries, dense.ordering_scores(queries, documents, similarity), strict=True):
-        scores, squared = scores.astype(float), float(query.astype(float) @ query)
-        if similarity == "euclidean":
-            yield -((squared - 2 * scores).clip(min=0) ** 0.5)
+    @classmethod
+    def of(cls, model: Any, settings: Settings, *, reranks: bool) -> Self:
+        """From a Hub id, a folder or a loaded model. Refuses a set-up that cannot be meant, and loads nothing."""
+        if unusable := [key for key in _RETRIEVER_ONLY if reranks and key in settings]:
+            raise NanospecError(f"`{unusable[0]}` is a retriever's setting; leave it out when you rerank")
+        if kind := kind_of_loaded(model):
+            if unusable := [key for key in _SET_AT_LOADING if key in settings]:
+                raise NanospecError(f"`{unusable[0]}` is a setting of a named model; set it on the loaded model itself")
+            name = model.model_card_data.base_model or type(model).__name__
+            made = cls(_checked_recipe(name, settings), checked_kind(kind, name, reranks=reranks), model)
         else:
-            yield scores / max(squared**0.5, 1e-12) if similarity == "cosine" else scores
+            name = os.fspath(model)
+            if name and not is_folder_name(name) and (not isinstance(model, str) or Path(name).is_dir()):
+                name = f"./{name}"
+            recipe = _checked_recipe(name, settings)
+            made = cls(recipe, kind_for(find_model(name, recipe.revision, Path()), name, reranks=reranks))
+        check_model_takes(made.recipe, made.kind)
+        return made
 
+    def described(self, *, with_weights: bool) -> Settings:
+        """As it was asked for. What the model itself decides is known once it has run."""
+        unused = {"engine", "versions", "tolerance", *(_RETRIEVER_ONLY if self.kind == "CrossEncoder" else ())}
+        settings: Settings = self.recipe.model_dump(exclude=unused) | {"class": self.kind}
+        if self.instance is None:
+            return settings | {"weights": find_model(self.recipe.model, self.recipe.revision, Path()).identity}
+        precision = next((str(each.dtype).removeprefix("torch.") for each in self.instance.parameters()), None)
+        limit = getattr(self.instance, "max_seq_length", None)
+        settings |= {"precision": precision, "max_length": limit if isinstance(limit, int) else None}
+        return settings | ({"weights": _weights_hash(self.instance)} if with_weights else {})
 
-def rerank(recipe: DenseRecipe, options: RunOptions, data: TaskData, candidates: Mapping[str, list[str]]) -> Ranked:
-    pairs = pairs_of(data, candidates)
-    settings = recipe.precision, recipe.max_length, options.trust_remote_code
-    try:
-        found = find_model(recipe.model, recipe.revision, Path())
-        versions = installed_versions(MODEL_PACKAGES) | {"model": found.identity}
-        content = digest_texts(text for pair in pairs for text in pair)
-        key = [versions, settings, recipe.query_prompt, recipe.query_prompt_name, content]
-        logits, cached = Cache(options.cache).get(
-            _LOGITS, key, lambda: predict(load_model(found, "CrossEncoder", *settings), recipe, pairs)
+    def retrieve(self, depth: int, loaded: LoadedTask) -> Ranked:
+        data, recipe, cache = loaded.data, self.recipe, self._cache(loaded)
+        with self._running() as versions:
+            if self.instance is None:
+                encoder = named_encoder(recipe, Path(), cache, loaded.options.trust_remote_code)
+            else:
+                encoder = Encoder(recipe, self.kind, lambda: self.instance, cache)
+            embedded = map(encoder.embed, SIDES, ([*data.queries.values()], [*data.corpus.values()]))
+            (queries, documents), cached = zip(*embedded, strict=True)
+        excluded = own_positions(data.queries, data.corpus) if loaded.task.exclude_self_matches else ()
+        rows = (scores.values for scores in score_documents(encoder, queries, documents, excluded))
+        said: dict[str, Any] = {"versions": versions, "settings": encoder.settings(), "notes": (*self._notes(encoder),)}
+        return replace(nearest(rows, depth, loaded), cached=all(cached) and cache.on_disk, **said)
+
+    def rerank(self, loaded: LoadedTask, candidates: Mapping[str, list[str]]) -> Ranked:
+        recipe, pairs = self.recipe, pairs_of(loaded.data, candidates)
+        settings = self.kind, recipe.precision, recipe.max_length, loaded.options.trust_remote_code
+
+        def load() -> Any:
+            return self.instance or load_model(find_model(recipe.model, recipe.revision, Path()), *settings)
+
+        with self._running() as versions:
+            logits, prompt, cached = logits_of(recipe, load, pairs, self._cache(loaded), [versions, *settings])
+        return replace(
+            reranked(logits, candidates), cached=cached, versions=versions, settings={"query_prompt": prompt}
         )
-    except UnavailableError as error:
-        raise NanospecError(str(error)) from error
-    return replace(reranked(logits, candidates), cached=cached, versions=versions)
 
+    def _cache(self, loaded: LoadedTask) -> Cache:
+        """One for the task, so that all variants come from one encoding even where nothing is kept on disk."""
+        return loaded.keep(UserModel, partial(Cache, loaded.options.cache and self.instance is None))
 
-def predict(model: Any, recipe: DenseRecipe, pairs: list[tuple[str, str]]) -> list[float]:
-    if model.num_labels != 1:
-        raise NanospecError(f"{recipe.model} gives {model.num_labels} scores for a pair; name a reranker that gives 1")
-    name = recipe.query_prompt_name
-    prompt = named_prompt(model, recipe.model, name) if name else recipe.query_prompt
-    with progress.step("Scoring pairs", len(pairs)) as advance:
-        # Logits, because a sigmoid rounds confident scores to one value.
-        unchanged = import_extra("torch", "dense").nn.Identity()
-        unchanged.register_forward_hook(lambda _, __, batch: advance(len(batch)))
-        prompted = {} if prompt is None else {"prompt": prompt}
+    @contextlib.contextmanager
+    def _running(self) -> Iterator[dict[str, str]]:
+        """Gives the versions that the scores depend on."""
+        recipe, training = self.recipe, getattr(self.instance, "training", None)
         try:
-            scores = model.predict(pairs, activation_fn=unchanged, show_progress_bar=False, **prompted)
-        except (RuntimeError, IndexError) as error:
-            cause = first_line(error)
-            raise NanospecError(f"{recipe.model} failed on the pairs ({cause}); lower --max-length") from error
-    logits = [float(score) for score in scores]
-    if not all(map(math.isfinite, logits)):
-        raise NanospecError(f"{recipe.model} gives NaN scores in {recipe.precision}; use another --precision")
-    return logits
+            if self.instance is None:
+                yield model_versions(find_model(recipe.model, recipe.revision, Path()), recipe.precision)
+            else:
+                yield installed_versions(MODEL_PACKAGES)
+        except UnavailableError as error:  # a reference may be out of reach, but the user's own model must run
+            raise NanospecError(str(error)) from error
+        finally:
+            if training is not None:  # encoding switches dropout off, which a training loop would not notice
+                self.instance.train(training)
+
+    def _notes(self, encoder: Encoder) -> Iterator[str]:
+        recipe, saved = self.recipe, [name for name, text in encoder.own.prompts.items() if text]
+        if saved and all(recipe.leaves_prompt_open(side) and not encoder.prompt(side) for side in SIDES):
+            yield (
+                f"{recipe.model} has prompts ({', '.join(saved)}), and none is used, since sentence-transformers "
+                "takes only those named `query` and `document`. Choose one with --query-prompt-name"
+            )
+        is_named_and_dense = self.instance is None and self.kind == "SentenceTransformer"
+        if is_named_and_dense and not has_modules(find_model(recipe.model, recipe.revision, Path())):
+            yield (
+                f"{recipe.model} was not saved by sentence-transformers, so it runs as a dense model with that "
+                "library's default pooling. To run it in another way, load it there and save it"
+            )
 
 
-def recipe_for(model: StrPath, settings: dict[str, object], reranks: bool) -> DenseRecipe:
-    """A retriever's has the model's own settings written in, so that a report and a saved run say what ran."""
-    name = os.fspath(model)
-    if name and not is_folder_name(name) and (not isinstance(model, str) or Path(name).is_dir()):
-        name = f"./{name}"
-    recipe = checked_recipe(name, settings, reranks)
-    return recipe if reranks else with_own_settings(recipe, Path())
-
-
-def checked_recipe(name: str, settings: dict[str, object], reranks: bool) -> DenseRecipe:
-    for key in RETRIEVER_ONLY:
-        if reranks and key in settings:
-            raise NanospecError(f"`{key}` is a retriever's setting; leave it out when you rerank")
+def _checked_recipe(name: str, settings: Settings) -> DenseRecipe:
     try:
         recipe = DenseRecipe.model_validate({"engine": "dense", "model": name, **settings})
     except ValidationError as error:
@@ -142,3 +142,13 @@ def checked_recipe(name: str, settings: dict[str, object], reranks: bool) -> Den
     for _, message, remedy in recipe_faults(recipe, None):
         raise NanospecError(f"{message}; {remedy}")
     return recipe
+
+
+def _weights_hash(model: Any) -> str:
+    """Tells apart two checkpoints that go by one name."""
+    import torch
+
+    digest = hashlib.sha256()
+    for weights in model.parameters():
+        digest.update(weights.detach().cpu().reshape(-1).view(torch.uint8).numpy())
+    return f"sha256:{digest.hexdigest()}"

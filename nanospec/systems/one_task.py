@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 from nanospec.core.errors import InputError, UnavailableError, UnreadableError
 from nanospec.core.findings import Finding, Location
@@ -13,11 +14,13 @@ from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.scoring.measures import MetricValues, Run, Scorer, has_unequal_positives
 from nanospec.scoring.metrics import cut_at, score_ceiling
 from nanospec.scoring.statistics import units_of
-from nanospec.systems.evaluation import Loss
+from nanospec.spec.tasks import Task
 from nanospec.systems.losses import greatest_losses
-from nanospec.validators.runs import Ranked, ScoredAnswer, answer_rules, run_rules
+from nanospec.systems.standings import Loss, Settings
+from nanospec.validators.runs import Ranked, ScoredAnswer, answer_rules
 
-# Raises UnavailableError if the task lacks something, and any other NanospecError if the system failed.
+# Raises UnavailableError if the task lacks something, InputError for a run that cannot be used, and any other
+# NanospecError if the system failed.
 System = Callable[[LoadedTask], Ranked]
 
 _UNUSABLE = "an input cannot be used; see the findings"
@@ -31,10 +34,12 @@ class Contest:
     """
 
     systems: Mapping[str, System]
+    settings: Mapping[str, Settings]
     references: Mapping[str, str]
     metrics: tuple[str, ...]
-    losses: int = 0
-    baseline: str | None = None
+    losses: int
+    baseline: str | None
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,17 @@ class Measured:
 
     values: MetricValues
     shallow: list[str]
-    missing: list[str] = field(default_factory=list)
-    ceiling: float | None = None
-    built_candidates: bool | None = None
-    scores: Run = field(default_factory=dict)
-    file: Path | None = None
-    tied_run: Path | None = None
-    cached: bool = False
-    versions: dict[str, str] = field(default_factory=dict)
+    missing: list[str]
+    ceiling: float | None
+    candidates: Literal["stored", "built", "run"] | None
+    scores: Run
+    file: Path | None
+    tied_run: Path | None
+    cached: bool
+    versions: dict[str, str]
+    settings: Settings
+    notes: tuple[str, ...]
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,15 @@ class ScoredTask:
     losses: list[Loss] = field(default_factory=list)
     units: list[int] = field(default_factory=list)
 
+    def measured(self, name: str) -> Measured | None:
+        return row if isinstance(row := self.rows.get(name), Measured) else None
+
+    def joined(self, other: ScoredTask) -> ScoredTask:
+        """With the rows of another contest on the same task."""
+        whole, failed = (self, other) if self.weights else (other, self)
+        hashes, losses = self.hashes or other.hashes, self.losses + other.losses
+        return replace(whole, rows=failed.rows | whole.rows, hashes=hashes, losses=losses)
+
 
 def score_task(contest: Contest, loaded: LoadedTask) -> ScoredTask:
     task, findings = loaded.task, list[Finding]()
@@ -77,15 +94,26 @@ def score_task(contest: Contest, loaded: LoadedTask) -> ScoredTask:
     try:
         loaded.check_data()  # data that is not the declared data makes every comparison with a declared figure wrong
         scorer = Scorer(contest.metrics, loaded.scorable, task.recall, task.exclude_self_matches)
-        answers = {name: _answer(system, loaded, scorer, findings) for name, system in contest.systems.items()}
-        answers |= {name: _stored_answer(subset, loaded, scorer) for name, subset in references.items()}
-        scored = {name: answer for name, answer in answers.items() if not isinstance(answer, str)}
+        stored = {name: _stored_answer(subset, loaded, scorer) for name, subset in references.items()}
+        rows = {name: _measured(answer, []) for name, answer in stored.items()}
+        rival, losses = _rival(contest, stored), list[Loss]()
+        # One system's lists are held at a time, besides the baseline's, which therefore comes first.
+        for name in sorted(contest.systems, key=lambda name: name != contest.baseline):
+            own = list[Finding]()
+            answer = _answer(contest.systems[name], loaded, scorer, own)
+            rows[name] = _measured(answer, own)
+            findings += _named(own, name, task) if len(contest.settings) > 1 else own
+            if contest.losses and not isinstance(answer, str):
+                rival = (name, answer) if name == contest.baseline else rival
+                losses += greatest_losses(task.id, (name, answer), rival, contest.losses) if rival else ()
+            del answer
+        has_scores = any(isinstance(row, Measured) and row.scores for row in rows.values())
         return ScoredTask(
-            {name: answer if isinstance(answer, str) else _measured(answer) for name, answer in answers.items()},
+            rows,
             {metric: scorer.weights(metric) for metric in contest.metrics},
             has_unequal_positives(loaded.data),
-            loaded.data.hashes if any(each.ranked.scores for each in scored.values()) else {},
-            greatest_losses(task.id, scored, contest.systems, contest.baseline, contest.losses),
+            loaded.data.hashes if has_scores else {},
+            losses,
             units_of(loaded.data.positives.values()),
         )
     except UnavailableError as error:
@@ -97,6 +125,21 @@ def score_task(contest: Contest, loaded: LoadedTask) -> ScoredTask:
         loaded.note(findings)
 
 
+def _named(findings: list[Finding], system: str, task: Task) -> list[Finding]:
+    """A run's finding names its file. A model's is placed at the task, which does not tell several models apart."""
+    return [
+        replace(each, message=f"{system}: {each.message}") if each.location.file == task.document.path else each
+        for each in findings
+    ]
+
+
+def _rival(contest: Contest, stored: Mapping[str, ScoredAnswer | str]) -> tuple[str, ScoredAnswer] | None:
+    """The reference against which losses are counted."""
+    scored = [(name, answer) for name, answer in stored.items() if not isinstance(answer, str)]
+    wanted = [each for each in scored if contest.baseline in (None, each[0])]
+    return max(wanted, key=lambda each: each[1].values.means[contest.metrics[0]], default=None)
+
+
 def _answer(system: System, loaded: LoadedTask, scorer: Scorer, findings: list[Finding]) -> ScoredAnswer | str:
     task = loaded.task
     try:
@@ -106,12 +149,8 @@ def _answer(system: System, loaded: LoadedTask, scorer: Scorer, findings: list[F
     except InputError as error:
         findings += error.attributed(task.id)
         return _UNUSABLE
-    if run := ranked.run:
-        findings += run_rules.run(task.id, run)
-        if run.rows and loaded.data.queries.keys().isdisjoint(run.lists):
-            return _UNUSABLE  # another task's run has no score here, not a score of 0
-    answer = ScoredAnswer(ranked, scorer, Location(run.file if run else task.document.path))
-    findings += answer_rules.run(task.id, answer)
+    answer = ScoredAnswer(ranked, scorer, Location(ranked.run.file if ranked.run else task.document.path))
+    findings += [*ranked.findings, *answer_rules.run(task.id, answer)]
     return answer
 
 
@@ -125,17 +164,22 @@ def _stored_answer(subset: str, loaded: LoadedTask, scorer: Scorer) -> ScoredAns
     return ScoredAnswer(Ranked(lists), replace(scorer, exclude_self_matches=False), Location(loaded.data.root))
 
 
-def _measured(answer: ScoredAnswer) -> Measured:
+def _measured(answer: ScoredAnswer | str, findings: list[Finding]) -> Measured | str:
+    if isinstance(answer, str):
+        return answer
     ranked, offered = answer.ranked, answer.ranked.candidates
     return Measured(
         answer.values,
         answer.shallow,
         answer.missing,
         ceiling=score_ceiling(offered.lists, answer.scorer.data.positives).mean("ndcg@10") if offered else None,
-        built_candidates=offered.built if offered else None,
+        candidates=offered.origin if offered else None,
         scores=ranked.scores,
         file=ranked.run.file if ranked.run and not ranked.run.in_memory else None,
         tied_run=ranked.run.file if ranked.run and ranked.had_ties else None,
         cached=ranked.cached,
         versions=ranked.versions,
+        settings=ranked.settings,
+        notes=ranked.notes,
+        warnings=[each.rule for each in findings if each.severity == "warning"],
     )

@@ -1,36 +1,25 @@
-"""An evaluation or a comparison as paragraphs and tables, and those as Markdown or LaTeX."""
+"""A comparison as paragraphs and tables, and those as Markdown or LaTeX."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from markupsafe import Markup
 
 from nanospec.core.markdown import markdown_table, markdown_text, one_line
 from nanospec.core.wording import counted, some_of
-from nanospec.scoring.measures import depth_needed, label_of
+from nanospec.scoring.measures import label_of
 from nanospec.spec.figures import SCORE_DECIMALS, rounded
-from nanospec.systems.evaluation import (
-    Comparison,
-    Difference,
-    Evaluation,
-    GroupMean,
-    Interval,
-    Loss,
-    MeanStanding,
-    Passage,
-    Standing,
-    SystemScores,
-    Table,
-    TaskScores,
-    TaskStanding,
-)
+from nanospec.systems.descriptions import in_words
+from nanospec.systems.standings import Interval, Loss, MeanStanding, Passage, Standing, Standings, TaskStanding
 
 _SIGNIFICANCE = 0.05
 _CHARACTERS_SHOWN = 200
 _SHALLOW = "†"
+_HEADER = ["Metric", "System", "Score", "Difference", "p", "W/T/L", ""]
 _LATEX = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}", "'": r"\textquotesingle{}",
@@ -45,9 +34,10 @@ class Heading:
 
 # A paragraph, a heading, or a table with its header first.
 Block = str | Heading | list[list[str]]
+Rows = Sequence[TaskStanding | MeanStanding]
 
 
-def as_markdown(result: SystemScores, per_query: bool) -> str:
+def as_markdown(result: Standings, per_query: bool) -> str:
     def written(block: Block) -> str:
         if isinstance(block, Heading):
             return f"### {markdown_text(block.text)}"
@@ -56,47 +46,49 @@ def as_markdown(result: SystemScores, per_query: bool) -> str:
     return "\n\n".join(map(written, [*map(str, result.findings), *blocks_of(result, per_query)]))
 
 
-def as_latex(comparison: Comparison) -> str:
-    """A `tabular` that needs no package. The legend follows as comments."""
+def as_latex(result: Standings) -> str:
+    """One `tabular` that needs no package. The systems' settings and the legend follow as comments."""
+
+    def escaped(cell: str) -> str:
+        # A hyphen is set apart only where it would join the next into a dash.
+        return re.sub(r"[^\w -]|_|-(?=-)", lambda sign: _LATEX.get(sign[0], sign[0]), one_line(cell))
 
     def line(row: list[str]) -> str:
-        # A hyphen is set apart only where it would join the next into a dash.
-        cells = (re.sub(r"[^\w -]|_|-(?=-)", lambda sign: _LATEX.get(sign[0], sign[0]), one_line(cell)) for cell in row)
-        return " & ".join(cells) + r" \\"
+        return " & ".join(map(escaped, row)) + r" \\"
 
-    if not comparison.results:
+    if not (scopes := _scopes(result)):
         return ""
-    header, *rows = _comparison_rows(comparison)
-    lines = [rf"\begin{{tabular}}{{ll{'r' * (len(header) - 3)}l}}", r"\hline", line(header)]
-    for row in rows:
-        lines += [r"\hline"] * bool(row[0]) + [line(row)]
-    comments = (f"% {one_line(text)}" for text in (*_legend(comparison), *comparison.notes))
+    lines = [r"\begin{tabular}{llrrrrl}", r"\hline", line(_HEADER)]
+    for rows in scopes:
+        title = rf"\multicolumn{{{len(_HEADER)}}}{{l}}{{{escaped(_title(rows, briefly=True))}}} \\"
+        lines += [r"\hline", title, *map(line, _score_rows(rows, result))]
+    comments = (f"% {one_line(text)}" for text in (*_systems(result), *_legend(result), *result.notes))
     return "\n".join([*lines, r"\hline", r"\end{tabular}", *comments]) + "\n"
 
 
-def blocks_of(result: SystemScores, per_query: bool) -> Iterator[Block]:
-    if not result.summary()["tasks"]:
+def blocks_of(result: Standings, per_query: bool) -> Iterator[Block]:
+    if not result.rows:
         return
-    if isinstance(result, Evaluation):
-        yield from _evaluation_blocks(result, per_query)
-    elif isinstance(result, Comparison):
-        yield from _comparison_blocks(result, per_query)
+    yield from _systems(result)
+    for rows in (scopes := _scopes(result)):
+        yield Heading(_title(rows))
+        yield [_HEADER, *_score_rows(rows, result)]
+        if per_query and (scored := [row for row in rows if isinstance(row, TaskStanding) and row.per_query]):
+            yield _query_rows(scored, result.metrics)
+    yield from _legend(result) if scopes else ()
     yield from closing_blocks(result)
 
 
-def closing_blocks(result: SystemScores) -> Iterator[Block]:
+def closing_blocks(result: Standings) -> Iterator[Block]:
     """What stands below the figures."""
-    assert isinstance(result, Comparison | Evaluation)
     yield from _loss_blocks(result.losses, result.metrics)
     by_reason: dict[str | None, list[str]] = {}
-    for row in result.results:
-        if row.status == "not_scored":
-            by_reason.setdefault(row.reason, []).append(
-                row.task + (f" ({row.system})" if isinstance(row, Standing) else "")
-            )
+    alone = len(result.systems) == 1
+    for row in result.rows:
+        if isinstance(row, TaskStanding) and row.status == "not_scored" and not (result.systems and row.reference):
+            by_reason.setdefault(row.reason, []).append(row.task if alone else f"{row.task} ({row.system})")
     for reason, tasks in by_reason.items():
-        noun = "task" if isinstance(result, Evaluation) else "result"
-        yield f"Not scored ({counted(len(tasks), noun)}): {reason}. {', '.join(tasks)}"
+        yield f"Not scored ({counted(len(tasks), 'task' if alone else 'result')}): {reason}. {', '.join(tasks)}"
     for each in result.waived:
         yield f"Waived in {each.finding.task} ({each.finding.rule}): {each.finding.message}. {each.reason}"
     yield from (f"Note: {note}." for note in result.notes)
@@ -109,164 +101,99 @@ def closing_blocks(result: SystemScores) -> Iterator[Block]:
     )
 
 
-def _evaluation_blocks(evaluation: Evaluation, per_query: bool) -> Iterator[Block]:
-    if evaluation.system["kind"] != "run":
-        yield _system_line(evaluation.system)
-    scored = [result for result in evaluation.results if result.status == "scored"]
-    for result in scored:
-        yield Heading(_task_title(result))
-        yield _score_rows(result, evaluation)
-        if per_query:
-            yield _query_rows(result, evaluation.metrics)
-    for mean in evaluation.means:
-        yield Heading(_mean_title(mean))
-        yield _score_rows(mean, evaluation)
-    if used := scored and evaluation.statistics:
-        yield f"Brackets: {used['confidence']:.0%} interval, {used['interval']}, uncorrected. {_test_line(used)}"
+def _systems(result: Standings) -> Iterator[str]:
+    return (f"{name}: {words}" for name, own in result.settings.items() if (words := in_words(own)))
 
 
-def _system_line(system: dict[str, object]) -> str:
-    named = ("kind", "name", "model", "subset", "safeguard")
-    settings = ", ".join(f"{key} {value!r}" for key, value in system.items() if key not in named and value is not None)
-    line = f"{system['model']}" + (f" ({settings})" if settings else "")
-    if system["kind"] == "retriever":
-        return f"Retriever: {line}."
-    offered = "offered, which no reference has" if system["safeguard"] else "not offered"
-    return f"Reranker of {system['subset']}: {line}. The safeguard id was {offered}."
+def _scopes(result: Standings) -> list[Rows]:
+    """The rows of each task and each mean on which some system, or with no systems some reference, has figures."""
+
+    def scope(row: TaskStanding | MeanStanding) -> object:
+        return row.task if isinstance(row, TaskStanding) else (row.group, row.weighting)
+
+    grouped = (list(rows) for _, rows in groupby(result.rows, scope))
+    return [rows for rows in grouped if any(row.scores and not (row.reference and result.systems) for row in rows)]
 
 
-def _task_title(result: TaskScores) -> str:
-    notes = [
-        counted(result.queries, "query"),
-        f"{len(result.missing_queries):,} missing" if result.missing_queries else None,
-        f"{result.recall.replace('_', '-')} recall",
-        "candidates built from the recipe" if result.candidates == "built" else None,
-        "cached" if result.cached else None,
-        result.run,
-    ]
-    return f"{result.task}: {', '.join(filter(None, notes))}"
-
-
-def _mean_title(mean: GroupMean) -> str:
-    kind = "query-weighted" if mean.weighting == "queries" else "plain"
-    if not mean.left_out:
-        return f"{mean.group}: {kind} mean of all {len(mean.tasks):,} tasks"
-    without = some_of([task.partition("/")[2] for task in mean.left_out])
-    extent = f"{len(mean.tasks):,} of {len(mean.tasks) + len(mean.left_out):,} tasks"
-    return f"{mean.group}: {kind} mean of only {extent}, references too (without {without})"
-
-
-def _test_line(used: dict[str, object]) -> str:
-    return (
-        f"p: {used['test']}, {used['correction']}-corrected over {used['family']}; * marks p ≤ {_SIGNIFICANCE}. "
-        f"{used['resamples']:,} resamples, seed {used['seed']}."
-    )
+def _title(rows: Rows, briefly: bool = False) -> str:
+    first = rows[0]
+    if isinstance(first, TaskStanding):
+        facts = f", {counted(first.queries, 'query')}, {first.recall.replace('_', '-')} recall"
+        return f"{first.task}: version {first.version}{'' if briefly else facts}"
+    kind = f"{first.group or 'All groups'}: {'query-weighted' if first.weighting == 'queries' else 'plain'} mean"
+    if not first.left_out:
+        return f"{kind} of all {len(first.tasks):,} tasks"
+    without = some_of([task.partition("/")[2] if first.group else task for task in first.left_out])
+    extent = f"{len(first.tasks):,} of {len(first.tasks) + len(first.left_out):,} tasks"
+    return f"{kind} of only {extent}" + ("" if briefly else f", references too (without {without})")
 
 
 def _figure(value: float | None, sign: str = "") -> str:
     return Markup("-" if value is None else f"{rounded(value, SCORE_DECIMALS) + 0:{sign}f}")  # -0 + 0 is 0
 
 
-def _with_interval(value: float, interval: Interval | None, sign: str = "") -> str:
+def _with_interval(value: float | None, interval: Interval | None, sign: str = "") -> str:
     """Figures are markup, so Markdown gets their signs and brackets as they are."""
     bounds = f" [{_figure(interval[0], sign)}, {_figure(interval[1], sign)}]" if interval else ""
     return _figure(value, sign) + bounds
 
 
-def _p_value(test: Difference) -> str:
-    return _figure(test.p_holm) + " *" * (test.p_holm <= _SIGNIFICANCE)
+def _score_rows(rows: Rows, result: Standings) -> Iterator[list[str]]:
+    """Metric by metric, so that the figures to be compared stand below each other."""
+    for metric in result.metrics:
+        cells = [_cells(row, metric, result) for row in rows]
+        ceilings = {row.ceiling for row in rows if row.ceiling is not None and metric == "ndcg@10"}
+        cells += (["ceiling", _figure(each), "", "", "", "a perfect reranker"] for each in sorted(ceilings))
+        yield from (["" if at else label_of(metric, result.metrics), *own] for at, own in enumerate(cells))
 
 
-def _labels(metrics: Sequence[str]) -> list[str]:
-    return [label_of(metric, metrics) for metric in metrics]
+def _cells(row: Standing, metric: str, result: Standings) -> list[str]:
+    score = _with_interval(row.scores.get(metric), row.intervals.get(metric)) + f" {_SHALLOW}" * (metric in row.shallow)
+    tested = ["", "", ""]
+    if test := row.differences.get(metric):
+        p = _figure(test.p_holm) + " *" * (test.p_holm <= _SIGNIFICANCE)
+        tested = [_with_interval(test.value, test.interval, "+"), p, f"{test.wins}/{test.ties}/{test.losses}"]
+    marks = [
+        *(_marks(row, result) if metric == result.metrics[0] else ()),
+        f"depth {row.depth}" * (metric in row.shallow),
+    ]
+    return [row.system, score, *tested, ", ".join(filter(None, marks))]
 
 
-def _score_rows(table: Table, evaluation: Evaluation) -> list[list[str]]:
-    metrics = evaluation.metrics
-    own = (_with_interval(table.scores[metric], table.intervals[metric]) for metric in metrics)
-    rows = [["", *_labels(metrics), ""], [evaluation.name, *own, f"depth {table.depth}" if table.shallow else ""]]
-    if table.ceiling is not None and "ndcg@10" in metrics:
-        figures = (_figure(table.ceiling) if metric == "ndcg@10" else "" for metric in metrics)
-        rows.append(["ceiling", *figures, "a perfect reranker"])
-    for reference in table.references:
-        note = "stored list" if reference.tested else f"declared, not tested: {reference.reason}"
-        note += f"; depth {reference.depth}" if reference.depth < max(map(depth_needed, metrics)) else ""
-        rows.append([reference.subset, *(_figure(reference.scores.get(metric)) for metric in metrics), note])
-        if tests := reference.differences.values():
-            rows.append(["  difference", *(_with_interval(test.value, test.interval, "+") for test in tests), ""])
-            rows.append(["  p", *map(_p_value, tests), ""])
-    return rows
+def _marks(row: Standing, result: Standings) -> Iterator[str]:
+    yield "baseline" * (row.system == result.baseline)
+    yield {"scored": "", "declared": f"declared, not tested: {row.reason}", "not_scored": "not scored"}[row.status]
+    if isinstance(row, TaskStanding) and not row.reference:
+        yield f"{len(row.missing_queries):,} missing" * bool(row.missing_queries)
+        yield "candidates built from the recipe" * (row.candidates == "built")
+        yield "cached" * row.cached
+        yield row.run if row.run and not result.baseline else ""
 
 
-def _query_rows(result: TaskScores, metrics: Sequence[str]) -> list[list[str]]:
-    tested, missing = [each for each in result.references if each.tested], set(result.missing_queries)
-    labels = _labels(metrics)
-    rows = [["query", *labels, *(f"{each.subset} {labels[0]}" for each in tested), ""]]
-    for query, scores in result.per_query.items():
-        figures = [*scores.values(), *(each.per_query[query][metrics[0]] for each in tested)]
-        rows.append([query, *map(_figure, figures), "missing" if query in missing else ""])
-    return rows
+def _query_rows(rows: Sequence[TaskStanding], metrics: Sequence[str]) -> list[list[str]]:
+    """The first row on every metric, and the others on the first."""
+    columns = [(row, metric) for row in rows for metric in (metrics if row is rows[0] else metrics[:1])]
+    missing = {row.system: set(row.missing_queries) for row in rows if not row.reference}
+    table = [["Query", *(f"{row.system} {label_of(metric, metrics)}" for row, metric in columns), ""]]
+    for query in rows[0].per_query:
+        lacking = [name for name, queries in missing.items() if query in queries]
+        mark = ("missing" if len(missing) == 1 else f"missing in {some_of(lacking)}") if lacking else ""
+        table.append([query, *(_figure(row.per_query[query][metric]) for row, metric in columns), mark])
+    return table
 
 
-def _comparison_blocks(comparison: Comparison, per_query: bool) -> Iterator[Block]:
-    if len(rows := _comparison_rows(comparison)) > 1:
-        yield rows
-        yield from _legend(comparison)
-    label = _labels(comparison.metrics)[0]
-    for task, scored in _by_task(row for row in comparison.results if per_query and row.per_query).items():
-        yield Heading(f"{task}: {label} of each query")
-        yield [
-            ["query", *(row.system for row in scored)],
-            *(
-                [query, *(_figure(row.per_query[query][comparison.metrics[0]]) for row in scored)]
-                for query in scored[0].per_query
-            ),
-        ]
-
-
-def _by_task(rows: Iterable[TaskStanding]) -> dict[str, list[TaskStanding]]:
-    tasks: dict[str, list[TaskStanding]] = {}
-    for row in rows:
-        tasks.setdefault(row.task, []).append(row)
-    return tasks
-
-
-def _scope(row: TaskStanding | MeanStanding) -> str:
-    if isinstance(row, TaskStanding):
-        return row.task
-    extent = f" of {len(row.tasks):,}/{len(row.tasks) + len(row.left_out):,} tasks" if row.left_out else ""
-    return f"{row.group or 'All groups'}, {'weighted' if row.weighting == 'queries' else 'plain'} mean{extent}"
-
-
-def _comparison_rows(comparison: Comparison) -> list[list[str]]:
-    header = ["Task", "System", *(cell for label in _labels(comparison.metrics) for cell in (label, "p", "W/T/L")), ""]
-    rows, above = [header], None
-    standings: list[TaskStanding | MeanStanding] = [*comparison.results, *comparison.means]
-    for row in (row for row in standings if row.queries):
-        cells = []
-        for metric in comparison.metrics:
-            test = row.differences.get(metric)
-            cells.append(_figure(row.scores.get(metric)) + _SHALLOW * (metric in row.shallow))
-            cells += [_p_value(test), f"{test.wins}/{test.ties}/{test.losses}"] if test else ["", ""]
-        marks = [
-            "baseline" if row.system == comparison.baseline else "",
-            "" if row.status == "scored" else row.status.replace("_", " "),
-            f"depth {row.depth}" if row.shallow else "",
-        ]
-        rows.append(["" if _scope(row) == above else _scope(row), row.system, *cells, ", ".join(filter(None, marks))])
-        above = _scope(row)
-    return rows
-
-
-def _legend(comparison: Comparison) -> Iterator[str]:
-    rows: list[Standing] = [*comparison.results, *comparison.means]
-    tally = f"W/T/L: the queries on which a row wins, ties and loses against {comparison.baseline}."
-    yield f"{tally} {_test_line(comparison.statistics)}"
-    if any(row.shallow for row in rows):
-        yield f"{_SHALLOW} The lists end above the metric's cutoff, which bounds the figure."
-    if any(row.status == "declared" for row in rows):
-        yield "A declared row has the spec's figures and no test, because its lists are not at hand."
-    if any(mean.left_out for mean in comparison.means):
+def _legend(result: Standings) -> Iterator[str]:
+    used = result.statistics
+    ours, theirs = ("the row", result.baseline) if result.baseline else (result.systems[0], "the row")
+    yield (
+        f"Brackets: {used['confidence']:.0%} interval, {used['interval']}, uncorrected. Difference: {ours} minus "
+        f"{theirs}. W/T/L: the queries on which {ours} wins, ties and loses against {theirs}. "
+        f"p: {used['test']}, {used['correction']}-corrected over {used['family']}; * marks p ≤ {_SIGNIFICANCE}. "
+        f"{used['resamples']:,} resamples, seed {used['seed']}."
+    )
+    if any(row.shallow for row in result.rows):
+        yield f"{_SHALLOW} The lists end above the metric's cutoff. That bounds the figure, so it is in no test."
+    if any(isinstance(row, MeanStanding) and row.left_out for row in result.rows):
         yield "A mean is over the selected tasks on which every system was scored."
 
 

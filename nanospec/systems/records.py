@@ -5,71 +5,48 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from nanospec.systems.evaluation import Comparison, Difference, Evaluation, PerQuery, SystemScores
+from nanospec.systems.standings import MeanStanding, Standings, TaskStanding
 
 Record = dict[str, Any]
 
-_TEST_FIELDS = ("p", "p_holm", "wins", "ties", "losses")
-_FORMULA = re.compile(r"\s*[-=+@]|[\t\r\n]")
+_TEST_FIELDS = {"difference": "value", **{name: name for name in ("p", "p_holm", "wins", "ties", "losses")}}
+_SETTINGS = ("model", "weights", "query_prompt", "document_prompt", "similarity")
+# A negative number, which an id may be, is no formula.
+_FORMULA = re.compile(r"(?!-[0-9]+\Z)(\s*[-=+@]|[\t\r\n])")
 
 
-def records_of(result: SystemScores, per_query: bool) -> list[Record]:
+def records_of(result: Standings, per_query: bool) -> list[Record]:
     """A mean has a `weighting` and no `task`."""
-    assert isinstance(result, Comparison | Evaluation)
-    rows = list(_compared(result) if isinstance(result, Comparison) else _evaluated(result))
-    if per_query:
-        return [
-            {key: row[key] for key in ("task", "system", "reference")} | {"query": query, **scores}
-            for row, by_query in rows
-            for query, scores in by_query.items()
-        ]
-    return [row for row, _ in rows]
+    if not per_query:
+        return [_record(row, result) for row in result.rows]
+    return [
+        {"task": row.task, "system": row.system, "reference": row.reference, "query": query, **scores}
+        for row in result.rows
+        if isinstance(row, TaskStanding)
+        for query, scores in row.per_query.items()
+    ]
 
 
-def _head(
-    table: Any, system: str, reference: bool, status: str, scores: Mapping[str, float], metrics: Sequence[str]
-) -> Record:
-    task = getattr(table, "task", None)
-    return {
-        "group": task.partition("/")[0] if task else table.group,
-        "task": task,
-        "weighting": getattr(table, "weighting", None),
-        "system": system,
-        "reference": reference,
-        "status": status,
-        "queries": table.queries,
-        **{metric: scores.get(metric) for metric in metrics},
+def _record(row: TaskStanding | MeanStanding, result: Standings) -> Record:
+    metrics = result.metrics
+    record: Record = {
+        "group": row.task.partition("/")[0] if isinstance(row, TaskStanding) else row.group,
+        **{key: getattr(row, key, None) for key in ("task", "weighting", "system", "reference", "status", "queries")},
+        **{metric: row.scores.get(metric) for metric in metrics},
     }
-
-
-def _tests(differences: Mapping[str, Difference], metrics: Sequence[str]) -> Record:
-    names = {"difference": "value", **{name: name for name in _TEST_FIELDS}}
-    return {
-        f"{metric} {column}": getattr(differences.get(metric), name, None)
-        for metric in metrics
-        for column, name in names.items()
-    }
-
-
-def _compared(comparison: Comparison) -> Iterator[tuple[Record, PerQuery]]:
-    for row in (*comparison.results, *comparison.means):
-        head = _head(row, row.system, row.reference, row.status, row.scores, comparison.metrics)
-        marks = {"baseline": comparison.baseline, "depth": row.depth, "shallow": " ".join(row.shallow) or None}
-        yield head | _tests(row.differences, comparison.metrics) | marks, getattr(row, "per_query", {})
-
-
-def _evaluated(evaluation: Evaluation) -> Iterator[tuple[Record, PerQuery]]:
-    """A reference's row has the system's difference from it."""
-    metrics = evaluation.metrics
-    for table in (*evaluation.results, *evaluation.means):
-        head = _head(table, evaluation.name, False, getattr(table, "status", "scored"), table.scores, metrics)
-        yield head | _tests({}, metrics), getattr(table, "per_query", {})
-        for each in table.references:
-            head = _head(table, each.subset, True, "scored" if each.tested else "declared", each.scores, metrics)
-            yield head | _tests(each.differences, metrics), each.per_query if head["task"] else {}
+    for metric in metrics:
+        test = row.differences.get(metric)
+        record |= {f"{metric} {column}": getattr(test, name, None) for column, name in _TEST_FIELDS.items()}
+    record |= {"baseline": result.baseline, "depth": row.depth, "shallow": " ".join(row.shallow) or None}
+    for metric in metrics:
+        of_difference = getattr(row.differences.get(metric), "interval", None)
+        for name, ends in ((metric, row.intervals.get(metric)), (f"{metric} difference", of_difference)):
+            record |= dict(zip((f"{name} low", f"{name} high"), ends or (None, None), strict=True))
+    settings = result.settings.get(row.system, {})
+    return record | {"version": getattr(row, "version", None)} | {key: settings.get(key) for key in _SETTINGS}
 
 
 def as_csv(records: Sequence[Record]) -> str:

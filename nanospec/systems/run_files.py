@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -67,5 +68,13 @@ def _owners(file: Path, groups: Sequence[Group]) -> list[Task]:
     # Task names repeat across groups, so a folder named after a group that is not selected holds nothing for these.
     if any((group.folder.resolve().parent / folder / "group.yaml").is_file() for group in groups):
         groups = [group for group in groups if group.name == folder]
-    fitting = ([task for task in group.tasks if f"{file.name}.".startswith(f"{task.name}.")] for group in groups)
+    fitting = ([task for task in group.tasks if _is_named_after(file, task)] for group in groups)
     return [max(tasks, key=lambda task: len(task.name)) for tasks in fitting if tasks]
+
+
+def _is_named_after(file: Path, task: Task) -> bool:
+    """MTEB saves <name>_predictions.json, and `mteb_tasks` begins each name with <group>.<task>."""
+    name = f"{file.name}."
+    if predicted := re.match(r"(.+?)(_default)?_predictions\.json", name):
+        name = f"{predicted[1]}.".removeprefix(f"{task.group.name}.")
+    return any(each.startswith(f"{task.name}.") for each in (name, f"{file.name}."))

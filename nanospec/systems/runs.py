@@ -9,19 +9,21 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from nanospec.core.errors import NanospecError, UnavailableError
+from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.files import Paths, as_paths
+from nanospec.core.findings import Finding
 from nanospec.core.wording import choose_from, quoted, some_of
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.spec.tasks import Task
-from nanospec.systems.evaluation import Evaluation
+from nanospec.systems.comparison import Evaluation, MadeRun
 from nanospec.systems.run_files import find_runs
 from nanospec.systems.saved_runs import saved_settings
 from nanospec.tables import columns
 from nanospec.tables.cells import as_id, as_number
 from nanospec.tables.reader import read_run
 from nanospec.tables.rows import RunRow
-from nanospec.validators.runs import Ranked, UserRun
+from nanospec.validators.runs import Ranked, UserRun, run_rules
+from nanospec.validators.saved_runs import SavedSettings, system_settings_rules, task_settings_rules
 
 # Files and folders; one task's run in memory; such runs by task; or what `evaluate` returned.
 Runs = Paths | Mapping[Any, Any] | Evaluation
@@ -31,43 +33,82 @@ _FORMS = "give {query: {document: score}}, {query: [documents, best first]}, a D
 
 @dataclass(frozen=True)
 class RunSystem:
-    """`name` stands for the file of a run in memory. `evaluation` is the result that the runs were taken from."""
+    """`name` stands for the file of a run in memory. `absence` says why a task has no run. With `faults`, none has."""
 
     name: str
     runs: Mapping[Task, Any]
     absence: str
-    evaluation: Evaluation = field(default_factory=Evaluation)
+    saved: Mapping[Task, SavedSettings]
+    faults: list[Finding] = field(default_factory=list)
+
+    def read(self, loaded: LoadedTask) -> UserRun:
+        """The task's run as it is written, held to no rule."""
+        if (task := loaded.task) not in self.runs:
+            raise UnavailableError(self.absence)
+        given, ranks = self.runs[task], dict[RunRow, float]()
+        if isinstance(given, Path):
+            return UserRun(given, list(read_run(given, ranks)), loaded.data, ranks)
+        place, safeguard = _place(self.name, task), task in self.saved and self.saved[task].system.get("safeguard")
+        rows = list(_rows(given, place, ranks))
+        return UserRun(place, rows, loaded.data, ranks, in_memory=True, had_safeguard=bool(safeguard))
 
     def __call__(self, loaded: LoadedTask) -> Ranked:
-        if loaded.task not in self.runs:
-            raise UnavailableError(self.absence)
-        given, ranks = self.runs[loaded.task], dict[RunRow, float]()
-        if isinstance(given, Path):
-            run = UserRun(given, list(read_run(given, ranks)), loaded.data, ranks)
-            warnings = saved_settings(given).get("warnings", ())
-        else:
-            place = Path(f"<{self.name}, {loaded.task.id}>")
-            rows, safeguard = list(_rows(given, place, ranks)), bool(self.evaluation.system.get("safeguard"))
-            run = UserRun(place, rows, loaded.data, ranks, in_memory=True, had_safeguard=safeguard)
-            warnings = [each.rule for each in self.evaluation.findings if each.task == loaded.task.id]
-        return Ranked(run.lists, run.ties, run=run, had_ties="run-tied-scores" in warnings)
+        task, data, saved = loaded.task, loaded.data, self.saved.get(loaded.task)
+        findings = task_settings_rules.run(task.id, saved, task, data) if saved else []
+        if any(finding.severity == "error" for finding in findings):
+            raise InputError(findings)
+        run, saved = self.read(loaded), saved if saved and saved.is_current else SavedSettings({}, Path())
+        findings += run_rules.run(task.id, run)
+        # Neither a reversed run nor another task's has a score here, not even one of 0.
+        if run.reversed_queries or (run.rows and data.queries.keys().isdisjoint(run.lists)):
+            raise InputError(findings)
+        return Ranked(
+            run.lists,
+            run.ties,
+            run=run,
+            had_ties="run-tied-scores" in str(saved.values.get("warnings")),
+            settings={key: value for key, value in saved.system.items() if key not in ("kind", "name")},
+            findings=findings,
+        )
+
+
+def _place(name: str, task: Task) -> Path:
+    return Path(f"<{name}, {task.id}>")
+
+
+def run_systems(name: str, given: Runs, tasks: Sequence[Task]) -> dict[str, RunSystem]:
+    """What `evaluate` returned may hold several. Each then has its own name after `name`."""
+    if not (isinstance(given, Evaluation) and len(given.made) > 1):
+        return {name: run_system(name, given, tasks)}
+    return {f"{name}: {own}": _evaluated(f"{name}: {own}", made, tasks) for own, made in given.made.items()}
 
 
 def run_system(name: str, given: Runs, tasks: Sequence[Task]) -> RunSystem:
     if isinstance(given, Evaluation):
-        if not given.runs:
-            raise NanospecError(f"the result given as {quoted(name)} holds no runs; give one that `evaluate` scored")
-        runs = {task: given.runs[task.id] for task in tasks if task.id in given.runs}
-        return RunSystem(name, runs, "it was not evaluated on the task", given)
+        if len(given.made) > 1:
+            raise NanospecError(f"the result holds {len(given.made)} systems; evaluate one, or give it to `compare`")
+        return _evaluated(name, given.made.get(given.name, {}), tasks)
     if isinstance(given, Mapping) or _is_table(given):
-        return RunSystem(name, _by_task(name, given, tasks), "no run is given for the task; add one under its id")
-    try:
-        paths = as_paths(given)
-    except TypeError as error:
-        raise NanospecError(f"{reprlib.repr(given)} is no run; {_FORMS}") from error
-    return RunSystem(
-        name, find_runs(tasks, paths), "no run is named after the task; add <task>.run, or <group>/<task>.run"
-    )
+        runs, absence = _by_task(name, given, tasks), "no run is given for the task; add one under its id"
+    else:
+        try:
+            paths = as_paths(given)
+        except TypeError as error:
+            raise NanospecError(f"{reprlib.repr(given)} is no run; {_FORMS}") from error
+        runs = find_runs(tasks, paths)
+        absence = "no run is named after the task; add <task>.run, or <group>/<task>.run"
+    saved = {task: own for task, run in runs.items() if isinstance(run, Path) and (own := saved_settings(run))}
+    if faults := system_settings_rules.run(None, list(saved.values())):
+        return RunSystem(name, {}, "its runs are of two systems; see the findings", {}, faults)
+    return RunSystem(name, runs, absence, saved)
+
+
+def _evaluated(name: str, made: Mapping[str, MadeRun], tasks: Sequence[Task]) -> RunSystem:
+    if not made:
+        raise NanospecError(f"the result given as {quoted(name)} holds no runs; give one that `evaluate` scored")
+    runs = {task: made[task.id] for task in tasks if task.id in made}
+    saved = {task: SavedSettings(run.settings, _place(name, task)) for task, run in runs.items()}
+    return RunSystem(name, {task: run.scores for task, run in runs.items()}, "it was not evaluated on the task", saved)
 
 
 def _is_table(run: object) -> bool:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import glob
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
-from nanospec.core.manifest import Manifest, digest, entries_in
+from nanospec.core.manifest import Manifest, entries_in
+from nanospec.core.wording import listed
 from nanospec.scoring.measures import Run
 from nanospec.scoring.metrics import Lists, Positives
 from nanospec.tables.writer import write_trec_qrels, write_trec_run
 from nanospec.validators.runs import SAFEGUARD_TAG
+from nanospec.validators.saved_runs import SavedSettings, differing_settings
 
 
 def json_beside(path: Path) -> dict[str, Any]:
@@ -26,29 +29,46 @@ def settings_beside(run: Path) -> Path:
     return run.with_name(f"{run.name}.json")
 
 
-def saved_settings(run: Path) -> dict[str, Any]:
-    """What `evaluate` saved beside the run, if the run is still as it was written."""
-    settings = json_beside(settings_beside(run))
-    return settings if settings and settings.get("sha256") == {run.name: digest(run)} else {}
+def saved_settings(run: Path) -> SavedSettings | None:
+    """What `evaluate` saved as <run>.json, or `run` beside it. The two files may have been renamed together."""
+    for file in (settings_beside(run), run.with_suffix(".json")):
+        values = json_beside(file) if file != run else {}
+        if isinstance(values.get("task"), str) and values.keys() & {"system", "sha256"}:
+            hashes = SavedSettings(values, file).part("sha256").values()
+            return SavedSettings(
+                values, file, is_current=not hashes or not _hashes_of(run).isdisjoint(map(str, hashes))
+            )
+    return None
+
+
+def _hashes_of(run: Path) -> set[str]:
+    """As it is, and as it was before git on Windows changed its line ends."""
+    try:
+        content = run.read_bytes()
+    except OSError:
+        return set()
+    return {hashlib.sha256(each).hexdigest() for each in (content, content.replace(b"\r\n", b"\n"))}
 
 
 def save_system_run(file: Path, run: Run, settings: dict[str, Any], overwrite: bool) -> None:
     """`settings` are saved beside the run. Their `system` says whose it is."""
-
-    def identity(system: object) -> object:  # what a system is offered does not make it another
-        given = system.items() if isinstance(system, dict) else ()
-        return {key: value for key, value in given if key != "safeguard" and value not in (None, "")}
-
-    system = json.loads(json.dumps(settings["system"]))
+    system = SavedSettings(settings, file).system
     # The tag goes wherever the file goes, so it tells of a safeguard too.
     tag = f"{system.get('name', system['model'])}{SAFEGUARD_TAG if system.get('safeguard') else ''}"
     manifest = Manifest(settings_beside(file))
-    if identity(json_beside(manifest.path).get("system", system)) != identity(system):
+    earlier = SavedSettings(json_beside(manifest.path), manifest.path).system or system
+    others = differing_settings(earlier, system) + [
+        key for key in ("name", "depth") if earlier.get(key) != system.get(key)
+    ]
+    if others:
         manifest.listed.clear()
     with manifest.staging(**settings) as stage:
         write_trec_run(stage.path_for(file), {query: [*own] for query, own in run.items()}, tag, run)
         if not overwrite:
-            manifest.refuse_foreign(stage, "That is not this system's run: give another --out, or pass --overwrite")
+            cause = f" (it has other {listed(dict.fromkeys(others))})" if others else ""
+            manifest.refuse_foreign(
+                stage, f"That is not this system's run{cause}: give another --out, or pass --overwrite"
+            )
 
 
 def save_config_run(

@@ -6,7 +6,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
@@ -21,16 +20,17 @@ from nanospec.scoring.statistics import (
     signs,
 )
 from nanospec.spec.tasks import Task
-from nanospec.systems.evaluation import Difference, Interval, Weighting
 from nanospec.systems.one_task import Measured, ScoredTask
+from nanospec.systems.standings import Difference, Interval, Weighting
 
 WEIGHTINGS: tuple[Weighting, ...] = ("queries", "plain")
 Pair = tuple[str, str]
+Tests = dict[Pair, dict[str, Difference]]
 
 
 def statistics_used(seed: int, tested: str) -> dict[str, object]:
     return {
-        "interval": "percentile bootstrap over queries (those with the same positives are one unit)",
+        "interval": "percentile bootstrap over queries",
         "confidence": CONFIDENCE,
         "test": "two-sided paired randomization test",
         "correction": "Holm",
@@ -59,7 +59,7 @@ class Board:
 
     def measured(self, name: str) -> list[Measured]:
         """The row in each task, or nothing unless all have it."""
-        found = [row for scored in self.tasks.values() if isinstance(row := scored.rows.get(name), Measured)]
+        found = [row for scored in self.tasks.values() if (row := scored.measured(name))]
         return found if len(found) == len(self.tasks) else []
 
     def scores(self, name: str) -> dict[str, float]:
@@ -72,6 +72,9 @@ class Board:
         """The least over the tasks; of those in which it bounds a metric, if there are any."""
         rows = self.measured(name)
         return min(row.values.depth for row in [row for row in rows if row.shallow] or rows)
+
+    def ceiling(self, name: str) -> float | None:
+        return self.mean([{} if row.ceiling is None else {name: row.ceiling} for row in self.measured(name)]).get(name)
 
     def declared(self, subset: str) -> dict[str, float]:
         profiles = ({key: float(score) for key, score in task.scores(subset).items()} for task in self.tasks)
@@ -95,32 +98,43 @@ class Board:
         }
 
     def estimate(
-        self, names: Sequence[str], pairs: Sequence[Pair], seed: int
-    ) -> tuple[dict[str, dict[str, Interval | None]], dict[Pair, dict[str, Difference]]]:
-        """The intervals of the named rows, and each pair's first minus its second. The pairs' tests are one family."""
-        values = {name: self._values(name) for name in {*names, *(name for pair in pairs for name in pair)}}
-        ratios, gaps, first = [], [], len(names) * len(self.metrics)
-        for at, (task, scored) in enumerate(self.tasks.items()):
-            rows = np.vstack(
-                [*(values[name][at] for name in names), *(values[a][at] - values[b][at] for a, b in pairs)]
-            )
-            sizes = np.array([scored.weights[metric] for metric in self.metrics] * (len(names) + len(pairs)), float)
-            ratios.append(Ratios.of(task.id, rows, scored.units, sizes))
-            gaps.append(rows[first:])
-        bounds = iter(intervals(ratios, self._weights, seed))
-        own = {name: {metric: next(bounds) for metric in self.metrics} for name in names}
-        p_values = paired_p_values([each.rows(first) for each in ratios], self._weights, seed) if pairs else []
-        tests = zip(product(pairs, self.metrics), p_values, holm(p_values), np.hstack(gaps), strict=True)
-        differences: dict[Pair, dict[str, Difference]] = {pair: {} for pair in pairs}
-        for ((a, b), metric), p, corrected, by_query in tests:
-            tally = (signs(by_query).count(sign) for sign in (1, 0, -1))
-            gap = self.scores(a)[metric] - self.scores(b)[metric]
-            differences[a, b][metric] = Difference(gap, next(bounds), p, corrected, *tally)
-        return own, differences
+        self, names: Sequence[str], families: Sequence[Sequence[Pair]], seed: int
+    ) -> tuple[dict[str, dict[str, Interval | None]], list[Tests]]:
+        """The intervals of the named rows, and each pair's first minus its second, corrected within its family.
 
-    def _values(self, name: str) -> list[Floats]:
-        """For each task, a row a metric and a column a query."""
-        return [
-            np.array([[own[metric] for own in row.values.per_query.values()] for metric in self.metrics])
-            for row in self.measured(name)
-        ]
+        A metric that either of a pair is too shallow for is not tested, since its depth would decide the outcome.
+        """
+        if not names:
+            return {}, [{} for _ in families]
+        values = {(name, metric): self._values(name, metric) for name in names for metric in self.metrics}
+        sound = {(name, metric) for name in names for metric in {*self.metrics} - {*self.shallow(name)}}
+        gaps = {
+            (a, b, metric): [own - other for own, other in zip(values[a, metric], values[b, metric], strict=True)]
+            for pairs in families
+            for a, b in pairs
+            for metric in self.metrics
+            if {(a, metric), (b, metric)} <= sound
+        }
+        rows, ratios = [*values.items(), *gaps.items()], []
+        for at, (task, scored) in enumerate(self.tasks.items()):
+            sizes = [scored.weights[key[-1]] for key, _ in rows]
+            ratios.append(Ratios.of(task.id, [own[at] for _, own in rows], scored.units, sizes))
+        bounds = dict(zip((key for key, _ in rows), intervals(ratios, self._weights, seed), strict=True))
+        of_gaps = [each.rows(len(values)) for each in ratios]
+        p = dict(zip(gaps, paired_p_values(of_gaps, self._weights, seed) if gaps else (), strict=True))
+
+        def corrected(pairs: Sequence[Pair]) -> Tests:
+            keys, tests = [key for key in gaps if key[:2] in pairs], Tests({pair: {} for pair in pairs})
+            for key, p_holm in zip(keys, holm([p[key] for key in keys]), strict=True):
+                a, b, metric = key
+                tally = map(signs(np.hstack(gaps[key])).count, (1, 0, -1))
+                gap = self.scores(a)[metric] - self.scores(b)[metric]
+                tests[a, b][metric] = Difference(gap, bounds[key], p[key], p_holm, *tally)
+            return tests
+
+        own = {name: {metric: bounds[name, metric] for metric in self.metrics} for name in names}
+        return own, list(map(corrected, families))
+
+    def _values(self, name: str, metric: str) -> list[Floats]:
+        """For each task, each query's."""
+        return [np.array([own[metric] for own in row.values.per_query.values()]) for row in self.measured(name)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from nanospec.core.wording import plain_name
@@ -52,6 +53,7 @@ POSITIVE_IDS = Column(
     "positives docids documentids",
 )
 SCORE = Column("score", "similarity sim")
+DISTANCE = Column("distance", "dist distances")
 RANK = Column("rank", "position")
 
 BOOKKEEPING_NAMES = frozenset(["", "id", "index", "unnamed0", "indexlevel0", "iteration", "iter", "q0", "tag", "runid"])
@@ -96,6 +98,13 @@ class TableKind:
     def match(self, names: Sequence[str], file: Path, row: int | None) -> dict[Column, str]:
         """Find each column among a file's names."""
         form = self._form_of(names)
+        if form is None and SCORE in chain(*self.forms) and (distance := DISTANCE.candidates(names)):
+            # Vector stores give this name to distances and to inner products alike.
+            message = (
+                f"{shown(distance[0])} is not a score, and does not say whether its small or its large values are best"
+            )
+            remedy = "add a `rank` column, or a `score` column in which higher is better, such as minus the distance"
+            raise missing_column(file, row, message, remedy)
         if form is None:
             nearest = min(([c for c in form if not c.candidates(names)] for form in self.forms), key=len)
             present = ", ".join(map(shown, names[:_SHOWN_NAMES])) + (", …" if len(names) > _SHOWN_NAMES else "")

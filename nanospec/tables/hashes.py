@@ -52,8 +52,9 @@ def file_hash(path: Path) -> str:
 
 
 def folder_hash(folder: Path) -> str:
-    """Of the names and bytes of its files, without git's own."""
+    """Of the names and bytes of its files, without git's own, and without runs, which may be saved beside a model."""
     files = (file for file in folder.rglob("*") if file.is_file() and ".git" not in file.relative_to(folder).parts)
+    files = (file for file in files if not file.name.endswith((".run", ".run.json")))
     hashes = [(file.relative_to(folder).as_posix(), _hash_as_of(file, _stamp(file))) for file in in_name_order(files)]
     return hashlib.sha256(json.dumps(hashes).encode()).hexdigest()
 

@@ -59,13 +59,18 @@ def config_root(task: Task, data: Path | None) -> Path | str:
     return built[-1] if built and built[-1].is_dir() else f"no data at hand: {NOT_BUILT}" if task.inputs else own
 
 
-def _holds(root: Path, task: Task) -> bool:
+def absent_tables(root: Path, task: Task) -> list[str]:
+    """A table that is there in two forms counts as present; reading it then names the fault."""
     from nanospec.tables.locate import find_table
 
     try:
-        return any(find_table(root, table, task.name) for table in CORE_TABLES)
+        return [table for table in CORE_TABLES if not find_table(root, table, task.name)]
     except InputError:
-        return True
+        return []
+
+
+def _holds(root: Path, task: Task) -> bool:
+    return len(absent_tables(root, task)) < len(CORE_TABLES)
 
 
 def build_root(task: Task) -> Path:

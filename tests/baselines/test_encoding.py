@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from support import MINILM
 
 import nanospec
-from nanospec.baselines.encoding import batches_within, encode
+from nanospec.baselines.encoding import batches_within
+from nanospec.baselines.encoding import encode as in_batches
 from nanospec.baselines.prepacking import TRIED_ARCHITECTURES, gains_from_prepacking, prepack
 
 
@@ -19,6 +20,11 @@ def model():
 
 
 TEXTS = ["short", "a longer text " * 30, "", "ข้าวผัด", "one of middle length " * 4, "word " * 500]
+
+
+def encode(model, side, texts, prompt):
+    by_text = {text: each for batch in in_batches(model, side, texts, prompt) for text, each in batch.items()}
+    return np.concatenate([by_text[text] for text in texts])
 
 
 def on_processor(monkeypatch, name, instructions):

@@ -231,7 +231,7 @@ def test_a_local_folder_serves_and_a_prompt_is_picked_by_name(household, model_f
 def test_length_and_precision_reach_the_model(household, cache_folder, setting):
     build(household, DENSE)
     build(household, DENSE | setting)
-    assert len({entry.read_bytes()[32:] for entry in (cache_folder / "embeddings").iterdir()}) == 4
+    assert len({entry.read_bytes() for entry in (cache_folder / "embeddings").iterdir()}) == 4
 
 
 def test_a_models_own_code_runs_only_when_the_user_allows_it(household, model_folder, tmp_path):

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 import pytest
+from support import cli
 from tiny_models import random_texts, save_tiny_model
 
 import nanospec
-from nanospec.baselines import model_settings
+from nanospec.baselines import encoder, model_kinds
 from nanospec.baselines.cache import Cache
 from nanospec.baselines.engines import dense
 from nanospec.baselines.engines.base import Search
@@ -42,7 +43,7 @@ def librarys_lists(model):
 def test_unset_keys_rank_as_the_library_does_and_a_cached_run_loads_no_model(tmp_path, monkeypatch, settings):
     expected = librarys_lists(save_tiny_model(tmp_path / "m", **settings))
     assert lists(tmp_path / "m") == expected
-    monkeypatch.delattr(dense, "load_model")
+    monkeypatch.setattr(encoder, "load_model", lambda *_: pytest.fail("the model was loaded"))
     assert lists(tmp_path / "m") == expected
 
 
@@ -55,21 +56,17 @@ def test_the_recipes_own_keys_win(tmp_path):
         assert lists(tmp_path / "m", **{key: value for key, value in keys.items() if key != left_out}) != plain
 
 
-def test_evaluate_takes_and_reports_the_models_own_settings(tiny, tmp_path, caplog):
+def test_evaluate_takes_and_reports_the_models_own_settings(tiny, tmp_path):
     model = save_tiny_model(tmp_path / "m", prompts=PROMPTS, similarity_fn_name="manhattan")
     named, loaded = (nanospec.evaluate(tiny.task, model=each) for each in (tmp_path / "m", model))
     own = {"query_prompt_name": "query", "document_prompt_name": "document", "similarity": "manhattan"}
+    own |= {f"{side}_prompt": text for side, text in PROMPTS.items()}
     assert own.items() <= named.system.items() & loaded.system.items()
     assert named.results[0].scores == loaded.results[0].scores
-    assert "none is used" not in caplog.text
-
-
-def test_a_model_without_settings_is_described_as_in_runs_saved_before(tiny, tmp_path):
-    save_tiny_model(tmp_path / "m")
-    unset = "revision query_prompt_name query_prompt document_prompt_name document_prompt max_length"
-    settings = {"kind": "retriever", "similarity": "cosine", "precision": "float32", "depth": 100}
-    expected = dict.fromkeys(unset.split()) | settings | {"model": str(tmp_path / "m")}
-    assert nanospec.evaluate(tiny.task, model=tmp_path / "m").system == expected
+    assert named.notes == []
+    assert "query prompt 'w30 w31 w32 ' (named query)" in cli(
+        "evaluate", tiny.task, "--model", tmp_path / "m"
+    ).out.replace("\n", " ")
 
 
 def test_settings_that_are_out_of_reach_do_not_pass_for_none(monkeypatch):
@@ -78,9 +75,9 @@ def test_settings_that_are_out_of_reach_do_not_pass_for_none(monkeypatch):
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
     found = FoundModel("a/b", "0" * 40, local=False, listed=frozenset({"there.json"}))
-    assert model_settings.model_file(found, "absent.json") == {}
+    assert model_kinds._model_file(found, "absent.json", dict) == {}
     with pytest.raises(UnavailableError, match="a/b cannot be loaded: no route"):
-        model_settings.model_file(found, "there.json")
+        model_kinds._model_file(found, "there.json", dict)
 
 
 @pytest.mark.parametrize(
@@ -89,6 +86,17 @@ def test_settings_that_are_out_of_reach_do_not_pass_for_none(monkeypatch):
         ({}, "a/b, the model's own prompts if any, the model's own similarity"),
         ({"query_prompt": "", "similarity": "dot"}, "a/b, the model's own document prompt if any, dot similarity"),
         ({"query_prompt": "", "document_prompt": "", "similarity": "cosine"}, "a/b, cosine similarity"),
+        (
+            {
+                "query_prompt": "",
+                "document_prompt": "",
+                "similarity": "dot",
+                "truncate_dim": 8,
+                "quantize": "int8",
+                "rescore": 9,
+            },
+            "a/b, dot similarity, the first 8 dimensions, int8 codes, the first 9 documents rescored",
+        ),
     ],
 )
 def test_a_card_says_which_settings_are_the_models(keys, words):

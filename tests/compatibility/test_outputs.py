@@ -24,8 +24,8 @@ def test_pages(repository):
 
 def test_a_systems_run(repository):
     file = repository / "runs/tiny/Local/dense.run"
-    save_system_run(file, {"q": {"d": 1.0}}, {"system": saved_settings(file)["system"]}, overwrite=False)
-    assert saved_settings(file).keys() == {"system", "sha256"}
+    save_system_run(file, {"q": {"d": 1.0}}, {"system": saved_settings(file).system}, overwrite=False)
+    assert json.loads(file.with_name("dense.run.json").read_text()).keys() == {"system", "sha256"}
 
 
 @pytest.mark.parametrize("subset", ["bm25", "other"])

@@ -63,7 +63,7 @@ def test_figures_equal_ir_measures_on_graded_qrels(graded, tmp_path):
         theirs = ir_measures.calc_aggregate(map(ir_measures.parse_measure, METRICS), qrels, runs[result["system"]])
         assert result["scores"] == pytest.approx({str(name): value for name, value in theirs.items()}, abs=1e-12)
     tests = [test for each in ran.json["results"] for test in each["differences"].values()]
-    assert len(tests) == 2 * len(METRICS)
+    assert len(tests) == 2 * (len(METRICS) - 1)  # 30 documents a query are too few for AP
     assert [test["p_holm"] for test in tests] == pytest.approx(holm([test["p"] for test in tests]))
 
 
@@ -86,9 +86,11 @@ def test_a_metric_that_cannot_be_used_is_refused(tiny, metric):
 
 
 def test_wins_ties_and_losses_are_against_the_chosen_baseline(tiny):
+    metric = "nDCG@3"  # the depth of the reference
+
     def tallies(**options):
-        results = nanospec.compare(tiny.task, {"perfect": PERFECT, "astray": ASTRAY}, **options).results
-        tests = {each.system: each.differences.get("ndcg@10") for each in results}
+        results = nanospec.compare(tiny.task, {"perfect": PERFECT, "astray": ASTRAY}, metrics=metric, **options).results
+        tests = {each.system: each.differences.get(metric) for each in results}
         return {name: test and (test.wins, test.ties, test.losses) for name, test in tests.items()}
 
     assert tallies() == {"perfect": None, "astray": (0, 1, 1), "bm25": (0, 1, 1)}
@@ -116,14 +118,16 @@ def test_a_shallow_reference_is_marked_without_its_lists(tiny):
     comparison = nanospec.compare(tiny.task, {"perfect": PERFECT})
     reference = comparison.results[1]
     assert (reference.status, reference.depth, "recall@100" in reference.shallow) == ("declared", 3, True)
-    assert "declared, depth 3" in comparison.to_markdown()
+    assert "declared, not tested: no stored list at hand, depth 3" in comparison.to_markdown()
 
 
 def test_one_groups_mean_does_not_stand_for_two_groups(tiny):
     runs = {name: nanospec.load(SAMPLE / f"{name}.yaml").candidates("dense") for name in ("en_science", "th_everyday")}
     shutil.copytree(SAMPLE, tiny.specs / SAMPLE.name)
     assert "ndcg@10" in repr(nanospec.score(tiny.specs, runs))
-    assert "ndcg@10" not in repr(nanospec.score(tiny.specs, runs | {"t": PERFECT}))
+    both = nanospec.score(tiny.specs, runs | {"t": PERFECT})
+    overall = next(mean for mean in both.means if mean.group is None)
+    assert f"ndcg@10 {overall.scores['ndcg@10']:.4f}" in repr(both)
 
 
 def test_means_span_groups_and_only_the_tasks_that_every_system_has(tiny):
@@ -140,7 +144,7 @@ def test_means_span_groups_and_only_the_tasks_that_every_system_has(tiny):
     assert overall["more", "queries"].scores["ndcg@10"] == pytest.approx(weighted)
     assert overall["dense", "plain"].scores == {}
     assert (comparison.summary()["scored"], comparison.exit_code) == (2, 0)
-    assert "All groups, plain mean of 2/4 tasks" in comparison.to_markdown()
+    assert "All groups: plain mean of only 2 of 4 tasks" in comparison.to_markdown()
 
 
 def test_losses_show_the_query_the_positive_and_what_came_first(tiny, tmp_path):

@@ -64,7 +64,7 @@ def test_a_report_says_whether_the_safeguard_was_offered(tiny, layout, flag, wor
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        (("--model", CROSS_ENCODER), "add --rerank"),
+        (("--model", CROSS_ENCODER), "with --rerank SUBSET"),
         (("--model", "my model"), "cannot be loaded"),
         (("--model", E5, "--rerank", "bm25"), "is no cross-encoder"),
         (("--model", E5, "--query-prompt-name", "absent"), "no prompt named `absent`"),
@@ -85,7 +85,7 @@ def test_a_local_folder_serves_and_its_prompts_are_chosen_by_name(tiny, tmp_path
     monkeypatch.chdir(tmp_path)
     command = ("evaluate", tiny.task, "--model", "mine", "--format", "json")
     plain, named = cli(*command), cli(*command, "--query-prompt-name", "ask")
-    assert "has prompts (ask), and none is used" in plain.err
+    assert "has prompts (ask), and none is used" in plain.json["notes"][0]
     assert named.json["results"][0]["scores"]["ndcg@10"] < plain.json["results"][0]["scores"]["ndcg@10"]
     loaded = nanospec.evaluate(tiny.task, model=model, query_prompt_name="ask")
     assert loaded.results[0].scores == named.json["results"][0]["scores"]

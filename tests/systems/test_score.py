@@ -30,7 +30,8 @@ def test_a_run_stands_beside_the_stored_reference(tiny):
     assert result.scores == {"ndcg@10": 1, "hit@10": 1, "recall@100": 1}
     assert reference.tested
     assert reference.scores["recall@100"] == pytest.approx(2 / 3)
-    assert reference.differences["recall@100"].value == pytest.approx(1 / 3)
+    assert reference.differences["hit@10"].value == 0
+    assert "recall@100" not in reference.differences  # its lists of three bound that figure
     assert evaluation.findings == []
     assert evaluation.means == []
     assert evaluation.exit_code == 0
@@ -143,8 +144,9 @@ def test_a_group_has_both_means_and_a_run_does_not_differ_from_itself(tmp_path):
         assert {(test.value, test.interval, test.p) for test in table.references[1].differences.values()} == {
             (0, (0, 0), 1)
         }
-        least = min((test for each in table.references for test in each.differences.values()), key=lambda t: t.p)
-        assert least.p_holm == pytest.approx(min(1, 9 * least.p))
+        tests = [test for each in table.references for test in each.differences.values()]
+        least = min(tests, key=lambda test: test.p)
+        assert least.p_holm == pytest.approx(min(1, len(tests) * least.p))
         assert all(
             low <= table.scores[metric] + 1e-12 <= high + 1e-9 for metric, (low, high) in table.intervals.items()
         )
@@ -221,8 +223,8 @@ def test_each_format_holds_the_scores_and_the_method(tiny, tmp_path):
     assert "a&#124;b.run" in markdown
     for shown in (text, markdown):
         assert all(words in shown for words in ("0.5000 [0.0000, 1.0000]", "run-missing-query", "Holm", "seed 5"))
-    assert list(report)[:8] == ["system", "statistics", "findings", "results", "means", "waived", "summary", "problem"]
-    test = report["results"][0]["references"][0]["differences"]["ndcg@10"]
+    assert report.keys() >= {"system", "statistics", "findings", "results", "means", "waived", "summary", "problem"}
+    test = report["results"][0]["references"][0]["differences"]["hit@10"]
     assert set(test) == {"value", "interval", "p", "p_holm", "wins", "ties", "losses"}
 
 

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoBEIR-ko
 task: NanoSciFact
+version: 1
 subset: reranking_hybrid
 language: ko
 data: {hub: hakari-bench/NanoBEIR-ko}

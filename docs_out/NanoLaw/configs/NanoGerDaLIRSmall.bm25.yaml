@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoLaw
 task: NanoGerDaLIRSmall
+version: 1
 subset: bm25
 language: de
 data: {hub: hakari-bench/NanoLaw}

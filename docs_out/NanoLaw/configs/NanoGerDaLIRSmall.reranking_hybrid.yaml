@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoLaw
 task: NanoGerDaLIRSmall
+version: 1
 subset: reranking_hybrid
 language: de
 data: {hub: hakari-bench/NanoLaw}

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoLaw
 task: NanoLeCaRDv2
+version: 1
 subset: dense
 language: zh
 data: {hub: hakari-bench/NanoLaw}

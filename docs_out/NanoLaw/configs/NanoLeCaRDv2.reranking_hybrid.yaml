@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoLaw
 task: NanoLeCaRDv2
+version: 1
 subset: reranking_hybrid
 language: zh
 data: {hub: hakari-bench/NanoLaw}

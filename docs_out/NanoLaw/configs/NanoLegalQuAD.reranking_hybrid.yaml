@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoLaw
 task: NanoLegalQuAD
+version: 1
 subset: reranking_hybrid
 language: de
 data: {hub: hakari-bench/NanoLaw}
@@ -40,3 +41,24 @@ subsets:
     safeguard: true
     recipe: {engine: rrf, of: [bm25, dense], k: 100}
 expected: {ndcg@10: 0.704296562, hit@10: 0.85, recall@100: 0.985, safeguard_rows: 3, mean_candidates: 100.015}
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/Christoph911/AIKE2021_Appendix/6eed75f066c98a7b3e43044b764ff8e0273ad1f3/data/LegalQuAD.json
+      sha256: 3bf4da0a4624fb8ab1df07e0470685941d0140bb8ba1260da0eca62ca0188a27
+  pairs: {rows: 'data[].paragraphs[].qas[]', query: question, document: context}
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: first
+    seed: 0
+    fill: first
+    repeated_queries: drop
+    negatives: drop
+    order: positives_first
+    accept_loss: false
+  credit: LegalQuAD, by Hoppe, Pelkmann, Migenda, Hötte and Schenck 2021. Its repository states no licence; MTEB records CC BY 4.0.
+built_hashes:
+  corpus: sha256:18ad49329b7977d8d66d72ec13fc33d5815adcf70a8138bb0b4585cc08ae3df9
+  queries: sha256:f187bc3435626f7ab63cec11b674668177e4aed363181663868930755a145b28
+  qrels: sha256:4818d068c585677ea1daf2d2f6b83f9abe8709299fb899ea45002a55eba5ebd4

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Korean
 task: ko_strategy_qa
+version: 1
 subset: reranking_hybrid
 language: ko
 data: {hub: hakari-bench/NanoMTEB-Korean}

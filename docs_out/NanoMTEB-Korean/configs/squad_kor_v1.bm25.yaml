@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Korean
 task: squad_kor_v1
+version: 1
 subset: bm25
 language: ko
 data: {hub: hakari-bench/NanoMTEB-Korean}
@@ -23,3 +24,30 @@ subsets:
       ties: bm25s
       versions: {kiwipiepy: '0.23.1'}
 expected: {ndcg@10: 0.9618395415, hit@10: 0.985, recall@100: 0.995}
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/korquad/korquad.github.io/61d7d6682948375dd8f06ef27e788fd19982af38/dataset/KorQuAD_v1.0_dev.json
+      sha256: 25ffeb51e6c51ec02c071b60a10188e10005c144110f0d876b26079d80a35bdf
+  pairs:
+    rows: data[].paragraphs[].qas[]
+    query: question
+    document: |-
+      {{ title }}
+
+      {{ context }}
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: first
+    seed: 0
+    fill: first
+    repeated_queries: drop
+    negatives: drop
+    order: positives_first
+    accept_loss: false
+  credit: KorQuAD 1.0, by Lim, Kim and Lee 2019, LG CNS (CC BY-ND 2.0 KR).
+built_hashes:
+  corpus: sha256:afbd006f42ac46dc480ee91675c69ad3b6680198f1d65ab0ffb1627f1883db1b
+  queries: sha256:59f6e327c7adf29ad38bee5cf16b3a975435cf6b04d66858091b2bef69c3c476
+  qrels: sha256:a798ba99dc5b606f128a48da9562a68917c663941fa837be2eac63e294c867b0

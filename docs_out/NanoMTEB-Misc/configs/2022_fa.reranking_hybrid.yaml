@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Misc
 task: 2022_fa
+version: 1
 subset: reranking_hybrid
 language: fa
 data: {hub: hakari-bench/NanoMTEB-Misc}

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Misc
 task: 2022_zh
+version: 1
 subset: bm25
 language: zh
 data: {hub: hakari-bench/NanoMTEB-Misc}

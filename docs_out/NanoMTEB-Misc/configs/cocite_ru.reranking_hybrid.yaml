@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Misc
 task: cocite_ru
+version: 1
 subset: reranking_hybrid
 language: ru
 data: {hub: hakari-bench/NanoMTEB-Misc}

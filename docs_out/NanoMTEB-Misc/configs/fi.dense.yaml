@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Misc
 task: fi
+version: 1
 subset: dense
 language: fi
 data: {hub: hakari-bench/NanoMTEB-Misc}

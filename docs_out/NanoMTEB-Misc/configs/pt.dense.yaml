@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Misc
 task: pt
+version: 1
 subset: dense
 language: pt
 data: {hub: hakari-bench/NanoMTEB-Misc}

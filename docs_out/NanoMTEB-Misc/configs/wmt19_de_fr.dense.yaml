@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Misc
 task: wmt19_de_fr
+version: 1
 subset: dense
 language: fr
 data: {hub: hakari-bench/NanoMTEB-Misc}

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Misc
 task: wmt19_fr_de
+version: 1
 subset: dense
 language: de
 data: {hub: hakari-bench/NanoMTEB-Misc}

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Misc
 task: wmt21_de_fr
+version: 1
 subset: dense
 language: fr
 data: {hub: hakari-bench/NanoMTEB-Misc}

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Misc
 task: wmt21_fr_de
+version: 1
 subset: bm25
 language: de
 data: {hub: hakari-bench/NanoMTEB-Misc}
@@ -24,3 +25,24 @@ subsets:
       ties: bm25s
       versions: {pystemmer: '3.0.0'}
 expected: {ndcg@10: 0.4658437956, hit@10: 0.695, recall@100: 0.805}
+source:
+  files:
+    sentences:
+      url: https://raw.githubusercontent.com/impresso/cross_lingual_semantic_discrimination/ba143c27c3db67a1f3ef2303cd5cc9fe127681f8/evaluation_sets/CLSD_wmt2021_adversarial_dataset.csv
+      sha256: 6e569c6a0b58bb1e9bd3899c4b9832531ed960fa370e8b624962b0d7a33c97ca
+  pairs: {query: German, document: French, negatives: [fr_adv1, fr_adv2, fr_adv3, fr_adv4]}
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: first
+    seed: 0
+    fill: first
+    repeated_queries: drop
+    negatives: drop
+    order: positives_first
+    accept_loss: false
+  credit: CLSD, by Michail, Clematide and Sennrich 2025, on sentences of WMT21. Its repository is under AGPL-3.0-or-later; MTEB records CC BY-SA 4.0.
+built_hashes:
+  corpus: sha256:a4e6c2bcd0d2fd747ab98b846199657df29e922ac63d7e4a8c2116393a4a8d7c
+  queries: sha256:d32351f78558b30a0198e316e4e01d56e95279880417a78a66fbfe4ff92141a7
+  qrels: sha256:0f99541b128e570aa67cd04025ec0f518d3e75438283d18765a50b13356d755d

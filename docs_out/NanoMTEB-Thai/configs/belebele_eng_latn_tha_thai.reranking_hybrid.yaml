@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Thai
 task: belebele_eng_latn_tha_thai
+version: 1
 subset: reranking_hybrid
 language: th
 data: {hub: hakari-bench/NanoMTEB-Thai}

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Thai
 task: belebele_tha_thai_eng_latn
+version: 1
 subset: bm25
 language: en
 data: {hub: hakari-bench/NanoMTEB-Thai}

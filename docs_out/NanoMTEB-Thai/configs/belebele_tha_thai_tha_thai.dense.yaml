@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Thai
 task: belebele_tha_thai_tha_thai
+version: 1
 subset: dense
 language: th
 data: {hub: hakari-bench/NanoMTEB-Thai}

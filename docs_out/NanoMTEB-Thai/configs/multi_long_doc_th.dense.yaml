@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Thai
 task: multi_long_doc_th
+version: 1
 subset: dense
 language: th
 data: {hub: hakari-bench/NanoMTEB-Thai}

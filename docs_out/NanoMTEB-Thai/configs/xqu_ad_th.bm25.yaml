@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoMTEB-Thai
 task: xqu_ad_th
+version: 1
 subset: bm25
 language: th
 data: {hub: hakari-bench/NanoMTEB-Thai}
@@ -23,3 +24,24 @@ subsets:
       ties: bm25s
       versions: {pythainlp: '5.3.4'}
 expected: {ndcg@10: 0.9835412707, hit@10: 1.0, recall@100: 1.0}
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.th.json
+      sha256: 5cdda11d0e1e075f7872abf4e6ae830388ce7f617964d542308e9ae4257e0f43
+  pairs: {rows: 'data[].paragraphs[].qas[]', query: question, document: context}
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: first
+    seed: 0
+    fill: first
+    repeated_queries: drop
+    negatives: drop
+    order: positives_first
+    accept_loss: false
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
+built_hashes:
+  corpus: sha256:c8850720357ecdcf3b711ee6a260338d3b8761865c33a995d80e7748bc49cc0e
+  queries: sha256:dfcd6beeb962a0d51b57110fb8d14296b0ad119f198cdcb883567f5f060b8662
+  qrels: sha256:96438b60f68e5b5e4aa72e85f96d04565c61eda125091257dbeaaea3d2b77d67

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoRTEB
 task: NanoAILAStatutes
+version: 1
 subset: dense
 language: en
 data: {hub: hakari-bench/NanoRTEB}

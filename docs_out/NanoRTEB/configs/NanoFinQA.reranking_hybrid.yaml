@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoRTEB
 task: NanoFinQA
+version: 1
 subset: reranking_hybrid
 language: en
 data: {hub: hakari-bench/NanoRTEB}

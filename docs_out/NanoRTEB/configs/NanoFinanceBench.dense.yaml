@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoRTEB
 task: NanoFinanceBench
+version: 1
 subset: dense
 language: en
 data: {hub: hakari-bench/NanoRTEB}
@@ -21,3 +22,24 @@ subsets:
       precision: float32
       tolerance: 0.01
 expected: {ndcg@10: 0.7693544637, hit@10: 0.9533333333, recall@100: 0.9933333333}
+source:
+  files:
+    sample:
+      url: https://raw.githubusercontent.com/patronus-ai/financebench/b1f6e7fd8d459cc110e5e5ef41629de93ae5c850/financebench_sample_150.csv
+      sha256: be9619e268155cc4c0912fe82d4ccc1f52e66a1b1ec4da6650900e3c7ad94eb8
+  pairs: {query: question, document: evidence_text}
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: first
+    seed: 0
+    fill: first
+    repeated_queries: drop
+    negatives: drop
+    order: positives_first
+    accept_loss: false
+  credit: FinanceBench, by Islam et al., Patronus AI. Its repository states no licence; MTEB records MIT.
+built_hashes:
+  corpus: sha256:f3d79d6696aa833e555a1c4319eb74cecfb79208321ea6946b9119c3d9fe64c2
+  queries: sha256:a4b7683e07e8fe1082968aba007312cdf983efcd9001bd03b20a510a1e015336
+  qrels: sha256:f9bec001de64052c084ba7602951538bbb7f38474a25c0622cfd45f9c22617d4

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoRTEB
 task: NanoLegalSummarization
+version: 1
 subset: bm25
 language: en
 data: {hub: hakari-bench/NanoRTEB}

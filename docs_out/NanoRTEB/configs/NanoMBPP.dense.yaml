@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoRTEB
 task: NanoMBPP
+version: 1
 subset: dense
 language: en
 data: {hub: hakari-bench/NanoRTEB}
@@ -21,3 +22,24 @@ subsets:
       precision: float32
       tolerance: 0.01
 expected: {ndcg@10: 0.7599414498, hit@10: 0.885, recall@100: 0.94}
+source:
+  files:
+    problems:
+      url: https://raw.githubusercontent.com/deepseek-ai/DeepSeek-Coder/2f9fd85927c669dae3c0fbb2d607274023af243e/Evaluation/MBPP/data/mbpp.jsonl
+      sha256: ccf64ceae9c5403bf50a044cb6d505bfd2a2963ee58338ba268fd65beab92a9f
+  pairs: {query: text, document: code}
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: first
+    seed: 0
+    fill: first
+    repeated_queries: drop
+    negatives: drop
+    order: positives_first
+    accept_loss: false
+  credit: MBPP, by Austin et al. 2021 (CC BY 4.0). The file is a third party's copy, in DeepSeek-Coder's repository.
+built_hashes:
+  corpus: sha256:c057cd473cea9d6f9ab1ef8d804c1c3e8b60895eb3a1341fd1b72b51ef585fb5
+  queries: sha256:9fb31e9a8975c785686cd17386fa4b2b51b4ab188cf187b2bfb3b1675bcb2d31
+  qrels: sha256:f7518586b59aa2ffe29eb5bddc0b400b84e8ee2eba889b7ef8b556dad0b1c023

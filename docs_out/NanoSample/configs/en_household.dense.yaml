@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoSample
 task: en_household
+version: 1
 subset: dense
 language: en
 data: {path: ../../../specs/NanoSample/data}

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoSample
 task: en_science
+version: 1
 subset: reranking_hybrid
 language: en
 data: {path: ../../../specs/NanoSample/data}

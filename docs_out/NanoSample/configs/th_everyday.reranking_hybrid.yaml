@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoSample
 task: th_everyday
+version: 1
 subset: reranking_hybrid
 language: th
 data: {path: ../../../specs/NanoSample/data}

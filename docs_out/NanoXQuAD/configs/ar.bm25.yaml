@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoXQuAD
 task: ar
+version: 2
 subset: bm25
 language: ar
 inputs: sha256:bae76ab85c657e078649db49e2f5ece53cc15aaf7362e28d52615b5ad489158c
@@ -27,3 +28,18 @@ subsets:
       ties: corpus
       versions: {bm25s: '0.3.17', regex: '2026.12.23', pystemmer: '3.0.0'}
 expected: {ndcg@10: 0.9471, hit@10: 1.0000, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.ar.json
+      sha256: abdabd7afed5c635d99cca0f3f0d0c9d9ed0bc77451e963c2e4e0638c29e486d
+  queries: {rows: 'data[].paragraphs[].qas[]', id: id, text: question}
+  corpus:
+    rows: data[].paragraphs[]
+    id: '{{ context | sha256 }}'
+    text: context
+  qrels:
+    rows: data[].paragraphs[].qas[]
+    query: id
+    document: '{{ context | sha256 }}'
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).

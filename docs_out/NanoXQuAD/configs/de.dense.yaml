@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoXQuAD
 task: de
+version: 2
 subset: dense
 language: de
 inputs: sha256:17e5775b806c9a7ceb8611a803d747c4b6dd313fcfb1905a3f0d85653fce157f
@@ -24,3 +25,18 @@ subsets:
       similarity: cosine
       precision: float32
 expected: {ndcg@10: 0.8207, hit@10: 0.9400, recall@100: 0.9900, ceiling_ndcg@10: 1.0000}
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.de.json
+      sha256: 990b5d746746ed65ed4702ea5f35f99ffa4e2f1c390c07d003642acd937916f9
+  queries: {rows: 'data[].paragraphs[].qas[]', id: id, text: question}
+  corpus:
+    rows: data[].paragraphs[]
+    id: '{{ context | sha256 }}'
+    text: context
+  qrels:
+    rows: data[].paragraphs[].qas[]
+    query: id
+    document: '{{ context | sha256 }}'
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).

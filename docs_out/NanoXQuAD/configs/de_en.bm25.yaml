@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoXQuAD
 task: de_en
+version: 2
 subset: bm25
 language: de
 inputs: sha256:cdf43e195d8d6ddd1b0b66d2113a20424573f71d90ba63dc06ef321e38ac99f1
@@ -27,3 +28,23 @@ subsets:
       ties: corpus
       versions: {bm25s: '0.3.17', regex: '2026.12.23', pystemmer: '3.0.0'}
 expected: {ndcg@10: 0.5544, hit@10: 0.6450, recall@100: 0.7250, ceiling_ndcg@10: 0.7650}
+source:
+  files:
+    de:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.de.json
+      sha256: 990b5d746746ed65ed4702ea5f35f99ffa4e2f1c390c07d003642acd937916f9
+    en:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.en.json
+      sha256: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+  queries: {from: de, rows: 'data[].paragraphs[].qas[]', id: id, text: question}
+  corpus:
+    from: en
+    rows: data[].paragraphs[]
+    id: '{{ context | sha256 }}'
+    text: context
+  qrels:
+    from: en
+    rows: data[].paragraphs[].qas[]
+    query: id
+    document: '{{ context | sha256 }}'
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoXQuAD
 task: en
+version: 2
 subset: dense
 language: en
 inputs: sha256:f94bc07276ba882919e323fe7d30babb6e6e9ea73aaf3eede879fe19aed7869c
@@ -24,3 +25,18 @@ subsets:
       similarity: cosine
       precision: float32
 expected: {ndcg@10: 0.8713, hit@10: 0.9500, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.en.json
+      sha256: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
+  queries: {rows: 'data[].paragraphs[].qas[]', id: id, text: question}
+  corpus:
+    rows: data[].paragraphs[]
+    id: '{{ context | sha256 }}'
+    text: context
+  qrels:
+    rows: data[].paragraphs[].qas[]
+    query: id
+    document: '{{ context | sha256 }}'
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).

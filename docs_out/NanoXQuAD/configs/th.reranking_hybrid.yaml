@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoXQuAD
 task: th
+version: 2
 subset: reranking_hybrid
 language: th
 inputs: sha256:05f0ec9526681c5d8cb5042af5dca341d9afa8b1c8be91f853750105b01df1f6
@@ -42,3 +43,18 @@ subsets:
     safeguard: true
     recipe: {engine: rrf, of: [bm25, dense], k: 100}
 expected: {ndcg@10: 0.9098, hit@10: 0.9900, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.th.json
+      sha256: 5cdda11d0e1e075f7872abf4e6ae830388ce7f617964d542308e9ae4257e0f43
+  queries: {rows: 'data[].paragraphs[].qas[]', id: id, text: question}
+  corpus:
+    rows: data[].paragraphs[]
+    id: '{{ context | sha256 }}'
+    text: context
+  qrels:
+    rows: data[].paragraphs[].qas[]
+    query: id
+    document: '{{ context | sha256 }}'
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).

@@ -2,6 +2,7 @@
 config_version: 2
 group: NanoXQuAD
 task: zh
+version: 2
 subset: reranking_hybrid
 language: zh
 inputs: sha256:331cd4841842a1222c0e90a1845cc7d58a6a55cf2d18cc9f15ba9e29af00d37b
@@ -42,3 +43,18 @@ subsets:
     safeguard: true
     recipe: {engine: rrf, of: [bm25, dense], k: 100}
 expected: {ndcg@10: 0.9447, hit@10: 0.9900, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
+source:
+  files:
+    qa:
+      url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.zh.json
+      sha256: 691d0b3359bc6b8faa8de931dfdfe21d50a65861ae348e32a0d1a0190b0c8835
+  queries: {rows: 'data[].paragraphs[].qas[]', id: id, text: question}
+  corpus:
+    rows: data[].paragraphs[]
+    id: '{{ context | sha256 }}'
+    text: context
+  qrels:
+    rows: data[].paragraphs[].qas[]
+    query: id
+    document: '{{ context | sha256 }}'
+  credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).

@@ -28,6 +28,7 @@ class Search:
     folder: Path
     trust_remote_code: bool
     sources: Sequence[Ranking]
+    exclude_self_matches: bool = False
 
     def tokens(self, tokenizer: str, stemmer: str | None, normalize: bool) -> tuple[Numbered, Numbered]:
         """The tokens of the documents, and of the queries."""

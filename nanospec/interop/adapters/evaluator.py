@@ -9,14 +9,15 @@ from typing import Any
 
 from sentence_transformers.base.evaluation import BaseEvaluator
 
+from nanospec.baselines.model_kinds import kind_of_loaded
 from nanospec.core.errors import NanospecError
 from nanospec.core.findings import Location
 from nanospec.interop.adapters.task_tables import checked_candidates
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.scoring.measures import Scorer, depth_needed
 from nanospec.spec.figures import RECALL_CUTOFF
-from nanospec.systems import loaded_models
 from nanospec.systems.all_tasks import check_name
+from nanospec.systems.models import UserModel
 from nanospec.validators.runs import ScoredAnswer, answer_rules
 
 _log = logging.getLogger("nanospec")
@@ -42,7 +43,7 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
     def __call__(
         self, model: Any, output_path: str | None = None, epoch: int = -1, steps: int = -1
     ) -> dict[str, float]:
-        if not loaded_models.is_loaded_model(model):
+        if not kind_of_loaded(model):
             raise NanospecError(f"the evaluator got a {type(model).__name__}; give a sentence-transformers model")
         by_task = {loaded.task.id: self._scores(model, loaded) for loaded in self.tasks}
         figures = {f"{task}_{metric}": own[metric] for task, own in by_task.items() for metric in self.metrics}
@@ -52,16 +53,16 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
         return named
 
     def _scores(self, model: Any, loaded: LoadedTask) -> dict[str, float]:
-        task, (recipe, _) = loaded.task, loaded_models.settings_of(model, self.prompts, self.rerank is not None)
+        task, own = loaded.task, UserModel.of(model, self.prompts, reranks=self.rerank is not None)
+        fresh = LoadedTask(task, loaded.data)  # a loaded task keeps embeddings, and the weights have changed
         if self.rerank is None:
-            depth = max(RECALL_CUTOFF, *map(depth_needed, self.metrics))
-            ranked = loaded_models.retrieve(model, recipe, depth, loaded)
+            ranked = own.retrieve(max(RECALL_CUTOFF, *map(depth_needed, self.metrics)), fresh)
         else:
-            ranked = loaded_models.rerank(model, recipe, loaded.data, self.candidates[loaded])
+            ranked = own.rerank(fresh, self.candidates[loaded])
         scorer = Scorer(self.metrics, loaded.data, task.recall, task.exclude_self_matches)
         answer = ScoredAnswer(ranked, scorer, Location(task.document.path))
-        for finding in answer_rules.run(task.id, answer):
-            if (warning := f"{task.id}: {finding.message}") not in self._warned:
+        for warning in (*ranked.notes, *(f"{task.id}: {each.message}" for each in answer_rules.run(task.id, answer))):
+            if warning not in self._warned:
                 self._warned.add(warning)
                 _log.warning("%s", warning)
         return answer.values.means

@@ -92,6 +92,6 @@ def checked_candidates(loaded: LoadedTask, subset: str, safeguard: bool = False)
         offered = candidates_of(loaded, subset, safeguard=safeguard)
     except UnreadableError as error:
         raise InputError(loaded.report.errors) from error
-    if not offered.built and (errors := loaded.check_lists(subset).errors):
+    if not offered.origin == "built" and (errors := loaded.check_lists(subset).errors):
         raise InputError(errors)
     return offered.lists

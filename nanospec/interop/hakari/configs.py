@@ -13,7 +13,7 @@ from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding, Location
 from nanospec.interop.hakari.values import Published, PublishedReference, invalid_source
 from nanospec.spec.base import Language, Name
-from nanospec.spec.loader import SPEC_SUFFIXES
+from nanospec.spec.tasks import SPEC_SUFFIXES
 from nanospec.spec.yaml.document import Document, read_text
 from nanospec.spec.yaml.shapes import shape_of_model
 

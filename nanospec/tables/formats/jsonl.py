@@ -11,10 +11,10 @@ from pathlib import Path
 from pydantic_core import from_json
 
 from nanospec.tables.cells import has_half_character
-from nanospec.tables.columns import TableKind
+from nanospec.tables.columns import RANKINGS, TableKind
 from nanospec.tables.faults import GET_A_WHOLE_COPY, ROW_LIMIT, ambiguous, fault, past_row_limit, shown, unreadable
 from nanospec.tables.formats.base import ColumnTypes, FileFormat, Fit, Records, Rows
-from nanospec.tables.formats.keyed import is_keyed_by_id, keyed_records
+from nanospec.tables.formats.keyed import MTEB_MARK, is_keyed_by_id, keyed_records, mteb_predictions
 from nanospec.tables.opened import Line, OpenedFile, is_remark
 
 _OPENING = re.compile(r'\s*(\{\s*("|\}?$)|\[\s*(\{|\]?$))')
@@ -53,6 +53,8 @@ def read(file: OpenedFile, kind: TableKind | None) -> Records:
             value = {"item": value}
         if not isinstance(value, dict):
             raise unreadable(file.path, row, f"the row is {shown(value)}, not a JSON object", _ONE_OBJECT_A_LINE)
+        if kind is RANKINGS and MTEB_MARK in value:
+            value = mteb_predictions(value, file.path)
         if is_keyed is None:
             is_keyed = kind is not None and is_keyed_by_id(value, kind)
         if is_keyed:

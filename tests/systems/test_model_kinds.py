@@ -1,0 +1,156 @@
+"""A model of each of sentence-transformers' classes runs as it was saved, and as that library's evaluator runs it."""
+
+import json
+import shutil
+
+import pytest
+from support import cli, edit
+from tiny_models import save_tiny_model, save_tiny_reranker, tiny_bert, word_task
+
+import nanospec
+
+
+@pytest.fixture
+def task(tmp_path):
+    return word_task(tmp_path)
+
+
+def model_of(kind, folder):
+    import sentence_transformers as library
+    from sentence_transformers.sentence_transformer.modules import Pooling, Router, StaticEmbedding, Transformer
+    from tokenizers import Tokenizer
+
+    base = tiny_bert(folder / "base")
+    static = StaticEmbedding(Tokenizer.from_file(f"{base}/tokenizer.json"), embedding_dim=16)
+    makers = {
+        "prompt": lambda: library.SentenceTransformer(base, prompts={"query": "w1 w2 "}, default_prompt_name="query"),
+        "dot": lambda: library.SentenceTransformer(base, similarity_fn_name="dot"),
+        "truncated": lambda: library.SentenceTransformer(base, truncate_dim=5),
+        "sided": lambda: library.SentenceTransformer(
+            modules=[Transformer(base, query_length=40, document_length=8), Pooling(16)]
+        ),
+        "static": lambda: library.SentenceTransformer(modules=[static]),
+        "router": lambda: library.SentenceTransformer(
+            modules=[
+                Router.for_query_document(
+                    [Transformer(base), Pooling(16)], [Transformer(base, max_seq_length=9), Pooling(16, "max")]
+                )
+            ]
+        ),
+        "sparse": lambda: library.SparseEncoder(tiny_bert(folder / "masked", "BertForMaskedLM"), max_active_dims=20),
+        "multi-vector": lambda: library.MultiVectorEncoder(base, prompts={"query": "w1 w2 "}),
+    }
+    (model := makers[kind]()).save(str(folder / kind), create_model_card=False)
+    return model
+
+
+def librarys_ndcg(model, task):
+    from sentence_transformers.multi_vector_encoder.evaluation import MultiVectorInformationRetrievalEvaluator
+    from sentence_transformers.sentence_transformer.evaluation import InformationRetrievalEvaluator
+    from sentence_transformers.sparse_encoder.evaluation import SparseInformationRetrievalEvaluator
+
+    evaluator = {
+        "SentenceTransformer": InformationRetrievalEvaluator,
+        "SparseEncoder": SparseInformationRetrievalEvaluator,
+        "MultiVectorEncoder": MultiVectorInformationRetrievalEvaluator,
+    }[type(model).__name__]
+    tables = nanospec.load(task)
+    scores = evaluator(tables.queries, tables.corpus, {query: set(own) for query, own in tables.qrels.items()})(model)
+    return next(value for key, value in scores.items() if key.endswith("ndcg@10"))
+
+
+def ndcg(task, model, **settings):
+    evaluation = nanospec.evaluate(task, model=model, metrics="ndcg@10", **settings)
+    assert evaluation.ok, evaluation
+    return evaluation.results[0].scores["ndcg@10"]
+
+
+@pytest.mark.parametrize("kind", ["prompt", "dot", "truncated", "sided", "static", "router", "sparse", "multi-vector"])
+def test_the_folder_and_the_loaded_model_score_as_the_librarys_evaluator(task, tmp_path, kind):
+    expected = pytest.approx(librarys_ndcg(model := model_of(kind, tmp_path), task))
+    assert ndcg(task, model) == expected
+    assert ndcg(task, tmp_path / kind) == expected
+    assert ndcg(task, tmp_path / kind) == expected  # from the cache
+
+
+@pytest.mark.parametrize("kind", ["sparse", "multi-vector"])
+def test_a_recipe_takes_each_class_too(task, tmp_path, kind):
+    expected = librarys_ndcg(model_of(kind, tmp_path), task)
+    edit(
+        task.with_name("group.yaml"),
+        "subsets:\n",
+        f"subsets:\n  own: {{depth: 20, recipe: {{engine: dense, model: ../../{kind}}}}}\n",
+    )
+    assert nanospec.sync(task).ok
+    assert f"own: {{ndcg@10: {expected:.4f}," in task.read_text()
+    assert nanospec.check(task, cache=False).ok
+
+
+@pytest.mark.parametrize("kind", ["sided", "router", "sparse", "multi-vector"])
+def test_max_length_replaces_every_limit_of_the_model(task, tmp_path, kind):
+    model_of(kind, tmp_path)
+    own, short = (nanospec.evaluate(task, model=tmp_path / kind, max_length=limit) for limit in (None, 5))
+    assert short.system["document_length"] == 5 < own.system["document_length"]
+    assert short.results[0].per_query != own.results[0].per_query
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "words"),
+    [
+        ("static", ("--max-length", 5), "is a static model"),
+        ("sparse", ("--variant", "int8"), "only a dense model takes `quantize`"),
+        ("multi-vector", ("--similarity", "cosine"), "has no cosine similarity"),
+        ("dot", ("--similarity", "maxsim"), "has no maxsim similarity"),
+        ("dot", ("--variant", "dim=17"), "has 16 dimensions"),
+        ("sparse", ("--rerank", "bm25"), "is no cross-encoder"),
+    ],
+)
+def test_a_setting_that_the_model_cannot_take_is_refused(task, tmp_path, kind, options, words):
+    model_of(kind, tmp_path)
+    ran = cli("evaluate", task, "--model", tmp_path / kind, *options)
+    assert (ran.code, words in ran.err) == (2, True)
+
+
+def test_a_saved_embedder_is_no_reranker_whatever_its_architecture(task, tmp_path):
+    model = save_tiny_model(tmp_path / "m")
+    config = json.loads((tmp_path / "m/config.json").read_text())
+    (tmp_path / "m/config.json").write_text(json.dumps(config | {"architectures": ["Qwen3ForCausalLM"]}))
+    for each in (tmp_path / "m", model):
+        with pytest.raises(nanospec.NanospecError, match="is no cross-encoder"):
+            nanospec.evaluate(task, model=each, rerank="bm25")
+
+
+def test_a_cross_encoder_is_no_reference(task, tmp_path):
+    save_tiny_reranker(tmp_path / "cross")
+    raw = shutil.copytree(tmp_path / "raw-G-t", tmp_path / "raw")
+    ran = cli(
+        "new",
+        "H",
+        "--language",
+        "en",
+        "--task",
+        f"t={raw}",
+        "--specs",
+        tmp_path / "specs",
+        "--model",
+        tmp_path / "cross",
+    )
+    assert (ran.code, "is a cross-encoder" in ran.err) == (2, True)
+    assert not (tmp_path / "specs/H").exists()
+    edit(
+        task.with_name("group.yaml"),
+        "subsets:\n",
+        "subsets:\n  own: {depth: 20, recipe: {engine: dense, model: ../../cross}}\n",
+    )
+    ran = cli("sync", task)
+    assert (ran.code, "is a cross-encoder" in ran.err) == (2, True)
+    assert "own:" not in task.read_text()
+
+
+def test_a_bare_model_and_unused_prompts_are_in_the_report_also_from_the_cache(task, tmp_path):
+    save_tiny_model(tmp_path / "m", prompts={"ask": "w1 "}, default_prompt_name="ask")
+    for _ in range(2):
+        notes = cli(
+            "evaluate", task, "--model", tmp_path / "m", "--model", tmp_path / "m-base", "--format", "json"
+        ).json["notes"]
+        assert ["has prompts (ask)" in notes[0], "not saved by sentence-transformers" in notes[1]] == [True, True]

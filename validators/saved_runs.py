@@ -1,0 +1,90 @@
+"""The settings that were saved beside a run, held against the task and against those of the system's other runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nanospec.core.findings import Location
+from nanospec.core.wording import listed, quoted
+from nanospec.spec.recipes import VARIANT_KEYS
+from nanospec.spec.tasks import Task
+from nanospec.tables.dataset import TaskData
+from nanospec.validators.registry import Problem, RuleSet
+
+_DECIDE_SCORES = ("kind", "recipe", "subset", "first_stage", "max_length", "similarity", "precision", *VARIANT_KEYS)
+
+
+@dataclass(frozen=True)
+class SavedSettings:
+    """`values` come from `file`, which anyone may have edited. Unless `is_current`, the run has changed since."""
+
+    values: Mapping[str, Any]
+    file: Path
+    is_current: bool = True
+
+    def part(self, key: str) -> dict[str, Any]:
+        return found if isinstance(found := self.values.get(key), dict) else {}
+
+    @property
+    def system(self) -> dict[str, Any]:
+        """`evaluate` saves its system, and `run` the subset whose recipe it ran."""
+        if not (system := self.part("system")):
+            return {"recipe": self.values["subset"]} if "subset" in self.values else {}
+        weights = self.part("versions").get("model")
+        return ({"weights": weights} if weights else {}) | system
+
+
+def differing_settings(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
+    """Those that make two systems of them. A model is known by its weights, wherever they lie."""
+    keys = ["weights"] if one.get("weights") and other.get("weights") else ["model", "name"]
+    keys += ["depth"] if one.get("kind") == "reranker" else []
+    for text, name in (("query_prompt", "query_prompt_name"), ("document_prompt", "document_prompt_name")):
+        keys.append(name if any(each.get(name) and each.get(text) is None for each in (one, other)) else text)
+    return [key for key in (*keys, *_DECIDE_SCORES) if (one.get(key) or None) != (other.get(key) or None)]
+
+
+task_settings_rules: RuleSet[[SavedSettings, Task, TaskData]] = RuleSet("Runs")
+system_settings_rules: RuleSet[[Sequence[SavedSettings]]] = RuleSet("Runs")
+
+
+@task_settings_rules("run-of-another-task", waivable=False)
+def run_of_another_task(saved: SavedSettings, task: Task, data: TaskData) -> Iterator[Problem]:
+    """A run's settings file names another task, another version of the task, or other tables. Its figures would not
+    be comparable, so it is not scored. If the run was changed after its settings were saved, this is a warning."""
+    values, hashes = saved.values, saved.part("hashes")
+    if values.get("task", task.id) != task.id:
+        made_on = f"{quoted(str(values['task']))}, not on {task.id}"
+    elif values.get("version", task.spec.version) != task.spec.version:
+        made_on = f"version {values['version']} of {task.id}, which is now at version {task.spec.version}"
+    elif other := [table for table, own in data.hashes.items() if hashes.get(table, own) != own]:
+        made_on = f"other tables than {task.id} has now: its {listed(other)} changed"
+    else:
+        return
+    if saved.is_current:
+        remedy = "make the run again on this task, or score it with the specs and the data that it was made on"
+        yield Problem(f"the run was made on {made_on}", Location(saved.file), remedy)
+    else:
+        message = f"these settings are of a run on {made_on}. The run has changed since, so they may not be its own"
+        remedy = "if it is a new run, delete this file; otherwise make the run again"
+        yield Problem(message, Location(saved.file), remedy, severity="warning")
+
+
+@system_settings_rules("runs-of-two-systems", waivable=False)
+def runs_of_two_systems(saved: Sequence[SavedSettings]) -> Iterator[Problem]:
+    """The runs that are given as one system were made with different models, weights or settings, as their settings
+    files say. A mean over them would be no system's, so none is scored. Runs of one model that have the same `--name`
+    may differ in their prompts, as instructions differ by task."""
+    known = [each for each in saved if each.is_current and each.system]
+    for each in known[1:]:
+        first, own = known[0].system, each.system
+        same_name = own.get("name") and own.get("name") == first.get("name")
+        if keys := [key for key in differing_settings(first, own) if not (same_name and "_prompt" in key)]:
+            differences = listed(f"{key} ({first.get(key)!r} and {own.get(key)!r})" for key in keys[:3])
+            message = f"this run and that of {known[0].file} are of two systems, which differ in {differences}"
+            remedy = "keep each system's runs in a folder of its own"
+            by_task = "; if only the prompts are meant to differ by task, evaluate with one --name"
+            yield Problem(message, Location(each.file), remedy + by_task * all("_prompt" in key for key in keys))
+            return
