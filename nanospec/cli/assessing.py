@@ -7,7 +7,6 @@ import typer
 
 import nanospec
 from nanospec.cli import options
-from nanospec.cli.systems import _named_runs
 from nanospec.cli.terminal import finish, print_blocks, print_findings
 
 if TYPE_CHECKING:
@@ -44,7 +43,7 @@ def assess(
     from nanospec.quality.assessment.report import Assessment
 
     def job() -> "Assessment":
-        selected, named = options.selected(paths), _named_runs(systems or [])
+        selected, named = options.selected(paths), options.named_runs(systems or [])
         return nanospec.assess(selected, named, review=review, apply=apply, plot=plot, overwrite=overwrite, data=data)
 
     def show(report: "Assessment", ended: bool) -> None:

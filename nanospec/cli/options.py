@@ -1,10 +1,14 @@
 """The arguments and options that several commands share."""
 
+import glob
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from nanospec.core.errors import NanospecError
 
 
 class OutputFormat(StrEnum):
@@ -77,3 +81,21 @@ Scheduler = Annotated[
 
 def selected(paths: list[Path] | None) -> list[Path]:
     return paths or [Path("specs")]
+
+
+def named_runs(given: list[str]) -> dict[str, list[Path]]:
+    """Both a name and a path may hold `=`, so the split is the first that leaves something that exists."""
+    named: dict[str, list[Path]] = {}
+    for text in given:
+        splits = [(text[:at], text[at + 1 :]) for at in range(1, len(text) - 1) if text[at] == "="]
+        if not splits:
+            raise NanospecError(f"--system {text} lacks a name or its runs; write it as NAME=RUNS")
+        name, paths = next(((name, found) for name, runs in splits if (found := _matches(runs))), (splits[0][0], []))
+        named.setdefault(name, []).extend(paths or [Path(splits[0][1])])
+    return named
+
+
+def _matches(runs: str) -> list[Path]:
+    """After `NAME=`, a shell expands neither `~` nor `*`."""
+    pattern = os.path.expanduser(runs)  # noqa: PTH111
+    return list(map(Path, [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern))))  # noqa: PTH207

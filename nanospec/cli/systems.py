@@ -1,7 +1,5 @@
 """The commands for a user's own system: score, evaluate and compare."""
 
-import glob
-import os
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -12,7 +10,6 @@ import typer
 import nanospec
 from nanospec.cli import options
 from nanospec.cli.evaluations import ComparisonFormat, finish_scores
-from nanospec.core.errors import NanospecError
 
 app = typer.Typer()
 
@@ -114,7 +111,7 @@ def compare(
     """Compare your systems and the references against a baseline."""
 
     def job() -> "nanospec.Comparison":
-        named = _named_runs(systems or [])
+        named = options.named_runs(systems or [])
         return nanospec.compare(
             options.selected(paths),
             named,
@@ -129,24 +126,6 @@ def compare(
         )
 
     finish_scores(job, nanospec.Comparison, output, per_query)
-
-
-def _named_runs(given: list[str]) -> dict[str, list[Path]]:
-    """Both a name and a path may hold `=`, so the split is the first that leaves something that exists."""
-    named: dict[str, list[Path]] = {}
-    for text in given:
-        splits = [(text[:at], text[at + 1 :]) for at in range(1, len(text) - 1) if text[at] == "="]
-        if not splits:
-            raise NanospecError(f"--system {text} lacks a name or its runs; write it as NAME=RUNS")
-        name, paths = next(((name, found) for name, runs in splits if (found := _matches(runs))), (splits[0][0], []))
-        named.setdefault(name, []).extend(paths or [Path(splits[0][1])])
-    return named
-
-
-def _matches(runs: str) -> list[Path]:
-    """After `NAME=`, a shell expands neither `~` nor `*`."""
-    pattern = os.path.expanduser(runs)  # noqa: PTH111
-    return list(map(Path, [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern))))  # noqa: PTH207
 
 
 @app.command()

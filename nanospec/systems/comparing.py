@@ -12,7 +12,7 @@ from nanospec.pipeline.catalogue import Catalogue
 from nanospec.scoring.measures import depth_needed
 from nanospec.spec.tasks import Task
 from nanospec.systems.comparison import Comparison, Evaluation
-from nanospec.systems.one_task import Contest, Measured, ScoredTask
+from nanospec.systems.one_task import Contest, ScoredTask
 from nanospec.systems.scoreboards import WEIGHTINGS, Board, statistics_used
 from nanospec.systems.standings import Difference, MeanStanding, Reference, Standing, TaskStanding
 

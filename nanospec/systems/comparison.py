@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
+from nanospec.core.blocks import as_markdown
 from nanospec.core.extras import import_package
 from nanospec.core.report import Verdict
 from nanospec.core.wording import counted, some_of
-from nanospec.systems.printing import as_latex, as_markdown
+from nanospec.systems.printing import as_latex, blocks_of
 from nanospec.systems.records import as_csv, records_of
 from nanospec.systems.standings import MeanStanding, Settings, Standing, Standings, TaskStanding, in_brief
 
@@ -54,7 +55,7 @@ class Comparison(Standings, Verdict):
         }
 
     def to_markdown(self, per_query: bool = False) -> str:
-        return as_markdown(self, per_query)
+        return as_markdown([*map(str, self.findings), *blocks_of(self, per_query)])
 
     def to_latex(self) -> str:
         return as_latex(self)

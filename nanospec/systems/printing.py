@@ -1,15 +1,15 @@
-"""A comparison as paragraphs and tables, and those as Markdown or LaTeX."""
+"""A comparison as paragraphs and tables, and as one LaTeX table."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 from markupsafe import Markup
 
-from nanospec.core.markdown import markdown_table, markdown_text, one_line
+from nanospec.core.blocks import Block, Title
+from nanospec.core.markdown import one_line
 from nanospec.core.wording import counted, some_of
 from nanospec.scoring.measures import label_of
 from nanospec.spec.figures import SCORE_DECIMALS, rounded
@@ -27,23 +27,7 @@ _LATEX = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Heading:
-    text: str
-
-
-# A paragraph, a heading, or a table with its header first.
-Block = str | Heading | list[list[str]]
 Rows = Sequence[TaskStanding | MeanStanding]
-
-
-def as_markdown(result: Standings, per_query: bool) -> str:
-    def written(block: Block) -> str:
-        if isinstance(block, Heading):
-            return f"### {markdown_text(block.text)}"
-        return markdown_text(block) if isinstance(block, str) else markdown_table(block)
-
-    return "\n\n".join(map(written, [*map(str, result.findings), *blocks_of(result, per_query)]))
 
 
 def as_latex(result: Standings) -> str:
@@ -71,7 +55,7 @@ def blocks_of(result: Standings, per_query: bool) -> Iterator[Block]:
         return
     yield from _systems(result)
     for rows in (scopes := _scopes(result)):
-        yield Heading(_title(rows))
+        yield Title(_title(rows))
         yield [_HEADER, *_score_rows(rows, result)]
         if per_query and (scored := [row for row in rows if isinstance(row, TaskStanding) and row.per_query]):
             yield _query_rows(scored, result.metrics)
@@ -210,7 +194,7 @@ def _loss_blocks(losses: Sequence[Loss], metrics: Sequence[str]) -> Iterator[Blo
     title = None
     for loss in losses:
         if title != (title := f"{loss.task}: where {loss.system} loses most to {loss.baseline}"):
-            yield Heading(title)
+            yield Title(title)
         figures = f"{label_of(loss.metric, metrics)} {_figure(loss.score)} against {_figure(loss.baseline_score)}"
         yield [
             ["query", f"{loss.query} ({figures}): {shown(loss.text)}"],

@@ -11,19 +11,19 @@ _TRANSLATIONS = "ar de es fr it ja ko no pt sr sv th vi".split()  # noqa: SIM905
 _EMPTY_POSITIVE = "The published corpus keeps its empty documents, and one of them is a positive."
 
 
-class Correction(NamedTuple):
+class KnownError(NamedTuple):
     tasks: list[str]
     values: dict[str, object]
     reason: str
 
 
 CORRECTIONS = (
-    Correction(
+    KnownError(
         [f"NanoBEIR-{language}/NanoNFCorpus" for language in _TRANSLATIONS],
         {"recall": "per_query"},
         "The published recall@100 is the mean of each query's, where other tasks pool it.",
     ),
-    Correction(
+    KnownError(
         ["NanoBEIR-en/NanoSCIDOCS", "NanoBEIR-ko/NanoSCIDOCS"],
         {"waivers": [{"rule": "empty-text", "reason": _EMPTY_POSITIVE}]},
         _EMPTY_POSITIVE,
