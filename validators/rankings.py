@@ -14,27 +14,30 @@ from nanospec.validators.repeats import collapse
 
 WIDE_RANGE = 0.01
 
-ranking_rules: RuleSet[[TaskData, str, Ranking]] = RuleSet("Baselines")
+ranking_rules: RuleSet[[Task, TaskData, str, Ranking]] = RuleSet("Baselines")
 range_rules: RuleSet[[Task, Result]] = RuleSet("Baselines")
 
 
-def _problems(data: TaskData, subset: str, queries: set[str], subject: str) -> Iterator[Problem]:
+def _problems(task: Task, data: TaskData, subset: str, queries: set[str], subject: str) -> Iterator[Problem]:
     faults = [(row, quoted(row.id)) for row in data.query_rows if row.id in queries]
     remedy = "check that the recipe's tokenizer or analyzer suits the task's language"
+    if len(task.languages) > 1:
+        remedy = "check the query's text and the task's `language`"
     return collapse(faults, f"{subset}: {subject}", len(data.query_rows), remedy, subset=subset)
 
 
 @ranking_rules("query-without-tokens", "warning")
-def query_without_tokens(data: TaskData, subset: str, ranking: Ranking) -> Iterator[Problem]:
+def query_without_tokens(task: Task, data: TaskData, subset: str, ranking: Ranking) -> Iterator[Problem]:
     """A BM25 tokenizer or analyzer leaves nothing of a query, so its list is arbitrary or empty."""
-    return _problems(data, subset, set(ranking.without_tokens), "a query with no tokens")
+    return _problems(task, data, subset, set(ranking.without_tokens), "a query with no tokens")
 
 
 @ranking_rules("query-without-hits", "warning")
-def query_without_hits(data: TaskData, subset: str, ranking: Ranking) -> Iterator[Problem]:
+def query_without_hits(task: Task, data: TaskData, subset: str, ranking: Ranking) -> Iterator[Problem]:
     """A query shares no token with any document. When many do, the tokenizer does not suit the language: unspaced
-    text split on spaces, for example."""
-    return _problems(data, subset, set(ranking.without_hits), "a query that matches no document")
+    text split on spaces, for example. A cross-lingual task is not judged, since its languages share few words."""
+    if len(task.languages) == 1:
+        yield from _problems(task, data, subset, set(ranking.without_hits), "a query that matches no document")
 
 
 @range_rules("wide-tie-range", "warning", waivable=False)

@@ -105,7 +105,7 @@ class LoadedTask:
         def build() -> Ranking:
             subset = self.task.subsets[name]
             ranking = self.runner.build(subset, [self._source(source) for source in subset.sources])
-            self.note(ranking_rules.run(self.task.id, self.data, name, ranking))
+            self.note(ranking_rules.run(self.task.id, self.task, self.data, name, ranking))
             return ranking
 
         return self._once(("ranking", name), build)

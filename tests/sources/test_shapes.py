@@ -290,5 +290,6 @@ def test_ids_as_queries_are_warned_of(declared):
 def test_chance_is_warned_of_only_in_a_task_of_one_language(declared):
     rows = [{"query": text, "passage": f"{other} daily"} for text, other in zip(TEXTS, reversed(TEXTS), strict=True)]
     rows.append({"query": "wie", "passage": "so"})
-    assert "a random order scores 0.5197" in new(declared, rows).out
-    assert "0 warnings" in new(declared, rows, "--overwrite", "--document-language", "de").out
+    printed = new(declared, rows).out
+    assert ("a random order scores 0.5197" in printed, "tokenizer" in printed) == (True, True)
+    assert "0 warnings" in new(declared, rows[1:], "--overwrite", "--document-language", "de").out
