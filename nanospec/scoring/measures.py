@@ -13,8 +13,10 @@ from nanospec.core.errors import NanospecError, UnavailableError, first_line
 from nanospec.core.findings import Location
 from nanospec.core.wording import quoted
 from nanospec.scoring.metrics import Lists, score_lists, without_self_matches
+from nanospec.scoring.non_relevant import require_non_relevant
 from nanospec.spec.figures import METRIC_LABELS, METRICS
 from nanospec.spec.models import Recall
+from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.trec_ids import escape_id
 
@@ -64,6 +66,12 @@ def depth_needed(metric: str) -> int:
     return 1 if measure.NAME.startswith("Set") else int(measure.params.get("cutoff", _CUSTOMARY_DEPTH))
 
 
+def _needs_non_relevant(metric: str) -> bool:
+    """Whether it tells a document that was judged non-relevant from one that was never judged."""
+    measure = None if metric in METRICS else _measure(metric)
+    return bool(measure and (measure.NAME in ("Bpref", "infAP", "Judged") or measure.params.get("judged_only")))
+
+
 def label_of(metric: str, among: Sequence[str]) -> str:
     """Beside ir-measures' `nDCG@10`, the binary `ndcg@10` keeps its spelling."""
     return METRIC_LABELS[metric] if set(among) <= set(METRICS) else metric
@@ -91,6 +99,13 @@ class Scorer:
     data: TaskData
     recall: Recall
     exclude_self_matches: bool
+
+    @classmethod
+    def of(cls, metrics: tuple[str, ...], task: Task, data: TaskData) -> Scorer:
+        """Raises UnavailableError for a metric that needs judgments which the task's cut dropped."""
+        if named := [metric for metric in metrics if _needs_non_relevant(metric)]:
+            require_non_relevant(named, task, data)
+        return cls(metrics, data, task.recall, task.exclude_self_matches)
 
     def score(self, lists: Lists, tied: Run | None = None) -> MetricValues:
         """`tied` has the scores of a run's queries with ties, which each of ir-measures' providers breaks its way."""

@@ -93,7 +93,7 @@ def score_task(contest: Contest, loaded: LoadedTask) -> ScoredTask:
     references = {contest.references[subset]: subset for subset in task.subsets}
     try:
         loaded.check_data()  # data that is not the declared data makes every comparison with a declared figure wrong
-        scorer = Scorer(contest.metrics, loaded.scorable, task.recall, task.exclude_self_matches)
+        scorer = Scorer.of(contest.metrics, task, loaded.scorable)
         stored = {name: _stored_answer(subset, loaded, scorer) for name, subset in references.items()}
         rows = {name: _measured(answer, []) for name, answer in stored.items()}
         rival, losses = _rival(contest, stored), list[Loss]()

@@ -39,6 +39,7 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
         self._warned: set[str] = set()  # a training calls it many times
         # Read now, so that a fault shows before the training and not in it.
         self.candidates = {loaded: checked_candidates(loaded, rerank) for loaded in tasks if rerank is not None}
+        self._scorers = {loaded: Scorer.of(metrics, loaded.task, loaded.data) for loaded in tasks}
 
     def __call__(
         self, model: Any, output_path: str | None = None, epoch: int = -1, steps: int = -1
@@ -59,8 +60,7 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
             ranked = own.retrieve(max(RECALL_CUTOFF, *map(depth_needed, self.metrics)), fresh)
         else:
             ranked = own.rerank(fresh, self.candidates[loaded])
-        scorer = Scorer(self.metrics, loaded.data, task.recall, task.exclude_self_matches)
-        answer = ScoredAnswer(ranked, scorer, Location(task.document.path))
+        answer = ScoredAnswer(ranked, self._scorers[loaded], Location(task.document.path))
         for warning in (*ranked.notes, *(f"{task.id}: {each.message}" for each in answer_rules.run(task.id, answer))):
             if warning not in self._warned:
                 self._warned.add(warning)
