@@ -27,7 +27,7 @@ def scored(declared, cut, *metrics, grade=0):
 def test_kept_judgments_give_the_sources_values(declared, cut):
     ran = scored(declared, cut, "Bpref", "Judged@2", "nDCG(judged_only=True)@10")
     assert ran.code == 0
-    assert re.findall(r"your system +(\S+)", ran.out) == ["0.0000", "1.0000", "0.6309"]
+    assert re.findall(r"your system +([\d.]+) ", ran.out) == ["0.0000", "1.0000", "0.6309"]
 
 
 @pytest.mark.parametrize("metric", JUDGED)
