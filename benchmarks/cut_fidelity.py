@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from harness import write_group
-from nanospec.baselines.encoder import named_encoder
 from scipy.stats import kendalltau
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from tabulate import tabulate
 
 from nanospec.baselines.cache import Cache
+from nanospec.baselines.encoder import named_encoder
 from nanospec.baselines.engines.base import best_first
 from nanospec.baselines.tokenizers import tokenize
 from nanospec.core.files import write_atomically

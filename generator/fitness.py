@@ -10,14 +10,13 @@ from typing import Literal
 from nanospec.core.wording import counted, listed
 from nanospec.generator.labels import label_of
 from nanospec.generator.measurements import Measurements
+from nanospec.generator.scoreboard import NEAR_CEILING, NEAR_FLOOR, nearness
 from nanospec.prose import printing
 from nanospec.scoring.power import LEAST_UNITS, POWER, Power, power_of
 from nanospec.spec.figures import RECALL_CUTOFF
 from nanospec.spec.lock import Cut
 from nanospec.spec.tasks import Task
 
-# The bounds by which HAKARI-Bench chose its core set.
-_CEILING, _FLOOR = 0.90, 0.25
 _MUCH_OF_A_CORPUS = 0.1
 _ROUND_GAPS = 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001
 
@@ -54,10 +53,7 @@ class Fitness:
 
     @property
     def near(self) -> Literal["ceiling", "floor", "neither"] | None:
-        if not self.ndcg:
-            return None
-        best = max(self.ndcg.values())
-        return "ceiling" if best >= _CEILING else "floor" if best <= _FLOOR else "neither"
+        return nearness(max(self.ndcg.values())) if self.ndcg else None
 
     @property
     def top_100_share(self) -> float:
@@ -104,12 +100,12 @@ class Fitness:
         name = max(self.ndcg, key=self.ndcg.__getitem__)
         best = f"its {'best' if len(self.ndcg) > 1 else 'one'} profile, {label_of(self.task.subsets[name])},"
         return {
-            "ceiling": f"The task is near its ceiling: {best} has an nDCG@10 of at least {_CEILING:.2f}, which leaves "
-            "a better system little to gain.",
-            "floor": f"The task is near its floor: {best} has an nDCG@10 of at most {_FLOOR:.2f}, so systems may "
+            "ceiling": f"The task is near its ceiling: {best} has an nDCG@10 of at least {NEAR_CEILING:.2f}, "
+            "which leaves a better system little to gain.",
+            "floor": f"The task is near its floor: {best} has an nDCG@10 of at most {NEAR_FLOOR:.2f}, so systems may "
             "differ by little more than chance.",
             "neither": f"The task is near neither its ceiling nor its floor: {best} has an nDCG@10 between "
-            f"{_FLOOR:.2f} and {_CEILING:.2f}.",
+            f"{NEAR_FLOOR:.2f} and {NEAR_CEILING:.2f}.",
         }[self.near]
 
     def _depth(self) -> str:

@@ -5,14 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import Literal
 
 from nanospec.core.wording import listed
 from nanospec.generator.waived import WAIVED_MARK
 from nanospec.prose.standings import ScoreTable, leaders, ranking
 from nanospec.spec.figures import METRIC_LABELS, METRICS
 
-NEAR_CEILING = Decimal("0.95")
-NEAR_FLOOR = Decimal("0.10")
+# The bounds by which HAKARI-Bench chose its core set.
+NEAR_CEILING, NEAR_FLOOR = 0.90, 0.25
+
+
+def nearness(ndcg: float | Decimal) -> Literal["ceiling", "floor", "neither"]:
+    return "ceiling" if float(ndcg) >= NEAR_CEILING else "floor" if float(ndcg) <= NEAR_FLOOR else "neither"
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,22 @@ class Scoreboard:
 
     def best(self, metric: str = "ndcg@10") -> Decimal | None:
         return max(self.ranked[metric].values(), default=None)
+
+    @property
+    def headroom(self) -> Decimal | None:
+        """The nDCG@10 that a better system can still gain."""
+        return None if (best := self.best()) is None else 1 - best
+
+    @property
+    def spread(self) -> Decimal | None:
+        """From the worst profile's nDCG@10 to the best one's."""
+        scores = self.ranked["ndcg@10"].values()
+        return max(scores) - min(scores) if len(scores) > 1 else None
+
+    @property
+    def spread_mark(self) -> str:
+        """Any waived score could be the true best or worst."""
+        return max(map(self.mark, self.ranked["ndcg@10"])) if self.spread is not None else ""
 
     def leaders(self, metric: str = "ndcg@10") -> list[str]:
         return self._leaders[metric]
@@ -92,18 +113,9 @@ class Scoreboard:
 
     def reading(self) -> list[str]:
         """What the scores say about the use of the task."""
-        notes, best = [], self.best()
-        if best is not None and best >= NEAR_CEILING:
-            notes.append(
-                f"The best nDCG@10, {best}, is {'at' if best == 1 else 'near'} the ceiling: "
-                "expect to see regressions here, and little difference between strong models."
-            )
-        if best is not None and best < NEAR_FLOOR:
-            notes.append(
-                f"The best nDCG@10, {best}, is {'at' if best == 0 else 'near'} the floor, "
-                "so differences between profiles rest on few queries."
-            )
-        elif low := [name for name, score in self.ranked["ndcg@10"].items() if score < NEAR_FLOOR]:
+        notes, scores = [], self.ranked["ndcg@10"]
+        low = [name for name, score in scores.items() if nearness(score) == "floor"]
+        if 0 < len(low) < len(scores):  # where all are, `Fitness` says so of the task
             notes.append(f"nDCG@10 is near the floor for {self._named(low)}.")
         rankers, finders = self.leaders("ndcg@10"), self.leaders("recall@100")
         if rankers and finders and not set(rankers) & set(finders):

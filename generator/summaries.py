@@ -11,7 +11,7 @@ from functools import cached_property
 from nanospec.core.wording import counted, listed
 from nanospec.generator.cards import Authored, Card
 from nanospec.generator.labels import language_label
-from nanospec.generator.scoreboard import NEAR_CEILING, NEAR_FLOOR, Scoreboard
+from nanospec.generator.scoreboard import Scoreboard
 from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset
 from nanospec.prose import printing
 from nanospec.prose.standings import weighted_table
@@ -65,6 +65,10 @@ class Summary:
         return (next(iter(tally)) if len(tally) == 1 else counts) + (
             f" ({loose:,} within a tolerance)" if loose else ""
         )
+
+    @staticmethod
+    def status_of(card: Card) -> str:
+        return Summary([card]).status()
 
     @property
     def statuses(self) -> dict[str, str]:
@@ -142,13 +146,11 @@ class Summary:
         if len(tally) > 1:
             split = [f"{'a tie' if label == 'Tie' else label} in {number:,}" for label, number in tally.most_common()]
             notes.append(f"The leader on nDCG@10 depends on the task ({listed(split)}), which the mean hides.")
-        best = {card.name: score for card in self.tasks if (score := card.scores.best()) is not None}
-        if easy := [name for name, score in best.items() if score >= NEAR_CEILING]:
+        if easy := [card.name for card in self.tasks if card.fitness.near == "ceiling"]:
             notes.append(f"The best profile is near the ceiling in {self._some(easy)}.")
-        if hard := [name for name, score in best.items() if score < NEAR_FLOOR]:
+        if hard := [card.name for card in self.tasks if card.fitness.near == "floor"]:
             notes.append(f"Every profile is near the floor in {self._some(hard)}.")
-        ranked = {card.name: list(card.scores.ranked["ndcg@10"].values()) for card in self.tasks}
-        gaps = {name: scores[0] - scores[-1] for name, scores in ranked.items() if len(scores) > 1}
+        gaps = {card.name: gap for card in self.tasks if (gap := card.scores.spread) is not None}
         if len(gaps) > 1 and any(gaps.values()):
             widest = max(gaps, key=gaps.__getitem__)
             notes.append(f"The profiles lie furthest apart in {widest}, by {gaps[widest]} nDCG@10.")
