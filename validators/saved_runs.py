@@ -15,11 +15,13 @@ from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import Problem, RuleSet
 
 _DECIDE_SCORES = ("kind", "recipe", "subset", "first_stage", "max_length", "similarity", "precision", *VARIANT_KEYS)
+_MAY_VARY_BY_TASK = {"query_prompt", "query_prompt_name", "document_prompt", "document_prompt_name", "first_stage"}
 
 
 @dataclass(frozen=True)
 class SavedSettings:
-    """`values` come from `file`, which anyone may have edited. Unless `is_current`, the run has changed since."""
+    """`values` come from `file`, which anyone may have edited; a damaged file gives none. Unless `is_current`, the
+    run has changed since."""
 
     values: Mapping[str, Any]
     file: Path
@@ -39,7 +41,7 @@ class SavedSettings:
 
 def differing_settings(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
     """Those that make two systems of them. A model is known by its weights, wherever they lie."""
-    keys = ["weights"] if one.get("weights") and other.get("weights") else ["model", "name"]
+    keys = ["weights"] if one.get("weights") and other.get("weights") else ["model", "revision", "name"]
     keys += ["depth"] if one.get("kind") == "reranker" else []
     for text, name in (("query_prompt", "query_prompt_name"), ("document_prompt", "document_prompt_name")):
         keys.append(name if any(each.get(name) and each.get(text) is None for each in (one, other)) else text)
@@ -57,7 +59,7 @@ def run_of_another_task(saved: SavedSettings, task: Task, data: TaskData) -> Ite
     values, hashes = saved.values, saved.part("hashes")
     if values.get("task", task.id) != task.id:
         made_on = f"{quoted(str(values['task']))}, not on {task.id}"
-    elif values.get("version", task.spec.version) != task.spec.version:
+    elif values.get("version") not in (None, task.spec.version, str(task.spec.version)):
         made_on = f"version {values['version']} of {task.id}, which is now at version {task.spec.version}"
     elif other := [table for table, own in data.hashes.items() if hashes.get(table, own) != own]:
         made_on = f"other tables than {task.id} has now: its {listed(other)} changed"
@@ -72,19 +74,31 @@ def run_of_another_task(saved: SavedSettings, task: Task, data: TaskData) -> Ite
         yield Problem(message, Location(saved.file), remedy, severity="warning")
 
 
+@task_settings_rules("run-settings-damaged", "warning", waivable=False)
+def run_settings_damaged(saved: SavedSettings, task: Task, data: TaskData) -> Iterator[Problem]:
+    """A run's settings file is empty, or is not valid JSON. The run is scored, but it may be of another version of the
+    task, or of another system than the runs beside it."""
+    if not saved.values:
+        message = (
+            f"these settings cannot be read, so it is not known whether the run was made on {task.id} as it is now"
+        )
+        yield Problem(message, Location(saved.file), "restore the file, or make the run again with --overwrite")
+
+
 @system_settings_rules("runs-of-two-systems", waivable=False)
 def runs_of_two_systems(saved: Sequence[SavedSettings]) -> Iterator[Problem]:
     """The runs that are given as one system were made with different models, weights or settings, as their settings
     files say. A mean over them would be no system's, so none is scored. Runs of one model that have the same `--name`
-    may differ in their prompts, as instructions differ by task."""
+    may differ in their prompts, as instructions differ by task, and in the files that they reranked."""
     known = [each for each in saved if each.is_current and each.system]
     for each in known[1:]:
         first, own = known[0].system, each.system
         same_name = own.get("name") and own.get("name") == first.get("name")
-        if keys := [key for key in differing_settings(first, own) if not (same_name and "_prompt" in key)]:
+        if keys := [key for key in differing_settings(first, own) if not (same_name and key in _MAY_VARY_BY_TASK)]:
             differences = listed(f"{key} ({first.get(key)!r} and {own.get(key)!r})" for key in keys[:3])
             message = f"this run and that of {known[0].file} are of two systems, which differ in {differences}"
             remedy = "keep each system's runs in a folder of its own"
-            by_task = "; if only the prompts are meant to differ by task, evaluate with one --name"
-            yield Problem(message, Location(each.file), remedy + by_task * all("_prompt" in key for key in keys))
+            if _MAY_VARY_BY_TASK.issuperset(keys):
+                remedy += "; if that is meant to differ by task, evaluate each with the same --name"
+            yield Problem(message, Location(each.file), remedy)
             return

@@ -17,12 +17,11 @@ from nanospec.core.findings import Finding, Location
 from nanospec.spec import migration
 from nanospec.spec.lock import LOCK_SUFFIX, LaterLockError, load_lock
 from nanospec.spec.models import CollectionSpec, GroupSpec, TaskSpec
-from nanospec.spec.selection import spec_paths
-from nanospec.spec.tasks import SPEC_SUFFIXES, Collection, Group, Task
+from nanospec.spec.selection import similar_id, spec_paths
+from nanospec.spec.tasks import GROUP_STEM, SPEC_SUFFIXES, Collection, Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import M, Parsed, parse
 
-GROUP_STEM = "group"
 COLLECTION_STEM = "collection"
 
 _SNIFFED_BYTES = 65_536
@@ -103,6 +102,8 @@ def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | 
         raise NanospecError("no path was given; name a specs folder, a group folder or a task file")
     for path in paths:
         if not path.exists():
+            if close := similar_id(path):
+                raise NanospecError(f"{path} does not exist; did you mean `{close}`? `nanospec list` prints the ids")
             raise NanospecError(
                 f"{path} does not exist; name a specs folder, a group folder, a task file or a task's id "
                 "(`nanospec list` prints the ids), or make a start with `nanospec init DIR`"

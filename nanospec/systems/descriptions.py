@@ -24,7 +24,7 @@ def in_words(settings: Settings) -> str:
         return f"the recipe of the subset {settings['recipe']}." if "recipe" in settings else ""
     first_stage = settings.get("subset") or settings.get("first_stage")
     job = f"reranker of {first_stage}" if first_stage else _KINDS.get(str(settings.get("class")), "retriever")
-    parts = [f"{settings['model']}{_weights(str(settings.get('weights') or ''))}, a {job}"]
+    parts = [f"{settings['model']}{_weights(settings)}, a {job}"]
     parts += (_prompt(settings, side) for side in ("query", "document") if f"{side}_prompt" in settings)
     parts += [f"texts cut at {settings['max_length']} tokens"] if first_stage and settings.get("max_length") else []
     parts += (words.format(settings[key]) for key, words in _WORDS.items() if settings.get(key))
@@ -32,10 +32,11 @@ def in_words(settings: Settings) -> str:
     return "; ".join(parts) + "." + (f" The safeguard id was {offered}." if settings.get("subset") else "")
 
 
-def _weights(identity: str) -> str:
-    if len(identity) == _COMMIT_LENGTH:
-        return f" at commit {identity}"
-    return f" with weights {identity.removeprefix('sha256:')[:12]}" if identity else ""
+def _weights(settings: Settings) -> str:
+    weights = str(settings.get("weights") or "")
+    if len(commit := weights or str(settings.get("revision"))) == _COMMIT_LENGTH:
+        return f" at commit {commit}"
+    return f" with weights {weights.removeprefix('sha256:')[:12]}" if weights else ""
 
 
 def _prompt(settings: Settings, side: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -120,10 +121,17 @@ class UserModel:
 
     def _notes(self, encoder: Encoder) -> Iterator[str]:
         recipe, saved = self.recipe, [name for name, text in encoder.own.prompts.items() if text]
-        if saved and all(recipe.leaves_prompt_open(side) and not encoder.prompt(side) for side in SIDES):
+        bare = [side for side in SIDES if recipe.leaves_prompt_open(side) and not encoder.prompt(side)]
+        cause = "since sentence-transformers takes only those named `query` and `document`"
+        if saved and len(bare) == len(SIDES):
             yield (
-                f"{recipe.model} has prompts ({', '.join(saved)}), and none is used, since sentence-transformers "
-                "takes only those named `query` and `document`. Choose one with --query-prompt-name"
+                f"{recipe.model} has prompts ({', '.join(saved)}), and none is used, {cause}. "
+                "Choose them with --query-prompt-name and --document-prompt-name"
+            )
+        elif "document" in bare and (meant := [name for name in saved if re.search("passage|corpus|doc", name)]):
+            yield (
+                f"The prompt `{meant[0]}` of {recipe.model} is not used for documents, {cause}. "
+                f"To use it, give --document-prompt-name {meant[0]}"
             )
         is_named_and_dense = self.instance is None and self.kind == "SentenceTransformer"
         if is_named_and_dense and not has_modules(find_model(recipe.model, recipe.revision, Path())):
@@ -145,10 +153,10 @@ def _checked_recipe(name: str, settings: Settings) -> DenseRecipe:
 
 
 def _weights_hash(model: Any) -> str:
-    """Tells apart two checkpoints that go by one name."""
+    """Tells apart two checkpoints that go by one name, and two set-ups of one, such as its poolings."""
     import torch
 
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(repr(model).encode())  # it shows each module's settings
     for weights in model.parameters():
         digest.update(weights.detach().cpu().reshape(-1).view(torch.uint8).numpy())
     return f"sha256:{digest.hexdigest()}"

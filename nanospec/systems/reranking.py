@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from nanospec.core.errors import InputError, NanospecError, UnavailableError, UnreadableError
@@ -56,6 +58,9 @@ def first_stage(catalogue: Catalogue, given: Runs, depth: int | None, safeguard:
     name = os.path.normpath(given) if isinstance(given, str | os.PathLike) else "your runs"
     if (runs := run_system(name, given, catalogue.tasks)).faults:
         raise InputError(runs.faults)
+    if Path(name).is_file() and len(runs.runs) == 1:  # tasks that are reranked one by one have one first stage
+        task, file = next(iter(runs.runs.items()))
+        name = str(file.with_name(re.sub(rf"^{re.escape(task.name)}\.", "<task>.", file.name)))
     return FirstStage(partial(_from_run, runs, depth), {"depth": depth, "first_stage": name})
 
 
@@ -63,8 +68,8 @@ def _from_run(runs: RunSystem, depth: int | None, loaded: LoadedTask) -> Offered
     ranked = runs(loaded)
     if any(finding.severity == "error" for finding in ranked.findings):
         raise InputError(list(ranked.findings))
-    lists = _usable(loaded, cut_at(ranked.lists, depth) if depth else ranked.lists)
-    return Offered(f"the run {runs.name}", lists, "run", ranked.findings)
+    lists = _usable(loaded, ranked.lists)
+    return Offered("the first stage", cut_at(lists, depth) if depth else lists, "run", ranked.findings)
 
 
 def _usable(loaded: LoadedTask, lists: Lists) -> dict[str, list[str]]:

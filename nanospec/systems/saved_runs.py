@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,8 @@ from nanospec.core.manifest import Manifest, entries_in
 from nanospec.core.wording import listed
 from nanospec.scoring.measures import Run
 from nanospec.scoring.metrics import Lists, Positives
+from nanospec.tables.compression import CORRUPT, compression_of, unpacked_name
+from nanospec.tables.formats.keyed import MTEB_MARK
 from nanospec.tables.writer import write_trec_qrels, write_trec_run
 from nanospec.validators.runs import SAFEGUARD_TAG
 from nanospec.validators.saved_runs import SavedSettings, differing_settings
@@ -30,22 +33,30 @@ def settings_beside(run: Path) -> Path:
 
 
 def saved_settings(run: Path) -> SavedSettings | None:
-    """What `evaluate` saved as <run>.json, or `run` beside it. The two files may have been renamed together."""
-    for file in (settings_beside(run), run.with_suffix(".json")):
-        values = json_beside(file) if file != run else {}
-        if isinstance(values.get("task"), str) and values.keys() & {"system", "sha256"}:
-            hashes = SavedSettings(values, file).part("sha256").values()
-            return SavedSettings(
-                values, file, is_current=not hashes or not _hashes_of(run).isdisjoint(map(str, hashes))
-            )
+    """What `evaluate` saved as <run>.json, or `run` as <stem>.json. They may have been renamed together, and the run
+    may have been packed. MTEB's predictions name their model themselves."""
+    plain = run.with_name(unpacked_name(run).name)
+    if plain.name.endswith("_predictions.json") and (meta := SavedSettings(json_beside(run), run).part(MTEB_MARK)):
+        return SavedSettings({"system": {"model": meta.get("model_name"), "revision": meta.get("revision")}}, run)
+    for file in dict.fromkeys([settings_beside(run), settings_beside(plain), plain.with_suffix(".json")]):
+        if file == plain or not file.is_file():
+            continue
+        saved = SavedSettings(json_beside(file), file)
+        if isinstance(saved.values.get("task"), str) and saved.values.keys() & {"system", "sha256"}:
+            hashes = saved.part("sha256").values()
+            return replace(saved, is_current=not hashes or not _hashes_of(run).isdisjoint(map(str, hashes)))
+        if not saved.values and file != plain.with_suffix(".json"):  # that name may be any file's
+            return saved
     return None
 
 
 def _hashes_of(run: Path) -> set[str]:
-    """As it is, and as it was before git on Windows changed its line ends."""
+    """Unpacked; as it is, and as it was before git on Windows changed its line ends."""
     try:
-        content = run.read_bytes()
-    except OSError:
+        with run.open("rb") as file:
+            packing = compression_of(file.peek(16))
+            content = (packing.open(file, "rb") if packing else file).read()
+    except (EOFError, *CORRUPT):
         return set()
     return {hashlib.sha256(each).hexdigest() for each in (content, content.replace(b"\r\n", b"\n"))}
 
@@ -65,7 +76,7 @@ def save_system_run(file: Path, run: Run, settings: dict[str, Any], overwrite: b
     with manifest.staging(**settings) as stage:
         write_trec_run(stage.path_for(file), {query: [*own] for query, own in run.items()}, tag, run)
         if not overwrite:
-            cause = f" (it has other {listed(dict.fromkeys(others))})" if others else ""
+            cause = f" (they differ in {listed(dict.fromkeys(others))})" if others else ""
             manifest.refuse_foreign(
                 stage, f"That is not this system's run{cause}: give another --out, or pass --overwrite"
             )

@@ -2,10 +2,14 @@
 
 import functools
 import http.server
+import re
 import shutil
+import subprocess
+import sys
 import threading
 
 import pytest
+from hub_server import HubServer
 from support import SAMPLE, cli, commit, edit, write, write_jsonl
 from tiny_models import random_texts
 
@@ -30,7 +34,17 @@ def test_an_id_serves_wherever_a_path_does(specs):
     for command in ("validate", "build", "sync", "list", "compare", "extras", "diff HEAD", "check --since HEAD"):
         assert cli(*command.split(), "NanoSample/en_science").code == 0, command
     assert ids(paths=["NanoSample/th_everyday", "G"]) == ["NanoSample/th_everyday", "G/t"]
-    assert "`nanospec list`" in cli("validate", "G/absent").err
+    assert "`nanospec list`" in cli("validate", "absent").err
+
+
+def test_a_group_is_found_beside_a_data_folder_of_its_name(specs):
+    shutil.copytree(specs / "G/data", specs.parent / "G")
+    assert ids(paths="G", data=".") == ["G/t"]
+
+
+@pytest.mark.parametrize("typed", ["nanosample/en_science", "NanoSample/en-science", "en_science"])
+def test_a_mistyped_id_gets_the_nearest(specs, typed):
+    assert "did you mean `NanoSample/en_science`?" in cli("validate", typed).err
 
 
 def test_tasks_are_chosen_by_language_and_family(specs):
@@ -97,3 +111,13 @@ def test_a_config_of_a_local_source_asks_for_its_tables(served, tmp_path, monkey
     ran = cli("run", config)
     assert (ran.code, "is a local path" in ran.err, "--data DIR" in ran.err) == (2, True, True)
     assert cli("run", config, "--data", tmp_path / "gone/specs").code == 0
+
+
+def test_a_config_of_a_hub_group_fetches_its_tables(served, tmp_path, monkeypatch):
+    config = config_alone(tmp_path / "web/pairs.jsonl", tmp_path, monkeypatch)
+    config.write_text(re.sub(r"(?m)^data:.*\n( .*\n)*", "data: {hub: owner/G}\n", config.read_text()))
+    with HubServer() as hub:
+        hub.publish_folder("owner/G", tmp_path / "gone/specs/G/data")
+        command = [sys.executable, "-m", "nanospec", "run", config]
+        ran = subprocess.run(command, env=hub.environment(tmp_path / "hf"), capture_output=True, text=True)
+    assert (ran.returncode, "1 passed" in ran.stdout) == (0, True), ran.stderr

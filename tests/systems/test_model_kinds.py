@@ -154,3 +154,11 @@ def test_a_bare_model_and_unused_prompts_are_in_the_report_also_from_the_cache(t
             "evaluate", task, "--model", tmp_path / "m", "--model", tmp_path / "m-base", "--format", "json"
         ).json["notes"]
         assert ["has prompts (ask)" in notes[0], "not saved by sentence-transformers" in notes[1]] == [True, True]
+
+
+def test_a_saved_prompt_for_documents_that_is_not_used_is_in_the_report(task, tmp_path):
+    model = save_tiny_model(tmp_path / "m", prompts={"query": "w1 ", "passage": "w2 "})
+    (note,) = nanospec.evaluate(task, model=model).notes
+    assert note.endswith("give --document-prompt-name passage")
+    chosen = nanospec.evaluate(task, model=model, document_prompt_name="passage")
+    assert (chosen.notes, chosen.system["document_prompt"]) == ([], "w2 ")

@@ -1,12 +1,13 @@
 """Only what can be compared is compared: a run's settings file, its direction, its depth and its form."""
 
 import csv
+import gzip
 import io
 import json
 
 import pytest
 from support import cli, edit, rules_of, write
-from tiny_models import save_tiny_model, word_task
+from tiny_models import save_tiny_model, tiny_bert, word_task
 
 import nanospec
 
@@ -62,6 +63,56 @@ def test_settings_that_were_left_beside_a_new_run_only_warn(task, saved):
     assert (result.ok, rules_of(result), result.system) == (True, ["run-of-another-task"], {"kind": "run"})
 
 
+def test_a_packed_run_is_held_to_its_settings(task, saved):
+    saved.with_name("t.run.gz").write_bytes(gzip.compress(saved.read_bytes()))
+    saved.unlink()
+    assert nanospec.score(task, saved.parent).system["model"] == "overlap"
+    task.write_text(task.read_text() + "version: 2\n")
+    assert "made on version 1" in refusal(nanospec.score(task, saved.parent))
+
+
+@pytest.mark.parametrize("kept", [0, -20])
+def test_damaged_settings_are_not_passed_over_in_silence(task, saved, kept):
+    settings = saved.with_name("t.run.json")
+    settings.write_bytes(settings.read_bytes()[:kept])
+    result = nanospec.score(task, saved)
+    assert (result.results[0].status, rules_of(result)) == ("scored", ["run-settings-damaged"])
+
+
+def test_tasks_that_are_reranked_one_by_one_are_one_system(task, tmp_path):
+    other, first, runs = word_task(tmp_path, "u", seed=1), tmp_path / "first", tmp_path / "runs"
+    nanospec.evaluate(task.parent, model=in_order, out=first)
+    for each in (task, other):
+        nanospec.evaluate(each, model=overlap, rerank=first / f"G/{each.stem}.run", out=runs)
+    assert nanospec.score(task.parent, runs).summary()["scored"] == 2
+    nanospec.evaluate(other, model=overlap, out=tmp_path / "better")
+    nanospec.evaluate(other, model=overlap, rerank=tmp_path / "better/G/u.run", out=runs, overwrite=True)
+    assert "differ in first_stage" in refusal(nanospec.score(task.parent, runs))
+
+
+def test_a_loaded_model_with_another_pooling_is_another_system(task, tmp_path):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
+
+    reader = Transformer(tiny_bert(tmp_path / "base"))
+    mean, again, most = (SentenceTransformer(modules=[reader, Pooling(16, mode)]) for mode in ("mean", "mean", "max"))
+    problems = [nanospec.evaluate(task, model=each, out=tmp_path / "runs").problem for each in (mean, again, most)]
+    assert (problems[:2], "not this system's run" in problems[2]) == ([None, None], True)
+
+
+def test_the_predictions_of_two_models_are_two_systems(task, tmp_path):
+    def predict(name, model, revision):
+        meta = {"mteb_model_meta": {"model_name": model, "revision": revision}}
+        write(tmp_path / f"mteb/{name}_predictions.json", json.dumps(meta | {"default": {"test": {"q0": {"d0": 1}}}}))
+        return nanospec.score(task.parent, tmp_path / "mteb")
+
+    word_task(tmp_path, "u", seed=1)
+    predict("t", "m", "a" * 40)
+    assert f"m at commit {'a' * 40}" in predict("u", "m", "a" * 40).to_markdown()
+    assert "differ in model" in refusal(predict("u", "other", "a" * 40))
+    assert "differ in revision" in refusal(predict("u", "m", "b" * 40))
+
+
 def test_a_folder_of_two_systems_has_no_mean(task, saved, tmp_path):
     other, runs = word_task(tmp_path, "u", seed=1), saved.parent.parent
     nanospec.evaluate(other, model=in_order, out=runs)
@@ -80,7 +131,7 @@ def test_new_weights_in_the_same_folder_are_another_system(task, tmp_path):
     before = (runs / "G/t.run").read_bytes()
     assert f"with weights {first.system['weights'][:12]}" in nanospec.compare(task, {"m": runs}).to_markdown()
     save_tiny_model(tmp_path / "m", seed=1)
-    assert "it has other weights" in nanospec.evaluate(task, model=tmp_path / "m", out=runs).problem
+    assert "they differ in weights" in nanospec.evaluate(task, model=tmp_path / "m", out=runs).problem
     assert (runs / "G/t.run").read_bytes() == before
     nanospec.evaluate(other, model=tmp_path / "m", out=runs)
     assert "differ in weights" in refusal(nanospec.score(task.parent, runs))

@@ -143,3 +143,13 @@ def test_a_reranker_takes_a_users_runs(task, tmp_path):
     assert [each.rule for each in nanospec.evaluate(task, model=model, rerank=tmp_path / "runs").findings] == [
         "run-of-another-task"
     ]
+
+
+def test_a_self_match_takes_no_place_among_the_candidates_of_a_run(tiny):
+    tiny.task.write_text(tiny.task.read_text() + "exclude_self_matches: true\n")
+    for table in tiny.data.rglob("*.jsonl"):
+        table.write_text(table.read_text().replace('"q1"', '"d3"'))
+    result = nanospec.evaluate(
+        tiny.task, model=lambda _, offered: [*offered], rerank={"d3": ["d3", "d2", "d1"]}, depth=2
+    )
+    assert [*result.runs["G/t"]["d3"]] == ["d2", "d1"]
