@@ -21,7 +21,6 @@ from nanospec.generator.summaries import GroupPage
 from nanospec.pipeline.made_with import remembered_templates
 from nanospec.prose.placeholders import placeholder_findings
 from nanospec.spec.loader import (
-from nanospec.spec.tasks import GROUP_STEM
     COLLECTION_STEM,
     GROUP_STEM,
     Specs,
