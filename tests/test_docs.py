@@ -1,10 +1,21 @@
+"""The manual is current, its links hold, and its commands work when a reader types them."""
+
+import os
 import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
 
 import build_reference
 import pytest
-from support import REPO, cli, edit, write
+from support import REPO, SHARED, cli, edit, needs_shared, write
+
+from nanospec.spec.loader import load_specs
 
 PAGES = [REPO / "README.md", REPO / "CHANGELOG.md", REPO / "NOTICE.md", *sorted((REPO / "docs").rglob("*.md"))]
+# Too heavy to install here: benchmarks/other_tools.py runs their lines.
+HEAVY_IMPORT = re.compile("import (mteb|pyterrier)")
 
 
 def test_the_reference_is_current():
@@ -23,31 +34,98 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-def readme_blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", (REPO / "README.md").read_text("utf-8"), re.DOTALL)
+def blocks(page, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```$", (REPO / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return [block for block in found if not HEAVY_IMPORT.search(block)]
 
 
-def test_the_readmes_first_use(tmp_path, monkeypatch):
+def run(*command):
+    ran = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    return ran.stdout
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch):
+    """Runs a page's shell commands in an empty folder, and returns each with what it printed. All must succeed."""
     monkeypatch.chdir(tmp_path)
-    write(
-        tmp_path / "raw/faq.csv", "question,answer\nNyuki hufanya nini?,Nyuki hucheza.\nAsali ikoje?,Asali ni tamu.\n"
-    )
-    for spec in readme_blocks("yaml"):
-        write(tmp_path / spec.split()[1], spec)
-    commands = [line.partition("#")[0].split()[1:] for line in readme_blocks("sh")[1].splitlines()]
-    ran = [cli(*command) for command in commands]
-    assert [each.code for each in ran] == [0, 0]
-    assert "passed  6 of 6 checks hold" in ran[-1].out
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(write(tmp_path / "gitconfig", "[user]\nname=a\nemail=a@example.org")))
 
-    # The page on syncing goes on from here.
-    manual = (REPO / "docs/syncing.md").read_text("utf-8")
-    with (tmp_path / "raw/faq.csv").open("a", encoding="utf-8") as source:
-        print(re.search(r"echo '(.*)' >> raw/faq.csv", manual)[1], file=source)
-    synced = cli("sync")
-    assert synced.code == 0
-    for shown in re.search(r"```text\n(NanoFAQ/faq\n.*?)```", manual, re.DOTALL)[1].split("  …\n"):
-        assert shown in synced.out
-    assert cli("check", "--strict").code == 0
+    def run_one(command):
+        if command.startswith("nanospec "):  # in this process, so that PyTorch and Java start once
+            ran = cli(*shlex.split(os.path.expandvars(command), comments=True)[1:])
+            assert ran.code == 0, (command, ran)
+            return ran.out
+        if command.startswith("cd "):
+            return monkeypatch.chdir(command.removeprefix("cd "))
+        if assignment := re.fullmatch(r"(\w+)=(\S+)", command):
+            return monkeypatch.setenv(*assignment.groups())
+        return run("bash", "-ec", command)
+
+    def run_all(*scripts):
+        commands = re.findall(r"(?m)^.*<<'EOF'\n(?s:.*?)^EOF$|^.+", "".join(scripts).replace("\\\n", ""))
+        return [(command, run_one(command) or "") for command in commands]
+
+    return run_all
+
+
+def all_printed(steps):
+    return "".join(printed for _, printed in steps)
+
+
+def test_the_readmes_loop(follow):
+    write(Path("raw/faq.csv"), "question,answer\nNyuki hufanya nini?,Nyuki hucheza.\nAsali ikoje?,Asali ni tamu.\n")
+    for spec in blocks("README.md", "yaml"):
+        write(Path(spec.split()[1]), spec)
+    assert "passed  6 of 6 checks hold" in all_printed(follow(blocks("README.md", "sh")[1]))
+
+    # The guide to specs goes on from here.
+    printed = all_printed(follow(blocks("docs/syncing.md", "sh")[0], "nanospec check --strict"))
+    for shown in blocks("docs/syncing.md", "text")[1].split("  …\n"):
+        assert shown in printed
+
+
+@needs_shared
+def test_the_tutorial(follow, monkeypatch):
+    # The tutorial's advice for a reader who has the file and no network.
+    monkeypatch.setenv("NANOSPEC_SOURCES", str(SHARED / "native/xquad"))
+    script = "".join(blocks("docs/tutorial.md", "sh")).replace(
+        "nanospec new NanoWiki", "nanospec new NanoWiki --offline"
+    )
+    before, answer, raise_version, after = re.split(
+        r"(?m)^(?=cat > ../review.csv|echo 'version|git commit --all)", script
+    )
+
+    steps = follow(before)
+    query, document = re.search(r"^(\w+),(\w+),yes", answer, re.MULTILINE).groups()
+    assert f'{query}","{document}"' in Path("../review.csv").read_text("utf-8")
+    steps += follow(answer)
+    assert "undeclared-change" in cli("check", "--since", "main").out
+    steps += follow(raise_version, after)
+
+    for shown in blocks("docs/tutorial.md", "text"):
+        assert shown in all_printed(steps)
+    for command in ("nanospec check", "nanospec check --since main"):
+        assert re.search(r"NanoWiki/xquad +passed", dict(steps)[command])
+    assert "positive_qrels: 201" in Path("specs/NanoWiki/xquad.yaml").read_text("utf-8")
+    card = Path("site/NanoWiki/xquad.html").read_text("utf-8")
+    for shown in ("Version 2.", "It also answers the question.", "each of 200 questions", "<blockquote"):
+        assert shown in card
+    assert run("git", "status", "--short") == ""
+
+
+def test_exporting(follow, sample, monkeypatch):
+    monkeypatch.setenv("HF_DATASETS_OFFLINE", "1")
+    monkeypatch.setenv("HF_DATASETS_CACHE", str(Path("datasets").resolve()))
+    printed = all_printed(follow(*blocks("docs/exporting.md", "sh")))
+    original, copy = load_specs([sample / "en_household.yaml", sample.parent / "Copy"]).tasks
+    ndcg = original.scores("bm25")["ndcg@10"]
+    assert f"nDCG@10\t{ndcg}" in printed
+    assert all(copy.lock.hashes[table] == original.lock.hashes[table] for table in ("corpus", "queries", "qrels"))
+    printed = run(sys.executable, "-c", "".join(blocks("docs/exporting.md", "python")))
+    assert abs(float(re.search(r"'NDCG@10': ([\d.]+)", printed)[1]) - float(ndcg)) < 0.0001
+    assert "num_rows: 110" in printed
 
 
 def test_the_readme_shows_a_real_finding(tmp_path, monkeypatch):
@@ -59,4 +137,4 @@ def test_the_readme_shows_a_real_finding(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert cli("validate", "specs/").code == 0
     edit(group / "miracl_th.yaml", "0.8800", "0.9512")
-    assert cli("validate", "specs/").out.startswith(readme_blocks("text")[0])
+    assert cli("validate", "specs/").out.startswith(blocks("README.md", "text")[0])

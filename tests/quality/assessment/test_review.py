@@ -1,12 +1,10 @@
 """From suspects, through a sheet that people edit, to corrections."""
 
-import re
-import shlex
 import shutil
 
 import openpyxl
 import pytest
-from support import REPO, cli, edit, write
+from support import cli, edit, write
 
 import nanospec
 from nanospec.quality.assessment.sheet import as_csv, read_sheet, spellings
@@ -20,22 +18,13 @@ def applied(home, sheet=None):
     return {(each["query"], each["document"]): each["grade"] for each in report.corrections.get("NanoHome/faq", ())}
 
 
-def test_the_manual_leads_from_a_review_to_a_version_that_passes_the_gate(home, monkeypatch):
-    monkeypatch.chdir(home.folder)
-    steps = (REPO / "docs/assessing.md").read_text("utf-8").partition("## From a review")[2]
-    for language, block in re.findall(r"```(\w+)\n(.*?)```", steps, re.DOTALL):
-        if language == "yaml":
-            write(home.task, home.task.read_text() + block)
-        for line in block.splitlines() if language == "sh" else ():
-            ran = cli(*shlex.split(line)[1:])
-            assert ran.code == 0, ran
-            if "--review" in line:
-                home.save([row | {"relevant": "no" if row["query_id"] == "q4" else "yes"} for row in home.rows()])
-    assert line == "nanospec check --since HEAD"
+def test_an_applied_review_reaches_the_labels_and_the_card(home):
+    home.save([row | {"relevant": "no" if row["query_id"] == "q4" else "yes"} for row in home.answered("")])
+    assert len(applied(home)) == 3
+    assert nanospec.sync(home.folder / "specs").ok
     assert "positive_qrels: 8" in home.task.read_text()
     assert "# kept by every edit" in home.task.read_text()
     card = (home.folder / "docs_out/NanoHome/faq.md").read_text("utf-8")
-    assert "**Version 2.**" in card
     assert card.count("Marked as relevant in a review.") == 3
     assert [(each.query, each.document) for each in nanospec.assess(home.task).tasks[0].suspect_pairs] == [
         ("q4", "+49")
