@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_REASONS_SHOWN = 5
+_REASONS_SHOWN = 10
 
 
 @app.command("list")

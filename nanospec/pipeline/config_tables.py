@@ -10,7 +10,7 @@ from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.findings import Finding
 from nanospec.core.wording import listed
 from nanospec.pipeline.built_tables import fill_cache
-from nanospec.sources.access import Access
+from nanospec.sources.access import Access, NotAtHandError
 from nanospec.sources.reading import SourceReader
 from nanospec.spec.config import ConfigTask
 from nanospec.tables.built import cache_root
@@ -31,9 +31,11 @@ def tables_of_config(task: ConfigTask, data: Path | None, access: Access) -> Pat
         try:
             if found := way(task, access):
                 return found
-        except InputError:
-            raise
+        except NotAtHandError:
+            causes.append(f"the source of {task.id} is not downloaded, and --offline allows no download")
         except NanospecError as error:
+            if isinstance(error, InputError) and not task.group.on_hub:  # the Hub's tables outlast a changed source
+                raise
             causes.append(str(error))
     cause = "; and ".join(causes) or f"the tables of {task.id} are not where the config says, and it has no `source`"
     in_clone = " Or run this in a clone of its specs, after `nanospec build`" * bool(task.inputs)

@@ -13,9 +13,10 @@ from nanospec.pipeline.default_recipes import default_subsets
 from nanospec.pipeline.updates import edited_group
 from nanospec.scaffold.spec_text import group_text
 from nanospec.spec.base import LANGUAGE_PATTERN, NAME_PATTERN, PATTERN_MEANINGS
+from nanospec.spec.loader import GROUP_STEM
 from nanospec.spec.models import SPEC_VERSION, DataSource, GroupSpec
 from nanospec.spec.recipes import DenseRecipe
-from nanospec.spec.tasks import GROUP_STEM, SPEC_SUFFIXES, Group
+from nanospec.spec.tasks import SPEC_SUFFIXES, Group
 from nanospec.spec.yaml.document import Document
 from nanospec.validators.settings import RESERVED_TASK_NAMES
 

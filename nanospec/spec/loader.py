@@ -18,10 +18,11 @@ from nanospec.spec import migration
 from nanospec.spec.lock import LOCK_SUFFIX, LaterLockError, load_lock
 from nanospec.spec.models import CollectionSpec, GroupSpec, TaskSpec
 from nanospec.spec.selection import similar_id, spec_paths
-from nanospec.spec.tasks import GROUP_STEM, SPEC_SUFFIXES, Collection, Group, Task
+from nanospec.spec.tasks import SPEC_SUFFIXES, Collection, Group, Task
 from nanospec.spec.yaml.document import Document
 from nanospec.spec.yaml.parsing import M, Parsed, parse
 
+GROUP_STEM = "group"
 COLLECTION_STEM = "collection"
 
 _SNIFFED_BYTES = 65_536

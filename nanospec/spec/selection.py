@@ -9,7 +9,7 @@ from pathlib import Path
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import Paths, as_paths
 from nanospec.core.wording import choose_from, quoted, suggestion
-from nanospec.spec.tasks import GROUP_STEM, SPEC_SUFFIXES, Task
+from nanospec.spec.tasks import SPEC_SUFFIXES, Task
 
 Choices = str | Iterable[str]
 
@@ -34,7 +34,7 @@ def _is_data_of_group(path: Path) -> bool:
     """A folder of tables has its group's name, and may lie beside `specs`."""
 
     def has_specs(folder: Path) -> bool:
-        return any(any(folder.glob(f"{depth}{GROUP_STEM}{end}")) for depth in ("", "*/") for end in SPEC_SUFFIXES)
+        return any(any(folder.glob(f"{depth}group{end}")) for depth in ("", "*/") for end in SPEC_SUFFIXES)
 
     return len(path.parts) == 1 and has_specs(SPECS_FOLDER / path) and not has_specs(path)
 
@@ -42,7 +42,7 @@ def _is_data_of_group(path: Path) -> bool:
 def similar_id(path: Path) -> str | None:
     """The task's id or the group's name that may have been meant. A task's name alone is matched too."""
     files = sorted(file for file in Path(SPECS_FOLDER).glob("*/*") if file.suffix in SPEC_SUFFIXES)
-    ids = [file.parent.name if file.stem == GROUP_STEM else f"{file.parent.name}/{file.stem}" for file in files]
+    ids = [file.parent.name if file.stem == "group" else f"{file.parent.name}/{file.stem}" for file in files]
     return next((each for each in ids if each.endswith(f"/{path}")), None) or suggestion(path.as_posix(), ids)
 
 

@@ -20,7 +20,6 @@ from nanospec.spec.source_inputs import source_digest
 from nanospec.spec.yaml.document import Document, read_text
 
 DEFAULT_DEPTH = 500
-GROUP_STEM = "group"
 SPEC_SUFFIXES = (".yaml", ".yml")
 CORE_TABLES = ("corpus", "queries", "qrels")
 

@@ -96,7 +96,7 @@ def config_alone(source, tmp_path, monkeypatch):
 def test_a_config_builds_its_task_from_the_source(served, tmp_path, monkeypatch):
     config = config_alone(served, tmp_path, monkeypatch)
     offline = cli("run", config, "--offline")
-    assert (offline.code, "--data" in offline.err) == (2, True)
+    assert (offline.code, "--data" in offline.err, "build` downloads" in offline.err) == (2, True, False)
     write(config.with_name("other.yaml"), config.read_text())
     edit(config.with_name("other.yaml"), "seed: 0", "seed: 1")
     assert "the source gives other tables" in cli("run", "other.yaml").out
@@ -113,9 +113,10 @@ def test_a_config_of_a_local_source_asks_for_its_tables(served, tmp_path, monkey
     assert cli("run", config, "--data", tmp_path / "gone/specs").code == 0
 
 
-def test_a_config_of_a_hub_group_fetches_its_tables(served, tmp_path, monkeypatch):
-    config = config_alone(tmp_path / "web/pairs.jsonl", tmp_path, monkeypatch)
-    config.write_text(re.sub(r"(?m)^data:.*\n( .*\n)*", "data: {hub: owner/G}\n", config.read_text()))
+def test_a_config_of_a_hub_group_fetches_its_tables_if_its_source_has_changed(served, tmp_path, monkeypatch):
+    config = config_alone(served, tmp_path, monkeypatch)
+    config.write_text(re.sub(r"(?m)^data:.*\n( .*\n)*", "", config.read_text()) + "data: {hub: owner/G}\n")
+    write(tmp_path / "web/pairs.jsonl", "{}\n")
     with HubServer() as hub:
         hub.publish_folder("owner/G", tmp_path / "gone/specs/G/data")
         command = [sys.executable, "-m", "nanospec", "run", config]

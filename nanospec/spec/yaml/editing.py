@@ -11,8 +11,8 @@ from typing import Any
 from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.files import locked, write_atomically
 from nanospec.core.text import mark_and_encoding
+from nanospec.spec.loader import GROUP_STEM
 from nanospec.spec.models import GroupSpec, TaskSpec
-from nanospec.spec.tasks import GROUP_STEM
 from nanospec.spec.yaml.document import Document, KeyPath, read_text
 from nanospec.spec.yaml.parsing import dotted
 from nanospec.spec.yaml.shapes import shape_of_model
