@@ -94,7 +94,7 @@ def cuts(task: Task, whole: TaskData, collection: Collection, seed: int) -> Iter
         made = cut(source, options, pool=Pooler(task, subsets, RunOptions()))
         yield way, made.data
     assert made.pooled
-    yield "Half of that, half at random", cut(source, options, pool=made.pooled[: len(made.pooled) // 2]).data
+    yield "Half of that pool, half at random", cut(source, options, pool=made.pooled[: len(made.pooled) // 2]).data
 
 
 def bm25(counts: Any, k1: float, b: float) -> System:
