@@ -2,94 +2,52 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 
 from nanospec.core.files import base_name
 from nanospec.core.wording import command_line, counted, listed
+from nanospec.generator.authored import Authored
+from nanospec.generator.citations import upstream_link
 from nanospec.generator.cut import CutAccount
 from nanospec.generator.fitness import Fitness
 from nanospec.generator.labels import language_label
-from nanospec.generator.leakage import leakage_warning
-from nanospec.generator.markdown_prose import MarkdownProse
 from nanospec.generator.measurements import Measurements
 from nanospec.generator.scoreboard import Scoreboard
 from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset, has_single_positives
 from nanospec.generator.texts import Texts
 from nanospec.generator.waived import count_mark, waived_scores_of
 from nanospec.prose import printing
-from nanospec.prose.named_figures import Figures, figures_of
-from nanospec.prose.placeholders import filled, passages
-from nanospec.prose.standings import objection, score_table
+from nanospec.prose.standings import score_table
 from nanospec.spec.digests import fitting_record
 from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
+from nanospec.spec.licences import is_licensed, licence_of
 from nanospec.spec.models import MeanChars, PositivesPerQuery
 from nanospec.spec.narrative import Provenance, Training
-from nanospec.spec.tasks import Collection, Owner, Task, is_markdown, waivers_of
+from nanospec.spec.tasks import Task, waivers_of
 from nanospec.tables.dataset import TaskData
 
+PAGES_FOLDER = "docs_out"
+PAGES_WITH_TEXTS = "docs_texts"
 
-class Authored:
-    """The author's part of a page."""
 
-    def __init__(self, owner: Owner) -> None:
-        self._owner = owner
-        self.name = owner.name
-        self.provenance = owner.spec.provenance or Provenance()
-        written = owner.spec.training or Training()
-        useful = [self._passages["training", "useful_data", index] for index in range(len(written.useful_data))]
-        note = self._passages.get(("training", "leakage_note"))
-        self.training = written.model_copy(update={"leakage_note": note, "useful_data": useful})
+@dataclass(frozen=True)
+class Edition:
+    """One set of pages. `folder` is theirs, from the repository's root."""
 
-    @cached_property
-    def figures(self) -> Figures:
-        return figures_of(self._owner)
+    folder: str = PAGES_FOLDER
+    licensed_only: bool = False
 
-    @cached_property
-    def _passages(self) -> dict[tuple[str | int, ...], str]:
-        return {path: filled(text, self.figures) if "{{" in text else text for path, text in passages(self._owner)}
-
-    @property
-    def description(self) -> str:
-        return self._passages.get(("description",), "")
-
-    def prose(self, *keys: str) -> str:
-        """A passage with its placeholders filled, or nothing: `prose("overview")`, `prose("profiles", "bm25")`."""
-        text = self._passages.get(("prose", *keys), "")
-        if not (text and is_markdown(self._owner)):
-            return text
-        passage = MarkdownProse(text)
-        passage.pages = self._linkable
-        return passage
-
-    @cached_property
-    def _linkable(self) -> set[str]:
-        """The pages that are sure to be written with this one."""
-        home = self._owner.group if isinstance(self._owner, Task) else self._owner
-        folders = {f"../{each.name}/": each for each in home.groups} if isinstance(home, Collection) else {"": home}
-        return {"index.md", "../index.md"} | {
-            f"{folder}{name}.md"
-            for folder, group in folders.items()
-            for name in ("index", *(task.name for task in group.tasks))
-        }
-
-    @cached_property
-    def leakage(self) -> tuple[str, str] | None:
-        return leakage_warning(self.training)
-
-    @property
-    def sections(self) -> dict[str, str]:
-        """The further sections, by their headings."""
-        return {str(path[2]): self.prose(*map(str, path[1:])) for path in self._passages if path[1:2] == ("sections",)}
-
-    @property
-    def failed_claims(self) -> list[str]:
-        objections = (objection(claim, score_table(self._owner)) for claim in self._owner.spec.claims)
-        return [reason for reason in objections if reason]
+    def withholds_texts(self, task: Task) -> bool:
+        return self.licensed_only and not is_licensed(task)
 
 
 class Card(Authored):
-    def __init__(self, task: Task, shared_training: Training, data: TaskData | None = None) -> None:
+    def __init__(
+        self, task: Task, shared_training: Training, data: TaskData | None = None, edition: Edition | None = None
+    ) -> None:
         super().__init__(task)
+        self._edition = edition or Edition()
         group = task.group.spec
         self.task, self.spec, self.group = task, task.spec, group
         self.counts = task.spec.counts
@@ -109,13 +67,13 @@ class Card(Authored):
             waived_scores_of(task),
         )
         self.measurements = Measurements(self.profiles)
-        self.texts = Texts(task, data, self.measurements)
+        self.texts = Texts(task, data, self.measurements, withheld=self._edition.withholds_texts(task))
         self.collections = [group.collection] if group.collection else []
-        self.references = task.spec.references + [each for each in group.references if each not in task.spec.references]
         self.waivers = waivers_of(task)
-        self.licence = task.spec.licence or group.licence
+        self.licence = licence_of(task)
         shared = group.provenance or Provenance()
         self.model_written = "model-written" in (self.provenance.texts, shared.texts)
+        self.machine_translated = (self.provenance.texts or shared.texts) == "machine-translated"
         self.credits = list(dict.fromkeys(filter(None, (self.provenance.credit, shared.credit))))
         inherited = {key: value for key, value in shared_training if not getattr(self.training, key)}
         # An audit is about one task's content: a group's is not inherited, and one of earlier content has lapsed.
@@ -166,6 +124,10 @@ class Card(Authored):
         return list(dict.fromkeys(named))
 
     @property
+    def upstream(self) -> tuple[str, str | None] | None:
+        return upstream_link(self.task)
+
+    @property
     def text_credit(self) -> str:
         """Whose texts the card quotes, and on what terms."""
         source = self.spec.source.credit if self.spec.source else None
@@ -183,8 +145,12 @@ class Card(Authored):
     def commands(self) -> str:
         """What reproduces the scores, from the repository's root."""
         first = ["build"] if self.spec.source else ["fetch"] if self.task.group.on_hub else []
-        lines = [(command, self.spec_path) for command in (*first, "verify")]
-        lines += [("run", f"docs_out/{self.group.name}/{each.config}") for each in self.subsets if each.subset.recipe]
+        lines: list[tuple[str, ...]] = [(command, self.spec_path) for command in (*first, "verify")]
+        folder = self._edition.folder
+        runs = [("run", f"{folder}/{self.group.name}/{each.config}") for each in self.subsets if each.subset.recipe]
+        if runs and folder == PAGES_WITH_TEXTS:  # it is never committed, so a reader of the site must make it
+            lines.append(("generate", self.spec_path, "--with-texts"))
+        lines += runs
         return "\n".join(command_line(*line) for line in lines)
 
     @property

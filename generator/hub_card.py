@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from nanospec.core.languages import primary_language
-from nanospec.core.markdown import markdown_table, markdown_text, paragraphs, web_link
+from nanospec.core.markdown import markdown_table, markdown_text, web_link
+from nanospec.generator.authored import Authored
+from nanospec.generator.citations import distinct
+from nanospec.generator.markdown_prose import as_paragraphs
 from nanospec.generator.waived import WAIVED_MARK, count_mark, waived_scores_of
-from nanospec.prose.named_figures import figures_of
-from nanospec.prose.placeholders import filled
 from nanospec.spec.figures import CEILING, METRIC_LABELS, SCORE_DECIMALS, rounded
+from nanospec.spec.licences import licence_of
 from nanospec.spec.tasks import Task, waivers_of
 from nanospec.spec.yaml.writer import dump_yaml
 
@@ -37,7 +39,7 @@ def card_text(listed: list[CardTask]) -> str:
 
 def _front_matter(listed: list[CardTask]) -> dict[str, Any]:
     group = listed[0].task.group
-    licences = {re.sub(r"\s+", "-", _licence(each.task).lower()) for each in listed} - {""}
+    licences = {re.sub(r"\s+", "-", (licence_of(each.task) or "").lower()) for each in listed} - {""}
     known = [name if _HUB_LICENCES.fullmatch(name) else "other" for name in sorted(licences)]
     configs = [
         {
@@ -55,15 +57,11 @@ def _front_matter(listed: list[CardTask]) -> dict[str, Any]:
     }
 
 
-def _licence(task: Task) -> str:
-    return task.spec.licence or task.group.spec.licence or ""
-
-
 def _body(listed: list[CardTask]) -> Iterator[str]:
     group = listed[0].task.group
     yield f"# {markdown_text(group.name)}"
     if group.spec.description:
-        yield paragraphs(filled(group.spec.description, figures_of(group)))
+        yield as_paragraphs(Authored(group).description)
     yield (
         "Each table is a config, and each task a split. `corpus` and `queries` have `_id` and `text`; `qrels` has "
         "`query-id`, `corpus-id` and `score`; any other config holds ranked candidates: `query-id` and `corpus-ids`."
@@ -98,7 +96,7 @@ def _task_row(each: CardTask) -> tuple[str, ...]:
     task, counts = each.task, each.task.spec.counts
     sizes = (f"{getattr(counts, key):,}{count_mark(task, key)}" for key in ("queries", "documents", "positive_qrels"))
     name = _code(task.name) + f" (version {task.spec.version})" * (task.spec.version > 1)
-    return name, _code(each.split), " → ".join(task.languages), *sizes, _licence(task) or "not stated"
+    return name, _code(each.split), " → ".join(task.languages), *sizes, licence_of(task) or "not stated"
 
 
 def _score_rows(each: CardTask) -> Iterator[tuple[str, ...]]:
@@ -115,12 +113,15 @@ def _score_rows(each: CardTask) -> Iterator[tuple[str, ...]]:
 
 
 def _source_lines(listed: list[CardTask]) -> Iterator[str]:
-    for spec in (listed[0].task.group.spec, *(each.task.spec for each in listed)):
+    specs = listed[0].task.group.spec, *(each.task.spec for each in listed)
+    for spec in specs:
         if spec.provenance and spec.provenance.texts == "model-written":
             yield f"The texts and relevance labels of `{spec.name}` are model-written."
+        if spec.provenance and spec.provenance.texts == "machine-translated":
+            yield f"The texts of `{spec.name}` are machine-translated."
         if spec.provenance and spec.provenance.credit:
             yield markdown_text(spec.provenance.credit)
-        yield from (web_link(reference.title, reference.url) for reference in spec.references)
+    yield from (web_link(each.title, each.url) for each in distinct(own for spec in specs for own in spec.references))
 
 
 def _code(name: str) -> Markup:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from nanospec.generator.cards import Authored, Card
+from nanospec.generator.authored import Authored
+from nanospec.generator.cards import Card
+from nanospec.generator.citations import how_to_cite, sources_of
 from nanospec.generator.summaries import GroupPage, Summary
 from nanospec.spec.tasks import Collection
 
@@ -27,6 +29,8 @@ class CollectionPage(Shelf):
     def __init__(self, name: str, groups: list[GroupPage], declared: Collection | None = None) -> None:
         self.declared = declared
         self.authored = Authored(declared) if declared and declared.whole else None
+        self.references = sources_of(declared) if declared else []
+        self.citations = how_to_cite(declared) if declared else {}
         self.excluded = [
             card for group in groups for card in group.tasks if declared and card.task not in declared.tasks
         ]

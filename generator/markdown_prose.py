@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from nanospec.core.markdown import code_block, markdown_text, one_line, web_link
+from nanospec.core.markdown import code_block, markdown_text, one_line, paragraphs, web_link
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -31,8 +31,8 @@ class MarkdownProse(str):
         """Most passages are sentences with a little code, which need no parser."""
         if not _SENTENCES.fullmatch(self):
             return self.parsed()
-        paragraphs = (" ".join(each.split()).split("`") for each in self.split("\n\n"))
-        pieces = ((f"`{piece}`" if at % 2 else _text(piece) for at, piece in enumerate(each)) for each in paragraphs)
+        parts = (" ".join(each.split()).split("`") for each in self.split("\n\n"))
+        pieces = ((f"`{piece}`" if at % 2 else _text(piece) for at, piece in enumerate(each)) for each in parts)
         return Markup("\n\n".join(map("".join, pieces)))
 
     def parsed(self) -> Markup:
@@ -62,7 +62,7 @@ class MarkdownProse(str):
             case "heading":
                 return f"#### {self._inline(node)}"
             case "hr":
-                return "---"
+                return "***"
         return self._inline(node)
 
     def _inline(self, node: SyntaxTreeNode) -> str:
@@ -79,6 +79,10 @@ class MarkdownProse(str):
                 address = str(node.attrs.get("href", node.attrs.get("src")))
                 return f"[{inner}]({address})" if address in self.pages else str(web_link(Markup(inner), address))
         return _SIGNS.get(node.type, "") + inner + _SIGNS.get(node.type, "")
+
+
+def as_paragraphs(text: str | None) -> Markup:
+    return text.rewritten() if isinstance(text, MarkdownProse) else paragraphs(text)
 
 
 def _text(content: str) -> str:

@@ -26,8 +26,9 @@ from nanospec.core.errors import InputError, NanospecError
 from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import command_line, counted
 from nanospec.generator.labels import readable, shortened
-from nanospec.generator.markdown_prose import MarkdownProse
+from nanospec.generator.markdown_prose import as_paragraphs
 from nanospec.prose import printing
+from nanospec.prose.marks import MARKED_NUMBER
 from nanospec.spec.figures import METRIC_LABELS
 
 BUILT_IN = Path(__file__).with_name("templates")
@@ -37,6 +38,7 @@ _ESCAPES = markdown.markdown_text, markdown.svg_text
 
 # A whole fenced block, or else a line.
 _PIECE = re.compile(r"^ *(`{3,})(?s:.*?)\n *\1$|^.*$", re.MULTILINE)
+_FOOTER_RULE = "---"  # what follows belongs to no section. A rule in prose is written `***`
 _HEADING = re.compile(r"(#{1,6}) ")
 
 
@@ -56,7 +58,7 @@ class Renderer:
         self._markdown, self._svg = (_environment(ImmutableSandboxedEnvironment, loader, each) for each in _ESCAPES)
 
     def page(self, template: str, **values: object) -> str:
-        return _tidied(self._render(self._markdown, template, values))
+        return _highlighted(_tidied(self._render(self._markdown, template, values)))
 
     def chart(self, template: str, **values: object) -> str:
         return self._render(self._svg, template, values).strip() + "\n"
@@ -122,12 +124,21 @@ def _environment(kind: type[Environment], loader: BaseLoader, escape: Callable[[
         "join": markdown.joined,
         "link": markdown.web_link,
         "metric": METRIC_LABELS.__getitem__,
-        "paragraphs": lambda text: text.rewritten() if isinstance(text, MarkdownProse) else markdown.paragraphs(text),
+        "paragraphs": as_paragraphs,
         "command": command_line,
         "code": markdown.code_block,
         "shortened": shortened,
     }
     return environment
+
+
+def _highlighted(page: str) -> str:
+    """Highlight each number that contradicts the spec, with its mark. Fenced code is left as it is."""
+
+    def highlight(piece: re.Match[str]) -> str:
+        return piece[0] if piece[1] else MARKED_NUMBER.sub(r"<mark>\g<0></mark>", piece[0])
+
+    return _PIECE.sub(highlight, page) if "⚠" in page else page
 
 
 def _tidied(page: str) -> str:
@@ -142,5 +153,5 @@ def _tidied(page: str) -> str:
         level = len(heading[1]) if heading else 7
         if not heading or level == 1 or level < following:
             kept.append(piece.rstrip())
-            following = level
+            following = 1 if piece == _FOOTER_RULE else level
     return "\n".join(reversed(kept)).strip() + "\n"

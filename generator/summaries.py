@@ -9,7 +9,9 @@ from decimal import Decimal
 from functools import cached_property
 
 from nanospec.core.wording import counted, listed
-from nanospec.generator.cards import Authored, Card
+from nanospec.generator.authored import Authored
+from nanospec.generator.cards import Card, Edition
+from nanospec.generator.citations import distinct, identities
 from nanospec.generator.labels import language_label
 from nanospec.generator.scoreboard import Scoreboard
 from nanospec.generator.subsets import STATUS_MEANINGS, CardSubset
@@ -185,9 +187,11 @@ class Summary:
 class GroupPage(Authored, Summary):
     """Templates see it as `group`."""
 
-    def __init__(self, group: Group, data_of: Callable[[Task], TaskData | None] = lambda _: None) -> None:
+    def __init__(
+        self, group: Group, data_of: Callable[[Task], TaskData | None] = lambda _: None, edition: Edition | None = None
+    ) -> None:
         Authored.__init__(self, group)
-        Summary.__init__(self, [Card(task, self.training, data_of(task)) for task in group.tasks])
+        Summary.__init__(self, [Card(task, self.training, data_of(task), edition) for task in group.tasks])
         self.group, self.spec = group, group.spec
         self.collections = [group.spec.collection] if group.spec.collection else []
 
@@ -209,10 +213,10 @@ class GroupPage(Authored, Summary):
     @property
     def sources(self) -> list[tuple[Citation, list[str]]]:
         """Each reference once, with the tasks that cite it."""
-        cited: dict[str, tuple[Citation, list[str]]] = {
-            each.url or each.title: (each, []) for each in self.spec.references
-        }
-        for card in self.tasks:
-            for each in card.references:
-                cited.setdefault(each.url or each.title, (each, []))[1].append(card.name)
-        return [(each, ["All"] if len(names) >= len(self.tasks) > 1 else names) for each, names in cited.values()]
+        cited = {card.name: set[str]().union(*map(identities, card.references)) for card in self.tasks}
+        sources = distinct([*self.references, *(each for card in self.tasks for each in card.references)])
+        citing = ([name for name, own in cited.items() if own & names] for names in map(identities, sources))
+        return [
+            (each, ["All"] if len(names) == len(self.tasks) > 1 else names)
+            for each, names in zip(sources, citing, strict=True)
+        ]

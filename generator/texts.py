@@ -32,13 +32,16 @@ class Quote:
 
 
 class Texts:
-    """Without `data`, only what the spec holds. Where the data has none of the spec's examples, others stand in."""
+    """Without `data`, only what the spec holds. Where the data has none of the spec's examples, others stand in.
 
-    def __init__(self, task: Task, data: TaskData | None, measurements: Measurements) -> None:
-        self._task = task
+    Texts that are `withheld` are not quoted, even from the spec.
+    """
+
+    def __init__(self, task: Task, data: TaskData | None, measurements: Measurements, *, withheld: bool) -> None:
+        self._task, self.withheld = task, withheld
         self.examples = [self._example(each, data) for each in task.spec.examples]
         self.misses: list[list[Quote]] = []
-        if data:
+        if data and not withheld:
             if not self.are_shown:
                 self.examples = [self._example(Example(query_id=q, document_id=d), data) for q, d in chosen_pairs(data)]
             misses = (self._miss(query, data, measurements) for query in measurements.missed)
@@ -54,6 +57,8 @@ class Texts:
         ))  # fmt: skip
         if data and (pair := pair_in(data, example.query_id, example.document_id)):
             query, document = query or _start(data.queries[pair[0]]), document or _start(data.corpus[pair[1]])
+        if self.withheld:
+            query = document = None
         return [self._query(example.query_id, query), self._document("A positive", example.document_id, document)]
 
     def _miss(self, missed: str, data: TaskData, measurements: Measurements) -> list[Quote]:

@@ -160,4 +160,11 @@ declare(
     """Two things would be written to one file, whatever the letter case: a repeated or reserved name, or the configs
     of a task `a.b` with a subset `c` and of a task `a` with a subset `b.c`.""",
 )
+declare(
+    "no-derivatives",
+    "Pages",
+    """`export --to hub` wrote a task whose licence forbids derivative works, such as CC BY-ND. A Nano task is cut from
+    its source, so uploading it may need the owner's permission.""",
+    severity="warning",
+)
 declare("invalid-template", "Pages", "A template in the `--templates` folder cannot be read or rendered.")

@@ -2,35 +2,15 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import cached_property
-from itertools import combinations
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from nanospec.core.findings import Severity
-from nanospec.prose.named_figures import Figure, figures_of, flattened
+from nanospec.prose.mismatches import KnownFigures, UnmatchedNumber
 from nanospec.prose.placeholders import MOST_REPORTED, locate_in_passage
-from nanospec.prose.standings import score_table
 from nanospec.prose.typed_numbers import TypedNumber, typed_numbers
-from nanospec.spec.figures import SCORE_DECIMALS, rounded
-from nanospec.spec.tasks import Owner, Task
+from nanospec.spec.tasks import Owner
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import Problem, prose_rules
 
-_SPREAD = tuple(f"positives_per_query.{key}" for key in ("min", "median", "max"))
-# Where the words name one of these, a task's number can be no other figure.
-_PLAINLY_NAMED = (*_SPREAD, ".safeguard_rows", ".multi_positive_queries")
-# The last keys of the figures that each noun may be counting.
-_COUNTED = {
-    "queries": ("queries", "multi_positive_queries", "safeguard_rows"),
-    "questions": ("queries", "multi_positive_queries", "safeguard_rows", "documents"),
-    **dict.fromkeys(("documents", "passages"), ("documents", "positive_qrels", *_SPREAD)),
-    **dict.fromkeys(("positives", "qrel", "qrels", "judgments"), ("positive_qrels", "judgments", *_SPREAD, "mean")),
-    "tasks": ("tasks",),
-}
 _WAIVE = "If the number is no figure of this spec, waive the rule"
 
 
@@ -39,124 +19,14 @@ def unmatched_figure(owner: Owner) -> Iterator[Problem]:
     """A number typed into `description`, `prose` or a training note matches no figure of the task or the group, nor a
     gap between two profiles, at the precision typed. One that looks like a score (0.9618) is an error. One that looks
     like a mean, a share or a count (35.78, 43%, 9,251, "200 queries") is a warning, as is another figure than its words
-    name ("a maximum of 8 positives"), unless it is said of the task's source. Waive the rule where prose quotes a score
-    from elsewhere."""
-    figures = _Figures(owner)
-    found: dict[tuple[KeyPath, _Fault], TypedNumber] = {}
+    name ("a maximum of 8 positives"), unless it is said of the task's source. Pages mark such a number, and give the
+    spec's figure beside it. Waive the rule where prose quotes a score from elsewhere."""
+    figures = KnownFigures(owner)
+    found: dict[tuple[KeyPath, UnmatchedNumber], TypedNumber] = {}
     for number in typed_numbers(owner):
-        if len(found) < MOST_REPORTED and (fault := figures.fault_in(number)):
+        if len(found) < MOST_REPORTED and (fault := figures.mismatch_in(number)):
             found.setdefault((number.path, fault), number)
     for (path, (subject, name, severity)), number in found.items():
         remedy = f"name the figure with a placeholder; the nearest is {{{{ {name} }}}}, which is {figures.named[name]}"
         place = locate_in_passage(owner, path, number.text, number.start, number.end)
         yield Problem(subject.format(".".join(map(str, path))), place, f"{remedy}. {_WAIVE}", severity=severity)
-
-
-class _Fault(NamedTuple):
-    """`subject` has a gap for the passage's key."""
-
-    subject: str
-    nearest: str
-    severity: Severity
-
-
-@dataclass
-class _Figures:
-    owner: Owner
-
-    @cached_property
-    def named(self) -> dict[str, Figure]:
-        return flattened(figures_of(self.owner))
-
-    @cached_property
-    def _values(self) -> set[Decimal]:
-        """With the recipes' settings, such as BM25's b, 0.75, which looks like a score."""
-        settings = [value for subset in self.owner.subsets.values() for _, value in subset.recipe or ()]
-        known = {Decimal(str(value)) for value in settings if isinstance(value, float | Decimal)}
-        return known | {figure.value for figure in self.named.values()}
-
-    def fault_in(self, number: TypedNumber) -> _Fault | None:
-        fault = None if number.is_bound else self._unmatched(number)
-        return None if fault and fault.severity != "error" and number.is_of_the_source else fault
-
-    def _unmatched(self, number: TypedNumber) -> _Fault | None:
-        if name := self._plainly_named(number):
-            holds = _matches_any(number, [self.named[name].value])
-            return None if holds else _Fault(f"{number.written} in `{{}}` is not {name}", name, "warning")
-        if counted := number.counted:
-            return self._wrong_count(number, counted)
-        if not (number.kind in ("score", "share") or "," in number.written or number.decimals in (2, 3)):
-            return None
-        meant = self._score_named_for(number)
-        if meant and _matches_any(number, [self.named[meant].value]):
-            return None
-        if _matches_any(number, self._values):
-            is_misplaced = meant and not _matches_any(number, self._others())
-            return _Fault(f"{number.written} in `{{}}` is not {meant}", str(meant), "warning") if is_misplaced else None
-        if number.kind == "score" and _matches_any(number, self._gaps()):
-            return None
-        nearest = meant or min(self.named, key=lambda name: abs(self.named[name].value - number.value))
-        subject = f"{number.written} in `{{}}` matches no figure of {self.owner.name}"
-        return _Fault(subject, nearest, "error" if number.kind == "score" else "warning")
-
-    def _plainly_named(self, number: TypedNumber) -> str | None:
-        ending = number.figure_named if number.kind == "whole" and isinstance(self.owner, Task) else None
-        if ending not in _PLAINLY_NAMED:
-            return None
-        names = [name for name in self.named if name.endswith(ending) and not name.startswith("group.")]
-        return names[0] if len(names) == 1 else None
-
-    def _score_named_for(self, number: TypedNumber) -> str | None:
-        if not (number.kind == "score" and isinstance(self.owner, Task) and number.metric):
-            return None
-        name = f"profiles.{number.profile(self.owner.subsets)}.{number.metric}"
-        return name if name in self.named else None
-
-    def _others(self) -> Iterator[Decimal]:
-        """What a task's prose may set beside a score of its own."""
-        yield from self._gaps()
-        yield from (
-            figure.value for name, figure in self.named.items() if name.startswith("group.") or "ceiling" in name
-        )
-
-    def _gaps(self) -> Iterator[Decimal]:
-        """Between the profiles of one task or group, as declared and as printed."""
-        for owner in [self.owner] if isinstance(self.owner, Task) else [self.owner, *self.owner.tasks]:
-            for one, other in combinations(score_table(owner).values(), 2):
-                for metric in one.keys() & other.keys():
-                    yield abs(one[metric] - other[metric])
-                    yield abs(rounded(one[metric], SCORE_DECIMALS) - rounded(other[metric], SCORE_DECIMALS))
-
-    def _wrong_count(self, number: TypedNumber, counted: re.Match[str]) -> _Fault | None:
-        keys = _COUNTED[counted[1].lower()]
-        names = sorted(
-            (name for name in self.named if name.endswith(keys)), key=lambda name: not name.endswith(keys[0])
-        )
-        if _matches_any(number, [*(self.named[name].value for name in names), *_parts_counted(self.owner, keys[0])]):
-            return None
-        phrase = " ".join((number.written + counted[0]).split())
-        return _Fault(f"“{phrase}” in `{{}}` matches no figure of {self.owner.name}", names[0], "warning")
-
-
-def _matches_any(number: TypedNumber, figures: Iterable[Decimal | int]) -> bool:
-    typed, decimals, margin = number.value, number.decimals, number.rough_margin
-    least, greatest = typed - 1 - margin, typed + 1 + margin
-    near = (Decimal(figure) for figure in figures if least < figure < greatest)
-    return any(rounded(figure, decimals) == typed or abs(figure - typed) <= margin for figure in near)
-
-
-def _parts_counted(owner: Owner, whole: str) -> set[int]:
-    """The counts that follow from the figures: what a profile finds or misses, and what a list holds."""
-    tasks = [owner] if isinstance(owner, Task) else owner.tasks
-    if whole == "documents":
-        return {each.depth + extra for each in owner.subsets.values() for extra in (0, each.safeguard)}
-    if whole == "tasks":
-        return set()
-    parts = set()
-    for task in tasks:
-        total, spread = getattr(task.spec.counts, whole), task.spec.positives_per_query
-        shares = (each.hit if whole == "queries" else each.recall for each in task.spec.profiles.values())
-        found = [round(share * total) for share in shares if share is not None]
-        found += [spread.multi_positive_queries or 0] if spread and whole == "queries" else []
-        parts |= {*found, *(total - each for each in found)}
-    return parts

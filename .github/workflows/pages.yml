@@ -20,9 +20,9 @@ jobs:
       - uses: astral-sh/setup-uv@v7
       - run: uv sync --no-dev --extra site --extra bm25s --extra ko --extra th --extra zh
       - run: uv run --no-sync nanospec generate --check --format github
-      # The published cards quote the tasks' sources, which the repository does not hold.
+      # The cards of tasks that declare a licence quote their sources, which the repository does not hold.
       - run: uv run --no-sync nanospec build specs/ --bm25-only --format github
-      - run: uv run --no-sync nanospec generate --with-texts --format github
+      - run: uv run --no-sync nanospec generate --with-texts --licensed-only --format github
       - run: uv run --no-sync nanospec site docs_texts
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -31,6 +31,9 @@ def generate(
     with_texts: Annotated[
         bool, typer.Option("--with-texts", help="Quote examples and misses from the data at hand, into docs_texts.")
     ] = False,
+    licensed_only: Annotated[
+        bool, typer.Option("--licensed-only", help="With --with-texts, quote only the tasks that declare a licence.")
+    ] = False,
     data: options.Data = None,
     output: options.ReportFormat = OutputFormat.text,
 ) -> None:
@@ -59,6 +62,7 @@ def generate(
             templates=templates,
             overwrite=overwrite,
             with_texts=with_texts,
+            licensed_only=licensed_only,
             data=data,
         ),
         output,

@@ -58,6 +58,7 @@ def export(
                 manifest.refuse_foreign(
                     output.stage, "`export` did not write them so: give another --out, or pass --overwrite"
                 )
+            report.findings += output.warnings
             report.written += output.stage.targets
         catalogue.conclude(report)
         if report.errors:

@@ -13,6 +13,7 @@ from nanospec.core.files import StrPath
 from nanospec.core.findings import Finding
 from nanospec.core.report import Report, Result
 from nanospec.core.wording import command_line
+from nanospec.generator.cards import PAGES_FOLDER, PAGES_WITH_TEXTS, Edition
 from nanospec.generator.folder import PagesFolder
 from nanospec.generator.index_pages import IndexPage
 from nanospec.generator.pages import Page, catalogue_pages, collisions, group_pages
@@ -31,9 +32,6 @@ from nanospec.spec.loader import (
 from nanospec.spec.tasks import SPEC_SUFFIXES, Collection, Group, Task
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import data_rules, prose_rules, setting_rules
-
-PAGES_FOLDER = "docs_out"
-PAGES_WITH_TEXTS = "docs_texts"
 
 DataOf = Callable[[Task], TaskData | None]
 
@@ -60,6 +58,7 @@ def publish(
     check: bool,
     overwrite: bool = False,
     texts: DataOf | None = None,
+    licensed_only: bool = False,
     as_made: bool = False,
 ) -> Generated:
     """Pages with `texts` have a folder of their own, so that others' texts are not committed.
@@ -78,14 +77,15 @@ def publish(
         )
         if not as_made or out is not None or home.exists():
             homes.setdefault(home, {})[root] = whole
-    quotable = partial(_quotable, texts, report)
     folders = []
     try:
         for home, roots in homes.items():
             renderer = (
                 Renderer(remembered_templates(home, next(iter(roots)))) if as_made and templates is None else given
             )
-            folders.append(_plan(specs, roots, home, renderer, report, quotable))
+            edition = Edition(_from_repository(home, next(iter(roots))), licensed_only)
+            quotable = partial(_quotable, texts, edition, report)
+            folders.append(_plan(specs, roots, home, renderer, report, quotable, edition))
     except InputError as error:
         report.findings += error.findings
         return report
@@ -102,8 +102,18 @@ def publish(
     return report
 
 
-def _quotable(texts: DataOf | None, report: Report, task: Task) -> TaskData | None:
+def _from_repository(pages: Path, specs: Path) -> str:
+    """Pages outside the repository name the usual folder, so that they show no path of one machine."""
+    folder, repository = pages.resolve(), specs.resolve().parent
+    return folder.relative_to(repository).as_posix() if folder.is_relative_to(repository) else PAGES_FOLDER
+
+
+def _quotable(texts: DataOf | None, edition: Edition, report: Report, task: Task) -> TaskData | None:
     """Texts that have changed since the record would stand beside measurements of other texts."""
+    if edition.withholds_texts(task):
+        reason = "it declares no licence for its texts, so none is quoted; set `licence` in its spec or its group's"
+        report.results.append(Result(task.id, None, "texts", "not_run", reason=reason))
+        return None
     data = texts(task) if texts else None
     if data and any(data_rules.only("stale-record", "hash-mismatch").run(task.id, task, data)):
         advice = command_line("validate", task.document.path)
@@ -128,13 +138,19 @@ def _unprintable(specs: Specs) -> list[Finding]:
 
 
 def _plan(
-    specs: Specs, roots: dict[Path, bool], out: Path, renderer: Renderer, report: Report, texts: DataOf
+    specs: Specs,
+    roots: dict[Path, bool],
+    out: Path,
+    renderer: Renderer,
+    report: Report,
+    texts: DataOf,
+    edition: Edition,
 ) -> PagesFolder:
     if out.exists() and not out.is_dir():
         raise NanospecError(f"{out} is a file; give --out a folder")
     places = {root.resolve() for root in roots}
     groups = [group for group in specs.groups if Path(os.path.normpath(group.folder / os.pardir)).resolve() in places]
-    chosen = [GroupPage(group, texts) for group in groups]
+    chosen = [GroupPage(group, texts, edition) for group in groups]
     pages: list[Page] = []
     try:
         others = _other_groups([root for root, whole in roots.items() if not whole], groups, out)

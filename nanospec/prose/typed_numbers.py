@@ -29,7 +29,7 @@ _NO_SHARE = re.compile(r"9\d ?% (?:confidence|CI|interval|bootstrap)|(?:100|0) ?
 _NO_COUNT = re.compile(r"(?:[/#-]|\d |\b(?:top|first|best|rank|lists? of) )$", re.IGNORECASE)
 _NOUN = re.compile(
     r"""\s+(?:(?!(?:the|of|and|or|to|for|its|these|those|more|other|top|because|by)\b)[a-z-]+\s+){0,2}?
-    (queries|questions|documents|passages|positives|qrels?|judgments|tasks)\b""",
+    (queries|questions|documents|passages|positives|qrels?|judgments|tasks|task(?=\s(?:pages|cards|splits)\b))(?:(?<=task)\s\w+)?\b""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _BOUND = re.compile(
@@ -63,7 +63,7 @@ _COUNTS = [
 _KEY_OF_NOUN = {
     **dict.fromkeys(("queries", "questions"), "queries"),
     **dict.fromkeys(("documents", "passages"), "documents"),
-    "tasks": "tasks",
+    **dict.fromkeys(("tasks", "task"), "tasks"),
 }
 _TOTAL = re.compile(r"(?<!total)(?<!count)\sof\s(?:the\s)?$", re.IGNORECASE)  # the 50 in "44 of 50"
 _MEAN_OF_POSITIVES = re.compile(r"\spositives\s(per\squery|on\saverage)")
@@ -104,7 +104,12 @@ class TypedNumber(NamedTuple):
     def is_bound(self) -> bool:
         """As in "below 0.25": a round number that no figure need equal."""
         is_round = self.decimals <= 2 if self.kind == "score" else self.kind == "whole" and self.written.endswith("0")
-        return is_round and _BOUND.search(self.before) is not None
+        return is_round and self.follows_comparison
+
+    @property
+    def follows_comparison(self) -> bool:
+        """As in "more than 24", which may be true of another figure than 24."""
+        return _BOUND.search(self.before) is not None
 
     @property
     def rough_margin(self) -> Decimal:
@@ -178,7 +183,9 @@ def typed_numbers(owner: Owner) -> Iterator[TypedNumber]:
             if start < end or not (number := _NUMBER.match(text, start)):
                 continue
             kind, end = cast(Kind, number.lastgroup), number.end()
-            if not (_is_no_figure(text, start) or (markdown and path[0] == "prose" and text.count("`", 0, start) % 2)):
+            if not (
+                _is_no_figure(text, start) or (markdown and path[0] != "training" and text.count("`", 0, start) % 2)
+            ):
                 value = Decimal(re.sub("[, ]", "", number[kind])).scaleb(-2 if kind == "share" else 0)
                 yield TypedNumber(path, text, start, end, kind, value)
         ends = (space.start() for space in _AFTER_SPELLED.finditer(text)) if "safeguard" in text else ()

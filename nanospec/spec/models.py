@@ -20,7 +20,8 @@ SPEC_VERSION: Final = 2
 
 Recall = Literal["pooled", "per_query"]
 ProseFormat = Annotated[
-    Literal["text", "markdown"], Field(description="How `prose` is read. Raw HTML is shown as typed in both.")
+    Literal["text", "markdown"],
+    Field(description="How `description` and `prose` are read. Raw HTML is shown as typed in both."),
 ]
 Version = Annotated[
     int, Field(ge=1, le=1_000_000, description="Raise it with a change after which earlier results no longer compare.")
@@ -164,7 +165,9 @@ class Spec(Model):
     claims: list[Claim] = Field(default_factory=list, description="Statements that the figures must support.")
     references: list[Citation] = Field(default_factory=list, description="Sources.")
     bibtex: Text | None = Field(default=None, description="The entries to cite.")
-    licence: Text | None = Field(default=None, description="The data's licence.")
+    licence: Text | None = Field(
+        default=None, description="The licence of the texts and relevance labels. A task without one has its group's."
+    )
     training: Training | None = Field(default=None, description="Training and leakage metadata.")
     provenance: Provenance | None = Field(default=None, description="Where the data and figures come from.")
     waivers: list[Waiver] = Field(

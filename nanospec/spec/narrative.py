@@ -149,8 +149,10 @@ class Upstream(Model):
 class Provenance(Model):
     """Where the data and the figures come from."""
 
-    texts: Literal["published", "model-written"] | None = Field(
-        default=None, description="`model-written` labels every page: a model wrote the texts and the relevance labels."
+    texts: Literal["published", "machine-translated", "model-written"] | None = Field(
+        default=None,
+        description="`model-written`: a model wrote the texts and the relevance labels. `machine-translated`: a "
+        "machine translated the texts. Both put a notice on the pages.",
     )
     credit: Text | None = Field(default=None, description="Whom the data and figures are owed to.")
     upstream: Upstream | None = Field(default=None, description="What the publisher cut the task from.")

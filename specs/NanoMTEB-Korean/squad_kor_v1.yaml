@@ -4,6 +4,7 @@ name: squad_kor_v1
 family: Reading comprehension
 description: >-
   KorQuAD questions against Korean Wikipedia paragraphs: find the paragraph that each question was written from.
+licence: CC BY-ND 2.0 KR
 source:
   files:
     qa:

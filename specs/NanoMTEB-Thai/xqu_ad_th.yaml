@@ -4,6 +4,7 @@ name: xqu_ad_th
 family: Reading comprehension
 description: >-
   SQuAD questions and paragraphs in XQuAD's Thai translation: find the paragraph that each question is about.
+licence: CC BY-SA 4.0
 source:
   files:
     qa:

@@ -3,6 +3,7 @@ spec_version: 2
 name: NanoMBPP
 family: Code retrieval
 description: A one-line request for a small Python function, against the solutions of all such requests.
+licence: CC BY 4.0
 source:
   files:
     problems:

@@ -74,8 +74,8 @@ def test_the_smallest_specs_give_pages_without_empty_sections(project):
     project.spec("Empty/group", collection="C")
     project.spec("G/zero", counts={"queries": 0, "documents": 0, "positive_qrels": 0})
     assert headings(project.page("G/t.md")) == [
-        *("At a Glance", "Details", "Observed Data Profile", "Use It in Other Tools", "Dataset Information"),
-        "Training and Leakage Metadata",
+        *("At a Glance", "Details", "Observed Data Profile", "Use It in Other Tools", "How to Cite"),
+        *("Dataset Information", "Training and Leakage Metadata"),
     ]
     assert sorted(project.files()) == ["C/index.md", "Empty/index.md", "G/index.md", "G/t.md", "G/zero.md", "index.md"]
     assert not any(b"None" in content for content in project.files().values())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.files import write_atomically
-from nanospec.core.findings import Location
+from nanospec.core.findings import Finding, Location
 from nanospec.core.staging import Stage
 from nanospec.scoring.metrics import cut_at
 from nanospec.spec.tasks import Task
@@ -46,6 +46,7 @@ class Output:
 
     stage: Stage
     notes: list[str] = field(default_factory=list)
+    warnings: list[Finding] = field(default_factory=list)
 
     def path(self, *parts: str) -> Path:
         return self.stage.path_for(self.stage.folder.joinpath(*parts))

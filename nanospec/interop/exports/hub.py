@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterator
 
 from nanospec.core.files import write_atomically
+from nanospec.core.findings import Finding
 from nanospec.core.wording import counted
 from nanospec.generator.hub_card import CardTask, card_text
 from nanospec.interop.exports import hakari_config
 from nanospec.interop.exports.base import Exported, ExportFormat, Output
-from nanospec.spec.tasks import CORE_TABLES
+from nanospec.spec.licences import forbids_derivatives, licence_of
+from nanospec.spec.tasks import CORE_TABLES, Task
 from nanospec.tables.formats import parquet
 from nanospec.tables.locate import NONRELEVANT, find_table
 from nanospec.tables.writer import write_lists, write_texts
@@ -45,12 +47,21 @@ def write(tasks: Iterator[Exported], output: Output) -> None:
         split = _split_name(task.name, {each.name for each in task.group.tasks} | {each.split for each in listed})
         if split != task.name:
             output.notes.append(f"{task.id}: `datasets` does not allow that name for a split, so it is `{split}`")
+        if forbids_derivatives(task):
+            output.warnings.append(_no_derivatives(task))
         listed.append(CardTask(task, split, files))
         metadata[split] = hakari_config.task_metadata(exported)
     _write_qrels(qrels, output)
     if listed:
         write_atomically(output.path("README.md"), card_text(listed))
         write_atomically(output.path(hakari_config.FILE), hakari_config.config_text(listed[0].task.group, metadata))
+
+
+def _no_derivatives(task: Task) -> Finding:
+    message = f"the licence of {task.id}, {licence_of(task)}, forbids sharing a changed copy of the data"
+    remedy = "a Nano task is cut from its source, so get the owner's permission before you upload it"
+    place = (task if task.spec.licence else task.group).document.locate("licence")
+    return Finding("no-derivatives", message, place, remedy, "warning", task.id)
 
 
 def _file(table: str, task: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from decimal import Decimal, InvalidOperation
 from functools import cache
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -19,6 +20,9 @@ from nanospec.spec.loader import load_specs
 pytestmark = needs_shared
 
 NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?(?<!,)(?: ?%|\s?per ?cent\b)?")
+STATED_SCORE = re.compile(
+    r"(?i)(ndcg@10|hit@10|recall@100) (?:of |= |is )?(?:<mark>)?(0\.\d+)(?: \(⚠ the spec has (0\.\d+))?"
+)
 # Values that say nothing, or what a spec means by leaving its key out.
 DEFAULTS = {"", "null", "false", "natural_language"}
 
@@ -39,6 +43,11 @@ def published(tmp_path_factory):
     for each in report.left_out:
         left_out[each.what] += each.count
     return SimpleNamespace(folder=folder, report=report, specs=specs, owners=owners, left_out=left_out)
+
+
+@pytest.fixture(scope="module")
+def errors(published):
+    return nanospec.validate(published.folder / "specs").errors
 
 
 def leaves(values, path=""):
@@ -152,11 +161,48 @@ def test_every_paragraph_of_the_pages_is_in_a_spec_or_counted_in_the_report(publ
     assert absent.total() == sum(reported.values())  # some pages have their snippets under their sources
 
 
-def test_the_only_errors_are_the_stale_scores_in_the_pages_of_nfcorpus(published):
-    errors = nanospec.validate(published.folder / "specs").errors
+def test_the_only_errors_are_the_stale_scores_in_the_pages_of_nfcorpus(errors):
     assert {finding.rule for finding in errors} == {"unmatched-figure"}
     assert {finding.task.partition("/")[2] for finding in errors} == {"NanoNFCorpus"}
     assert len(errors) == 108
+
+
+def test_no_page_repeats_a_source_has_an_empty_heading_or_leaves_a_wrong_score_unmarked(published, errors):
+    (folder,) = nanospec.generate(published.folder / "specs").folders
+    pages = {file.relative_to(folder).as_posix(): file.read_text(encoding="utf-8") for file in folder.rglob("*.md")}
+    assert len(pages) == 487 + 43 + 2
+    for name, page in pages.items():
+        table = page.partition("## Source Reference Table")[2].partition("\n## ")[0]
+        addresses = [each.rstrip("/").lower() for each in re.findall(r"]\(https?://(\S+?)\)", table)]
+        assert len(addresses) == len(set(addresses)), name
+        lines = [line for line in re.sub(r"(?ms)^```.*?^```$", "code", page).split("\n") if line]
+        for line, following in pairwise([*lines, "---"]):
+            if heading := re.match("#+ ", line):
+                assert not re.match(f"---$|#{{1,{len(heading[0]) - 1}}} ", following), (name, line)
+        assert "\\](" not in page, name
+
+    marked = 0
+    for task in published.specs.tasks:
+        page = pages[f"{task.id}.md"]
+        assert "\n| Licence | " in page
+        assert "```bibtex" in page.partition("## How to Cite")[2]
+        table = page.partition("## Source Reference Table")[2].partition("\n## ")[0]
+        assert table.count("\n| ") - 1 <= len(task.spec.references), task.id
+        if task.name != "NanoNFCorpus":
+            continue
+        # These pages state each profile's scores in its own section, so that the true figure is known.
+        sections = re.findall(r"(?s) Evaluation Profile\n(.*?)\n(?:- |###)", page)
+        for profile, text in zip(task.subsets, sections, strict=True):
+            for metric, typed, mark in STATED_SCORE.findall(text):
+                true = task.scores(profile)[metric.lower()]
+                if mark:
+                    marked += 1
+                    assert abs(Decimal(mark) - true) <= Decimal("0.00005"), (task.id, profile, metric)
+                else:
+                    assert are_same(typed, str(round(true, 4))), (task.id, profile, metric)
+    assert all(f"<mark>{each.message.split()[0]} (⚠" in pages[f"{each.task}.md"] for each in errors)
+    assert marked >= len(errors) == 108
+    assert "<mark>169 (⚠ the spec has 182 in all)</mark> task pages" in pages["MNanoBEIR/index.md"]
 
 
 def test_every_recipe_of_a_group_is_that_of_some_task(published):

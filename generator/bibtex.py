@@ -1,0 +1,52 @@
+"""BibTeX entries: those of a spec's `bibtex`, and those that are made from its references."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from nanospec.spec.narrative import Citation
+
+_ENTRY_START = re.compile(r"^(?=[ \t]*@\w+\s*[{(])", re.MULTILINE)
+_KEY = re.compile(r"@\w+\s*[{(]\s*([^,\s]+)\s*,")
+# BibTeX counts escaped braces too, so these are spelled out.
+_SPELLED = {"\\": "textbackslash", "{": "textbraceleft", "}": "textbraceright", "~": "textasciitilde"}
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_"}
+    | {sign: f"\\{name}{{}}" for sign, name in (_SPELLED | {"^": "textasciicircum"}).items()}
+)
+_IN_ADDRESS = str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
+
+
+def entries_in(bibtex: str | None) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, _ENTRY_START.split(bibtex or "")))))
+
+
+def key_of(entry: str) -> str:
+    return key[1].lower() if (key := _KEY.search(entry)) else entry
+
+
+def entries_for(references: Iterable[Citation], others: Iterable[str]) -> Iterator[str]:
+    """An entry for each reference, with a key that none of the `others` has."""
+    taken = set(map(key_of, others))
+    for each in references:
+        author = each.authors[0].partition(",")[0].split()[-1:] if each.authors else []
+        words = [*_ascii_words("".join(author)), *_ascii_words(each.title)][:3]
+        key = f"{''.join(words) or 'source'}{each.year or ''}"
+        while key in taken:
+            key += "x"
+        taken.add(key)
+        fields = {
+            "title": f"{{{each.title.translate(_LATEX)}}}",  # the inner braces keep its capitals
+            "author": " and ".join(name.translate(_LATEX) for name in each.authors),
+            "year": str(each.year or ""),
+            "doi": (each.doi or "").translate(_IN_ADDRESS),
+            "url": (each.url or "").translate(_IN_ADDRESS),
+        }
+        lines = (f"  {name} = {{{' '.join(value.split())}}}" for name, value in fields.items() if value)
+        yield f"@misc{{{key},\n" + ",\n".join(lines) + "\n}"
+
+
+def _ascii_words(text: str) -> list[str]:
+    return re.findall("[a-z0-9]+", unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower())

@@ -1,0 +1,118 @@
+"""Which sources a page credits, and what it asks readers to cite."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from nanospec.generator.bibtex import entries_for, entries_in, key_of
+from nanospec.spec.base import HUB_PATTERN
+from nanospec.spec.narrative import Citation
+from nanospec.spec.tasks import Collection, Group, Owner, Task
+
+_HUB = "https://huggingface.co/datasets/"
+_ARXIV = re.compile(r"arxiv(?:\.org/(?:abs|pdf|html)/|\.)(\d{4}\.\d{4,5})")
+_NO_PART_OF_AN_ADDRESS = re.compile(r"^https?://(www\.)?((dx\.)?doi\.org/)?|/+$")
+
+
+def identities(source: Citation) -> set[str]:
+    """Two references that share one of these are the same source. A paper and its data set often share a title."""
+    addresses = {_plain_address(each) for each in (source.url, source.doi) if each}
+    return addresses | {f"{'paper' if source.paper else 'other'}: {_letters(source.title) or source.title}"}
+
+
+def distinct(references: Iterable[Citation]) -> list[Citation]:
+    """Each source once. A later mention fills in what the first one lacks."""
+    kept: list[Citation] = []
+    places: dict[str, int] = {}
+    for each in references:
+        names = identities(each)
+        place = min((places[name] for name in names if name in places), default=len(kept))
+        places = dict.fromkeys(names, place) | places
+        if place == len(kept):
+            kept.append(each)
+        else:
+            kept[place] = each.model_copy(update={key: value for key, value in kept[place] if value})
+    return kept
+
+
+def sources_of(owner: Owner) -> list[Citation]:
+    """A task that lists none has those of its group that no other task lists."""
+    if isinstance(owner, Task) and not owner.spec.references:
+        return _common_sources(owner.group)
+    return distinct(owner.spec.references)
+
+
+def how_to_cite(owner: Owner) -> dict[str, str]:
+    """BibTeX, under words that say what it is for."""
+    if not isinstance(owner, Task):
+        kind = "group" if isinstance(owner, Group) else "collection"
+        return _blocks({f"For the {kind} as a whole": _shared_entries(owner)})
+    shared = _shared_entries(owner.group)
+    written, keys = entries_in(owner.spec.bibtex), set(map(key_of, shared))
+    own = [entry for entry in written if key_of(entry) not in keys]
+    sources = _worth_citing(distinct(owner.spec.references))
+    own = own or list(entries_for((each for each in sources if not _is_cited(each, shared)), shared))
+    if own or not (written or sources):
+        return _blocks({"For this task's data": own, f"For {owner.group.name}, the group that it belongs to": shared})
+    return _blocks({f"For this task's data, and for its group, {owner.group.name}": shared})
+
+
+def upstream_link(task: Task) -> tuple[str, str | None] | None:
+    """The name and address of the data set that the texts come from, as far as the spec tells."""
+    stated = (
+        each.upstream.dataset for each in (task.spec.provenance, task.group.spec.provenance) if each and each.upstream
+    )
+    files = list(task.spec.source.files.values()) if task.spec.source else []
+    named = [each for each in (*stated, *(file.hub for file in files)) if each]
+    data_first = sorted(sources_of(task), key=lambda each: (each.paper, not (each.url or "").startswith(_HUB)))
+    hub = task.group.spec.data.hub if task.group.spec.data else None
+    links: list[tuple[str, str | None]] = [
+        *((name, _HUB + name) for name in named if "/" in name and re.fullmatch(HUB_PATTERN, name)),
+        *((name, name) for name in named if name.startswith(("http://", "https://"))),
+        *((each.title, each.url) for each in data_first if each.url),
+        *(("the source file", file.url) for file in files if file.url),
+        *([(hub, _HUB + hub)] if hub else []),
+        *((name, None) for name in named),
+    ]
+    return links[0] if links else None
+
+
+def _blocks(entries: dict[str, list[str]]) -> dict[str, str]:
+    return {purpose: "\n".join(own) for purpose, own in entries.items() if own}
+
+
+@lru_cache(maxsize=256)  # each card of a group asks
+def _common_sources(group: Group | Collection) -> list[Citation]:
+    """Its references, without those that only some of its tasks list."""
+    of_tasks = [set().union(*map(identities, task.spec.references)) for task in group.tasks if task.spec.references]
+    listing = (
+        (each, sum(bool(own & identities(each)) for own in of_tasks)) for each in distinct(group.spec.references)
+    )
+    return [each for each, tasks in listing if tasks in (0, len(group.tasks))]
+
+
+def _shared_entries(owner: Group | Collection) -> list[str]:
+    return entries_in(owner.spec.bibtex) or list(entries_for(_worth_citing(_common_sources(owner)), ()))
+
+
+def _worth_citing(sources: list[Citation]) -> list[Citation]:
+    """The papers, or all where there is none."""
+    return [each for each in sources if each.paper] or sources
+
+
+def _is_cited(source: Citation, entries: list[str]) -> bool:
+    text = _letters("".join(entries))
+    names = [f"title{source.title}", *(_plain_address(each) for each in (source.url, source.doi) if each)]
+    return any(_letters(name) in text for name in names)
+
+
+@lru_cache(maxsize=4096)
+def _plain_address(address: str) -> str:
+    plain = _NO_PART_OF_AN_ADDRESS.sub("", address.strip().lower())
+    return preprint[1] if (preprint := _ARXIV.search(plain)) else plain
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text.casefold())
