@@ -18,4 +18,4 @@ markdown_extensions:
 - pymdownx.superfences
 - toc: {permalink: true, toc_depth: 3}
 extra_css: [assets/nanospec.css]
-extra_javascript: [assets/page.js, assets/tables.js, assets/matching.js, assets/search.js]
+extra_javascript: [assets/page.js, assets/drawer.js, assets/matching.js, assets/filters.js, assets/tables.js, assets/search.js]

@@ -133,6 +133,9 @@ def test_the_card_says_how_the_task_was_cut_and_corrected(repository):
     card, task = (repository.folder / "docs_out/G/t.md").read_text(), task_of(repository)
     assert "It kept 30 documents of 120: " in card
     assert f"| BM25 | {whole_source_scores(task)['bm25']:.4f} | {task.scores('bm25')['ndcg@10']} |" in card
+    header, _, row = (repository.folder / "docs_out/index.md").read_text().partition("| Task |")[2].splitlines()[:3]
+    assert header.endswith("| Whole source | Status |")
+    assert row.endswith(f"| {whole_source_scores(task)['bm25']:.4f} <small>BM25</small> | Rerun |")
     assert "favours dense models" in card
     assert "| Query q1 is dropped | Two &#124; " in card
     assert "<b>" not in card

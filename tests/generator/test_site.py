@@ -9,7 +9,7 @@ import shutil
 import threading
 
 import pytest
-from support import write_jsonl
+from support import REPO, write_jsonl
 
 import nanospec
 
@@ -32,7 +32,23 @@ TASKS = {
     "Mixed/fa": ("fa", 3000, 0.7),
     "templates/code": ("en", 500, 0.4),  # a folder that Zensical leaves out by default
 } | {f"NanoDAPFAM/{name}": ("ar", 10_000, 0.2) for name in ALIKE}
+# Those with a second profile, and with a family.
+DENSE = {
+    "NanoMTEB-Thai/miracl_th": 0.85,
+    "NanoMTEB-Thai/miracl_th_hard": 0.35,
+    "NanoMTEB-Thai/wiki": 0.7,
+    "Mixed/ko": 0.6,
+}
+FAMILIES = {
+    "NanoMTEB-Thai/miracl_th": "Duplicate-question retrieval",
+    "NanoMTEB-Thai/wiki": "Question to duplicate",
+    "Mixed/ko": "Question answering",
+}
 CODE = "def top(hits):\n    if hits:\n\n        return sorted(hits, key=lambda hit: -hit.score)  # <b>best</b> *first*"
+IS_FOCUS_IN_SIGHT = """() => {
+    const { x, y, width, height } = document.activeElement.getClientRects()[0];
+    return document.activeElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
 ARABIC = "BM25 يرتّب الوَثَائِق حسب الكلمات"
 # A query and its positive.
 EXAMPLES = {
@@ -59,7 +75,9 @@ def with_texts(made, path):
 def build(made):
     recipe = {"engine": "dense", "model": "o/m", "query_prompt": "<b>a</b> &amp;\n---\n```"}
     for path, (language, documents, score) in TASKS.items():
-        made.spec(f"{path.partition('/')[0]}/group", language="multilingual", subsets={"bm25": {"recipe": recipe}})
+        group, subsets = path.partition("/")[0], {"bm25": {"recipe": recipe}, "dense": {}}
+        collection = {"collection": "Few"} if group == "Mixed" else {}
+        made.spec(f"{group}/group", language="multilingual", subsets=subsets, **collection)
         counts = {"queries": 100, "documents": documents, "positive_qrels": 100}
         decoy = "Harder than NanoMTEB-Thai/miracl_th, and with no Korean in it. " * 3
         extra = {"prose": {"improvements": decoy}} if path.endswith("hard") else {}
@@ -68,11 +86,18 @@ def build(made):
             extra["prose"] = {"relevance": "Two kinds:\n1. Same claim.\n2. Same field."}
         if path == "Mixed/fa":
             extra["examples"].append({"query_id": "q2", "document_id": "d2", "query": "کد", "document": CODE})
-        made.spec(path, language=language, counts=counts, profiles={"bm25": {"ndcg@10": score}}, **extra)
+        extra |= {"family": FAMILIES[path]} if path in FAMILIES else {}
+        profiles = {"bm25": {"ndcg@10": score}} | ({"dense": {"ndcg@10": DENSE[path]}} if path in DENSE else {})
+        made.spec(path, language=language, counts=counts, profiles=profiles, **extra)
+    (made.specs / "NanoXQuAD").mkdir()
+    for name in ("group.yaml", "de.yaml", "de.lock"):  # a task that was rerun and recorded
+        shutil.copy(REPO / "specs/NanoXQuAD" / name, made.specs / "NanoXQuAD")
     made.spec("Mixed/ko_en", language="ko", document_language="en")
-    for number in range(8):  # with these, only one task in ten has a family
+    for number in range(8):  # with these, under a tenth of the group has a family
         made.spec(f"Mixed/plain{number}", language="de")
-    made.pages = made.generate(with_texts=True, data=made.specs.parent / "data").folders[0]
+    report = made.generate(with_texts=True, data=made.specs.parent / "data")
+    assert report.ok, report.findings
+    made.pages = report.folders[0]
     made.site = nanospec.build_site(made.pages)
     return made
 
@@ -198,14 +223,12 @@ def test_filter_and_sort_are_kept_in_the_address_and_across_back(page, address):
     expect(page.locator("[name=language]")).to_have_value("Thai (th)")
 
 
-def test_the_task_table_resets_hides_an_empty_column_and_shows_a_score_on_a_phone(page, address, project):
+def test_the_task_table_resets_and_shows_a_score_on_a_phone(page, address):
     page.goto(f"{address}/index.html?group=Gone&tasks-sort=Gone")
     expect(page.locator(".task-filters output")).to_have_text("No task matches these filters.")
     page.get_by_text("Reset filters").click()
-    expect(column(page, "Task")).to_have_count(21)
+    expect(column(page, "Task")).to_have_count(22)
     assert "group=" not in page.evaluate("location.search")
-    assert "| Family |" in (project.pages / "index.md").read_text(encoding="utf-8")
-    assert "Family" not in page.locator("table").last.inner_text()
 
     page.set_viewport_size(PHONE)
     row = page.locator("tr", has_text=ALIKE[-1])
@@ -213,10 +236,95 @@ def test_the_task_table_resets_hides_an_empty_column_and_shows_a_score_on_a_phon
     assert is_on_screen(row.locator("a"))
     assert is_on_screen(row.get_by_text("0.2000"))
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    row.get_by_text("Declared").scroll_into_view_if_needed()
+    assert is_on_screen(row.locator("a"))
 
     for language in ("Cross-lingual", "Korean (ko)", "English (en)"):
         page.select_option("[name=language]", language)
         assert "ko_en" in column(page, "Task").all_text_contents()
+
+
+def test_the_thai_tasks_that_tell_systems_apart_are_found_in_the_table(page, site, project):
+    page.goto((site / "index.html").as_uri())
+    page.select_option("[name=language]", "Thai (th)")
+    page.get_by_role("button", name="Spread").dblclick()
+    expect(column(page, "Task")).to_have_text(["miracl_th", "wiki", "miracl_th_hard"])
+    expect(column(page, "Spread")).to_have_text(["0.2500", "0.1000", "0.0500"])
+    expect(column(page, "Headroom")).to_have_text(["0.1500", "0.2000", "0.6500"])
+    expect(column(page, "Status")).to_have_text(["Declared"] * 3)
+    expect(column(page, "Detectable gap")).to_have_text(["–"] * 3)
+
+    page.goto(f"{site.as_uri()}/index.html?ceiling=hide&tasks-sort=-Headroom")
+    expect(page.get_by_label("Hide tasks near the ceiling")).to_be_checked()
+    assert column(page, "Headroom").all_text_contents()[:4] == ["0.8000 near floor"] * 3 + ["0.6500"]
+    shown = set(column(page, "Task").all_text_contents())
+    page.get_by_label("Hide tasks near the floor").press("Space")
+    assert shown - set(column(page, "Task").all_text_contents()) == set(ALIKE)
+    assert "floor=hide" in page.evaluate("location.search")
+    page.get_by_text("Reset filters").press("Enter")
+    assert set(column(page, "Task").all_text_contents()) - shown == {"squad", "de"}
+
+    page.fill("[name=name]", "NanoXQuAD / de")
+    [assessed] = nanospec.assess(project.specs / "NanoXQuAD").tasks
+    expect(column(page, "Detectable gap")).to_have_text([f"{assessed.detectable_gap:.3f}"])
+    expect(column(page, "Distinct positives")).to_have_text([str(assessed.distinct_positives)])
+    expect(column(page, "Status")).to_have_text(["Rerun"])
+
+
+def test_names_and_families_match_by_words_and_a_rare_figure_keeps_its_column(page, site, project):
+    page.goto((site / "index.html").as_uri())
+    for key, typed, tasks in [
+        ("name", "miracl th", ["miracl_th", "miracl_th_hard"]),
+        ("name", "HARD  nanomteb-thai/mir", ["miracl_th_hard"]),
+        ("name", "mixed korean", ["ko", "ko_en"]),
+        ("name", "templates de", []),  # a language's code is not found inside "code"
+        ("name", "templates ode", ["code"]),
+        ("family", "duplicate-QUESTION", ["miracl_th", "wiki"]),
+        ("family", "answer question", ["ko"]),
+    ]:
+        page.fill(f"[name={key}]", typed)
+        assert column(page, "Task").all_text_contents() == tasks
+        page.fill(f"[name={key}]", "")
+
+    page.goto((site / "Few/index.html").as_uri())
+    assert "| Question answering |" in (project.pages / "Few/index.md").read_text(encoding="utf-8")
+    assert "Family" not in page.locator("table").last.inner_text()
+    assert column(page, "Spread").all_text_contents().count("0.1000") == 1
+
+
+def tab_stops(page, count):
+    """The text of each place that Tab reaches next. It must be in sight, with nothing over it."""
+    stops = []
+    for _ in range(count):
+        page.keyboard.press("Tab")
+        page.wait_for_function(IS_FOCUS_IN_SIGHT, timeout=5_000)
+        stops.append(page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.textContent.trim()"))
+    return stops
+
+
+def test_tab_reaches_the_drawers_links_only_while_it_is_open(page, site):
+    page.set_viewport_size(PHONE)
+    page.goto((site / "NanoMTEB-Thai/miracl_th.html").as_uri())
+    opener = page.get_by_role("button", name="Navigation")
+    opener.focus()
+    assert tab_stops(page, 4) == ["Nano retrieval benchmarks", "Search", "All tasks", "NanoMTEB-Thai"]
+    assert page.evaluate("document.activeElement.closest('article') !== null")
+
+    opener.press("Enter")
+    expect(opener).to_have_attribute("aria-expanded", "true")
+    expect(page.locator(":focus")).to_have_text("NanoMTEB-Thai")  # leads back to the list of groups
+    assert tab_stops(page, 3) == ["miracl_th", "miracl_th_hard", "wiki"]
+    assert tab_stops(page, 1) == ["All tasks"]  # the card's own link, which closes the drawer
+    expect(opener).to_have_attribute("aria-expanded", "false")
+
+    opener.press("Space")
+    page.keyboard.press("Enter")
+    assert tab_stops(page, 3) == ["All tasks", "Few", "G"]
+    page.keyboard.press("Escape")
+    expect(opener).to_be_focused()
+    expect(page.locator(".md-sidebar--primary a:visible")).to_have_count(0)
+    page.set_viewport_size(DESKTOP)
+    expect(page.locator(".md-sidebar--primary").get_by_role("link", name="Mixed")).to_be_visible()
 
 
 def test_a_card_shows_whole_names_its_examples_and_its_config(page, address, project, site):
@@ -225,9 +333,12 @@ def test_a_card_shows_whole_names_its_examples_and_its_config(page, address, pro
     assert page.locator("article img").first.evaluate("(chart) => chart.naturalWidth") > 0
     for size in (DESKTOP, PHONE):
         page.set_viewport_size(size)
+        if size == PHONE:
+            page.get_by_role("button", name="Navigation").click()
         labels = page.locator(".md-nav--primary .md-ellipsis:visible", has_text="TitlAbs")
         expect(labels).to_have_text(ALIKE)
         assert labels.evaluate_all("(labels) => labels.every((each) => each.scrollWidth <= each.clientWidth)")
+    page.keyboard.press("Escape")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
     quote = page.locator("blockquote.text:lang(ar)", has_text=ARABIC).last

@@ -80,5 +80,5 @@ const matching = (() => {
     };
   }
 
-  return { wordsOf, spans, searcher };
+  return { fold, wordsOf, fit, spans, searcher };
 })();

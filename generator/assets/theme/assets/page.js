@@ -8,6 +8,10 @@ const element = (tag, properties, ...children) => {
 const textNodesIn = (parent) =>
   [parent, ...parent.querySelectorAll("*")].flatMap((each) => [...each.childNodes].filter((node) => node instanceof Text));
 
+const ABSENT = "–";
+const collator = new Intl.Collator("en", { numeric: true });
+const numberOf = (text) => parseFloat(text.replaceAll(",", ""));
+
 const fromAddress = (key) => new URLSearchParams(location.search).get(key) ?? "";
 
 // Replaces the history's entry, so that Back leaves the page in one step and returns to it as it was.
