@@ -14,28 +14,37 @@ _ADDRESS = r"(?<=://)\S+"
 # A password may hold a `/`, so a colon that no port follows starts one too.
 _LOGIN = r"^(?:[^/?#]*|[^/?#:\[]*:(?!\d*(?:[/?#]|$))[^@]*)(?=@)"
 _PARAMETER = r"(?<=[?&;#])([^=?&;#]+)=([^?&;#]+)"
-_SECRET_NAME = (
-    r".*(token|secret|passw(or)?d|signature|credentials?|hmac|(api|access|auth|secret|private|subscription)key(id)?)"
-    r"|key|sig|pwd|pass|auth|authorization|bearer|jwt|j?session(id)?|privatelink"
+_ACCOUNT_SECRET = (
+    r"(access|api|auth|oauth|private|refresh)?token|authorization|bearer|jwt"
+    r"|.*(secret|passw(or)?d|(api|access|auth|secret|private|subscription)key)"
 )
-# The tokens of GitHub, GitLab and Hugging Face, and JSON web tokens, under any name.
-_KNOWN_TOKEN = r"\b(?:(?:gh[pousr]|hf)_[A-Za-z0-9]{30,}|(?:github_pat_|glpat-)[\w-]{20,}|eyJ[\w-]{,999}\.eyJ[\w.-]+)"
+# These may open a private file, but publishers also put them into the public links of papers.
+_FILE_SECRET = r".*(token|signature|credentials?|hmac|keyid)|key|sig|pwd|pass|auth|j?session(id)?|privatelink"
+# `key` may also name a file in an object store, or a published Google sheet, and no token is as short as `auth=no`.
+_NO_SECRET = r"key=.*\.\w{2,8}|(key|sig|auth|session)=.{,7}"
+_GOOGLE_SHEET = r"(docs|spreadsheets)\.google\.com/"
+# The tokens of GitHub, GitLab, Google and Hugging Face, and JSON web tokens, under any name.
+_KNOWN_TOKEN = (
+    r"\b(?:(?:gh[pousr]|hf)_[A-Za-z0-9]{30,}|(?:github_pat_|glpat-|AIza)[\w-]{20,}|eyJ[\w-]{,999}\.eyJ[\w.-]+)"
+)
 
 
-def holds_secret(text: str) -> bool:
-    return without_secrets(text) != text
+def holds_secret(text: str, *, is_citation: bool = False) -> bool:
+    return without_secrets(text, is_citation=is_citation) != text
 
 
-def without_secrets(text: str) -> str:
-    """The text with `***` for each login and token in its addresses."""
-    return re.sub(_ADDRESS, _masked_address, text) if "://" in text else text
+def without_secrets(text: str, *, is_citation: bool = False) -> str:
+    """The text with `***` for each login and token in its addresses. A citation may be a signed link."""
+    names = _ACCOUNT_SECRET if is_citation else f"{_ACCOUNT_SECRET}|{_FILE_SECRET}"
+    return re.sub(_ADDRESS, lambda address: _masked(address[0], names), text) if "://" in text else text
 
 
-def _masked_address(address: re.Match[str]) -> str:
-    return re.sub(_KNOWN_TOKEN, "***", re.sub(_PARAMETER, _masked_parameter, re.sub(_LOGIN, "***", address[0])))
+def _masked(address: str, secret_names: str) -> str:
+    def masked(parameter: re.Match[str]) -> str:
+        name = re.sub("[^a-z]", "", unquote(parameter[1]).lower())
+        is_public = re.fullmatch(_NO_SECRET, f"{name}={parameter[2]}") or (
+            name == "key" and re.match(_GOOGLE_SHEET, address)
+        )
+        return f"{parameter[1]}=***" if re.fullmatch(secret_names, name) and not is_public else parameter[0]
 
-
-def _masked_parameter(parameter: re.Match[str]) -> str:
-    name = re.sub("[^a-z]", "", unquote(parameter[1]).lower())
-    names_a_file = name == "key" and re.search(r"\.\w{2,8}$", parameter[2])  # as object stores use the word
-    return f"{parameter[1]}=***" if re.fullmatch(_SECRET_NAME, name) and not names_a_file else parameter[0]
+    return re.sub(_KNOWN_TOKEN, "***", re.sub(_PARAMETER, masked, re.sub(_LOGIN, "***", address)))

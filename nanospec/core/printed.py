@@ -12,7 +12,7 @@ _TEXT = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 # NumPy leaves out the commas, and wraps what is nested in `array(…, dtype=…)`.
 _TOKEN = re.compile(rf"(?:[\s,:)]|array\(|np\.\w+\(|dtype=[^)]*+)*+({_TEXT}|[-+\w.]++|.|\Z)", re.DOTALL)
 _WORDS = {"None": None, "nan": None, "True": True, "False": False}
-_OPENING = re.compile(r"""\s*(\[\s*(['"{]|np\.|\]\s*$)|\{\s*['"])""")
+_OPENING = re.compile(r"""\s*(\[[\s\[]*(['"{]|np\.|\]\s*$)|\{\s*['"])""")
 
 
 def opens_texts(cell: object) -> bool:

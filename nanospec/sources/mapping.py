@@ -93,7 +93,8 @@ class MappedRows:
         alone = (record := Scope(None),)
         for file in self.obtained.files:
             self.file = file
-            for index, numbered in enumerate(file_rows(self.obtained.declared, file, self.table, hints)):
+            records = self.obtained.parsed.get(file) or file_rows(self.obtained.declared, file, self.table, hints)
+            for index, numbered in enumerate(records):
                 record.key, (self.row, record.value) = index, numbered
                 for scope in self._descended(record) if steps else alone:
                     scope.row = position

@@ -7,8 +7,8 @@ import glob
 import hashlib
 import logging
 import os
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
@@ -18,10 +18,10 @@ from nanospec.core.files import base_name, in_name_order
 from nanospec.core.findings import Finding, Location
 from nanospec.sources.access import Access, NotAtHandError, cached_file
 from nanospec.sources.archives import is_archive, unpacked
-from nanospec.sources.layouts.base import entries
 from nanospec.spec.source_file import SourceFile, pin_of
 from nanospec.tables.hashes import file_hash
 from nanospec.tables.hub import fetch_files
+from nanospec.tables.locate import entries
 
 Locate = Callable[..., Location]
 """The place of a key in the spec."""
@@ -29,7 +29,10 @@ Locate = Callable[..., Location]
 
 @dataclass
 class Obtained:
-    """`files` lie at or under `root`. An `archive` is what they were unpacked from, into `base`; it has the pin."""
+    """`files` lie at or under `root`. An `archive` is what they were unpacked from, into `base`; it has the pin.
+
+    `parsed` has the rows of those files that are held in memory, so that several mappings share one reading.
+    """
 
     declared: SourceFile
     locate: Locate
@@ -38,6 +41,7 @@ class Obtained:
     files: list[Path]
     archive: Path | None = None
     revision: str | None = None
+    parsed: Mapping[Path, list[tuple[int, object]]] = field(default_factory=dict)
 
     @cached_property
     def digest(self) -> str:

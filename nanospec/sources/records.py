@@ -40,7 +40,7 @@ def format_name(declared: SourceFile, path: Path) -> str:
 def file_rows(declared: SourceFile, path: Path, table: str, hints: Hints) -> Iterator[tuple[int, object]]:
     """`table` is the mapping's name, which tells `auto` what to look for."""
     name = format_name(declared, path)
-    hints = replace(hints, **declared.model_dump(include={"encoding", "separator", "columns", "element", "sheet"}))
+    hints = replace(hints, **declared.model_dump(include={*vars(hints)}))
     if name == "auto":
         yield from _standard(path, table, replace(hints, wanted=None))
     else:

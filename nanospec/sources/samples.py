@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -29,7 +29,7 @@ from nanospec.tables.opened import OpenedFile, open_data
 Keys = dict[str, Any]
 
 _ROWS = 1000
-_ITEMS = 20
+_ITEMS = 5
 _FIELDS = 100
 _DEPTH = 8
 _FORMAT_NAMES = (jsonl.FORMAT, "json"), (parquet.FORMAT, "parquet"), (arrow.FORMAT, "arrow")
@@ -41,6 +41,10 @@ class Sample:
 
     scopes: list[Scope]
     rows: str | None = None
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[int, object]]) -> Sample:
+        return cls([Scope(record, index) for index, (_, record) in enumerate(islice(rows, _ROWS))])
 
     def at(self, rows: str | None) -> Sample:
         found: list[Scope] = []
@@ -82,18 +86,20 @@ def _leaves(value: object, path: str, depth: int) -> Iterator[tuple[str, object]
         yield path or "_value", value
 
 
-def sampled(path: Path, table: str, sheet: str | None = None) -> tuple[Keys, Sample]:
+def reading_keys(path: Path, table: str, sheet: str | None = None) -> Keys:
     """`table` names the mapping that is to read the file."""
     with open_data(path, Hints(sheet=sheet)) as file:
         if sheet and not file.is_workbook:
             raise fault("invalid-mapping", path, None, "the file is no workbook", "leave out --sheet")
         keys = next(({"format": name} for known, name in _FORMAT_NAMES if format_of(file, None) is known), None)
-        keys = keys or (_text_keys(file, table) if file.sample_content else {"format": "lines"})
-    rows = file_rows(
-        SourceFile.model_validate(keys | {"sheet": sheet}), path, "pairs", Hints(raw=True, wanted=frozenset())
-    )
-    if scopes := [Scope(record, index) for index, (_, record) in enumerate(islice(rows, _ROWS))]:
-        return keys, Sample(scopes)
+        return keys or (_text_keys(file, table) if file.sample_content else {"format": "lines"})
+
+
+def sampled(path: Path, table: str, sheet: str | None = None) -> tuple[Keys, Sample]:
+    keys = reading_keys(path, table, sheet)
+    sample = Sample.of(file_rows(SourceFile(**keys, sheet=sheet), path, "pairs", Hints(raw=True, wanted=frozenset())))
+    if sample.scopes:
+        return keys, sample
     raise fault("empty-table", path, None, "the file has no rows", "name a file that has a header and rows")
 
 

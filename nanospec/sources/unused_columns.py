@@ -19,11 +19,13 @@ from nanospec.tables.faults import shown
 from nanospec.tables.hints import Hints, changes_a_task
 
 _FIRST_ROWS = 20
+_TEXT_KEYS = "query", "document", "negatives"
 _LABEL = re.compile(
     r"(.*[\W_])?(labels?|scores?|grades?|relevan(ce|t)|similarity|selected|supporting|impossible|(un)?answerable"
-    r"|has.answer|correct|duplicate)",
+    r"|has.answer|correct|duplicate|rank)",
     re.IGNORECASE,
 )
+_NOT_RELEVANT = re.compile(r"-[\d.]+|0(\.0*)?|false", re.IGNORECASE)
 _DESCRIPTION = re.compile(r"(.*[\W_])?([qdp]?ids?|docid|title|url|lang(uage)?)", re.IGNORECASE)
 
 
@@ -34,7 +36,7 @@ class ColumnWatch:
         mapping = spec.mappings[table]
         self._table, self._hints, self._values = table, hints, mapping.model_dump(exclude_none=True)
         self._used = {name for each in spec.mappings.values() if each.file == mapping.file for name in _names(each)}
-        self._as_written = {plain_name(value) for key, value in _values(mapping) if key in ("document", "negatives")}
+        self._as_written = {plain_name(value): key for key, value in _values(mapping) if key in _TEXT_KEYS}
         # Where the source has negatives, or lists of positives, it has told what is relevant: only a name is a sign.
         self._by_values = not (spec.layout or "negatives" in self._values)
         queries = spec.queries if table == "qrels" else None  # their own watch has seen such rows
@@ -49,16 +51,31 @@ class ColumnWatch:
             return
         if not self._are_the_queries:
             self._hints.note_unread(fields, self._used, file, row)
+        if isinstance(query, str) and not query.strip():  # the cut drops the row, and says why
+            return
         self._seen += 1
         for name, cell in fields.items() if self._seen <= _FIRST_ROWS else ():
             if cell and isinstance(cell, str):
                 self.texts.setdefault(name, cell)
         for name, cell in fields.items() if self._table != "queries" else ():
-            if plain_name(name) in self._as_written and opens_texts(cell) and isinstance(unprinted(cell), list):
-                remedy = f"write `{{{{ {as_expression(name)} | texts }}}}` to read it as a list"
-                self._hints.pass_over(file, row, f"the list that is written into {quoted(name)}", remedy, name=name)
+            if plain_name(name) in self._as_written and opens_texts(cell):
+                self._note_printed(name, unprinted(cell), file, row)
             for label, value in self._labels(name, cell, documents) if "grade" not in self._values else ():
                 self._columns[label].add(value, query, documents)
+
+    def _note_printed(self, name: str, value: object, file: Path, row: int) -> None:
+        """One text may well be a JSON object, so only the first row tells of a column of objects."""
+        if isinstance(value, dict) and self._seen == 1:
+            what, remedy = "object", f"name the field in it that holds the text, as in `{name}.{next(iter(value), '')}`"
+        elif isinstance(value, list):
+            is_query = self._as_written[plain_name(name)] == "query"
+            template = f"{as_expression(name)} | texts" + " | first" * is_query
+            what, remedy = "list", f"write `{{{{ {template} }}}}` to read it as a list"
+        else:
+            return
+        self._hints.pass_over(
+            file, row, f"the {what} that is written into {quoted(name)}", remedy, what == "list", name
+        )
 
     def _labels(self, name: str, cell: object, documents: object) -> Iterator[tuple[str, object]]:
         """What a cell holds that may be a label."""
@@ -73,7 +90,7 @@ class ColumnWatch:
                     yield from self._by_name(f"{name}.{inner}", own if isinstance(own, list) else [own])
         elif _is_label(name) or (isinstance(value, list) and _runs_beside(value, documents)):
             yield from self._by_name(name, items)
-        elif self._by_values and plain_name(name) in ("answer", "answers"):
+        elif self._by_values and plain_name(name) in ("answer", "answers", "answertext", "answerstext"):
             is_given = any(value.values()) if isinstance(value, dict) else value not in (None, "", [])
             yield name, "an answer" * is_given
         elif self._by_values and not (isinstance(value, list | dict) or _is_description(name)):
@@ -86,6 +103,8 @@ class ColumnWatch:
     def conclude(self, file: Path) -> None:
         for name, column in self._columns.items():
             grades = column.grades(self._seen, named=name in self._named)
+            if GRADE.candidates([name]) and all(map(_NOT_RELEVANT.fullmatch, column.firsts)):  # as in a blind test set
+                grades = [*column.firsts]
             # Pairs often have a column of categories, so only two values, or three within a query, are a sign.
             is_sign = len(grades) == 2 or (len(grades) == 3 and column.varies) or self._table == "qrels"
             if grades and (name in self._named or (self._by_values and is_sign)):

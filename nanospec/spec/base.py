@@ -32,19 +32,23 @@ PATTERN_MEANINGS = {
 LARGEST_FIGURE = 10**12
 
 
-def _refuse_secret(text: str) -> str:
-    if holds_secret(text):
-        raise PydanticCustomError("secret_in_address", "the address holds a login or a token")
-    return text
+def _no_secret(*, is_citation: bool = False) -> AfterValidator:
+    def checked(text: str) -> str:
+        if holds_secret(text, is_citation=is_citation):
+            raise PydanticCustomError("secret_in_address", "the address holds a login or a token")
+        return text
+
+    return AfterValidator(checked)
 
 
 Name = Annotated[str, Field(pattern=NAME_PATTERN, max_length=100)]
 Language = Annotated[str, Field(pattern=LANGUAGE_PATTERN)]
 ContentHash = Annotated[str, Field(pattern=HASH_PATTERN)]
 Text = Annotated[str, Field(min_length=1)]
-PublicText = Annotated[Text, AfterValidator(_refuse_secret)]
+PublicText = Annotated[Text, _no_secret(is_citation=True)]
 """Pages, configs and locks repeat it, so its addresses may hold no login or token. No JSON Schema says that."""
-Address = Annotated[str, Field(pattern=URL_PATTERN), AfterValidator(_refuse_secret)]
+PublicPath = Annotated[Text, _no_secret()]
+Address = Annotated[str, Field(pattern=URL_PATTERN), _no_secret()]
 Count = Annotated[int, Field(ge=0, le=LARGEST_FIGURE)]
 Score = Annotated[Decimal, Field(ge=0, le=1)]
 Mean = Annotated[Decimal, Field(ge=0, le=LARGEST_FIGURE)]

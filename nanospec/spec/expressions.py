@@ -237,6 +237,8 @@ def _difference(left: Any, right: Any) -> object:
 
 def _compared(name: str, left: Any, right: Any) -> bool:
     """Every cell of a CSV file is text, so `label != 0` would hold for all its rows."""
+    if type(left) is type(right):
+        return _COMPARISONS[name](left, right)
     others = right if name in ("in", "notin") and isinstance(right, list) else [right]
     kinds = {str if isinstance(value, str) else float if _is_number(value) else None for value in others}
     if kinds == {float if isinstance(left, str) else str if _is_number(left) else object}:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Set
-from typing import Any
+from typing import Any, cast
 
 from nanospec.core.printed import unprinted
 from nanospec.core.wording import plain_name
@@ -32,23 +32,29 @@ class Scope:
         """
         if type(self.value) is dict and name in self.value:
             return self.value[name]
-        special = {"_row": self.row, "_key": self.key, "_value": self.value, "_parent": self.parent, "_fields": self}
-        if name in special and (name != "_parent" or self.parent):
-            return special[name]
-        objects = [scope.value for scope in self._outwards() if isinstance(scope.value, dict)]
-        for fields in objects:
-            if name in fields:
-                return fields[name]
-        for fields in objects:
-            if len(alike := [key for key in fields if plain_name(key) == plain_name(name) != ""]) == 1:
+        if name.startswith("_"):
+            own = {"_row": self.row, "_key": self.key, "_value": self.value, "_parent": self.parent, "_fields": self}
+            if name in own and (name != "_parent" or self.parent):
+                return own[name]
+        objects, scope = [], cast("Scope | None", self)
+        while scope:
+            if isinstance(scope.value, dict):
+                if name in scope.value:
+                    return scope.value[name]
+                objects.append(scope.value)
+            scope = scope.parent
+        plain = plain_name(name)
+        for fields in objects if plain else ():
+            if len(alike := [key for key in fields if plain_name(key) == plain]) == 1:
                 return fields[alike[0]]
         outer, _, inner = name.rpartition(".") if name.count(".") <= _MOST_DOTS else ("", "", name)
-        with contextlib.suppress(MissingFieldError):
-            if outer.endswith("[]"):  # `rows` has taken those steps
-                return self.field(inner)
-            if outer and isinstance(found := unprinted(self.field(outer)), dict):
-                return Scope(found).field(inner)
-        raise MissingFieldError(name, self.names)
+        if outer:
+            with contextlib.suppress(MissingFieldError):
+                if outer.endswith("[]"):  # `rows` has taken those steps
+                    return self.field(inner)
+                if isinstance(found := unprinted(self.field(outer)), dict):
+                    return Scope(found).field(inner)
+        raise MissingFieldError(name, list({key: None for fields in objects for key in fields}))
 
     @property
     def names(self) -> list[str]:

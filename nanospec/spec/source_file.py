@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from nanospec.core.files import base_name
-from nanospec.spec.base import FILE_HASH_PATTERN, HUB_PATTERN, Address, Model, PublicText, Text
+from nanospec.spec.base import FILE_HASH_PATTERN, HUB_PATTERN, Address, Model, PublicPath, Text
 
 FormatName = Literal["jsonl", "csv", "tsv", "parquet", "arrow", "xlsx", "json", "lines", "text", "xml", "auto"]
 
@@ -23,7 +23,7 @@ class SourceFile(Model):
     url: Address | None = Field(default=None, description="An http(s) address, with no login or token in it.")
     hub: Annotated[str, Field(pattern=HUB_PATTERN)] | None = Field(default=None, description="A Hub data set.")
     revision: Text | None = Field(default=None, description="Its commit. `build` writes a missing one.")
-    path: PublicText | None = Field(default=None, description="From this spec's folder, or inside the Hub data set.")
+    path: PublicPath | None = Field(default=None, description="From this spec's folder, or inside the Hub data set.")
     sha256: Annotated[str, Field(pattern=FILE_HASH_PATTERN)] | None = Field(
         default=None, description="The pin. `sync` writes it, and other commands refuse a file that differs."
     )
@@ -34,6 +34,9 @@ class SourceFile(Model):
     columns: list[Text] = Field(default_factory=list, description="The names of the fields, where there is no header.")
     element: Text | None = Field(default=None, description="Of `xml`: the element that is a row.")
     sheet: Text | None = Field(default=None, description="Of `xlsx`. Default: the only one that holds the table.")
+    plain_cells: Literal[True] | None = Field(
+        default=None, description="Of `xlsx`: a merged cell counts in its first row alone, and no row is a comment."
+    )
 
     @property
     def is_remote(self) -> bool:

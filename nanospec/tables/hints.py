@@ -50,6 +50,7 @@ class Hints:
     columns: Sequence[str] = ()
     element: str | None = None
     sheet: str | None = None
+    plain_cells: bool | None = None
     wanted: frozenset[str] | None = None
     all_columns: bool = False
     ignored: frozenset[str] = frozenset()

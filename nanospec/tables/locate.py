@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from nanospec.core.files import PARTIAL_SUFFIX
+from nanospec.core.files import PARTIAL_SUFFIX, in_name_order
 from nanospec.core.wording import some_of
 from nanospec.tables.compression import PACKED
 from nanospec.tables.faults import fault, unreadable
@@ -35,7 +35,7 @@ def task_of(file: Path) -> str | None:
 
 
 def _find_files(root: Path, table: str, task: str) -> tuple[Path, ...]:
-    endings = {path: path.name[len(task) :] for path in _visible_files(root / table, task)}
+    endings = {path: path.name[len(task) :] for path in entries(root / table, task)}
     found = {path: match for path, ending in endings.items() if (match := _READABLE.fullmatch(ending))}
     found = {path: match for path, match in found.items() if path.suffix.lower() not in _SECOND_CHOICE} or found
     if not found:
@@ -54,15 +54,16 @@ def _find_files(root: Path, table: str, task: str) -> tuple[Path, ...]:
     return paths
 
 
-def _visible_files(folder: Path, prefix: str) -> list[Path]:
+def entries(folder: Path, prefix: str = "") -> list[Path]:
+    """What a folder holds, by name, without hidden and unfinished files."""
     try:
-        paths = [path for path in folder.iterdir() if path.name.startswith(prefix)]
+        paths = in_name_order(path for path in folder.iterdir() if path.name.startswith(prefix))
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
         message = f"the folder cannot be read: {error.strerror or error}"
         raise unreadable(folder, None, message, "check the folder's permissions") from error
-    return sorted(path for path in paths if not path.name.startswith(".") and not path.name.endswith(PARTIAL_SUFFIX))
+    return [path for path in paths if not path.name.startswith(".") and not path.name.endswith(PARTIAL_SUFFIX)]
 
 
 def _check_shards(present: set[int], total: int, first: Path) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from nanospec.core.wording import choose_from, plain_name, some_of
-from nanospec.tables.columns import is_usual_name
+from nanospec.tables.columns import TEXT, TITLE, is_usual_name
 from nanospec.tables.faults import GET_A_WHOLE_COPY, MAX_ROW_CHARS, ambiguous, fault, shown, too_long, unreadable
 from nanospec.tables.hints import Hints
 
@@ -44,7 +44,7 @@ def sheet_lines(path: Path, binary: IO[bytes], hints: Hints) -> Iterator[tuple[i
         raise unreadable(path, None, f"the file is no whole Excel workbook: {error}", remedy) from error
     filled = [each for each in named if each.start]
     for each in [_table_among(filled, path, hints)] if len(filled) > 1 and sheet is None else filled:
-        is_above_table = sheet != EVERY_SHEET  # an audit searches comments too
+        is_above_table = sheet != EVERY_SHEET and not hints.plain_cells  # an audit searches comments too
         for row, cells in _unmerged_rows(each, path, hints):
             is_comment = is_above_table and _is_comment(cells)
             is_above_table = is_comment or (is_above_table and _filled(cells) < 2)
@@ -70,14 +70,20 @@ def _table_among(sheets: list[Any], path: Path, hints: Hints) -> Any:
 
 
 def _unmerged_rows(sheet: Any, path: Path, hints: Hints) -> Iterator[tuple[int, list[Any]]]:
-    """A cell that is merged over several rows belongs to each of them that has anything else, unless it is a name."""
-    rows, merged, (top, left) = sheet.to_python(), sheet.merged_cell_ranges or (), sheet.start
+    """A cell that is merged over several rows belongs to each of them that has anything else, unless it is a name.
+
+    A stored table's texts stay in their first row, because pinned hashes are of those texts.
+    """
+    rows, (top, left) = sheet.to_python(), sheet.start
+    merged = () if hints.plain_cells else sheet.merged_cell_ranges or ()
     if sum(last[0] - first[0] + len(rows[0]) for first, last in merged) > MAX_CELLS:
         raise fault("row-too-long", path, None, f"a sheet's merges span over {MAX_CELLS:,} cells", _SAVE_AS_CSV)
     headers = [at for at, cells in enumerate(rows[:_FIRST_ROWS]) if _names_columns(cells, hints)]
     header = -1 if hints.columns else (headers or [at for at, cells in enumerate(rows) if _filled(cells) > 1] or [0])[0]
+    names = [*map(str, rows[header])]
+    texts = [] if hints.raw else TEXT.candidates(names) + TITLE.candidates(names)
     for (first, column), (last, _) in merged:
-        if first - top > header and 0 <= column - left < len(rows[0]):
+        if first - top > header and 0 <= column - left < len(names) and names[column - left] not in texts:
             for cells in filter(_filled, rows[first - top + 1 : last - top + 1]):
                 cells[column - left] = rows[first - top][column - left]
     return enumerate(rows, top + 1)

@@ -93,6 +93,7 @@ SECRETS = [
     f"HOST/faq.csv?ref=main&private_token={TOKEN}",
     f"HOST/faq.csv?X-Amz-Signature={TOKEN}",
     f"HOST/faq.csv?API%5FKEY={TOKEN}",
+    f"HOST/faq.csv?key={TOKEN}",
     f"HOST/faq.csv#access_token={TOKEN}",
     f"HOST/faq.csv?t=glpat-{TOKEN}{TOKEN}",
 ]
@@ -131,6 +132,9 @@ def test_other_addresses_that_pages_show_hold_no_secret(tiny, key):
         "https://example.org:8443/@ann/a@2.csv?download=true&author=a@example.org",
         "https://example.org/get?tokenizer=bpe&keyword=bees&key=sets/faq.csv",
         "https://[::1]:80/a.csv?rlkey=abcdefgh&dl=1",
+        "https://example.org/get?key=faq&auth=no",
+        "https://docs.google.com/spreadsheet/pub?key=0AbCdEfGhIjKlMnOp&output=csv",
+        "https://docs.google.com/spreadsheets/d/1AbCdEfGh/export?format=xlsx&gid=0&resourcekey=0-AbCdEfGhIj",
     ],
 )
 def test_a_public_address_is_no_secret(address):
@@ -205,3 +209,18 @@ def test_a_malformed_entry_is_not_repeated(server, monkeypatch, entry, cause):
     with pytest.raises(NanospecError, match=cause) as raised:
         fetched(server)
     assert TOKEN not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "?key=conf/sigir/Paper24",
+        "?id=AbCd&sig=ACfU3U0aBcDeFg",
+        ";jsessionid=0123456789ABCDEF?doi=10.1.1",
+        "?casa_token=AbCdEfGhIj",
+        "?X-Amz-Credential=AbCdEfGhIj&X-Amz-Signature=0123456789abcdef",
+    ],
+)
+def test_a_reference_may_be_a_publishers_signed_link(tiny, rest):
+    tiny.append(tiny.task, f"references: [{{title: A, url: 'https://example.org/paper{rest}'}}]\n")
+    assert cli("validate", tiny.specs).code == 0

@@ -73,6 +73,9 @@ SHAPES = {
         {"user_input": q, "reference_contexts": [f"<{at}-hop>\n\n{each}" for at, each in enumerate(good, 1)],
          "reference": "x", "synthesizer_name": "ab"[len(good) % 2]}]),
     "older RAGAS": (3, 0, lambda q, good, bad: [{"question": q, "contexts": good, "answer": "x", "ground_truth": "x"}]),
+    "RAGAS with retrieved contexts": (3, 0, lambda q, good, bad: [
+        {"question": q, "contexts": bad, "ground_truth": "x", "ground_truth_contexts": good}]),
+    "named negatives": (1, 2, lambda q, good, bad: [{"query": q, "document": good[0], "negative_documents": bad}]),
     "flat SQuAD": (1, 0, lambda q, good, bad: [
         {"id": q[:5] + text, "title": "t", "context": good[0], "question": q + text, "answers": found}
         for text, found in ((" no", answers()), ("", answers("x")))]),
@@ -214,6 +217,56 @@ def test_an_unknown_shape_gets_an_offer_that_builds_only_when_filled_in(declared
     declared.paste(ran.out.replace("query: ''", f"query: {query!r}").replace("document: ''", f"document: {document}"))
     assert labelled(declared.read().data) == EACH_ITS_OWN
     assert labelled(read(declared.folder / "a.jsonl", query=[query], document=[document]).data) == EACH_ITS_OWN
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"answer": "nectar", "documents": ["Bees dance."]},
+        {"answer": "nectar", "text": "Bees dance."},
+        {"answer": "nectar", "positive_document_ids": ["d1"]},
+        {"answer": "nectar", "Quelle": "Bees dance near flowers. " * 5},
+        {"answer": "B", "choices": ["rain", "nectar"]},
+        {"answer": True},
+        {"positive": 17, "negative": 4},
+    ],
+)
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_a_gold_answer_or_an_id_is_not_taken_for_the_document(tmp_path, fields, form):
+    with pytest.raises(InputError, match=r"(may be|no field is known as) the document"):
+        read(save(tmp_path, [{"question": text} | fields for text in TEXTS], form))
+
+
+def test_a_long_link_or_another_form_of_the_answer_raises_no_question(tmp_path):
+    extra = {"link": "https://example.org/" + "a" * 99, "answer_html": "<p>word</p>" * 30}
+    rows = [{"question": text, "answer": f"{text} daily"} | extra for text in TEXTS]
+    assert labelled(read(save(tmp_path, rows, "csv")).data) == EACH_ITS_OWN
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        (lambda at: {"question": [f"why {at}", "how"], "context": "a"}, "list that is written into `question`"),
+        (
+            lambda at: {"question": f"why {at}", "context": {"sentences": ["a"]}},
+            "object that is written into `context`",
+        ),
+        (lambda at: {"question": f"why {at}", "context": [["title", ["a"]]]}, "a list or an object is no text"),
+        (lambda at: {"query": f"why {at}", "passage": f"a {at}", "label": -1}, "`label`, which may be a label"),
+        (lambda at: {"query": "why", "passage": f"a {at}", "rank": at}, "`rank`, which may be a label"),
+        (lambda at: {"question": f"why {at}", "context": "a", "answer_text": "x" * at}, "`answer_text`, which may be"),
+        (lambda at: {"question": "", "answer": f"a {at}", "category": "xy"[at % 2]}, "belongs to an empty query"),
+    ],
+)
+def test_a_csv_file_that_would_give_a_wrong_task_is_refused_for_its_cause(tmp_path, row, cause):
+    with pytest.raises(InputError, match=cause):
+        read(save(tmp_path, [*map(row, range(6))], "csv"))
+
+
+def test_negatives_may_begin_below_the_rows_that_are_sampled(tmp_path):
+    rows = [{"question": "why", "positive_ctxs": [{"text": "a"}], "negative_ctxs": []}] * 1000
+    made = read(save(tmp_path, [*rows, rows[0] | {"negative_ctxs": [{"text": "b"}]}], "jsonl"))
+    assert set(made.data.corpus.values()) == {"a", "b"}
 
 
 @pytest.mark.parametrize("form", ["jsonl", "csv", "parquet"])

@@ -2,7 +2,7 @@
 
 import openpyxl
 import pytest
-from support import labelled, rules_of
+from support import edit, labelled, rules_of
 
 import nanospec
 from nanospec.core.errors import InputError
@@ -51,6 +51,23 @@ def test_a_header_of_two_rows_is_no_pair(declared):
 def test_a_merged_id_counts_in_a_stored_table(tmp_path):
     path = workbook(tmp_path / "t.xlsx", [["qid", "docid"], ["q1", "d1"], [None, "d2"]], merged=["A2:A3"])
     assert [row[:2] for row in read_judgments(path)] == [("q1", "d1"), ("q1", "d2")]
+
+
+def test_a_merged_text_of_a_stored_table_keeps_its_hash(tmp_path):
+    rows = [["_id", "title", "text"], ["d1", "Bees", "a"], ["d2", None, "b"]]
+    assert [row.text for row in read_texts(workbook(tmp_path / "t.xlsx", rows, merged=["B2:B3"]))] == ["Bees\n\na", "b"]
+
+
+def test_a_task_of_format_1_with_figures_keeps_the_rows_that_it_had(declared):
+    workbook(declared.folder / "a.xlsx", [HEADER, ROWS[0], ["bee dances"], ROWS[1]], merged=["B2:B3"])
+    declared.source("files: {f: {path: ../../a.xlsx}}", "pairs: {query: question, document: answer}")
+    edit(declared.task, "spec_version: 2", "spec_version: 1")
+    assert len(declared.read().data.queries) == 3
+    edit(declared.task, "name: t", "name: t\ncounts: {queries: 2, documents: 2, positive_qrels: 2}")
+    assert nanospec.build(declared.specs).errors == []
+    nanospec.sync(declared.specs)
+    assert "plain_cells: true" in declared.task.read_text()
+    assert labelled(declared.read().data) == PAIRS
 
 
 @pytest.mark.parametrize("above", [[["# Exported: today"], [], ["#by the help desk"]], [["# Source:", "help desk"]]])

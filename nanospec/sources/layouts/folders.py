@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from nanospec.core.errors import NanospecError
-from nanospec.sources.layouts.base import EVALUATION_SPLITS, choose_split, entries, stem_of
+from nanospec.core.wording import choose_from
 from nanospec.sources.records import format_name
 from nanospec.spec.source_file import SourceFile
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.tables.compression import unpacked_name
 from nanospec.tables.faults import fault
-from nanospec.tables.locate import SHARD, find_table
+from nanospec.tables.locate import SHARD, entries, find_table
 
+# Training labels are never taken for a benchmark unasked.
+EVALUATION_SPLITS = ("test", "dev", "validation")
 # The first that fits decides: docv2_dev_qrels.tsv holds qrels.
 _TREC_NAMES = {
     "qrels": ("qrel|judge?ment", "a file with `qrels` in its name"),
@@ -34,6 +36,25 @@ class Found(NamedTuple):
     queries: list[Path]
     qrels: list[Path]
     split: str | None
+
+
+def stem_of(path: Path) -> str:
+    """`test` for test.tsv and for test.tsv.gz."""
+    return unpacked_name(path).stem
+
+
+def choose_split(folder: Path, present: Sequence[str], asked: str | None, preferred: Sequence[str]) -> str:
+    """The split asked for, else the first preferred one, else the only one."""
+    if asked is not None:
+        if asked not in present:
+            raise NanospecError(f"{folder} holds no `{asked}`; for --split, {choose_from(asked, present)}")
+        return asked
+    for name in preferred:
+        if name in present:
+            return name
+    if len(present) == 1 and present[0] != "train":
+        return present[0]
+    raise NanospecError(f"{folder} holds {', '.join(present)}; say with --split which to take")
 
 
 def _beir(folder: Path, task: str, split: str | None) -> Found | None:

@@ -8,19 +8,23 @@ from pathlib import Path
 
 from nanospec.core.errors import NanospecError
 from nanospec.sources.base import Source
-from nanospec.sources.layouts.base import entries, stem_of
-from nanospec.sources.layouts.folders import FOLDERS, Found, data_files, one_table
+from nanospec.sources.layouts.folders import FOLDERS, Found, data_files, one_table, stem_of
 from nanospec.sources.layouts.shapes import known_shapes, shape_of_tables
 from nanospec.sources.mapping import MappedRows, mapped_tables
 from nanospec.sources.obtaining import Locate, Obtained
-from nanospec.sources.samples import Keys, sampled
+from nanospec.sources.records import file_rows
+from nanospec.sources.samples import Keys, Sample, reading_keys
 from nanospec.spec.source import SourceSpec
+from nanospec.spec.source_file import SourceFile
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.tables.cells import as_id
 from nanospec.tables.hints import Hints, changes_a_task
+from nanospec.tables.locate import entries
 from nanospec.tables.reader import read_records
 from nanospec.tables.rows import TextRow
 from nanospec.tables.trec_ids import ID_MAP
+
+_SQUAD_FIELDS = frozenset(["id", "context", "question", "answers"])
 
 
 def find_files(spec: SourceSpec, root: Path, task: str) -> Found:
@@ -55,43 +59,47 @@ class Preset:
             if changes_a_task(name := stem_of(path)) and {*data_files(path)} - {*self.obtained.files}:
                 remedy = "no mapping can read it, so scores will differ from the source's own"
                 hints.pass_over(path, 1, f"the table `{name}`, which changes a task,", remedy, 0, name)
-        return _with_original_ids(self._mapped(hints), self.obtained.root / ID_MAP)
+        return _with_original_ids(self._mapped(self.obtained, hints), self.obtained.root / ID_MAP)
 
     def spelled_out(self) -> Keys:
         """The keys of a `source` that reads the same tables."""
-        files = {table: self.obtained.entry_for(getattr(self.found, table)) | self.keys for table in CORE_TABLES}
+        return self._with_files({name: self.obtained.entry_for(getattr(self.found, name)) for name in CORE_TABLES})
+
+    def _with_files(self, places: Keys) -> Keys:
+        files = {table: places.get(table, {}) | self.keys for table in CORE_TABLES}
         return {"files": files} | {table: {"from": table} | self.mappings[table] for table in CORE_TABLES}
 
-    def _expanded(self, mappings: Keys) -> tuple[SourceSpec, dict[str, Obtained]]:
-        mappings = {table: {"from": table} | mappings[table] for table in CORE_TABLES}
-        files = dict.fromkeys(CORE_TABLES, self.keys)
-        spec = SourceSpec.model_validate({"files": files, "layout": self.spec.layout} | mappings)
+    def _expanded(self, obtained: Obtained) -> tuple[SourceSpec, dict[str, Obtained]]:
+        spec = SourceSpec.model_validate(self._with_files({}) | {"layout": self.spec.layout})
         return spec, {
-            table: replace(self.obtained, declared=file, files=getattr(self.found, table))
+            table: replace(obtained, declared=file, files=getattr(self.found, table))
             for table, file in spec.files.items()
         }
 
-    def _mapped(self, hints: Hints) -> Source:
-        return replace(mapped_tables(*self._expanded(self.mappings), self.locate, hints), split=self.found.split)
+    def _mapped(self, obtained: Obtained, hints: Hints) -> Source:
+        return replace(mapped_tables(*self._expanded(obtained), self.locate, hints), split=self.found.split)
 
     def _squad(self, hints: Hints) -> Source:
-        self.keys, sample = sampled(self.found.queries[0], "pairs")
-        if not (shape := shape_of_tables(sample)) or "layout" not in shape:
+        self.keys = reading_keys(self.found.queries[0], "pairs")
+        declared, whole = SourceFile(**self.keys), replace(hints, wanted=_SQUAD_FIELDS, all_columns=True)
+        parsed = {file: list(file_rows(declared, file, "pairs", whole)) for file in self.found.queries}
+        obtained = replace(self.obtained, parsed=parsed)
+        if not (shape := shape_of_tables(Sample.of(parsed[self.found.queries[0]]))) or "layout" not in shape:
             raise NanospecError(
                 f"{self.found.queries[0]} is not SQuAD: it has neither `paragraphs`, nor `context`, `question` and "
                 "`answers`; correct `layout`, `path` or `member`"
             )
         self.mappings = _filled_in(shape, f"{shape['answers']} != []")
-        every_question = self.mappings | {"queries": shape["queries"] | {"where": None}}
-        rows = MappedRows("queries", *self._expanded(every_question), self.locate, hints)
-        rows.names.add("question")  # tells a lone question from a list
-        answered = list(map(rows.value(f"{{{{ {shape['answers']} }}}}", bool, "where"), rows))
-        if not any(answered):  # a blind test set, each of whose questions still belongs to its paragraph
-            self.mappings = _filled_in(shape, "true")
-        source = self._mapped(hints)
+        spec, files = self._expanded(obtained)
+        every = spec.model_copy(update={"queries": spec.mappings["queries"].model_copy(update={"where": None})})
+        questions = MappedRows("queries", every, files, self.locate, hints)
+        questions.names.add("question")  # tells a lone question from a list
+        if not any(map(questions.value(f"{{{{ {shape['answers']} }}}}", bool, "where"), questions)):
+            self.mappings = _filled_in(shape, "true")  # in a blind test set, each question belongs to its paragraph
+        source = self._mapped(obtained, hints)
         paragraphs, first = list(source.documents()), dict[str, TextRow]()
         documents = [row for row in paragraphs if first.setdefault(row.id, row) is row]
-        source.dropped["unanswerable_questions"] = len(answered) - len(source.queries)
+        source.dropped["unanswerable_questions"] = sum(1 for _ in questions) - len(source.queries)
         source.dropped["repeated_documents"] = len(paragraphs) - len(documents)
         return replace(source, documents=lambda: iter(documents))
 

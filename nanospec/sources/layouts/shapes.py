@@ -20,6 +20,9 @@ from nanospec.spec.tasks import CORE_TABLES
 # Any shape may lie in a list under `data`, as SQuAD's articles do.
 WRAPPINGS = None, "data[]"
 
+_SHORTEST_PASSAGE = 80
+_NO_PASSAGES = ".*(answer|question|query|url|link|metadata).*"
+
 
 @cache
 def known_shapes() -> dict[str, Any]:
@@ -41,9 +44,15 @@ def roles_in(shape: Keys, sample: Sample, named: dict[str, list[str]]) -> dict[s
     taken = {plain_name(name) for names in named.values() for name in names}
     free = [name for name in sample.names if plain_name(name) not in taken]
     roles = {role: _matching(free, shape.get(role)) for role in ("query", "document", "negatives", "grade", "ignore")}
-    rivals = (name for name in _matching(free, shape.get("rivals")) if name not in roles["negatives"])
-    roles["document"] = list(dict.fromkeys([*roles["document"], *rivals])) if roles["document"] else []
-    return roles | named
+    documents = [] if all(_holds_no_texts(sample.values(name)) for name in roles["document"]) else roles["document"]
+    rivals = _matching(free, shape.get("rivals"))
+    if "rivals" in shape and (answer := next(iter(_matching(documents, "answers?")), None)):
+        # Length never chooses a field. It only shows that there may be a choice, under a name that is not known.
+        usual = max(_SHORTEST_PASSAGE, 2 * _letters(sample.values(answer)))
+        others = (name for name in free if not _matching([name], _NO_PASSAGES))
+        rivals += [name for name in others if _letters(sample.values(name)) > usual]
+    rivals = [name for name in rivals if name not in roles["negatives"]]
+    return roles | {"document": list(dict.fromkeys(documents + rivals)) if documents else []} | named
 
 
 def shape_of_pairs(sample: Sample, named: dict[str, list[str]]) -> Keys | None:
@@ -78,6 +87,17 @@ def _items(values: Iterable[object]) -> Iterator[object]:
         yield from value if isinstance(value, list) else [value]
 
 
+def _letters(values: list[object]) -> float:
+    """In a field's mean row."""
+    return sum(len(re.findall(r"[^\W\d]", str(value)[:2000])) for value in values[:50]) / max(len(values[:50]), 1)
+
+
+def _holds_no_texts(values: list[object]) -> bool:
+    """Numbers are ids or gold answers, as are `yes` and `no`."""
+    filled = [text for item in _items(values) if item is not None and (text := str(item).strip().lower())]
+    return len(filled) > 1 and all(re.fullmatch(r"[-+\d.,]+|true|false|yes|no", text) for text in filled)
+
+
 def _is_binary(values: list[object]) -> bool:
     return all(
         re.fullmatch(r"[01]([.,]0*)?(e[-+]?0+)?|true|false", str(item).strip().lower()) for item in _items(values)
@@ -90,6 +110,7 @@ def _texts_of(name: str, sample: Sample, prefixes: Iterable[str] = (), *, option
     filled = [value for value in values if value]
     are_printed = filled and all(opens_texts(value) and value.lstrip().startswith("[") for value in filled)
     are_objects = any(isinstance(item, dict) and "text" in item for item in _items(filled))
+    are_objects |= [] in values and not filled  # the first rows do not show what the lists hold
     filters = ["default"] * (optional and len(values) < len(sample.scopes)) + ["texts"] * (are_printed or are_objects)
     for prefix in prefixes:
         if any(str(item).startswith(prefix) for item in _items(filled)):

@@ -69,8 +69,8 @@ pairs:
   negatives: [neg]
   ignore: (pos|neg)_scores
 - name: RAGAS
-  query: user_input
-  document: reference_contexts
+  query: user_input|question|query
+  document: (reference|ground_truth)_contexts?
   # RAGAS numbers the passages of a question that needs several, so one passage would become two documents.
   prefixes: ["<1-hop>\n\n", "<2-hop>\n\n", "<3-hop>\n\n"]
 - name: RAGAS' older form
@@ -81,9 +81,12 @@ pairs:
   query: &query quer(y|ies)|questions?|anchor
   document: answers?|pos(itives?)?|doc(ument)?s?|passages?|contexts?
   grade: labels?|scores?
-  negatives: &negatives ['(hard_)?neg(atives?)?\d*']
+  negatives: &negatives ['(hard_)?neg(atives?)?(doc(ument)?s?|passages?|contexts?|answers?|texts?)?\d*']
   # Beside one of these, `answer` may be a gold answer and no document.
-  rivals: &rivals .*(contexts?|passages?|paragraphs?|evidence|ctxs|chunks?)(text)?
+  rivals: &rivals
+  - .*(contexts?|passages?|paragraphs?|evidences?|ctxs|chunks?|doc(ument)?s?)(text)?
+  - text|contents?|articles?|abstract|story|support|facts|snippets?|choices|options
+  - (pos(itive)?|relevant|gold).*ids?
 - name: mined triplets or n-tuples, with the scores of the model that mined them
   has: ['negative(_1)?', 'scores\[\]']
   query: *query

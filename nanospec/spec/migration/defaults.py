@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from nanospec.core.files import base_name
 from nanospec.spec.models import GroupSpec
 from nanospec.spec.tasks import Group, fused_from
 from nanospec.spec.yaml.document import KeyPath
@@ -28,8 +29,12 @@ def read_config(values: Values) -> None:
 def task_changes(values: Values, group: GroupSpec | None) -> dict[KeyPath, object]:
     """A task with no figures yet gets the new defaults. What moves into the lock is removed."""
     changes = _recipe_defaults(values, _scored(values, group)) if "subsets" in values else {}
+    has_figures = bool(values.get("counts") or values.get("profiles"))
     if isinstance(values.get("source"), dict) and isinstance(cut := values["source"].get("cut", {}), dict):
-        changes |= _cut_defaults(cut, has_figures=bool(values.get("counts") or values.get("profiles")))
+        changes |= _cut_defaults(cut, has_figures)
+    for name in _mapping(values, "source", "files") if has_figures else ():
+        if _is_workbook(_mapping(values, "source", "files", name)):
+            changes["source", "files", name, "plain_cells"] = True
     if "hashes" in values:
         changes["hashes",] = REMOVE
     if "cut" in (provenance := _mapping(values, "provenance")):
@@ -77,6 +82,11 @@ def _recipe_defaults(values: Values, names: Iterable[str]) -> dict[KeyPath, obje
             old["similarity"] = "cosine"
         changes |= {("subsets", name, "recipe", key): value for key, value in old.items() if key not in recipe}
     return changes
+
+
+def _is_workbook(file: Values) -> bool:
+    name = base_name(str(file.get("member") or file.get("url") or file.get("path"))).lower()
+    return "sheet" in file or file.get("format") == "xlsx" or name.endswith((".xlsx", ".xls"))
 
 
 def _cut_defaults(cut: Mapping[str, Any], has_figures: bool) -> dict[KeyPath, object]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
 import re
 from collections import deque
@@ -11,7 +12,10 @@ from pathlib import Path
 from nanospec.tables.faults import MAX_ROW_CHARS, ambiguous, past_row_limit, too_long, unreadable
 from nanospec.tables.opened import Line, is_code_fence
 
-_ENCLOSED = r'"((?:[^"]++|"")*+)"'
+_INSIDE_QUOTES = r'(?:[^"]++|"")*+'
+_ENCLOSED = f'"({_INSIDE_QUOTES})"'
+_NEVER_CLOSED = re.compile(f'\t"{_INSIDE_QUOTES}')
+_WHOLE_FIELD = re.compile(rf"\t{_ENCLOSED}(?![^\t\r\n])")
 _QUOTE_IT = 'enclose the whole field in quotes and double each quote inside it ("")'
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
@@ -60,18 +64,19 @@ class FieldSplitter:
         return numbered[1]
 
     def _quoted_row(self, row: int, line: str) -> list[str]:
+        if self._padded and line[0] == " ":  # only a space after a separator is padding
+            first = line.rstrip("\r\n").partition(self._separator)[0]
+            return [first, *self._quoted_row(row, "_" + line[len(first) :])[1:]]
         self._put_back.appendleft((row, line))
         self._taken, self._size, is_unclosed = [], 0, False
         try:
             fields = next(self._reader)
-            if line[0] == " " and not line.lstrip(" ").startswith('"'):  # only a space after a separator is padding
-                fields[:1] = line.rstrip("\r\n").split(self._separator, 1)[:1]
-            if len(self._taken) == 1 or not self._are_separate_rows(row, line):
+            if len(self._taken) == 1 or self._separator != "\t":
                 return fields
         except (csv.Error, EOFError) as error:
             is_unclosed = isinstance(error, EOFError)
         if self._separator == "\t":
-            return self._with_stray_quote(row, line, is_unclosed)
+            return self._field_by_field(row, line, is_unclosed)
         if past_row_limit(self._size, len(self._taken)):
             raise too_long(self._path, row)
         if is_unclosed:
@@ -84,19 +89,35 @@ class FieldSplitter:
             raise unreadable(self._path, row, "a quoted field goes on after its closing quote", _QUOTE_IT)
         return self._quoted_row(row, tight)
 
-    def _with_stray_quote(self, row: int, line: str, is_unclosed: bool) -> list[str]:
-        """A TSV row in which a text merely starts with a quote."""
+    def _field_by_field(self, row: int, line: str, is_unclosed: bool) -> list[str]:
+        """A TSV row in which a text may merely start with a quote, while others are quoted."""
         if is_unclosed and not self._quotes_are_text and not line.endswith(("\n", "\r")):
             message = "the file ends inside a quoted field, so it may be cut off"
             raise unreadable(self._path, row, message, "export it again; if the quote is text, end the last line")
-        self._quotes_are_text = True
+        fields, text, at = [], "\t" + line, 0
+        while text.startswith("\t", at):
+            self._put_back.extendleft(reversed(self._taken[1:]))
+            self._taken, self._size = [(row, line)], 0
+            with contextlib.suppress(EOFError):
+                is_open = _NEVER_CLOSED.fullmatch(text, at)
+                while is_open:
+                    is_open = re.fullmatch(_INSIDE_QUOTES, self._take())
+            longer = text + "".join(below for _, below in self._taken[1:])
+            field = _WHOLE_FIELD.match(longer, at)
+            if field and (len(self._taken) == 1 or not self._are_separate_rows(row, line)):
+                fields.append(field[1].replace('""', '"'))
+                text, at, self._taken = longer, field.end(), []
+            else:
+                end = text.find("\t", at + 1)
+                fields.append(bare := text[at + 1 : end] if end > 0 else text[at + 1 :].rstrip("\r\n"))
+                self._quotes_are_text |= '"' in bare
+                at += len(bare) + 1
         self._put_back.extendleft(reversed(self._taken[1:]))
-        fields = re.findall(rf"\t(?:{_ENCLOSED}(?=\t|$)|([^\t]*))", "\t" + line.rstrip("\r\n"))
-        return [bare or enclosed.replace('""', '"') for enclosed, bare in fields]
+        return fields
 
     def _are_separate_rows(self, row: int, line: str) -> bool:
         """In a TSV file without quoting, one text may start with a quote and a later one end with a quote."""
-        tabs = {text.count("\t") for _, text in self._taken if not text.isspace()} if self._separator == "\t" else None
+        tabs = {text.count("\t") for _, text in self._taken if not text.isspace()}
         if line[0] == '"' or tabs != {self._width - 1}:
             return False
         if self._quotes_are_text:
