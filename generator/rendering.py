@@ -27,6 +27,7 @@ from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import command_line, counted
 from nanospec.generator.labels import readable, shortened
 from nanospec.generator.markdown_prose import as_paragraphs
+from nanospec.generator.scoreboard import NEAR_CEILING, NEAR_FLOOR
 from nanospec.prose import printing
 from nanospec.prose.marks import MARKED_NUMBER
 from nanospec.spec.figures import METRIC_LABELS
@@ -129,6 +130,7 @@ def _environment(kind: type[Environment], loader: BaseLoader, escape: Callable[[
         "code": markdown.code_block,
         "shortened": shortened,
     }
+    environment.globals |= {"NEAR_CEILING": NEAR_CEILING, "NEAR_FLOOR": NEAR_FLOOR}
     return environment
 
 
