@@ -32,7 +32,7 @@ def entries_for(references: Iterable[Citation], others: Iterable[str]) -> Iterat
     taken = set(map(key_of, others))
     for each in references:
         author = each.authors[0].partition(",")[0].split()[-1:] if each.authors else []
-        words = [*_ascii_words("".join(author)), *_ascii_words(each.title)][:3]
+        words = [*_ascii_words("".join(author)), *(word for word in _ascii_words(each.title) if len(word) > 3)][:2]
         key = f"{''.join(words) or 'source'}{each.year or ''}"
         while key in taken:
             key += "x"

@@ -18,7 +18,7 @@ MARKED_NUMBER = re.compile(rf"[0-9A-Za-z.,%]{{0,30}}{re.escape(_OPENING)}[^()]*\
 _METRICS = {metric.partition("@")[0]: label for metric, label in METRIC_LABELS.items()}
 _REPORTED = re.compile(r"\breport(s|ed)?\b")
 _MOST_GIVEN = 4
-# Where the words beside a number do not name its figure: what they may say, and the figures that are then given.
+# For a number whose words name no figure: patterns of those words, with # for the number, and the figures to give.
 _HINTS = [
     (re.compile(words, re.IGNORECASE), figures)
     for words, figures in (
@@ -80,17 +80,15 @@ def _scores_in_question(number: TypedNumber, known: KnownFigures) -> str:
     given = [key for key in scores if profile in (None, key[0]) and number.metric in (None, key[1])]
     if len(given) > _MOST_GIVEN:
         given = [key for key in given if key[1] == (number.metric or "ndcg")]
-    return listed(f"{scores[name, metric]} for {name} {_METRICS[metric]}" for name, metric in given) + whose * bool(
-        given
-    )
+    words = listed(f"{scores[name, metric]} for {name} {_METRICS[metric]}" for name, metric in given)
+    return words and words + whose
 
 
 def _count_in_question(number: TypedNumber, known: KnownFigures) -> str:
     figures, whose = _figures_spoken_of(number, known)
     words = " ".join(f"{number.before}#{number.text[number.end : number.end + 20]}".split())
-    ending = number.figure_named or (
-        ".mean_candidates" if "mean of #" in words and "candid" in number.sentence.lower() else ""
-    )
+    is_list_length = "mean of #" in words and "candidate" in number.sentence.lower()
+    ending = ".mean_candidates" if is_list_length else number.figure_named
     names = [name for name in figures if ending and name.endswith(ending)]
     if len(names) == 1:
         return f"{figures[names[0]]}{' in all' * names[0].startswith('totals.')}{whose}"

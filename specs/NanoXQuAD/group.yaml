@@ -30,6 +30,7 @@ training:
     XQuAD translates a part of SQuAD's development set. Drop that set and its translations from training data.
 references:
 - title: On the Cross-lingual Transferability of Monolingual Representations
+  authors: [Mikel Artetxe, Sebastian Ruder, Dani Yogatama]
   url: https://arxiv.org/abs/1910.11856
   year: 2020
   paper: true

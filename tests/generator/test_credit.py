@@ -4,7 +4,7 @@ import re
 import shlex
 
 import pytest
-from support import cli, rules_of
+from support import REPO, cli, rules_of
 
 import nanospec
 
@@ -87,6 +87,12 @@ def test_licensed_only_quotes_no_text_without_a_licence(tiny, tmp_path, licence,
     assert cli("generate", tiny.specs, "--with-texts", "--licensed-only").code == 0
     pages = "".join(page.read_text(encoding="utf-8") for page in (tmp_path / "docs_texts").rglob("*.md"))
     assert ("<blockquote" in pages) == quoted
+
+
+def test_the_workflows_publish_only_licensed_texts():
+    for file in (".github/workflows/pages.yml", "nanospec/scaffold/templates/starter/workflow.yml.jinja"):
+        (step,) = re.findall("run: .*--with-texts.*", (REPO / file).read_text(encoding="utf-8"))
+        assert "--licensed-only" in step
 
 
 def test_licensed_only_holds_back_the_texts_of_a_specs_examples_too(project):
