@@ -41,16 +41,22 @@ SOURCES = {
 }
 
 
-def write_sources(folder: Path, data: TaskData, size: int) -> None:
-    """A document is three of SciFact's sentences. Queries are its claims, or in pairs eight of the text's words."""
+def write_sources(folder: Path, data: TaskData, size: int) -> dict[str, int]:
+    """A document is three of SciFact's sentences. Queries are its claims, or in pairs eight of the text's words.
+
+    Gives each shape's number of documents. In pairs, equal texts are one.
+    """
+    distinct = set()
     draw, sentences = random.Random(0), [sentence for text in data.corpus.values() for sentence in text.split(". ")]
     with (folder / "corpus.jsonl").open("w") as corpus, (folder / "pairs.jsonl").open("w") as pairs:
         for number in range(size):
             text = ". ".join(draw.choices(sentences, k=3))
+            distinct.add(hash(text.strip()))
             print(json.dumps({"_id": f"d{number}", "text": text}), file=corpus)
             print(json.dumps({"question": " ".join(draw.choices(text.split(), k=8)), "text": text}), file=pairs)
     asked = ({"id": key, "text": text, "positive": f"d{draw.randrange(size)}"} for key, text in data.queries.items())
     write_atomically(folder / "asked.jsonl", "".join(json.dumps(row) + "\n" for row in asked))
+    return {"tables": size, "pairs": len(distinct)}
 
 
 def report(work: str, ours: Timing, theirs: Timing) -> None:
@@ -58,7 +64,7 @@ def report(work: str, ours: Timing, theirs: Timing) -> None:
     print(f"{work}: {times}, {ours.megabytes:.0f} MB", flush=True)
 
 
-def measure(folder: Path, shape: str, stemmer: str, rounds: int, release: list[str] | None) -> None:
+def measure(folder: Path, shape: str, documents: int, stemmer: str, rounds: int, release: list[str] | None) -> None:
     def build(program: list[str], version: int | None) -> Timing:
         """With an empty cache, and with a `version`, from a new spec."""
         specs = folder / ("specs" if program is NANOSPEC else "release")
@@ -72,7 +78,7 @@ def measure(folder: Path, shape: str, stemmer: str, rounds: int, release: list[s
     plain = [sys.executable, "-c", READ_AND_TOKENIZE, folder / "corpus.jsonl", stemmer]
     ours, theirs = in_turns(rounds, lambda: build(NANOSPEC, 2), lambda: timed(plain))
     lock = (folder / "specs/G/t.lock").read_text()
-    agree(abs(json.loads(lock)["whole_source"]["documents"] - int(theirs.output)) < 100, "the number of documents")
+    agree(json.loads(lock)["whole_source"]["documents"] == documents, "the number of documents")
     report(f"{shape}, a pooled cut beside reading and tokenizing", ours, theirs)
     if release:  # a rebuild fails unless it gives the lock's hashes
         rebuilt, unpooled = in_turns(rounds, lambda: build(NANOSPEC, None), lambda: build(release, 1))
@@ -88,6 +94,6 @@ if __name__ == "__main__":
     parser.add_argument("--release", help="the `nanospec` program of release 0.1, which cut in the source's order")
     options = parser.parse_args()
     with scratch() as folder:
-        write_sources(folder, scifact(options.shared), options.documents)
+        sizes = write_sources(folder, scifact(options.shared), options.documents)
         for shape in options.shape or SOURCES:
-            measure(folder, shape, options.stemmer, options.rounds, options.release and [options.release])
+            measure(folder, shape, sizes[shape], options.stemmer, options.rounds, options.release and [options.release])
