@@ -15,6 +15,7 @@ plugins:
 validation: false  # see site_links.py
 markdown_extensions:
 - tables
+- sane_lists  # a list keeps its first number, and bullets after a numbered list stay bullets
 - pymdownx.superfences
 - toc: {permalink: true, toc_depth: 3}
 extra_css: [assets/nanospec.css]

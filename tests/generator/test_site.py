@@ -50,6 +50,7 @@ IS_FOCUS_IN_SIGHT = """() => {
     return document.activeElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
 }"""
 ARABIC = "BM25 يرتّب الوَثَائِق حسب الكلمات"
+MARKDOWN = "BM25 has an nDCG@10 of 0.2350.\n\n3. Third.\n4. Fourth.\n\n- A bullet.\n- Another."
 # A query and its positive.
 EXAMPLES = {
     "NanoMTEB-Thai/wiki": ("แมวกินอะไร", "แมวของฉันชอบกินปลาทูทุกเช้า"),
@@ -77,13 +78,16 @@ def build(made):
     for path, (language, documents, score) in TASKS.items():
         group, subsets = path.partition("/")[0], {"bm25": {"recipe": recipe}, "dense": {}}
         collection = {"collection": "Few"} if group == "Mixed" else {}
-        made.spec(f"{group}/group", language="multilingual", subsets=subsets, **collection)
+        prose_format = "markdown" if group == "templates" else "text"
+        made.spec(f"{group}/group", language="multilingual", subsets=subsets, prose_format=prose_format, **collection)
         counts = {"queries": 100, "documents": documents, "positive_qrels": 100}
         decoy = "Harder than NanoMTEB-Thai/miracl_th, and with no Korean in it. " * 3
         extra = {"prose": {"improvements": decoy}} if path.endswith("hard") else {}
         extra |= with_texts(made, path) if path in EXAMPLES else {}
         if path == CARD:
             extra["prose"] = {"relevance": "Two kinds:\n1. Same claim.\n2. Same field."}
+        if path == "templates/code":
+            extra |= {"description": "See the [notes](https://example.org/notes).", "prose": {"relevance": MARKDOWN}}
         if path == "Mixed/fa":
             extra["examples"].append({"query_id": "q2", "document_id": "d2", "query": "کد", "document": CODE})
         extra |= {"family": FAMILIES[path]} if path in FAMILIES else {}
@@ -368,6 +372,18 @@ def test_a_persian_example_keeps_its_direction_and_code_its_lines(page, address)
     assert code.inner_text().rstrip() == CODE
     expect(code).to_have_css("direction", "ltr")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_a_card_marks_a_wrong_score_and_keeps_its_lists_and_links_as_typed(page, site):
+    page.goto((site / "templates/code.html").as_uri())
+    mark = page.locator("article mark")
+    expect(mark).to_have_text("0.2350 (⚠ the spec has 0.4000)")
+    expect(mark).to_have_css("font-weight", "600")
+    numbered = page.locator("article ol", has_text="Third.")
+    expect(numbered).to_have_attribute("start", "3")
+    expect(numbered.locator("li")).to_have_text(["Third.", "Fourth."])
+    expect(page.locator("article ol + ul > li")).to_have_text(["A bullet.", "Another."])
+    expect(page.get_by_role("link", name="notes", exact=True)).to_have_attribute("href", "https://example.org/notes")
 
 
 def test_the_404_page_leads_back_into_the_site(page, address):
