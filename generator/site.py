@@ -21,9 +21,9 @@ SITE_MANIFEST = ".nanospec-site"
 
 
 def build_site(pages: StrPath = "docs_out", *, out: StrPath | None = None, overwrite: bool = False) -> Path:
-    """Build the site and return its folder, by default `site` beside the pages. A broken link stops the build.
+    """Build the site and return its folder, which is `site` beside the pages by default. A broken link stops the build.
 
-    Other files in the folder, such as .git and CNAME, stay. One that is in the way needs `overwrite`.
+    Other files in that folder, such as .git and CNAME, are kept. Pass `overwrite` if the site must replace one.
     """
     pages = Path(pages)
     site = Path(os.path.normpath(pages / os.pardir / "site") if out is None else out)

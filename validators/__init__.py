@@ -47,7 +47,7 @@ _TOPICS = (
 
 
 def rules(name: str | None = None) -> list[Rule]:
-    """Every rule, by topic, or the one named."""
+    """List every rule by topic, or only the rule that is named."""
     if name is None:
         order = list(dict.fromkeys([*_TOPICS, *sorted(rule.topic for rule in RULES.values())]))
         return sorted(RULES.values(), key=lambda rule: (order.index(rule.topic), rule.name))

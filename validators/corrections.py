@@ -13,8 +13,8 @@ _FORMS = {"query", "document", "grade"}, {"drop_query"}, {"drop_document"}
 
 @setting_rules("invalid-correction", waivable=False)
 def invalid_correction(owner: Task | Group) -> Iterator[Problem]:
-    """A correction is incomplete, or another one repeats or undoes it. `build` also reports under this name one that no
-    longer applies to the cut, or that leaves a query with no positive."""
+    """A correction is incomplete, or another one repeats or undoes it. The rule also covers a correction whose query or
+    document is not in the cut, that changes nothing, or that leaves a query with no positive."""
     corrections = owner.spec.source.corrections if isinstance(owner, Task) and owner.spec.source else []
     dropped = {
         "query": {each.drop_query for each in corrections},

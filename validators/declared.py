@@ -19,8 +19,8 @@ declare("schema-violation", _SPECS, "A spec (under `validate --schema`) or a con
 declare(
     "misplaced-spec",
     _SPECS,
-    """A spec lies directly in the specs folder, or a folder too deep, and is not read. It is a warning for one that
-    lies deeper still, or has another ending.""",
+    """A spec is not read, because it lies directly in the specs folder or one folder too deep. Move it into its group's
+    folder. A file that lies deeper still, or has another extension, is only a warning.""",
 )
 declare("missing-group", _SPECS, "Task files lie in a folder that has no group.yaml.")
 
@@ -44,8 +44,8 @@ declare("missing-shard", _TABLES, "A table's shards are not all there.")
 declare(
     "absent-data",
     _TABLES,
-    """A group's `data.path` does not exist, so its figures are not checked. Under `check` it is an error, as
-    are a task of such a group with no tables, and locked lists that are absent.""",
+    """A group's `data.path` does not exist, so its figures are not checked. Under `check` this is an error, and so are
+    a task's missing tables, and missing lists that the lock records.""",
     "warning",
 )
 declare(
@@ -57,8 +57,8 @@ declare(
 declare(
     "unconfirmed-record",
     "Changes",
-    """Under `check --since`, a record, a score or a pool that is new or changed since that revision could not be
-    confirmed in this run. Waive it where a maintainer vouches for a rerun that CI cannot repeat.""",
+    """Under `check --since`, this run could not confirm a new or changed score, pool or recorded check. Waive it if a
+    maintainer has confirmed it with a run that CI cannot repeat.""",
     waivable=True,
 )
 declare(
@@ -103,13 +103,14 @@ declare("unsafe-archive", "Sources", "An archive is past a limit, or has a membe
 declare(
     "ids-do-not-meet",
     "Sources",
-    """Many labels name unknown queries while many queries have no label, or unknown ids would be known but for their
-    spelling. Ids are never repaired unasked; the help has a `source` that does it.""",
+    """The ids in the qrels do not match those of the queries or the corpus. Either many labels name unknown queries
+    while many queries have no label, or the ids differ only in spelling. nanospec never repairs ids by itself, but the
+    help shows a `source` that does.""",
 )
 declare(
     "differs-from-source",
     "Sources",
-    "Under `check` and `build --check`, the tables at hand are not what the source gives.",
+    """Under `check` and `build --check`, a task's tables differ from those that its source gives.""",
 )
 
 declare(
@@ -127,8 +128,8 @@ declare(
 declare(
     "orphaned-file",
     "Locks",
-    """A lock, or tables under a `data.path`, belong to no task. `sync` moves them after a rename, and removes those
-    that it built for a task that is now `retired`. Tables that never had a lock are only a warning.""",
+    """A lock or a table belongs to no task. `sync` moves such files after a rename, and removes those that it built for
+    a task that is now `retired`. Tables that never had a lock are only a warning.""",
 )
 
 declare("invalid-source", "Import", "A file is not published task metadata, or holds a value that no spec can.")
@@ -141,13 +142,13 @@ declare(
 declare(
     "source-conflict",
     "Import",
-    "A checkout holds a figure twice, with different values. The spec takes the metadata's, and of its copies the one "
-    "under `candidate_subsets`.",
+    """A checkout gives two values for one figure. The spec takes the value in the metadata, and prefers the one under
+    `candidate_subsets`.""",
     "warning",
 )
 
 declare("stale-page", "Pages", "A generated file differs from what the specs give. The finding shows the difference.")
-declare("missing-page", "Pages", "A file that the specs give is not in the pages' folder.")
+declare("missing-page", "Pages", """A page, chart or config is missing from the pages' folder. Run `generate`.""")
 declare(
     "orphaned-page",
     "Pages",

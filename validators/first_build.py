@@ -61,8 +61,9 @@ def queries_like_ids(task: Task, data: TaskData, fields: Mapping[str, str]) -> I
 
 @first_build_rules("no-better-than-chance", "warning", waivable=False)
 def no_better_than_chance(task: Task, data: TaskData, fields: Mapping[str, str]) -> Iterator[Problem]:
-    """At the first build of a task in one language, BM25's nDCG@10 is at most that of a random order plus two standard
-    errors, of which no more than 0.05 counts. A corpus of one or two documents is not judged."""
+    """BM25 scores no better than a random order, so the wrong fields may have been read. The bound is a random order's
+    nDCG@10 plus two standard errors, or plus 0.05 if that is less. Only the first build of a monolingual task with over
+    two documents is checked."""
     if len(task.languages) > 1 or task.language == "multilingual" or len(data.corpus) < 3:
         return
     chance, error = _chance(data)

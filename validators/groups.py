@@ -21,8 +21,8 @@ def empty_group(group: Group) -> Iterator[Problem]:
 
 @group_rules("unused-recipe", "warning")
 def unused_recipe(group: Group) -> Iterator[Problem]:
-    """Every task overrides a recipe of the group, so an edit of it has no effect. That is no fault while the tasks
-    differ from it only by the tokens of their own languages."""
+    """Every task overrides one of the group's recipes, so editing that recipe has no effect. There is no warning if the
+    tasks only change the tokenizer and stemmer to suit their languages."""
     for name, subset in group.subsets.items():
         own = [task.spec.subsets[name].recipe if name in task.spec.subsets else None for task in group.tasks]
         if subset.recipe and own and all(own) and not all(_only_fits_language(task, name) for task in group.tasks):

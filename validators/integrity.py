@@ -142,8 +142,8 @@ def unjudged_twin(data: TaskData) -> Iterator[Problem]:
 
 @integrity_rules("query-twins", "warning")
 def query_twins(data: TaskData) -> Iterator[Problem]:
-    """Two queries have one text and different positives, so no system can be right on both. A cut keeps the first,
-    and warns under this name."""
+    """Two queries have the same text but different positives, so no system can be right on both. A cut with
+    `repeated_queries: drop` keeps the first, and gives this warning."""
     first: dict[str, TextRow] = {}
     faults = [
         (row, f"{quoted(earlier.id)} and {quoted(row.id)}")
@@ -157,10 +157,9 @@ def query_twins(data: TaskData) -> Iterator[Problem]:
 
 @integrity_rules("passed-over", "warning")
 def passed_over(data: TaskData) -> Iterator[Problem]:
-    """A file holds something that may change the task, and that is not read: a query's instruction, excluded ids
-    or candidates, a column that may be a label, subtopics, a workbook's other sheet, or an SGML element that is neither
-    a title nor a text. In the source of a new task, such a column or table is an error until it is used or named under
-    `ignore`."""
+    """A file holds something that nanospec does not read, although it may change the task. Examples are a query's
+    instruction, excluded ids, a column of labels, subtopics, another sheet, or an unknown SGML element. In a new task's
+    source, such a column or table is an error until you use it or list it under `ignore`."""
     for each in data.passed_over:
         yield Problem(each.message, Location(each.file, each.row), each.remedy, count=each.count or 1)
 

@@ -15,7 +15,8 @@ from nanospec.validators.registry import Problem, data_rules, setting_rules, tas
 
 @setting_rules("language-is-a-pair", "warning")
 def language_is_a_pair(owner: Task | Group) -> Iterator[Problem]:
-    """A language tag such as `es-en` names two languages. It is read as the first, with a region."""
+    """A language tag such as `es-en` looks like two languages, but is read as one language with a region. For a
+    cross-lingual task, set `language` and `document_language`."""
     if pair := language_pair(owner.spec.language or ""):
         remedy = "give each task `language: {}` and `document_language: {}`; or write a region in capitals".format(
             *pair
@@ -25,9 +26,8 @@ def language_is_a_pair(owner: Task | Group) -> Iterator[Problem]:
 
 @task_rules("tokens-of-another-language", "warning")
 def tokens_of_another_language(task: Task) -> Iterator[Problem]:
-    """A task has a language of its own, but its group's tokenizer or stemmer, which is not that language's. `build`
-    and `sync` give it its own recipe, unless it has scores or the group's was not chosen by language.
-    Or any task has a stemmer or a segmenter that is for another language than its queries' and its documents'."""
+    """A task's tokenizer or stemmer is meant for another language than its texts, often because it was inherited from
+    the group. `build` and `sync` give a new task its own recipe if the group's is the default for its language."""
     own = {primary_language(tag) for tag in task.languages}
     for name, subset in task.subsets.items() if "multilingual" not in own else ():
         if not isinstance(subset.recipe, Bm25sRecipe | PyseriniRecipe):
@@ -54,8 +54,8 @@ def tokens_of_another_language(task: Task) -> Iterator[Problem]:
 
 @data_rules("tokens-not-as-recorded")
 def tokens_not_as_recorded(task: Task, data: TaskData) -> Iterator[Problem]:
-    """A published data set records the tokenizer behind its BM25 lists, and the recipe names another. It is a warning
-    where the recipe's is `unknown`, since the record then settles it, and where the record names none of nanospec's."""
+    """A published data set records the tokenizer of its BM25 lists, and the recipe names another one. This is only a
+    warning if the recipe's tokenizer is `unknown`, or if nanospec does not have the recorded one."""
     for name, subset in task.subsets.items():
         recipe, recorded = subset.recipe, data.recorded_tokens
         if not (recorded and subset.table == RECORDED_TABLE and isinstance(recipe, Bm25sRecipe)):

@@ -191,9 +191,9 @@ def list_safeguard(lists: StoredSubset) -> Iterator[Problem]:
 
 @list_figure_rules("score-mismatch")
 def score_mismatch(lists: StoredSubset) -> Iterator[Problem]:
-    """A declared score differs from what the stored lists score, at its written precision. Too high fails as too low
-    does. The safeguard id counts in no score. Lists that `build` made, unless the lock has their hash, are judged
-    as a rerun is: with the orders of equal scores, and the recipe's tolerance."""
+    """A declared score is higher or lower than the score of the stored lists, at its written precision. The safeguard
+    id does not count. For lists that `build` made and the lock has no hash of, the score need only lie within the range
+    of ties or the recipe's tolerance."""
     for wrong in lists.mismatches:
         if wrong.key in METRIC_LABELS:
             yield lists.mismatch(wrong, other_recall_that_fits(wrong, lists.measured, lists.task.recall))
@@ -207,8 +207,8 @@ def list_count_mismatch(lists: StoredSubset) -> Iterator[Problem]:
 
 @list_hash_rules("list-hash-mismatch")
 def list_hash_mismatch(lists: StoredSubset) -> Iterator[Problem]:
-    """Stored lists differ from their hash in the lock. That is no fault in lists that this machine built, if their
-    order of equal scores varies with the machine, or other package versions built them."""
+    """Stored lists differ from their hash in the lock. Lists that this machine built are exempt if their order of ties
+    varies between machines, or if other package versions built them."""
     task, name = lists.task, lists.subset.name
     locked = task.lock.subset(name)
     if is_rebuilt(task, lists.data) or locked.hash in (None, lists.stored.hash):

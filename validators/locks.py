@@ -37,8 +37,8 @@ def source_changed(task: Task) -> Iterator[Problem]:
 
 @lock_rules("lists-of-another-recipe")
 def lists_of_another_recipe(task: Task) -> Iterator[Problem]:
-    """nanospec built a subset's lists by another recipe or depth than the spec now declares. Of others' lists, only
-    `verify` can tell that."""
+    """A subset's recipe or depth has changed since nanospec built its lists. Run `sync`. For lists that were made
+    elsewhere, only `verify` can detect this."""
     for name, locked in task.lock.subsets.items():
         if (
             locked.inputs
@@ -56,13 +56,13 @@ def edited_after_cut(task: Task) -> Iterator[Problem]:
     so."""
     if task.lock.cut and (tables := task.edited_after_cut):
         remedy = CORRECT_THE_SOURCE if task.spec.source else "waive this rule, and say what was changed"
-        yield Problem(f"{listed(tables)} changed after the cut that this records", task.locate_in_lock("cut"), remedy)
+        yield Problem(f"{listed(tables)} changed after the task was cut", task.locate_in_lock("cut"), remedy)
 
 
 @sync_rules("stale-lock", waivable=False)
 def stale_lock(task: Task) -> Iterator[Problem]:
-    """Under `check`, a value in a task's lock is not what the spec gives or a run measures. Only package versions are
-    not compared, and what varies with the processor is held to its range."""
+    """Under `check`, a value in a task's lock differs from what is measured now. Package versions are not compared, and
+    a value that varies between processors need only lie within its range."""
     lock, source, faults = task.lock, task.spec.source, list[tuple[tuple[str, ...], str]]()
     if lock.task not in (None, task.id):
         faults.append((("task",), f"the lock was written for {lock.task}"))
@@ -72,5 +72,10 @@ def stale_lock(task: Task) -> Iterator[Problem]:
         if name not in task.subsets:
             faults.append((("subsets", name), f"the lock has a subset `{name}`, and the spec has none"))
         elif locked.record and not fitting_record(task, name):
-            faults.append((("subsets", name, "record"), f"{name}: the record is of other figures or another recipe"))
+            faults.append(
+                (
+                    ("subsets", name, "record"),
+                    f"{name}: the figures or the recipe have changed since the checks were recorded",
+                )
+            )
     yield from (Problem(message, task.locate_in_lock(*keys), sync_help(task)) for keys, message in faults)

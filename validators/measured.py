@@ -66,7 +66,8 @@ def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
 
 @data_rules("stale-record")
 def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
-    """The corpus' rows stand in another order than when a profile was recorded, and their order decides its ties."""
+    """The corpus' rows were reordered after a profile's checks were recorded. That can change its scores, because the
+    order of the rows decides ties."""
     rebuilt = is_rebuilt(task, data)
     tables = task.lock.tables_of(rebuilt=rebuilt)
     if not tables or tables.hashes != data.hashes or tables.order in (None, data.order):
@@ -79,11 +80,11 @@ def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
 
 @data_rules("stale-audit")
 def stale_audit(task: Task, data: TaskData) -> Iterator[Problem]:
-    """The data has changed since `audit --record`, but the lock does not say so, so a card would still show it."""
+    """The tables have changed since `audit --record`, and the card would still show that audit. Run it again."""
     for index, audit in enumerate(task.spec.training.audits if task.spec.training else ()):
         if audit.fits(task.lock.hashes) and not (audit.fits(data.hashes) or is_rebuilt(task, data)):
             place, remedy = task.document.locate("training", "audits", index), "audit again with --record, or remove it"
-            yield Problem("this audit was of other content than the task has now", place, remedy)
+            yield Problem("the task's tables have changed since this audit", place, remedy)
 
 
 @data_rules("query-is-document", "warning")

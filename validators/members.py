@@ -11,8 +11,8 @@ from nanospec.validators.registry import Problem, collection_rules
 
 @collection_rules("unknown-member", waivable=False)
 def unknown_member(collection: Collection, groups: list[Group]) -> Iterator[Problem]:
-    """A collection lists a group that has no folder beside its own, or lists it twice; it excludes a task that none of
-    its groups has; or a group names a declared collection that does not list it."""
+    """A collection and its groups disagree. It lists a group twice or one that does not exist, or excludes an unknown
+    task. Or a group names a declared collection that does not list it."""
     spec, locate, root = collection.spec, collection.document.locate, collection.document.path.parent.resolve().parent
     loaded = [group.name for group in groups]
     for index, name in enumerate(spec.groups):

@@ -42,8 +42,9 @@ def query_without_hits(task: Task, data: TaskData, subset: str, ranking: Ranking
 
 @range_rules("wide-tie-range", "warning", waivable=False)
 def wide_tie_range(task: Task, result: Result) -> Iterator[Problem]:
-    """A rerun holds only because the order of equal scores is open, those orders move nDCG@10 by more than 0.01, and
-    no stored lists settle the order. Figures made with another tokenizer may lie within so wide a range too."""
+    """The declared scores fit a rerun only under some order of tied documents, and such orders move nDCG@10 by more
+    than 0.01. That is weak proof, since another tokenizer's scores could fit too. Stored lists would settle the
+    order."""
     least, greatest = (result.range or {})["ndcg@10"]
     if greatest - least > WIDE_RANGE:
         span = f"nDCG@10 may be anything from {least:.4f} to {greatest:.4f}"

@@ -199,7 +199,7 @@ def run_missing_query(answer: ScoredAnswer) -> Iterator[Problem]:
     if own := [query for query in answer.missing if not offered or query in offered.lists]:
         yield problem(own, "nothing is ranked", "rank every query; --per-query marks each one that is missing")
     if offered and (bare := [query for query in answer.missing if query not in offered.lists]):
-        remedy = "no reranker can mend that; rerank lists that have candidates for every query"
+        remedy = "a reranker cannot score these queries; rerank lists that have candidates for every query"
         yield problem(bare, f"{offered.name} has no candidates", remedy)
 
 
@@ -289,8 +289,8 @@ def run_scores_reversed(run: UserRun) -> Iterator[Problem]:
 
 @answer_rules("run-ranks-contradict-scores", "warning", waivable=False)
 def run_ranks_contradict_scores(answer: ScoredAnswer) -> Iterator[Problem]:
-    """A run gives a document a better rank and a lower score than another. The scores decide, as in trec_eval, so
-    the scores from before a reranking give a figure that was not meant."""
+    """A run gives one document a better rank but a lower score than another. The scores decide, as in trec_eval. This
+    often means that a reranked run still has its scores from before the reranking."""
     if by_rank := answer.ranked.run and answer.ranked.run.by_rank:
         own, other = answer.values.means, answer.rescored(by_rank).means
         metric = max(own, key=lambda each: own[each] != other[each])
@@ -305,8 +305,8 @@ def run_ranks_contradict_scores(answer: ScoredAnswer) -> Iterator[Problem]:
 
 @answer_rules("run-too-shallow", "warning", waivable=False)
 def run_too_shallow(answer: ScoredAnswer) -> Iterator[Problem]:
-    """A system's lists are cut above a metric's cutoff, with positives still to find, so the figure says as much about
-    the depth as about the system. A metric with no cutoff, such as AP, is taken to need 1,000 documents."""
+    """A system's lists are shorter than a metric's cutoff and miss some positives, so a deeper run could score higher.
+    A metric with no cutoff, such as AP, is taken to need 1,000 documents."""
     if metrics := answer.shallow:
         message = (
             f"the lists end at depth {answer.values.depth:,}, which bounds {listed(map(answer.label, metrics))}; "

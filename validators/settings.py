@@ -113,7 +113,7 @@ def wide_tolerance(owner: Task | Group) -> Iterator[Problem]:
 
 @setting_rules("invalid-waiver", waivable=False)
 def invalid_waiver(owner: Task | Group) -> Iterator[Problem]:
-    """A waiver names no rule, or a rule whose findings leave nothing that could be checked."""
+    """A waiver names an unknown rule, or a rule that cannot be waived."""
     for index, waiver in enumerate(owner.spec.waivers):
         if waiver.rule not in RULES:
             remedy = choose_from(waiver.rule, [rule.name for rule in RULES.values() if rule.waivable])

@@ -19,8 +19,8 @@ _READING_KEYS = "format", "encoding", "separator", "columns", "element", "sheet"
 
 @setting_rules("invalid-mapping", waivable=False)
 def invalid_mapping(owner: Task | Group) -> Iterator[Problem]:
-    """A `source` cannot be built as written: a file has no place or two, a mapping is missing, or a template is not
-    allowed. `build` also reports under this name a row that does not fit the mapping."""
+    """A `source` cannot be built as written. A file may have no location or two, a mapping may be missing, a template
+    may not be allowed, or a row may not fit its mapping."""
     if isinstance(owner, Task) and (source := owner.spec.source):
         faults = [*_form_faults(source)]
         for name, file in source.files.items():
@@ -46,7 +46,7 @@ def _form_faults(source: SourceSpec) -> Iterator[_Fault]:
 
 def _file_faults(file: SourceFile, source: SourceSpec) -> Iterator[_Fault]:
     if bool(file.url) == bool(file.path) or (file.hub and file.url):
-        yield (), "a file is at one place", "give `url`; or `path`; or `hub` with `path`"
+        yield (), "a file needs exactly one location", "give `url`; or `path`; or `hub` with `path`"
     if file.revision and not file.hub:
         yield ("revision",), "only a Hub data set has a `revision`", "remove it, or add `hub`"
     for key, inner in (("member", file.member), ("path", file.hub and file.path)):

@@ -1,4 +1,4 @@
-"""An embedding model as a recipe runs it: with its own settings unless the recipe names others, and each text once."""
+"""Runs an embedding model for a recipe, with the model's own settings as defaults. Each text is embedded once."""
 
 from __future__ import annotations
 

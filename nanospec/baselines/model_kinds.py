@@ -30,7 +30,7 @@ def checked_kind(kind: Kind | None, name: str, *, reranks: bool) -> Kind:
         remedy = "name an embedding model, or evaluate it as a reranker with --rerank SUBSET"
         raise NanospecError(f"{name} is a cross-encoder, so it cannot retrieve; {remedy}")
     if kind not in (None, "CrossEncoder") and reranks:
-        raise NanospecError(f"{name} is no cross-encoder but an embedding model; leave out --rerank to retrieve")
+        raise NanospecError(f"{name} is an embedding model, not a cross-encoder; leave out --rerank to retrieve")
     return kind or ("CrossEncoder" if reranks else "SentenceTransformer")
 
 

@@ -32,7 +32,7 @@ _TABLES = {
         ("min", "median", "max", "multi_positive_queries"),
     ),
 }
-_BY_FIGURES = "told from figures and hashes, with no data"
+_BY_FIGURES = "only figures and hashes were compared, because there is no data"
 
 
 def table_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
@@ -56,7 +56,9 @@ def table_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
         "qrels", _labels(old.data), _labels(new.data), lambda key, grade: f"{quoted(key[0])}–{quoted(key[1])} {grade:g}"
     )
     if old.data.hashes["corpus"] == new.data.hashes["corpus"] and old.data.order != new.data.order:
-        yield ChangeNote("documents-reordered", "the documents stand in another order, which may move ties in a rerun")
+        yield ChangeNote(
+            "documents-reordered", "the documents were reordered, which may change the order of ties in a rerun"
+        )
 
 
 def _labels(data: TaskData) -> dict[tuple[str, str], float]:

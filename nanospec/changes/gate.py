@@ -148,7 +148,7 @@ def _lost_lists(task: Task, results: Sequence[Result]) -> dict[str, str]:
         each for each in results if each.check == "lists" and not each.measured and each.subset in task.lock.hashes
     )
     return {
-        str(each.subset): "its locked lists are not there"
+        str(each.subset): "the lists that its lock records are missing"
         for each in absent
         if task.group.on_hub and not task.spec.source
     }

@@ -1,4 +1,5 @@
-"""What the gate holds against the change of one task: claims that it cannot confirm, and proof that has gone."""
+"""The gate's findings on one changed task: records that it cannot confirm, and pins, scores or locks that were
+removed."""
 
 from __future__ import annotations
 
@@ -36,11 +37,13 @@ def unconfirmed(old: Task | None, task: Task, results: Sequence[Result]) -> Iter
         record, earlier, claims = fitting_record(task, name), old and fitting_record(old, name), {}
         if record and record.claims != (earlier and earlier.claims):
             checks = (check for check in (*record.checks, "record") if check in unrun)
-            claims = {f"a record that comes with this change claims `{check}`": unrun[check] for check in checks}
+            claims = {f"the changed lock records a passed `{check}`": unrun[check] for check in checks}
         elif name in moved and unrun and len(unrun) == len(own):
             claims = {"this change moves its scores": unrun.get("rerun") or own[0].reason}
         for claim, cause in claims.items():
-            remedy = "give this run what the check needs; or, if a maintainer vouches for it, waive this rule"
+            remedy = (
+                "provide the data, model or extra that the check needs; or, if a maintainer ran it, waive this rule"
+            )
             message, place = f"{name}: {claim}, which is not confirmed: {cause}", task.document.locate("profiles")
             yield Finding("unconfirmed-record", message, place, remedy, task=task.id, subset=name)
     has_other_cut = (
@@ -108,7 +111,7 @@ def self_excusing(old: Task | Group, new: Task | Group, report: Report, results:
     for path, move in _moved(old, new).items():
         if excuse := "a waiver" if path in waived else _excuse_for_score(old, new, path, results):
             message = f"this change moves `{dotted(path)}` {move}, and the new value passes only by {excuse}"
-            remedy = "restore the figure, or let `nanospec sync` measure it without that excuse"
+            remedy = "restore the figure, or remove the waiver or tolerance and run `nanospec sync`"
             task = new.id if isinstance(new, Task) else None
             yield Finding("self-excusing-change", message, new.document.locate(*path), remedy, task=task)
 
@@ -121,4 +124,4 @@ def _excuse_for_score(old: Task | Group, new: Task | Group, path: KeyPath, resul
     if any(result.status == "waived" for result in own) and is_waived(new, "score-mismatch", name, path):
         return "a waiver"
     is_wider = any(_tolerance(new, name, key) > _tolerance(old, name, key) for key in _TOLERANCES)
-    return "a tolerance that comes with it" if is_wider and any(each.basis == "tolerance" for each in own) else None
+    return "a tolerance that it adds" if is_wider and any(each.basis == "tolerance" for each in own) else None

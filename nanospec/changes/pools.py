@@ -59,7 +59,7 @@ def check_pool(task: Task, access: Access, options: RunOptions) -> Report:
     except UnavailableError as error:
         cause, place = str(error.__cause__ or error), task.locate_in_lock("built", "pooled")
         message = f"the pool that comes with this change is not confirmed: {cause}"
-        remedy = "give this run what the pool needs; or, if a maintainer vouches for it, waive this rule"
+        remedy = "provide the source and models that pooling needs; or, if a maintainer ran it, waive this rule"
         found = apply_waivers(task, [Finding("unconfirmed-record", message, place, remedy, task=task.id)])
         return Report.of(found, Report(results=[Result(task.id, None, "pool", "not_run", reason=cause)]))
     recipes = {name: pooler.task.subsets[name].recipe for name in pooler.subsets}
@@ -114,7 +114,7 @@ def _other_lists(locked: WholeSource, fresh: WholeSource, models: set[str]) -> I
     for name, mine in fresh.subsets.items():
         theirs = locked.subsets[name]
         if theirs != mine and not (name in models and _are_near(theirs, mine)):
-            words = f"{name} ranks the whole source otherwise than the lock says"
+            words = f"{name} ranks the whole source differently from the lock"
             scores = f"nDCG@10 {mine.ndcg:.4f}, and in the lock {theirs.ndcg:.4f}"
             yield ("whole_source", "subsets", name), f"{words}: {scores}", name in models
 

@@ -29,10 +29,11 @@ class Change:
 
 @dataclass
 class Diff(Verdict):
-    """`undeclared` has the remedy for each task whose breaking change its spec does not own up to.
+    """The result of `diff`.
 
-    `renamed` has the new id of each renamed task.
-    `without_data` names the changed tasks that were compared by their figures and hashes alone.
+    `undeclared` gives the remedy for each task with a breaking change that its spec does not declare. `renamed` gives
+    each renamed task's new id. `without_data` lists the changed tasks that had no tables, so that only their figures
+    and hashes were compared.
     """
 
     changes: list[Change] = field(default_factory=list)
@@ -51,7 +52,7 @@ class Diff(Verdict):
     def require_version(self, name: str, versions: tuple[int, int], file: str, *, breaking: bool) -> None:
         if versions[1] < versions[0]:
             self.undeclared[name] = (
-                f"a version never falls, or its number could come to mean other data; correct {file}"
+                f"a version must not go down, because its number may already name other data; correct {file}"
             )
         elif breaking and versions[1] == versions[0]:
             self.undeclared[name] = f"undo it, or if it is meant, set `version: {versions[0] + 1}` in {file}"

@@ -111,8 +111,8 @@ def _verification_changes(old: Task, new: Task) -> Iterator[ChangeNote]:
     for name in {**old.subsets, **new.subsets}:
         before, after = _recorded_checks(old, name), _recorded_checks(new, name)
         if gained := [check for check in after if check not in before]:
-            yield ChangeNote("verification-gained", f"{name}: a record now claims {listed(gained)}")
+            yield ChangeNote("verification-gained", f"{name}: the lock now records {listed(gained)}")
         elif after and _claims(old, name) != _claims(new, name):
-            yield ChangeNote("verification-renewed", f"{name}: a new record claims {listed(after)}")
+            yield ChangeNote("verification-renewed", f"{name}: the lock has a new record of {listed(after)}")
         if lost := [check for check in before if check not in after]:
             yield ChangeNote("verification-lost", f"{name}: no record shows {listed(lost)} any more")

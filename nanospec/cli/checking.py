@@ -51,7 +51,7 @@ def validate(
     require_data: Annotated[
         bool, typer.Option("--require-data", help="Fail if data or stored lists are absent.")
     ] = False,
-    schema: Annotated[bool, typer.Option("--schema", help="Also hold the specs to the JSON Schema.")] = False,
+    schema: Annotated[bool, typer.Option("--schema", help="Also check the specs against the JSON Schema.")] = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,
     output: options.ReportFormat = OutputFormat.text,
@@ -74,7 +74,9 @@ def verify(
     no_cache: options.NoCache = False,
     fuse_stored: options.FuseStored = False,
     trust_remote_code: options.TrustRemoteCode = False,
-    record: Annotated[bool, typer.Option("--record", help="Write what held to each task's lock.")] = False,
+    record: Annotated[
+        bool, typer.Option("--record", help="Record the checks that passed in each task's lock.")
+    ] = False,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a lock that cannot be read.")] = False,
     jobs: options.Jobs = 1,
     scheduler: options.Scheduler = None,

@@ -45,11 +45,17 @@ def new(
     specs: options.SpecsFolder = Path("specs"),
     sources: options.Sources = None,
     offline: options.Offline = False,
-    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="Of a workbook with several tables.")] = None,
-    query_column: Annotated[str | None, typer.Option(metavar="NAME", help="Of a table of pairs.")] = None,
-    document_column: Annotated[str | None, typer.Option(metavar="NAME", help="Of a table of pairs.")] = None,
+    sheet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The sheet to read, in a workbook with several.")
+    ] = None,
+    query_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column of queries in a table of pairs.")
+    ] = None,
+    document_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column of their relevant documents.")
+    ] = None,
     negative_column: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Of a table of pairs; may be repeated.")
+        list[str] | None, typer.Option(metavar="NAME", help="A column of hard negatives; may be repeated.")
     ] = None,
     ignore: Annotated[
         list[str] | None,
@@ -69,7 +75,7 @@ def new(
     ] = None,
     no_cut: Annotated[bool, typer.Option("--no-cut", help="Keep every row and grade.")] = False,
     accept_loss: Annotated[
-        bool, typer.Option("--accept-loss", help="Drop the labels whose ids do not meet, however many.")
+        bool, typer.Option("--accept-loss", help="Drop all labels whose ids match no query or document.")
     ] = False,
     model: Annotated[
         str | None, typer.Option(metavar="ID", help="Build dense and hybrid lists with this Hub model or ./folder.")
@@ -169,7 +175,7 @@ def build(
     trust_remote_code: options.TrustRemoteCode = False,
     output: options.ReportFormat = OutputFormat.text,
 ) -> None:
-    """Make tasks from their `source`: tables and lists, held to the figures and the lock."""
+    """Make tables and lists from each task's `source`, and check them against its figures and lock."""
     job = partial(nanospec.build, selected(paths), sources=sources, check=check, subsets=subset or (), data=data)
     job = partial(job, overwrite=overwrite, allow_outside=allow_outside, trust_remote_code=trust_remote_code)
     finish_report(

@@ -50,7 +50,10 @@ Sources = Annotated[
 ]
 Offline = Annotated[
     bool,
-    typer.Option("--offline", help="Download no source. A file under --sources may then be pinned by its name alone."),
+    typer.Option(
+        "--offline",
+        help="Download no source. A file of the same name under --sources may then replace an unpinned one.",
+    ),
 ]
 PagesFolder = Annotated[
     Path | None, typer.Option("--out", metavar="DIR", help="The pages' folder. Default: docs_out beside the specs.")

@@ -25,7 +25,7 @@ _LONGEST_MESSAGE = 300
 @app.command()
 def diff(
     old: Annotated[str, typer.Argument(metavar="OLD", help="A specs folder, or a git revision.")],
-    new: Annotated[str, typer.Argument(metavar="[NEW]", help="The same. Default: specs, as it is on disk.")] = "specs",
+    new: Annotated[str, typer.Argument(metavar="[NEW]", help="A specs folder, or a git revision.")] = "specs",
     data: options.Data = None,
     check: Annotated[
         bool, typer.Option("--check", help="Exit 1 for a breaking change with no higher `version`, or not `retired`.")

@@ -34,13 +34,13 @@ def sync(
     ] = True,
     subset: options.Subsets = None,
     bm25_only: options.Bm25Only = False,
-    repin: Annotated[bool, typer.Option("--repin", help="Accept other bytes from the same address.")] = False,
+    repin: Annotated[bool, typer.Option("--repin", help="Accept a download whose content has changed.")] = False,
     complete: Annotated[bool, typer.Option("--complete", help="Add the figures that a task omits.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the changes, and write only to the cache.")] = False,
     overwrite: Annotated[
         bool,
         typer.Option(
-            "--overwrite", help="Build all anew, and replace tables and lists that were edited or are others'."
+            "--overwrite", help="Rebuild everything, even tables and lists that were edited or made elsewhere."
         ),
     ] = False,
     no_cache: Annotated[

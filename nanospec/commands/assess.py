@@ -36,11 +36,11 @@ def assess(
     overwrite: bool = False,
     data: StrPath | None = None,
 ) -> Assessment:
-    """Measure how good a benchmark each selected task is. It runs no recipe.
+    """Measure how good a benchmark each selected task is, from its tables and stored lists. No baseline is run.
 
-    `systems` are runs over the whole source, by name, in any form that `score` takes; `plot` is an SVG file for them.
-    `review` is a CSV file to write the suspects into. `apply` is such a sheet, filled in, whose answers become
-    `corrections` in the specs.
+    `systems` maps names to runs over the whole source, in any form that `score` takes. `plot` is an SVG file in which
+    to draw their scores. `review` is a CSV file to which the unjudged documents that may be relevant are written.
+    `apply` is such a file with its answers filled in, which are added to the specs as `corrections`.
     """
     _check_request(systems or {}, review, apply, plot, overwrite)
     paths = as_paths(paths)

@@ -27,10 +27,10 @@ def audit(
     overwrite: bool = False,
     record: bool = False,
 ) -> AuditReport:
-    """Seek the selected tasks' queries and positives in every text of the training files.
+    """Search every text of the training files for the selected tasks' queries and positives.
 
-    `out` is a folder for copies of the files without the rows found; `record` writes the outcome into the specs.
-    A training file that cannot be read to its end raises an error, and nothing is written.
+    With `out`, each file is copied into that folder without the rows that were found. With `record`, the result is
+    written into the specs. If a training file cannot be read to its end, an error is raised and nothing is written.
     """
     files = training_files(as_paths(training), read_twice=record or out is not None)
     targets = {} if out is None else copy_targets(files, Path(out), overwrite)
@@ -55,7 +55,7 @@ def audit(
         )
         if consequence:
             for outcome in report.tasks:
-                outcome.reason = outcome.reason or "a copy would pass for clean although other tasks lack their data"
+                outcome.reason = outcome.reason or "the copies would look clean although some tasks were not audited"
             return report
 
     matcher, stamps = Matcher([each.text for each in sought]), _stamps(files)

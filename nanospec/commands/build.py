@@ -36,11 +36,11 @@ def build(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> BuildReport:
-    """Make each task's tables and lists, and hold them to its figures and its lock. A new task also gets those.
+    """Make each task's tables and lists from its source, and check them against its figures and its lock.
 
-    With `check`, write none of these, and compare the tables at hand, or those in `data`, with what the source gives.
-    `offline` skips the tasks whose files would have to be downloaded, and lets a file in `sources` be pinned by its
-    name alone.
+    A new task gets its figures and lock written. With `check`, nothing is written, and the existing tables (or those in
+    `data`) are compared with what the source gives. With `offline`, tasks that need a download are skipped, and an
+    address with no pin may be replaced by the file of the same name in `sources`.
     """
     if data is not None and not check:
         raise NanospecError("--data names tables to compare with their source; pass --check too, or leave it out")

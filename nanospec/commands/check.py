@@ -33,10 +33,11 @@ def check(
     sources: StrPath | None = None,
     allow_outside: bool = False,
 ) -> Report:
-    """Hold the figures, locks, tables and pages to what the pipeline gives. It writes nothing in the repository.
+    """Measure everything again, and fail if a figure, lock, table or page differs. The repository is not changed.
 
-    `since` is a git revision. The tasks that changed after it are checked with whatever downloads they need, the
-    others are only validated, and a change that is breaking or excuses itself fails.
+    `since` is a git revision. The tasks that changed after it are checked in full, with any downloads that they need,
+    and the others are only validated. A breaking change then fails unless it is declared. So does a changed figure that
+    passes only through a waiver or a new tolerance.
     """
     catalogue = Catalogue(paths, data, RunOptions(cache, trust_remote_code))
     plan = Plan(Access.of(sources, allow_outside, offline=since is None), writes=False)

@@ -29,10 +29,11 @@ def compare(
     language: Choices = (),
     family: Choices = (),
 ) -> Comparison:
-    """Compare systems, each given by name as runs that `score` takes, or as what `evaluate` returned.
+    """Compare several systems and the references. `systems` maps each name to runs, or to a result of `evaluate`.
 
-    `baseline` is a system or a subset: by default the first of several systems, or else the first subset. `metrics` are
-    ir-measures' names. `losses` asks for that many queries on which each system loses most, in each task.
+    Runs may have any form that `score` takes. `baseline` names the system or subset that the others are tested against.
+    It defaults to the first of several systems, or else to the first subset. `metrics` takes ir-measures' names.
+    `losses` is the number of queries to show, for each task, on which a system loses most.
     """
     if not isinstance(systems, Mapping):
         raise NanospecError("the systems have no names; give them as {name: runs}")

@@ -18,9 +18,10 @@ from nanospec.spec.selection import spec_paths
 
 
 def diff(old: StrPath, new: StrPath = "specs", *, data: StrPath | None = None, check: bool = False) -> Diff:
-    """Compare two sides, each a specs folder or a git revision. A revision is read at the other side's path.
+    """List the changes from `old` to `new`, each of which is a specs folder or a git revision.
 
-    With `check`, a breaking change fails unless the task's `version` rises, or its group names it under `retired`.
+    A revision's specs are read at the same path as the other folder. With `check`, a breaking change fails unless the
+    task's `version` rises, or its group lists it under `retired`.
     """
     sides = [os.fspath(old), os.fspath(new)]
     if sides[1] and (named := spec_paths(new)[0]).exists():  # the old side is a revision more often than an id

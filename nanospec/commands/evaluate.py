@@ -59,15 +59,19 @@ def evaluate(
     language: Choices = (),
     family: Choices = (),
 ) -> Evaluation:
-    """Search each task's corpus with `model`. With `rerank`, reorder the candidates of that subset, or of those runs.
+    """Run `model` on each task, and report its scores beside the references.
 
-    `model` is a Hub id, a folder, a loaded sentence-transformers model, a function `(query, documents)`, or a list of
-    those. `documents` maps ids to texts. The function returns ids, best first; a mapping from id to score; or a score
-    for each document. Each of the `variants`, such as `dim=128,binary,rescore`, adds a row for each model.
+    `model` is a Hub id, a folder, a loaded sentence-transformers model, a function, or a list of those. It searches the
+    whole corpus, unless `rerank` names a subset or gives runs whose candidates it is to reorder. Each of the
+    `variants`, such as `dim=128,binary,rescore`, adds a row for each model.
 
-    `name` stands for a model in reports and runs. Runs and their settings are saved under `out`, if given; another
-    system's need `overwrite`. `metrics` are ir-measures' names. `losses` asks for that many of each task's worst
-    queries. `baseline` is what several systems are tested against, by default the first.
+    A function is called as `function(query, documents)`, where `documents` maps ids to texts. It returns ids, best
+    first; or a mapping from id to score; or one score for each document. The corpus is the same object for all of a
+    task's queries, so the function can index it once. With `jobs`, the function must be importable.
+
+    `name` is the model's name in reports and runs. `out` is a folder in which to save the runs and their settings. Pass
+    `overwrite` to replace another system's runs there. `metrics` takes ir-measures' names. `losses` is the number of
+    each task's worst queries to show. `baseline` names the system or subset to test against.
     """
     given = {
         "revision": revision,

@@ -41,7 +41,7 @@ def export(
 ) -> ExportReport:
     """Write the selected tasks under `out`/<group>, as `beir`, `trec` or `hub`. They must pass `validate` first.
 
-    A file in the way that it did not write needs `overwrite`.
+    Pass `overwrite` to replace files that an earlier export did not write.
     """
     if to not in FORMATS:
         raise NanospecError(f"no export format is named `{to}`; {choose_from(to, FORMATS)}")
@@ -56,7 +56,8 @@ def export(
             FORMATS[to].write(_validated(tasks, output.stage, report), output)
             if not (overwrite or report.errors):
                 manifest.refuse_foreign(
-                    output.stage, "`export` did not write them so: give another --out, or pass --overwrite"
+                    output.stage,
+                    "These files were edited, or `export` did not write them: give another --out, or pass --overwrite",
                 )
             report.findings += output.warnings
             report.written += output.stage.targets

@@ -16,9 +16,9 @@ _BM25S_AND_ITS_CROSSCHECK = ("bm25s", "pyserini")
 
 
 def extras(paths: Paths = "specs", *, bm25_only: bool = False) -> list[str]:
-    """The names of the extras that building and checking these specs needs, sorted. It needs none of them itself.
+    """The sorted names of the extras that are needed to build and check these specs. None need be installed.
 
-    A spec that does not load is passed over, so that CI goes on to `check`, which reports it.
+    A spec that cannot be loaded is skipped, so that CI goes on to `check`, which reports it.
     """
     needed = {extra for task in load_specs(paths, skeletons=True).tasks for extra in _extras_of(task)}
     return sorted(needed - {"dense"} if bm25_only else needed)

@@ -33,7 +33,7 @@ def generate(
     licence, and its card quotes nothing.
     """
     if data is not None and not with_texts:
-        raise NanospecError("pages read data only for their texts; add --with-texts, or leave out --data")
+        raise NanospecError("--data is used only to quote texts; add --with-texts, or leave out --data")
     if licensed_only and not with_texts:
         raise NanospecError("--licensed-only chooses whose texts are quoted; add --with-texts, or leave it out")
     if not with_texts:

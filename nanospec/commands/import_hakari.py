@@ -43,9 +43,10 @@ def import_hakari(
     overwrite: bool = False,
     update: bool = False,
 ) -> ImportReport:
-    """Write a group for each `backing_dataset` (or for `groups` alone). If a spec is in the way, write nothing.
+    """Write specs for the groups of a HAKARI-Bench checkout, or only for those named in `groups`.
 
-    With `update`, only rewrite the figures of the specs that exist.
+    If a different spec already exists, nothing is written unless `overwrite` is set. With `update`, only the figures of
+    existing specs are rewritten.
     """
     if update and (overwrite or examples):
         raise NanospecError("--update rewrites figures alone, so it goes with neither --overwrite nor --examples")

@@ -36,7 +36,7 @@ _TEMPLATES = {
 
 @dataclass(frozen=True)
 class Starter:
-    """`written` lists the files that were new or replaced. With no `install_from`, `workflow` has a setting to fill."""
+    """`written` lists the new or replaced files. If `install_from` is None, set NANOSPEC_SOURCE in `workflow`."""
 
     written: list[Path]
     workflow: Path
@@ -46,10 +46,11 @@ class Starter:
 def init(
     folder: StrPath, *, install_from: str | None = None, overwrite: bool = False, ci_only: bool = False
 ) -> Starter:
-    """Write the sample group, schemas, cards, a README and a CI workflow. If a file is in the way, write nothing.
+    """Start a repository with a sample group, schemas, cards, a README and a CI workflow.
 
-    An existing repository keeps its README and git's settings, and gets no sample if it has groups of its own.
-    A notice says what its .gitattributes lacks. With `ci_only`, only the workflow is written.
+    If a different file is in the way, nothing is written unless `overwrite` is set. An existing repository keeps its
+    README and git settings, and gets no sample if it has groups. A notice lists the lines to add to its .gitattributes.
+    With `ci_only`, only the workflow is written.
     """
     folder, source = Path(folder), install_source(install_from)
     if folder.exists() and not folder.is_dir():

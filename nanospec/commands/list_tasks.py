@@ -48,7 +48,7 @@ class TaskList(Verdict):
 def list_tasks(
     paths: Paths = "specs", *, language: Choices = (), family: Choices = (), data: StrPath | None = None
 ) -> TaskList:
-    """The selected tasks. It looks for their tables without reading them, and downloads nothing."""
+    """List the selected tasks, and whether their tables are on this machine. No table is read or downloaded."""
     catalogue = Catalogue(paths, data, skeletons=True)
     catalogue.narrow(language, family)
     faults = [finding for finding in catalogue.specs.findings if finding.severity == "error"]

@@ -10,7 +10,7 @@ from nanospec.pipeline.catalogue import Catalogue
 
 
 def load(path: StrPath, *, data: StrPath | None = None) -> TaskTables:
-    """The tables of the task whose spec is at `path`. Data that is not what the spec declares raises `InputError`."""
+    """Load the tables of the task at `path`. Raises `InputError` if they are not what its spec declares."""
     catalogue = Catalogue(path, data).usable()
     if len(catalogue.tasks) > 1:
         files = some_of([str(task.document.path) for task in catalogue.tasks])

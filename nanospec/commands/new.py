@@ -48,9 +48,10 @@ def new(
     sheet: str | None = None,
     pool: Sequence[str] = (),
 ) -> NewReport:
-    """Write `tasks`, given as name and path or address, into a new or an existing group; or else a skeleton.
+    """Add tasks to a new or an existing group. `tasks` maps each task's name to the path or address of its source.
 
-    Either all the tasks are written or none is. `overwrite` replaces the named tasks, never the group's own file.
+    Without `tasks`, commented specs are written for you to fill in. Either all the tasks are written or none is.
+    `overwrite` replaces the named tasks, but never the group's own file.
     """
     wanted = {name: os.fspath(source) for name, source in (tasks or {}).items()}
     check_names(group, wanted)

@@ -22,10 +22,11 @@ def sentence_transformers_evaluator(
     query_prompt: str | None = None,
     document_prompt: str | None = None,
 ) -> Any:
-    """An evaluator for sentence-transformers' trainers. It gives each task's figures, and their plain mean.
+    """An evaluator for sentence-transformers' trainers, which gives each task's scores and their unweighted mean.
 
-    The primary metric is the mean of the first, `nanospec_ndcg@10` by default. With `rerank`, it takes a cross-encoder.
-    A side that is given no prompt gets the model's own, as in the library's evaluators.
+    The primary metric is the mean of the first of the `metrics`, which is `nanospec_ndcg@10` by default. With `rerank`,
+    it evaluates a cross-encoder on that subset's candidates. The model's own prompts are used unless `query_prompt` or
+    `document_prompt` is given.
     """
     import_extra("sentence_transformers", "dense")
     from nanospec.interop.adapters.evaluator import NanospecEvaluator

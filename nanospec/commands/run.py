@@ -48,11 +48,11 @@ def run(
     sources: StrPath | None = None,
     offline: bool = False,
 ) -> RunReport:
-    """Run a config. Writes a TREC run, its qrels and its scores into `out`, by default runs/<group>.
+    """Run an evaluation config, and write a TREC run, its qrels and its scores into `out` (default: runs/<group>).
 
-    `data` is the folder of its tables, or one that holds it as <group> or data. Tables that are not at hand are built
-    from the config's source, or fetched from the Hub, unless `offline`. A file in the way that it did not write needs
-    `overwrite`.
+    `data` is the folder of the task's tables, or a folder that contains it under the name <group> or `data`. Missing
+    tables are built from the config's source or fetched from the Hub, unless `offline` is set. Pass `overwrite` to
+    replace files that an earlier run did not write.
     """
     task = load_config(Path(config))
     root = tables_of_config(task, checked_data_folder(data), Access.of(sources, outside=False, offline=offline))

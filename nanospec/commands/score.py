@@ -26,10 +26,11 @@ def score(
     language: Choices = (),
     family: Choices = (),
 ) -> Evaluation:
-    """Score one system's runs: one task's file, or files and folders in which each run is named after its task.
+    """Score one system's runs beside the references.
 
-    In memory, a run is `{query: {document: score}}`, `{query: [documents]}` or a DataFrame, and several are
-    `{task id: run}`. `metrics` are ir-measures' names. `losses` asks for that many of each task's worst queries.
+    For one task, pass any run file. For several, pass files or folders in which each run is named after its task. A run
+    in memory is `{query: {document: score}}`, `{query: [documents]}` or a DataFrame, and several are given as `{task
+    id: run}`. `metrics` takes ir-measures' names. `losses` is the number of each task's worst queries to show.
     """
     asked, catalogue = checked_metrics(metrics), Catalogue(paths, data)
     if catalogue.faults:

@@ -26,7 +26,8 @@ from nanospec.spec.selection import spec_paths
 
 @dataclass
 class SyncReport(Synced):
-    """`changes` and `undeclared` are as in `Diff`: against the last commit, or outside git, against what was there."""
+    """`changes` and `undeclared` are as in `Diff`. They compare with the last commit, or outside git, with the files
+    before the sync."""
 
     changes: list[Change] = field(default_factory=list)
     undeclared: dict[str, str] = field(default_factory=dict)
@@ -62,12 +63,13 @@ def sync(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> SyncReport:
-    """Pin, build, measure, rerun and record whatever has changed, and regenerate the pages where they exist.
+    """Accept an edit: rebuild and measure what has changed, and update the figures, the locks and any pages.
 
-    Without `build`, no source is read and no recipe runs: the figures follow what is stored. `complete` adds every
-    figure that a task leaves out. `overwrite` replaces tables and lists that nanospec did not build. `repin` accepts
-    other bytes from the same address. Without `cache`, the work is done again although its inputs are unchanged.
-    `offline` downloads no source, and lets a file in `sources` be pinned by its name alone.
+    With `build=False`, no source is read and no recipe runs, so the figures follow the stored tables and lists.
+    `complete` adds every figure that a task leaves out. `overwrite` also replaces tables and lists that were edited, or
+    that nanospec did not build. `repin` accepts a download whose content has changed. `cache=False` measures again
+    although nothing has changed. With `offline`, no source is downloaded, and an address with no pin may be replaced by
+    the file of the same name in `sources`.
     """
     if (overwrite or repin) and not build:
         raise NanospecError(
@@ -87,7 +89,7 @@ def sync(
     run = _Run(plan, report, dry_run, jobs, scheduler)
     if dry_run:
         for name in renamed.values():
-            report.leave(name, None, "it is measured once its files have been moved")
+            report.leave(name, None, "it can be measured only after a real `sync` has moved its files")
         run.sync(before, without=renamed.values())
     else:
         run.sync(load() if renamed else before)

@@ -19,7 +19,7 @@ def validate(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> Report:
-    """Check specs against themselves, each other, and the data and stored lists that are at hand."""
+    """Check the specs, and compare their figures with each other and with any available tables and stored lists."""
     catalogue = Catalogue(paths, data)
     report = Report(tasks=catalogue.size, strict=require_data)
     report.include(validate_groups(catalogue))

@@ -30,9 +30,9 @@ def verify(
     bm25_only: bool = False,
     overwrite: bool = False,
 ) -> Report:
-    """Rescore stored lists and rerun recipes. With `record`, write what held to each task's lock.
+    """Score the stored lists and rerun the recipes, and compare the results with the declared scores.
 
-    `overwrite` replaces a lock that cannot be read.
+    With `record`, the checks that passed are written to each task's lock. `overwrite` replaces an unreadable lock.
     """
     catalogue = Catalogue(paths, data, RunOptions(cache, trust_remote_code, fuse_stored))
     if catalogue.faults:
@@ -42,7 +42,8 @@ def verify(
         catalogue.require_subset(name)
     if record and not overwrite and (faults := [each for task in catalogue.tasks for each in task.lock_faults]):
         return Report(
-            [*dict.fromkeys(faults)], problem="nothing was verified, because recording would drop what that file holds"
+            [*dict.fromkeys(faults)],
+            problem="nothing was verified, because recording would replace a lock that cannot be read",
         )
     report = Report(tasks=len(catalogue.tasks), strict=strict)
     report.include(catalogue.settings)

@@ -25,11 +25,11 @@ class MovedQuery:
 
 @dataclass(frozen=True)
 class Result:
-    """One check of one task. `reason` says why it is a `mismatch` or `not_run`; `location` is a mismatch's figure.
+    """One check of one task.
 
-    `fused_stored` marks a hybrid that was rerun from stored lists, which does not show that the corpus gives them.
-    `basis` is what a check of `verify` held on: the written precision, the `range` that the orders of equal scores
-    give each metric, or a `tolerance`.
+    `reason` explains a `mismatch` or `not_run`, and `location` points to the wrong figure. `fused_stored` marks a
+    hybrid that was fused from stored lists, and so was not rerun from the corpus. `basis` says how closely a check of
+    `verify` passed: exactly, within the `range` that orders of tied documents give, or within a `tolerance`.
     """
 
     task: str

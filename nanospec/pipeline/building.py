@@ -1,4 +1,4 @@
-"""What `build` does with the pipeline: it makes tables and lists, and holds them to the figures and the lock."""
+"""The steps of `build`: it makes tables and lists, and checks them against the figures and the lock."""
 
 from __future__ import annotations
 

@@ -39,7 +39,7 @@ def derive_lists(draft: Draft) -> None:
             elif plan.builds and name in draft.outdated and name not in draft.chosen:
                 raise UnavailableError("its lists are out of date, and it was not selected")
             elif not plan.builds and not _files(draft.loaded.data.root, task.subsets[name].table, task.name):
-                raise UnavailableError("it has no stored lists; without --no-build, `sync` makes them")
+                raise UnavailableError("it has no stored lists; run `sync` without --no-build to make them")
         except UnavailableError as error:
             draft.unbuilt[name] = str(error)
         stored = None if name in draft.unbuilt else _stored(draft, name)
@@ -123,7 +123,7 @@ def _may_take_over(draft: Draft, stored: StoredSubset) -> bool:
             return True
     if entry.inputs and entry.hash:
         raise NanospecError(
-            f"{stored.stored.files[0]} is not as nanospec built it. To build it anew, pass --overwrite; "
+            f"{stored.stored.files[0]} was edited after nanospec built it. To build it anew, pass --overwrite; "
             "to keep and score it as it is, pass --no-build"
         )
     return False

@@ -1,4 +1,4 @@
-"""The specs that a command selects, loaded once, and the way to their tasks."""
+"""Loads the specs that a command selects, and runs a job on each of their tasks."""
 
 from __future__ import annotations
 

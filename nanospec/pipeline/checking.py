@@ -1,4 +1,4 @@
-"""What `check` does with the pipeline: it proves that all that is committed is what the pipeline gives."""
+"""The steps of `check`: it compares everything that is committed with what the pipeline gives."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def check_task(loaded: LoadedTask, plan: Plan) -> Checked:
     checked = replace(check_as_stored(loaded), unread=unread)
     checked.results += _source_results(loaded, draft, checked)
     if draft and draft.from_source and not task.group.on_hub and (draft.edits or not task.lock.built):
-        reason = "its source has no pin, or the task no lock, to hold the tables to; run `nanospec sync`"
+        reason = "the tables cannot be checked without a pinned source and a lock; run `nanospec sync`"
         checked.results.append(Result(task.id, None, "lock", "not_run", reason=reason))
     verified = guarded(partial(verify_task, loaded, record=bool(task.lock.records)))
     if isinstance(verified, Failure):  # a baseline that crashes does not cost what the rules found

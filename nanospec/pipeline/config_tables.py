@@ -1,4 +1,4 @@
-"""Gets the tables of an evaluation config, which may lie far from its specs."""
+"""Finds, builds or fetches the tables of an evaluation config, without needing its specs."""
 
 from __future__ import annotations
 

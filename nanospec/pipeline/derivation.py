@@ -1,4 +1,4 @@
-"""The one way from a spec to all that is derived from it. `build`, `sync`, `check` and `new` all take it."""
+"""Derives a task's tables, lists, figures and lock from its spec, for `build`, `sync`, `check` and `new`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The examples that a new task gets, and those that replace the ones that an edit of its data has taken away."""
+"""Chooses a new task's examples, and replaces those that its data no longer has."""
 
 from __future__ import annotations
 

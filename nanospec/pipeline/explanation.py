@@ -33,7 +33,7 @@ def causes_in_figures(loaded: LoadedTask, wrong: Sequence[Mismatch], measured: M
     yield from filter(None, (other_recall_that_fits(each, measured, loaded.task.recall) for each in wrong))
     pinned = loaded.task.lock.hashes
     if changed := [table for table, actual in loaded.data.hashes.items() if pinned.get(table, actual) != actual]:
-        yield f"the data is not the locked content: {', '.join(changed)}"
+        yield f"the data differs from the lock: {', '.join(changed)}"
 
 
 def explained(result: Result, loaded: LoadedTask, ranking: Ranking, fresh: MeasuredProfile) -> Result:
@@ -50,7 +50,7 @@ def explained(result: Result, loaded: LoadedTask, ranking: Ranking, fresh: Measu
         stored = loaded.stored(name)
         wrong = mismatches(declared_figures(loaded.task.spec.profiles[name]), fresh.figures)
         if wrong and all(abs(stored.measured.figures[each.key] - each.measured) < 1e-12 for each in wrong):
-            causes.append("the stored lists score the same as this run, so it is the declared figure that stands apart")
+            causes.append("the stored lists score the same as this run, so the declared figure is probably wrong")
         elif (
             ranking.ties
             and not stored.mismatches

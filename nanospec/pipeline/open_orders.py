@@ -1,4 +1,4 @@
-"""What the open order of equal scores means for a subset, and for the hybrids that are fused from it."""
+"""The range of scores that different orders of tied documents give, for a subset and for its hybrids."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Which of a source's pins hold, and which are written anew."""
+"""Decides which of a source's pins are enforced, and which are written again."""
 
 from __future__ import annotations
 

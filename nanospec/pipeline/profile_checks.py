@@ -123,7 +123,7 @@ class ProfileChecks:
             result = self._judged("rerun", settled, tolerance=tolerance)
             if fresh.holds and not result.holds:
                 return fresh
-            self.settled, reason = ranking, "fused with the stored order of ties, which is a valid one"
+            self.settled, reason = ranking, "fused from the stored lists, whose order of ties fits a rerun"
             if result.basis == "exact":
                 result = replace(
                     result, status="agrees", basis="ties", range=Judged("ties", range_of([measured, settled])).range
@@ -190,4 +190,4 @@ def _ties_allow(least: float, greatest: float) -> str:
 
 def _no_valid_order(subset: str, queries: list[str]) -> str:
     extent = f"{counted(len(queries), 'query')}: {some_of([quoted(query) for query in queries])}"
-    return f"the stored lists of `{subset}` are no order of its recipe's scores for {extent}"
+    return f"the stored lists of `{subset}` do not follow its recipe's scores for {extent}"

@@ -38,7 +38,7 @@ DataOf = Callable[[Task], TaskData | None]
 
 @dataclass
 class Generated(Report):
-    """`files` counts all that the specs give; `written` holds those that had to change."""
+    """`files` counts all generated files. `written` lists those that were new or had changed."""
 
     files: int = 0
     written: list[Path] = field(default_factory=list)

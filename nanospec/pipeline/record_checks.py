@@ -1,4 +1,4 @@
-"""Holds a record to a fresh run. What may differ between processors is held to its range or its tolerance."""
+"""Compares a lock's record with a fresh run, within a range or tolerance where processors may differ."""
 
 from __future__ import annotations
 

@@ -86,7 +86,7 @@ def sync_task(loaded: LoadedTask, plan: Plan, dry_run: bool) -> tuple[Task, Sync
             draft.save()
     except InputError as error:
         report.findings += error.attributed(task.id)
-        report.leave(task.id, None, "it has errors; mend them, or waive those that are known")
+        report.leave(task.id, None, "it has errors; fix them, or waive those that you accept")
         return task, report
     except NanospecError as error:
         report.leave(task.id, None, str(error), fails=True)
@@ -169,7 +169,7 @@ def _older_lists(before: Task, task: Task) -> Iterator[Finding]:
         for name, subset in task.subsets.items():
             if subset.recipe and name in new and old.get(name) == new[name] and not task.lock.subset(name).inputs:
                 message = f"{name}: the texts have changed, but the stored lists may be those of the earlier texts"
-                remedy = "`nanospec verify` tells; to build them anew, run `nanospec sync --overwrite`"
+                remedy = "run `nanospec verify` to find out; to rebuild them, run `nanospec sync --overwrite`"
                 place = task.document.locate("profiles")
                 yield Finding("lists-older-than-texts", message, place, remedy, "warning", task.id, name)
 

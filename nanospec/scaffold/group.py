@@ -44,7 +44,7 @@ def check_language(language: str | None, flag: str) -> None:
             f"--language {pair[0]} --document-language {pair[1]}; a region is written in capitals, as in pt-BR"
         )
     if language is not None and not re.fullmatch(LANGUAGE_PATTERN, language):
-        raise NanospecError(f"`{language}` is no language; give {flag} {PATTERN_MEANINGS[LANGUAGE_PATTERN]}")
+        raise NanospecError(f"`{language}` is not a language tag; give {flag} {PATTERN_MEANINGS[LANGUAGE_PATTERN]}")
 
 
 def existing_group(folder: Path) -> Group | None:

@@ -16,7 +16,7 @@ _GROUP_COMMENTS = {
 }
 _TASK_COMMENTS = {
     "source": "Where the data comes from. After a change, run `nanospec sync`.",
-    "subsets": "Where this task's lists are made otherwise than group.yaml says.",
+    "subsets": "Settings in which this task's lists differ from group.yaml.",
     "counts": "Measured. Never type a figure: `nanospec sync` writes them.",
     "examples": "Shown on the card. Any query with one of its positives will do.",
 }

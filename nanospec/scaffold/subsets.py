@@ -66,7 +66,7 @@ def _refuse_other_model(group: Group, asked: DenseRecipe) -> None:
     if any(value not in (None, getattr(declared, key, None)) for key, value in settings.items()):
         raise NanospecError(
             f"{group.document.locate('subsets', DENSE, key=True)}: the group's `dense` subset has another model or "
-            "prompt, and its tasks must compare. Leave out --model to build it as declared"
+            "prompt, and all its tasks must use the same. Leave out --model to build it as declared"
         )
 
 

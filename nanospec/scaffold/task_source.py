@@ -66,7 +66,7 @@ def reader_for(
         return reader(values | {"layout": "squad"})
     layout = next((name for name, (find, _) in FOLDERS.items() if find(obtained.root, task, split)), None)
     if layout and (columns or sheet):
-        raise NanospecError(f"{given} is no single table of pairs, so leave out --sheet and the column flags")
+        raise NanospecError(f"{given} is not a single table of pairs, so leave out --sheet and the column flags")
     if layout:
         return reader(values | {"layout": layout})
     if not (found := one_table(obtained.root, split)):

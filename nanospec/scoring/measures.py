@@ -54,7 +54,9 @@ def _measure(name: str) -> Any:
         cause = " ".join(str(error).split()).rstrip(".")
         raise NanospecError(f"the metric {quoted(name)} cannot be used ({cause}); {_EXAMPLES}") from error
     if len(trial) != 2 or not isinstance(measure.aggregator(), ir_measures.measures.base.MeanAgg):
-        raise NanospecError(f"the metric {quoted(name)} is no mean over all queries, so it has no test; {_EXAMPLES}")
+        raise NanospecError(
+            f"the metric {quoted(name)} is not a mean over all queries, so it cannot be tested; {_EXAMPLES}"
+        )
     return measure
 
 

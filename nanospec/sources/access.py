@@ -1,4 +1,4 @@
-"""What a source may reach: the user's settings, which no spec can give."""
+"""The files and addresses that a source may read. Only the user can widen this; a spec cannot."""
 
 from __future__ import annotations
 

@@ -72,7 +72,7 @@ def _misfits(correction: Correction, cut: TaskData) -> Iterator[_Fault]:
         if not correction.grade and grade <= 0:
             yield (
                 "grade",
-                f"{pair} is no positive to remove",
+                f"{pair} is not a positive, so grade 0 removes nothing",
                 "check the ids, or remove the correction",
             )
         elif correction.grade == grade:

@@ -1,4 +1,4 @@
-"""The `source` that an error offers. What no field's name settles is left blank, so that it cannot be built unread."""
+"""Drafts the `source` that an error suggests. Uncertain fields are left blank, so that the user must choose them."""
 
 from __future__ import annotations
 

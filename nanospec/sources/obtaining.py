@@ -1,4 +1,4 @@
-"""Gets a source's files, from the repository, a copy, the cache or the network, and holds them to their pins."""
+"""Gets a source's files from the repository, a copy, the cache or the network, and checks their pins."""
 
 from __future__ import annotations
 

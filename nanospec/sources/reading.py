@@ -1,4 +1,4 @@
-"""From a task's `source` to its tables: the one way that `new` and `build` take."""
+"""Reads a task's `source` and cuts it into tables."""
 
 from __future__ import annotations
 

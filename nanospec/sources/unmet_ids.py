@@ -1,4 +1,4 @@
-"""Labels whose ids do not meet those of the queries or the corpus, and the mappings that would make them meet."""
+"""Detects labels whose ids match no query or document, and suggests mappings that fix them."""
 
 from __future__ import annotations
 

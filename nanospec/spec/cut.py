@@ -38,7 +38,9 @@ class CutOptions(Model):
     order: Literal["source", "positives_first"] = Field(
         default="source", description="The corpus' order, which decides ties. Published tasks have the positives first."
     )
-    accept_loss: bool = Field(default=False, description="Whether ids that do not meet are only a warning.")
+    accept_loss: bool = Field(
+        default=False, description="Whether labels with unmatched ids are dropped with a warning."
+    )
 
     @property
     def samples(self) -> bool:

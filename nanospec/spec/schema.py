@@ -61,7 +61,7 @@ def schema(kind: SchemaKind) -> dict[str, Any]:
 
 
 def write_schemas(out: StrPath = "schemas", *, overwrite: bool = False) -> list[Path]:
-    """Write <kind>.schema.json of each kind into a folder. Others' need `overwrite`."""
+    """Write <kind>.schema.json for each kind into a folder. Pass `overwrite` to replace files of other tools."""
     paths = {kind: Path(out, f"{kind}.schema.json") for kind in MODELS}
     titles = {path: f'"title": "{MODELS[kind].__name__}"'.encode() for kind, path in paths.items() if path.is_file()}
     foreign = [path for path, title in titles.items() if not (overwrite or title in path.read_bytes())]

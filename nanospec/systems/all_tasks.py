@@ -1,4 +1,4 @@
-"""Sets up a contest, and runs it on each selected task."""
+"""Sets up a comparison of systems, and runs it on each selected task."""
 
 from __future__ import annotations
 

@@ -72,7 +72,7 @@ def _notes(tasks: Scored, contest: Contest) -> Iterator[str]:
             "gain. For the one that weighs grades, give --metric nDCG@10"
         )
     if tied := [str(row.tied_run) for row in rows if row.tied_run]:
-        yield f"Tied scores decided figures when `evaluate` made {some_of(tied)}. A run keeps the order that they had"
+        yield f"Tied scores affected the results when `evaluate` made {some_of(tied)}. The run keeps their order"
     if contest.losses and not any(scored.losses for scored in tasks.values()):
         yield "There are no losses to show: no query scores below a baseline whose lists are at hand"
     baseline = contest.baseline

@@ -56,7 +56,9 @@ def entrants_of(models: Sequence[Any], names: Sequence[str], job: Job) -> list[l
     if names and len(names) != len(models):
         raise NanospecError(f"there are {counted(len(models), 'model')} and {counted(len(names), 'name')}; name each")
     if len(models) > 1 and "revision" in job.settings:
-        raise NanospecError("a revision is one model's; evaluate that model alone, and then use `nanospec compare`")
+        raise NanospecError(
+            "a revision applies to one model only; evaluate that model alone, and then use `nanospec compare`"
+        )
     variants = {"": Settings()} | dict(map(_variant, job.variants))
     found = []
     for model, given in zip_longest(models, map(check_name, names)):
@@ -70,7 +72,7 @@ def entrants_of(models: Sequence[Any], names: Sequence[str], job: Job) -> list[l
         found.append(own)
     folders = [str(own[0].folder).casefold() for own in found]
     if twice := [own[0].name for own, folder in zip(found, folders, strict=True) if folders.count(folder) > 1]:
-        raise NanospecError(f"two models go by {quoted(twice[0])}; give each a --name of its own")
+        raise NanospecError(f"two models are named {quoted(twice[0])}; give each a --name of its own")
     return found
 
 

@@ -45,7 +45,7 @@ def find_runs(tasks: Sequence[Task], given: Sequence[Path]) -> dict[Task, Path]:
         if len(files) > 1:
             names = some_of([str(file) for file in files.values()])
             remedy = (
-                "a system has one run a task, and `score` takes one system. Name only its files, as in "
+                "a system has one run for each task, and `score` takes one system. Name only its files, as in "
                 "runs/*/*.bm25.run, or give each system to `nanospec compare` as --system NAME=RUNS"
             )
             raise NanospecError(f"{task.id} has {len(files)} runs: {names}; {remedy}")

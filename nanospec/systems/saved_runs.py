@@ -97,4 +97,6 @@ def save_config_run(
         grades = {query: dict.fromkeys(sorted(each), 1) for query, each in positives.items()}
         write_trec_qrels(stage.path_for(qrels), grades)
         if not overwrite:
-            manifest.refuse_foreign(stage, "`run` did not write them so: give another --out, or pass --overwrite")
+            manifest.refuse_foreign(
+                stage, "These files were edited, or `run` did not write them: give another --out, or pass --overwrite"
+            )

@@ -31,7 +31,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Passage:
-    """A document, with its first 1,000 characters. One that is not judged has no `grade`; one not listed, no rank."""
+    """A document's first 1,000 characters. It has no `grade` if it is unjudged, and no rank in a list that lacks it."""
 
     id: str
     text: str
@@ -58,8 +58,11 @@ class Loss:
 
 @dataclass(frozen=True)
 class Reference:
-    """A subset's profile, with a system's `differences` from it. With `tested`, `scores` come from its stored lists;
-    else they are declared, for `reason`."""
+    """A subset's scores, with a system's `differences` from them.
+
+    If it is `tested`, the `scores` come from its stored lists. Otherwise they are the declared ones, and `reason` says
+    why.
+    """
 
     subset: str
     depth: int

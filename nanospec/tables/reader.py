@@ -195,7 +195,7 @@ def _rankings(
             rank_names = columns.RANK.candidates(list(record))
         first_form = first_form or names
         if names is not first_form and names.keys() != first_form.keys():
-            message = "the row ranks by other columns than the first row does"
+            message = "the row has other score or rank columns than the first row"
             raise missing_column(path, row, message, "give every row the same keys")
         query = names[columns.QUERY_ID]
         query_id = as_id(record[query], query, path, row)

@@ -89,7 +89,7 @@ def test_with_no_data_figures_and_hashes_tell(old, tiny, tmp_path):
     for data in (None, tmp_path / "data"):  # those tables fit one side's hashes alone
         report = nanospec.diff(old.specs, tiny.specs, data=data)
         assert [(each.kind, each.breaking) for each in report.changes] == [("queries-changed", True)]
-        assert "with no data" in report.changes[0].message
+        assert "there is no data" in report.changes[0].message
         assert report.without_data == ["G/t"]
 
 

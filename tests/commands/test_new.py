@@ -229,7 +229,7 @@ def test_overwrite_replaces_the_named_task_and_its_old_tables(tiny, source):
         ("g --language en", "only in case"),
         ("H", "give its --language"),
         ("../H --language en", "cannot name a group"),
-        ("H --language English", "is no language"),
+        ("H --language English", "is not a language tag"),
         ("H --language en --task {source}", "is not NAME=SOURCE"),
         ("H --language en --task index={source}", "reserved"),
         ("H --language en --task a={source} --task A={source}", "given twice"),

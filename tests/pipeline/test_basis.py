@@ -75,7 +75,7 @@ def test_cut_or_foreign_lists_settle_nothing(tied, setting, ids):
     edit(tied.group, "unicode}", f"unicode, {setting}}}")
     tied.lists("bm25", *((f"q{number}", ids) for number in range(4)))
     assert nanospec.sync(tied.specs, build=False).ok
-    assert "no order of its recipe's scores for 4 queries" in verified(tied)[1]["bm25", "rerun"].reason
+    assert "do not follow its recipe's scores for 4 queries" in verified(tied)[1]["bm25", "rerun"].reason
 
 
 def test_a_variant_that_lucene_lacks_holds_among_ties_and_says_so(tied):
@@ -99,7 +99,7 @@ def test_stored_lists_must_be_an_order_of_the_scores(tied):
     _, checks = verified(tied)
     assert checks["bm25", "rescore"].status == "match"
     assert checks["bm25", "rerun"].status == "mismatch"
-    assert "no order of its recipe's scores for 1 query: `q0`" in checks["bm25", "rerun"].reason
+    assert "do not follow its recipe's scores for 1 query: `q0`" in checks["bm25", "rerun"].reason
 
 
 def test_under_corpus_order_a_rerun_has_no_range(tied):

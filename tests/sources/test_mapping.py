@@ -146,7 +146,7 @@ def test_a_template_reaches_no_attribute_and_cannot_grow_without_end():
     ("source", "fault"),
     [
         (["files: {f: {url: 'file:///etc/passwd'}}", PAIRS], "http or https"),
-        (["files: {f: {url: 'https://example.org/a.csv', path: a.csv}}", PAIRS], "one place"),
+        (["files: {f: {url: 'https://example.org/a.csv', path: a.csv}}", PAIRS], "exactly one location"),
         (["files: {f: {path: a.zip, member: ../a.csv}}", PAIRS], "leads out"),
         (["files: {f: {path: a.csv, encoding: rot13}}", PAIRS], "no encoding"),
         (["files: {f: {path: a.csv}}", PAIRS, "layout: beir"], "has `pairs` and `layout`"),
@@ -178,7 +178,7 @@ def test_xml_loads_no_entity(declared):
         f'<!DOCTYPE r [<!ENTITY e SYSTEM "{secret.as_uri()}">]><r><qa question="a"><answer>&e;</answer></qa></r>',
     )
     declared.source("files: {f: {path: ../../a.xml, element: qa}}", PAIRS)
-    assert "declares an entity" in declared.refusal().message
+    assert "declares an XML entity" in declared.refusal().message
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_a_function_whose_ties_decide(tiny, tmp_path, rerank):
     saved = nanospec.score(tiny.task, tmp_path / "runs")
     assert saved.results[0].scores == evaluation.results[0].scores
     for later in (saved, nanospec.compare(tiny.task, {"flat": evaluation})):
-        assert "Tied scores decided" in later.notes[0]
+        assert "Tied scores affected" in later.notes[0]
 
 
 @pytest.mark.parametrize("safeguard", [False, True])

@@ -102,7 +102,7 @@ def test_max_length_replaces_every_limit_of_the_model(task, tmp_path, kind):
         ("multi-vector", ("--similarity", "cosine"), "has no cosine similarity"),
         ("dot", ("--similarity", "maxsim"), "has no maxsim similarity"),
         ("dot", ("--variant", "dim=17"), "has 16 dimensions"),
-        ("sparse", ("--rerank", "bm25"), "is no cross-encoder"),
+        ("sparse", ("--rerank", "bm25"), "not a cross-encoder"),
     ],
 )
 def test_a_setting_that_the_model_cannot_take_is_refused(task, tmp_path, kind, options, words):
@@ -116,7 +116,7 @@ def test_a_saved_embedder_is_no_reranker_whatever_its_architecture(task, tmp_pat
     config = json.loads((tmp_path / "m/config.json").read_text())
     (tmp_path / "m/config.json").write_text(json.dumps(config | {"architectures": ["Qwen3ForCausalLM"]}))
     for each in (tmp_path / "m", model):
-        with pytest.raises(nanospec.NanospecError, match="is no cross-encoder"):
+        with pytest.raises(nanospec.NanospecError, match="not a cross-encoder"):
             nanospec.evaluate(task, model=each, rerank="bm25")
 
 

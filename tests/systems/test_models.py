@@ -66,7 +66,7 @@ def test_a_report_says_whether_the_safeguard_was_offered(tiny, layout, flag, wor
     [
         (("--model", CROSS_ENCODER), "with --rerank SUBSET"),
         (("--model", "my model"), "cannot be loaded"),
-        (("--model", E5, "--rerank", "bm25"), "is no cross-encoder"),
+        (("--model", E5, "--rerank", "bm25"), "not a cross-encoder"),
         (("--model", E5, "--query-prompt-name", "absent"), "no prompt named `absent`"),
         (("--model", CROSS_ENCODER, "--rerank", "bm25", "--query-prompt-name", "absent"), "no prompt named `absent`"),
     ],

@@ -112,7 +112,10 @@ def test_several_models_each_get_their_rows_and_their_folder_of_runs(task, tmp_p
         assert nanospec.score(task, tmp_path / row["run"]).results[0].scores == row["scores"]
     assert [row["run"] for row in report["results"][2:4]] == ["runs/b/G/t.run", "runs/b/int8/G/t.run"]
     assert nanospec.evaluate(task, model="./b").results[0].scores == report["results"][2]["scores"]
-    for options, words in ((["--model=./a"], "two models go by"), (["--model=./b", "--name=x"], "2 models and 1 name")):
+    for options, words in (
+        (["--model=./a"], "two models are named"),
+        (["--model=./b", "--name=x"], "2 models and 1 name"),
+    ):
         assert words in cli("evaluate", task, "--model=./a", *options).err
     both = nanospec.evaluate(task, model=["./a", "./b"], name=["one", "two"])
     assert nanospec.compare(task, {"mine": both}).systems == ["mine: one", "mine: two"]

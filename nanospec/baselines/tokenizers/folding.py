@@ -1,4 +1,4 @@
-"""A recipe's `normalize`: one spelling for the forms that readers take to be the same."""
+"""A recipe's `normalize`: folds different encodings and spellings of a word into one form."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ _CHECK_RELEASE = (
 )
 _NO_TELEMETRY = "export ORT_DISABLE_TELEMETRY=1  # Pyserini imports ONNX Runtime, which reports to its maker by default"
 _BEYOND_LUCENE = {
-    Bm25sRecipe: "its tokens and its BM25 are bm25s', and Lucene has other analyzers and rounds each document's length",
+    Bm25sRecipe: "it was made with bm25s, and Lucene has other analyzers and rounds each document's length",
     DenseRecipe: "it needs a sentence-transformers model's own pooling, prompts and length",
     RrfRecipe: "Pyserini's fusion orders ties otherwise, and adds no safeguard",
     type(None): "it has no recipe",

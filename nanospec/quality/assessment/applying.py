@@ -129,7 +129,7 @@ def _grade_in(row: SheetRow) -> int:
         return int(number[1])
     if answer not in _WORDS:
         remedy = "write yes or no, or a whole grade such as 2; leave the cell empty if you are unsure"
-        raise _fault(row, f"`relevant` holds {shown(row['relevant'])}, which is no answer", remedy)
+        raise _fault(row, f"`relevant` holds {shown(row['relevant'])}, which is not yes, no or a grade", remedy)
     return _WORDS[answer]
 
 

@@ -73,8 +73,11 @@ class TaskAssessment:
 
 @dataclass
 class Assessment(Verdict):
-    """`written` are the sheet, the plot and the specs that were written. `corrections` has, by task, those that a
-    sheet added. It has `to_markdown()`."""
+    """The result of `assess`. It has `to_markdown()`.
+
+    `written` lists the sheet, plot and specs that were written. `corrections` holds, for each task, the corrections
+    that a sheet added.
+    """
 
     tasks: list[TaskAssessment] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)

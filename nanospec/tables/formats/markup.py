@@ -91,7 +91,9 @@ def elements(file: OpenedFile, names: str, *, alone: bool = False, as_written: b
 
 def _check_outside(text: str, file: OpenedFile, row: int, alone: bool) -> None:
     if "<!ENTITY" in text:
-        raise unreadable(file.path, row, "the file declares an entity, and none is loaded", "spell out its text")
+        raise unreadable(
+            file.path, row, "the file declares an XML entity, which nanospec refuses for safety", "spell out its text"
+        )
     if alone and not ONLY_TAGS.fullmatch(text) and not is_remark(text):
         message = f"{shown(text.strip())} stands outside any <top> or <DOC> element"
         raise unreadable(file.path, row, message, "restore the opening tag, or remove the text")

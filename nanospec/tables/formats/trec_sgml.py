@@ -73,9 +73,8 @@ def _xml_topic(element: Element, path: Path) -> dict[str, object]:
     number = next((fields[name] for name in ("number", "num", "id", "identifier") if name in fields), None)
     text = next((fields[name] for name in ("query", "title") if name in fields), fields["_text"] or None)
     if not (isinstance(number, str) and isinstance(text, str)):
-        message = (
-            f"the topic has no one number and query; found: {', '.join(name for name in fields if name != '_text')}"
-        )
+        found = ", ".join(name for name in fields if name != "_text")
+        message = f"the topic does not have exactly one number and one query; found: {found}"
         raise missing_column(path, element.row, message, "give each topic a `number`, and a <query> or a <title>")
     return {"_id": number, "text": _one_line(text)}
 
@@ -100,7 +99,9 @@ def _document(element: Element, file: OpenedFile) -> dict[str, object]:
     parts = [(name, text) for name, text in parts if name.lower() not in ("script", "style")]
     numbers = [text for name, text in parts if name.lower() == "docno"]
     if len(numbers) != 1:
-        raise missing_column(file.path, element.row, "the document lacks its one <DOCNO>", "give each document one")
+        raise missing_column(
+            file.path, element.row, "the document does not have exactly one <DOCNO>", "give each document one"
+        )
     titles = [text for name, text in parts if name.lower() in _TITLES]
     rest = [(name, text) for name, text in parts if name.lower() not in _TITLES | _BOOKKEEPING]
     if any(name.lower() in _BODIES for name, _ in rest):
