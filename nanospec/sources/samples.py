@@ -116,6 +116,8 @@ def _text_keys(file: OpenedFile, table: str) -> Keys:
             has_header = any(map(is_known_name, rows[0])) or may_be_a_header(rows[0], rows[1:])
             has_header = has_header or (table == "pairs" and all(len(name.split()) <= 2 for name in rows[0]))
             return keys if has_header else keys | {"columns": _numbered(len(rows[0]))}
+    if table == "pairs" and (file.is_workbook or file.extension in (".csv", ".tsv")):  # as with only one column
+        return {"format": "csv"}
     if after_id := re.match(r"[^\s:|]+(\t|:+ ?|\|+)", lines[0]):
         return {"format": "lines", "separator": after_id[1], "columns": ["id", "text"]}
     return {"format": "lines", "columns": _numbered(len(lines[0].split())) if table == "qrels" else ["id", "text"]}
