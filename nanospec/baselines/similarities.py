@@ -22,7 +22,7 @@ _QUERIES_AT_ONCE = 256
 _ROUNDING = 2e-7
 
 
-class Scores(NamedTuple):
+class QueryScores(NamedTuple):
     """One query's, in the documents' order. Each may differ by its `slack` on another processor."""
 
     values: Floats
@@ -42,7 +42,7 @@ class Scores(NamedTuple):
 
 def score_documents(
     encoder: Encoder, queries: Sequence[Embedding], documents: Sequence[Embedding], excluded: Sequence[int | None] = ()
-) -> Iterator[Scores]:
+) -> Iterator[QueryScores]:
     """`excluded` has, for each query, the position of a document that takes none of the places that are rescored."""
     recipe = encoder.recipe
     if encoder.kind != "SentenceTransformer":
@@ -67,8 +67,8 @@ def own_positions(queries: Iterable[str], documents: Iterable[str]) -> list[int 
     return list(map({document: at for at, document in enumerate(documents)}.get, queries))
 
 
-def _with_rounding(values: Floats) -> Scores:
-    return Scores(values, np.abs(values) * (EQUAL_WITHIN / 2))
+def _with_rounding(values: Floats) -> QueryScores:
+    return QueryScores(values, np.abs(values) * (EQUAL_WITHIN / 2))
 
 
 def _in_parts(count: int) -> Iterator[slice]:
@@ -110,7 +110,7 @@ def _by_library(encoder: Encoder, queries: Sequence[Embedding], documents: Seque
         yield from similarity(tensors(queries[part]), corpus).double().numpy()
 
 
-def _by_codes(queries: Embedding, documents: Embedding, quantize: str) -> Iterator[Scores]:
+def _by_codes(queries: Embedding, documents: Embedding, quantize: str) -> Iterator[QueryScores]:
     """For `binary`, a score is minus the Hamming distance. A value on the edge between two codes gives slack."""
     least = documents.min(axis=0)
     step = (documents.max(axis=0) - least) / 255
@@ -130,13 +130,13 @@ def _by_codes(queries: Embedding, documents: Embedding, quantize: str) -> Iterat
         slack = np.abs(ours[part]) @ their_edges.T + our_edges[part] @ np.abs(theirs).T
         if quantize == "binary":  # each bit that differs takes a half off the product
             products, slack = 2 * products - queries.shape[1] / 2, 2 * slack
-        yield from map(Scores, products, slack)
+        yield from map(QueryScores, products, slack)
 
 
-def _rescored(quantized: Scores, floats: Floats, excluded: int | None, count: int) -> Scores:
+def _rescored(quantized: QueryScores, floats: Floats, excluded: int | None, count: int) -> QueryScores:
     """The other documents follow in their order, with scores that are moved below the rescored ones."""
     first = [at for at in best_first(quantized.values, count + 1) if at != excluded][:count]
     values, slack = quantized.values - quantized.values.max() + floats.min() - 1, quantized.slack.copy()
     values -= slack.max()  # so that no slack reaches up among the rescored
     values[first], slack[first] = _with_rounding(floats[first])
-    return Scores(values, slack)
+    return QueryScores(values, slack)

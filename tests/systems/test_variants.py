@@ -7,7 +7,7 @@ from tiny_models import save_tiny_model, save_tiny_reranker, word_task
 
 import nanospec
 from nanospec.baselines import encoder
-from nanospec.baselines.similarities import Scores, _by_codes
+from nanospec.baselines.similarities import QueryScores, _by_codes
 
 VARIANTS = {
     "dim=6": (6, None, None),
@@ -80,7 +80,7 @@ def test_equal_codes_keep_the_corpus_order_unless_a_value_is_on_an_edge():
     (sure,), (unsure,) = (list(_by_codes(documents[:1], each, "binary")) for each in (documents[:3], documents))
     assert (sure.values.tolist(), sure.open_ties([0, 1, 2])) == ([0, 0, -1], [])
     assert unsure.open_ties([0, 1, 3, 2]) == [1, 2, 3]
-    assert Scores(np.array([3.0, 2, 1]), np.array([0, 0.5, 0.5])).open_ties([0, 1, 2]) == [2]
+    assert QueryScores(np.array([3.0, 2, 1]), np.array([0, 0.5, 0.5])).open_ties([0, 1, 2]) == [2]
 
 
 @pytest.mark.parametrize(
