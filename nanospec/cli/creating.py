@@ -191,7 +191,7 @@ def _build_lines(report: "BuildReport") -> Iterator[str]:
         yield f"Wrote into {counted(len(report.edits), 'spec')}."
     if any(finding.rule.endswith("mismatch") for finding in report.errors):
         yield "No declared figure was rewritten. If the change is meant, run `nanospec sync`."
-    elif report.edits:
+    elif report.edits and report.ok:
         yield "Next, run `nanospec sync` to record the baselines."
     if not report.tasks:
         yield "There is no task with a `source` to build."
