@@ -2,7 +2,7 @@
 
     python benchmarks/audit_recall.py ../shared/data/nano
 
-The folder holds <group>/<table>/<task>.parquet. docs/auditing.md gives the method and the figures.
+The folder holds <group>/<table>/<task>.parquet. docs/figures.md gives the method and the figures.
 """
 
 import argparse

@@ -55,7 +55,7 @@ if __name__ == "__main__":
     )
     parser.add_argument("--tokens", type=int, help="of each of NanoSciFact's texts, which are embedded three times")
     options = parser.parse_args()
-    blocks = re.findall(r"```python\n(.*?)```", (REPO / "docs/exporting.md").read_text("utf-8"), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (REPO / "docs/evaluating.md").read_text("utf-8"), re.DOTALL)
     with scratch() as folder:
         os.environ |= {name: str(folder / name) for name in ("IR_DATASETS_HOME", "PYTERRIER_HOME", "MTEB_CACHE")}
         python = options.tools_python or install_tools(folder / "tools")

@@ -60,7 +60,7 @@ def type_of(schema: dict[str, Any]) -> str:
 
 
 def keys_page() -> Iterator[str]:
-    yield "# Keys\n\n[Specs](../specs.md) says how they are written, and how the figures are defined."
+    yield "# Keys\n\n[Specs](../specs.md) explains the files and terms. [Methods](methods.md) defines the figures."
     schemas = [nanospec.schema(kind) for kind in ("group", "task", "collection", "config")]
     parts = {name: model for schema in schemas for name, model in schema["$defs"].items()}
     for model in (*schemas, *(parts[name] for name in sorted(parts))):
@@ -73,7 +73,8 @@ def keys_page() -> Iterator[str]:
 
 
 def rules_page() -> Iterator[str]:
-    yield "# Rules\n\nQ is the number of queries, N of documents, P of positive qrels, and S of safeguard rows."
+    yield "# Rules\n\nEach error or warning names its rule. [Specs](../specs.md) explains the terms, and waivers."
+    yield "Q is the number of queries, N of documents, P of positive qrels, and S of lists with a safeguard id."
     for topic, rules in groupby(nanospec.rules(), lambda rule: rule.topic):
         rows = [[f"`{rule.name}`", rule.severity, "yes" if rule.waivable else "no", rule.explanation] for rule in rules]
         yield f"## {topic}\n\n{table(['Rule', 'Severity', 'Waivable', 'Explanation'], rows)}"

@@ -81,8 +81,8 @@ def test_the_readmes_loop(follow):
     assert "passed  6 of 6 checks hold" in all_printed(follow(blocks("README.md", "sh")[1]))
 
     # The guide to specs goes on from here.
-    printed = all_printed(follow(blocks("docs/syncing.md", "sh")[0], "nanospec check --strict"))
-    for shown in blocks("docs/syncing.md", "text")[1].split("  …\n"):
+    printed = all_printed(follow(blocks("docs/specs.md", "sh")[0], "nanospec check --strict"))
+    for shown in blocks("docs/specs.md", "text")[2].split("  …\n"):
         assert shown in printed
 
 
@@ -115,15 +115,22 @@ def test_the_tutorial(follow, monkeypatch):
     assert run("git", "status", "--short") == ""
 
 
-def test_exporting(follow, sample, monkeypatch):
+def test_making_a_task(follow):
+    printed = all_printed(follow(*blocks("docs/sources.md", "sh")))
+    assert "NanoBienen/faq  passed  6 of 6 checks hold" in printed
+    assert "NanoImker/faq  passed  5 of 5 checks hold" in printed
+
+
+def test_exporting_and_other_tools(follow, sample, monkeypatch):
     monkeypatch.setenv("HF_DATASETS_OFFLINE", "1")
     monkeypatch.setenv("HF_DATASETS_CACHE", str(Path("datasets").resolve()))
-    printed = all_printed(follow(*blocks("docs/exporting.md", "sh")))
+    printed = all_printed(follow(*(block for block in blocks("docs/publishing.md", "sh") if "exports/" in block)))
     original, copy = load_specs([sample / "en_household.yaml", sample.parent / "Copy"]).tasks
     ndcg = original.scores("bm25")["ndcg@10"]
     assert f"nDCG@10\t{ndcg}" in printed
     assert all(copy.lock.hashes[table] == original.lock.hashes[table] for table in ("corpus", "queries", "qrels"))
-    printed = run(sys.executable, "-c", "".join(blocks("docs/exporting.md", "python")))
+    program = "".join(blocks("docs/publishing.md", "python") + blocks("docs/evaluating.md", "python"))
+    printed = run(sys.executable, "-c", program)
     assert abs(float(re.search(r"'NDCG@10': ([\d.]+)", printed)[1]) - float(ndcg)) < 0.0001
     assert "num_rows: 110" in printed
 

@@ -1,4 +1,4 @@
-"""Files written by a release keep working. See "After a change" in docs/contributing.md."""
+"""Files written by a release keep working. See "After a change" in docs/architecture.md."""
 
 import ast
 import hashlib
