@@ -98,7 +98,7 @@ def _other_documents(locked: list[str], fresh: list[str] | None, varying: Pooler
         yield keys, "the lock has pooled documents, but the cut asks for none", False
         return
     added, lacking = {*locked} - {*fresh}, {*fresh} - {*locked}
-    are_few = max(len(added), len(lacking)) <= math.ceil(_SWAPPED_SHARE * len(fresh))
+    are_few = max(len(added), len(lacking)) <= _SWAPPED_SHARE * len(fresh)
     if varying and are_few and added | lacking <= varying.ranked_near_the_end(_SWAPPED_RANKS):
         return
     for ids, words in ((added, "has {} that the pool does not choose"), (lacking, "lacks {} that the pool chooses")):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from tiny_models import random_texts, save_tiny_model
 
-from nanospec.baselines import streaming
+from nanospec.baselines import encoder, streaming
 from nanospec.baselines.cache import Cache
 from nanospec.baselines.engines import bm25s, dense, pyserini
 from nanospec.baselines.engines.base import Search
@@ -87,7 +87,7 @@ def test_ranks_are_taken_in_turn_from_every_query_and_subset(tmp_path, caplog, s
 
 def test_a_dense_pool_goes_on_where_it_was_stopped(tmp_path, monkeypatch):
     save_tiny_model(tmp_path / "m")
-    task, encode, sizes = task_with({"dense": {"engine": "dense", "model": str(tmp_path / "m")}}), dense.encode, []
+    task, encode, sizes = task_with({"dense": {"engine": "dense", "model": str(tmp_path / "m")}}), encoder.encode, []
 
     def stopping(model, side, texts, prompt):
         sizes.append(len(texts))
@@ -95,7 +95,7 @@ def test_a_dense_pool_goes_on_where_it_was_stopped(tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return encode(model, side, texts, prompt)
 
-    monkeypatch.setattr(dense, "encode", stopping)
+    monkeypatch.setattr(encoder, "encode", stopping)
     with pytest.raises(KeyboardInterrupt):
         pooled(task)
     assert len(pooled(task)) == 40
