@@ -59,6 +59,18 @@ def cards_in(repository):
     return {card: re.findall(rows, card.read_text()) for card in repository.glob("docs_out/**/*.md")}
 
 
+def lost_rows(before, after):
+    """A table may gain columns, but each of a row's cells must stay, and in its order."""
+
+    def is_kept(old, new):
+        cells = iter(new.split("|"))
+        return all(cell in cells for cell in old.split("|"))
+
+    assert before.keys() == after.keys()
+    pairs = (pair for card in before for pair in zip(before[card], after[card], strict=True))
+    return [pair for pair in pairs if not is_kept(*pair)]
+
+
 def figures_of(specs):
     return {task.id: figures_in(task.spec) for task in load_specs(specs).tasks}
 
@@ -68,14 +80,14 @@ def test_a_released_repository_keeps_every_figure_and_status_through_its_migrati
     cards, figures = cards_in(repository), figures_of(specs)
     old_configs = shutil.copytree(repository / "docs_out", repository / "old_pages")
     assert nanospec.generate(specs).ok
-    assert cards_in(repository) == cards
+    assert lost_rows(cards, cards_in(repository)) == []
     assert sum("| Rerun" in row for rows in cards.values() for row in rows) >= 21
     report = nanospec.check(specs, strict=True)
     assert (report.exit_code, report.findings) == (0, [])
 
     base, tables = commit(repository), {file: file.read_bytes() for file in specs.glob("*/data/*/*")}
     assert nanospec.sync(specs).ok
-    assert (cards_in(repository), figures_of(specs)) == (cards, figures)
+    assert (lost_rows(cards, cards_in(repository)), figures_of(specs)) == ([], figures)
     assert {file: file.read_bytes() for file in specs.glob("*/data/*/*")} == tables
     assert {task.spec.spec_version for task in load_specs(specs).tasks} == {2}
     assert not [*specs.rglob("verified.json")]

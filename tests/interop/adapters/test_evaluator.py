@@ -107,5 +107,5 @@ def test_a_loaded_cross_encoder_reranks(tiny):
     figures = nanospec.sentence_transformers_evaluator(tiny.task, rerank="worst", metrics="RR@10")(model)
     assert figures == {"nanospec_G/t_RR@10": 1, "nanospec_RR@10": 1}
     assert nanospec.evaluate(tiny.task, model=model, rerank="worst", metrics="RR@10").results[0].scores == {"RR@10": 1}
-    with pytest.raises(nanospec.NanospecError, match="add rerank=SUBSET"):
+    with pytest.raises(nanospec.NanospecError, match="is a cross-encoder, so it cannot retrieve"):
         nanospec.sentence_transformers_evaluator(tiny.task)(model)
