@@ -8,7 +8,7 @@ from nanospec.pipeline.catalogue import Catalogue
 
 
 def compare_collections(old: Catalogue, new: Catalogue, diff: Diff) -> None:
-    """Only tasks of both sides count. One that is added or removed has a change of its own."""
+    """Finds changes in each collection's members. A task that was added or removed is reported elsewhere."""
     shared = {task.id for task in old.tasks} & {task.id for task in new.tasks}
     before, after = _members(old), _members(new)
     for name, (version, members) in before.items():

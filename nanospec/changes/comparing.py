@@ -24,7 +24,7 @@ def tasks_by_id(catalogue: Catalogue | None) -> dict[str, Task]:
 
 
 def compare(old: Catalogue | None, new: Catalogue | None) -> Diff:
-    """One task's tables are in memory at a time."""
+    """Lists the changes between two catalogues, with one task's tables in memory at a time."""
     before, after = tasks_by_id(old), tasks_by_id(new)
     diff = Diff(tasks=len(before.keys() | after.keys()))
     for name, task in after.items():

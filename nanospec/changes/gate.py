@@ -30,9 +30,10 @@ _LOST = "{} cannot be fetched, so every task is checked as new, and no breaking 
 
 
 class Gate:
-    """`changed` are the tasks to check in full. Their Hub tables are fetched, where those are within reach.
+    """The state of `check --since`.
 
-    `losses` has, by task and subset, what the change took out of the repository that a check needs.
+    `changed` are the tasks to check in full. Their Hub tables are fetched, where those are within reach. `losses` has,
+    by task and subset, what the change took out of the repository that a check needs.
     """
 
     def __init__(self, revision: str, paths: Sequence[Path], now: Catalogue, access: Access) -> None:

@@ -29,7 +29,7 @@ def _moved(old: Task | Group | None, new: Task | Group) -> dict[KeyPath, str]:
 
 
 def unconfirmed(old: Task | None, task: Task, results: Sequence[Result]) -> Iterator[Finding]:
-    """Anyone can write a lock or a score, so one that comes with the change must be borne out by this run."""
+    """Finds new records and scores that this run did not confirm. Anyone can write them, so none is trusted."""
     moved = {path[1] for path in _moved(old, task) if path[0] == "profiles"}
     for name in task.spec.profiles:
         own = [result for result in results if result.subset == name]
@@ -65,7 +65,7 @@ def _tolerance(task: Task | None, name: str, key: str) -> Decimal:
 
 
 def switched_off(old: Task | None, task: Task, losses: Mapping[str, str]) -> Iterator[Finding]:
-    """`losses` has, by subset, what the change has taken away beside the spec."""
+    """Finds scores that the change leaves unchecked. `losses` has, by subset, the files that it removed."""
     causes = dict(losses)
     for name in task.spec.profiles:
         if old and name in old.subsets and old.subsets[name].recipe and not task.subsets[name].recipe:
@@ -105,7 +105,7 @@ def _gone(old: Task, task: Task) -> Iterator[str]:
 
 
 def self_excusing(old: Task | Group, new: Task | Group, report: Report, results: Sequence[Result]) -> Iterator[Finding]:
-    """`report` has the findings that waivers excused, and `results` are the task's."""
+    """Finds figures that the change moved, and that pass only through a waiver or a new tolerance."""
     errors = (each.finding for each in report.waived if each.finding.severity == "error")
     waived = {finding.location.keys for finding in errors if finding.location.file == new.document.path}
     for path, move in _moved(old, new).items():

@@ -48,7 +48,10 @@ def _claims(task: Task) -> object:
 
 
 def check_pool(task: Task, access: Access, options: RunOptions) -> Report:
-    """Where a model is behind a difference, the rule can be waived, since another processor may be the cause."""
+    """Chooses a task's pool again, and compares it with the lock.
+
+    Where a model is behind a difference, the rule can be waived, since another processor may be the cause.
+    """
     if not task.spec.source:
         return Report(
             results=[Result(task.id, None, "pool", "not_run", reason="the task has no `source` to pool from")]

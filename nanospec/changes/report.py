@@ -10,7 +10,7 @@ from nanospec.core.report import Verdict
 
 
 class ChangeNote(NamedTuple):
-    """A change, before it is known whose it is."""
+    """A change that has not yet been assigned to a task."""
 
     kind: str
     message: str

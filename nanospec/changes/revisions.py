@@ -28,7 +28,10 @@ class LostCommitError(NanospecError):
 
 
 class Revision:
-    """`near` is a path in the repository. A name of zeros stands for no commit, as in a first push."""
+    """A git revision.
+
+    `near` is a path in the repository. A name of zeros stands for no commit, as in a first push.
+    """
 
     def __init__(self, name: str, near: Path, scratch: Path) -> None:
         self.name, self._scratch, self.tree = name, scratch, scratch / "tree"
@@ -69,9 +72,10 @@ class Revision:
         )
 
     def check_out(self, places: Iterable[Path]) -> None:
-        """Those of `places` that lie in `tree`. The user's index and working tree are not touched.
+        """Checks out those of `places` that lie in `tree`, into a scratch folder.
 
-        A file in Git LFS stays a pointer unless this clone has its content.
+        The user's index and working tree are not touched. A file in Git LFS stays
+        a pointer unless this clone has its content.
         """
         tidy = (Path(os.path.normpath(place)) for place in places)
         if paths := [place.relative_to(self.tree) for place in tidy if place.is_relative_to(self.tree)]:

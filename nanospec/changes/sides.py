@@ -46,7 +46,7 @@ def held_at(revision: str, near: Path, paths: Set[Path]) -> set[Path]:
 
 @dataclass
 class Side:
-    """A task on one side. Tables that do not fit its locked hashes are not its own, and are left aside."""
+    """A task before or after a change. Tables that differ from its locked hashes are not used."""
 
     loaded: LoadedTask
 
@@ -78,7 +78,7 @@ class Side:
         return lists if lists and self.task.lock.hashes.get(subset, lists.hash) == lists.hash else None
 
     def hash_of(self, name: str) -> str | None:
-        """Of a table or a subset. Lists that are made anew on each machine have none."""
+        """The hash of a table or a subset. Lists that each machine builds for itself have none."""
         if name in self.task.lock.hashes:
             return self.task.lock.hashes[name]
         if name in CORE_TABLES:
@@ -87,7 +87,7 @@ class Side:
 
     @cached_property
     def unpinned(self) -> dict[str, str]:
-        """The hashes of its own tables and lists that are not what the lock has."""
+        """The hashes of this side's tables and lists that differ from the lock."""
         actual: dict[str, str] = {}
         with contextlib.suppress(UnavailableError):
             actual |= self.loaded.data.hashes if self.is_local else {}
@@ -112,7 +112,7 @@ class Side:
 
 
 def are_alike(old: Side, new: Side) -> bool:
-    """Told from the files' bytes, so that a task that did not change is not read."""
+    """Whether both sides are the same. It compares bytes, so that an unchanged task need not be parsed."""
     texts = [(side.task.document.text, side.task.group.document.text) for side in (old, new)]
     if texts[0] != texts[1] or old.task.lock != new.task.lock:
         return False

@@ -71,7 +71,7 @@ def write_atomically(path: Path, content: str | bytes, *, durable: bool = True) 
 
 
 def in_name_order(paths: Iterable[Path]) -> list[Path]:
-    """Paths themselves sort without regard to case on Windows, which would move a folder's pin and its rows."""
+    """Sorts paths the same way on every system. Windows ignores case, which would change a folder's pin."""
     return sorted(paths, key=lambda path: path.parts)
 
 
@@ -81,7 +81,7 @@ def as_paths(paths: Paths) -> list[Path]:
 
 @contextlib.contextmanager
 def scratch_beside(path: Path) -> Iterator[Path]:
-    """A name for a folder on the disk of `path`. Whatever has that name at the end is removed."""
+    """Yields an unused folder name beside `path`, and removes that folder afterwards."""
     scratch = partial_beside(path)
     try:
         yield scratch
@@ -98,7 +98,7 @@ def swap_in(fresh: Path, folder: Path) -> None:
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """One command at a time reads a file of this folder again and replaces it."""
+    """Locks a folder, so that only one command at a time rereads and replaces a file in it."""
     import tempfile
 
     from filelock import FileLock

@@ -71,7 +71,7 @@ class Manifest:
         return [path for path in present if path.resolve().is_relative_to(home) and self.owns(path)]
 
     def refuse_foreign(self, stage: Stage, remedy: str) -> None:
-        """A file that already has the staged bytes loses nothing."""
+        """Refuses to replace a file that nanospec did not write, unless it already has the new content."""
         staged = {target: stage.path_for(target) for target in stage.targets}
         others = [path for path in stage.affected if os.path.lexists(path) and not self.owns(path)]
         foreign = [path for path in others if path not in staged or digest(path) != digest(staged[path])]

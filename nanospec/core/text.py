@@ -9,6 +9,6 @@ def encoding_of(head: bytes) -> str:
 
 
 def mark_and_encoding(head: bytes) -> tuple[str, str]:
-    """How to write as the file that begins so. Python's own marks are always in the machine's byte order."""
+    """The byte order mark and encoding of a file that begins with these bytes, so that it can be rewritten alike."""
     big_endian = head.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE))
     return ("\ufeff", f"{encoding_of(head)}-be") if big_endian else ("", encoding_of(head))

@@ -58,7 +58,7 @@ def lacks_something(task: Task) -> bool:
 
 
 def build_task(loaded: LoadedTask, plan: Plan) -> tuple[Task, BuildReport]:
-    """The task as it reads afterwards. One that fails does not stop the others, and leaves the repository as it was."""
+    """Builds one task and returns it updated. A failure leaves the repository unchanged."""
     report = BuildReport()
     try:
         return (_build if plan.writes else _compare_with_source)(loaded, plan, report), report

@@ -26,7 +26,7 @@ from nanospec.validators.lists import StoredSubset
 
 
 def derive_lists(draft: Draft) -> None:
-    """A subset that cannot be built here is left as it is."""
+    """Builds the lists that are missing or out of date. A subset that cannot be built here is left as it is."""
     task, plan, lock = draft.task, draft.plan, draft.measured_lock
     may_build = plan.builds and (plan.writes or is_in_cache(draft.loaded.data.root))
     for name in sources_first(task.subsets, task.subsets):
@@ -53,13 +53,13 @@ def derive_lists(draft: Draft) -> None:
 
 
 def model_folders(task: Task) -> dict[str, Path]:
-    """By subset."""
+    """The local model folders, by subset."""
     dense = {name: each.recipe for name, each in task.subsets.items() if isinstance(each.recipe, DenseRecipe)}
     return {name: task.group.folder / recipe.model for name, recipe in dense.items() if is_folder_name(recipe.model)}
 
 
 def model_hashes(task: Task, name: str) -> dict[str, str]:
-    """Of the model folders behind a subset that are on this machine."""
+    """The hashes of the local model folders that a subset depends on."""
     behind = recipes_behind(task, task.maker_of(name))
     return {
         each: folder_hash(folder) for each, folder in model_folders(task).items() if each in behind and folder.is_dir()

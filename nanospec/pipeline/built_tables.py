@@ -34,7 +34,7 @@ from nanospec.validators.registry import lock_rules
 
 
 def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
-    """A source that is out of reach is no fault while it is unchanged: the tables at hand then stand for it."""
+    """Builds the tables from the source. If an unchanged source is out of reach, the existing tables are used."""
     if not draft.task.spec.source:
         _rescore_whole_source(draft)
         return
@@ -116,7 +116,7 @@ def _needs_no_data(task: Task) -> bool:
 
 
 def pool_of(task: Task, options: RunOptions) -> Pool | None:
-    """The lock's choice stands until the source's files or its cut change."""
+    """The pool for a cut. The lock's ids are reused until the source's files or its cut change."""
     if (chosen := locked_pool(task)) is not None:
         return chosen
     # With no subsets, a new cut still writes `pool: []`, so that a subset that is added later moves no document.
@@ -183,7 +183,7 @@ def _writers(data: TaskData) -> dict[str, Callable[[Path], None]]:
 
 
 def fill_cache(task: Task, data: TaskData, root: Path) -> bool:
-    """Whether it had to. The entry arrives by one rename."""
+    """Writes the tables into the cache by one rename, and returns whether that was necessary."""
     with locked(root), scratch_beside(root) as scratch:
         if (present := _at_hand(task, root)) and locked_tables(present) == locked_tables(data):
             return False

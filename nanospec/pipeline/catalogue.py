@@ -27,7 +27,7 @@ Outcome = TypeVar("Outcome")
 
 
 class Catalogue:
-    """With `skeletons`, a task may still lack its counts."""
+    """The selected specs and their locks. With `skeletons`, a task may still lack its counts."""
 
     def __init__(
         self, paths: Paths, data: StrPath | None = None, options: RunOptions | None = None, *, skeletons: bool = False
@@ -49,7 +49,7 @@ class Catalogue:
 
     @cached_property
     def faults(self) -> list[Finding]:
-        """Errors of structure, which leave nothing to rely on. A wrong figure is none."""
+        """The errors that make the specs unusable. A wrong figure is not one of them."""
         return capped(self.settings.errors)
 
     def usable(self) -> Self:
@@ -98,7 +98,7 @@ class Catalogue:
             return fetch_dataset(source.hub, source.revision, wanted)
 
     def fetch_missing(self, tasks: list[Task]) -> dict[str, str]:
-        """Of those that are on the Hub, and in no folder of the user's. Gives the reason for each group that failed."""
+        """Downloads the Hub tables of tasks that have no local copy. Returns the reason for each group that failed."""
         failed = {}
         for group in dict.fromkeys(task.group for task in tasks if task.group.on_hub):
             folders = (
@@ -146,7 +146,7 @@ class Catalogue:
         return outcomes
 
     def conclude(self, report: Report) -> None:
-        """What can be said only when every check has run."""
+        """Adds the findings that can be known only after every check has run."""
         whole: list[Owner] = [group for group in self.specs.whole_groups if group.whole]
         whole += [collection for collection in self.specs.collections if collection.whole]
         report.findings = capped([*report.findings, *stale_waivers([*self.tasks, *whole], report)])

@@ -34,7 +34,7 @@ class Checked:
 
 
 def check_as_stored(loaded: LoadedTask) -> Checked:
-    """All that needs no source and no engine."""
+    """Runs the checks that need no source and no engine."""
     results = validate_task(loaded)
     loaded.note(_absent_local_data(loaded.task, results))
     if not loaded.report.errors:
@@ -43,7 +43,7 @@ def check_as_stored(loaded: LoadedTask) -> Checked:
 
 
 def check_task(loaded: LoadedTask, plan: Plan) -> Checked:
-    """A lock that merely follows from another error is not reported beside it."""
+    """Checks one task. A stale lock is not reported if another error explains it."""
     task, draft, unread = loaded.task, None, None
     try:
         draft = derive(loaded, plan)

@@ -20,7 +20,8 @@ from nanospec.tables.roots import config_root
 
 
 def tables_of_config(task: ConfigTask, data: Path | None, access: Access) -> Path:
-    """Those at hand; else those that its source gives; else the Hub's. `data` is never passed over for a download."""
+    """Finds a config's tables locally, or else builds them from its source, or else fetches them from the Hub. If
+    `data` is given, nothing is downloaded."""
     if isinstance(root := config_root(task, data), Path):
         return root
     remedy = "pass --data DIR, with the folder that holds its corpus, queries and qrels"

@@ -75,7 +75,7 @@ def language_changes(task: Task, names: Container[str]) -> dict[KeyPath, object]
 
 
 def model_pins(owner: Task | Group, names: Container[str]) -> dict[KeyPath, object]:
-    """Today's commit of each Hub model that has none, in those of the owner's own recipes. It must be within reach."""
+    """The current commit of each unpinned Hub model in a spec's own recipes. Unreachable models are skipped."""
     changes: dict[KeyPath, object] = {}
     for name, subset in owner.spec.subsets.items():
         recipe = subset.recipe

@@ -80,12 +80,12 @@ class Draft:
 
     @property
     def chosen(self) -> list[str]:
-        """The subsets that the command is about, each after those that it is fused from."""
+        """The selected subsets, ordered so that a fusion follows its inputs."""
         return sources_first(self.task.subsets, self.task.chosen(self.plan.subsets, self.plan.bm25_only))
 
     @property
     def edits(self) -> list[Edit]:
-        """Of the task's file, if it changes."""
+        """The edit of the task's YAML, if there is one."""
         return [edit] if (edit := edit_between(self.before, self.task)).changed else []
 
     def change(self, changes: Changes) -> None:
@@ -96,7 +96,10 @@ class Draft:
         self._go_on(self.loaded.with_task(self.before))
 
     def relock(self, derived: Lock) -> None:
-        """`sync` and a new task take the measured lock. `build` and `check` only add the entries that are missing."""
+        """Updates the draft's lock.
+
+        `sync` and a new task take the measured lock. `build` and `check` only add the entries that are missing.
+        """
         self.measured_lock = derived
         lock = derived if self.rewrites_lock else with_missing_parts(self.before.lock, derived)
         self._go_on(self.loaded.with_task(replace(self.task, lock=lock)))

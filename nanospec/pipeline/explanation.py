@@ -37,7 +37,7 @@ def causes_in_figures(loaded: LoadedTask, wrong: Sequence[Mismatch], measured: M
 
 
 def explained(result: Result, loaded: LoadedTask, ranking: Ranking, fresh: MeasuredProfile) -> Result:
-    """A rerun's mismatch, with what its versions, its ranking and the stored lists tell."""
+    """A rerun's mismatch, with the causes that its versions, its ranking and the stored lists point to."""
     subsets, name = loaded.task.subsets, str(result.subset)
     recipes = [subsets[each].recipe for each in (*sorted(fused_from(subsets, name)), name)]
     recorded = {package: version for recipe in recipes if recipe for package, version in recipe.versions.items()}

@@ -42,7 +42,10 @@ _ALL_LIST_RULES = list_rules, list_figure_rules, list_hash_rules
 
 @dataclass(frozen=True)
 class RunOptions:
-    """What the user decides, and a spec cannot. `fuse_stored` builds hybrids from stored lists, not fresh ones."""
+    """The settings that only the user can give, and a spec cannot.
+
+    What the user decides, and a spec cannot. `fuse_stored` builds hybrids from stored lists, not fresh ones.
+    """
 
     cache: bool = True
     trust_remote_code: bool = False
@@ -51,9 +54,10 @@ class RunOptions:
 
 @dataclass(eq=False)
 class LoadedTask:
-    """`origin` is the data root, the tables themselves, or the reason why there are none.
+    """A task with its data.
 
-    What is not at hand raises UnavailableError. Every fault met on the way is in `report`, with waivers applied.
+    `origin` is the data root, the tables themselves, or the reason why there are none. What is not at hand raises
+    UnavailableError. Every fault met on the way is in `report`, with waivers applied.
     """
 
     task: Task
@@ -64,7 +68,8 @@ class LoadedTask:
     _kept: dict[Hashable, Any] = field(default_factory=dict)
 
     def with_task(self, task: Task, options: RunOptions | None = None) -> LoadedTask:
-        """The same tables, lists and runs, to be judged by other figures or another lock. The recipes must stay."""
+        """A copy with other figures or another lock, which shares the loaded data and runs. The recipes must be the
+        same."""
         return LoadedTask(task, self.origin, options or self.options, _kept=self._kept)
 
     @property
@@ -111,7 +116,7 @@ class LoadedTask:
         return self._once(("ranking", name), build)
 
     def adopt(self, name: str, file: Path, note: BuiltLists) -> None:
-        """From now on the subset's ranking stands for its stored lists, which are to be written to `file`."""
+        """Uses the subset's fresh ranking as its stored lists from now on. They are to be written to `file`."""
         rows = [RankedList(*entry, file, row) for row, entry in enumerate(self.ranking(name).lists.items(), 1)]
         table = self.task.subsets[name].table
         self._kept["table", table] = self._known["table", table] = StoredLists((file,), rows), note
@@ -129,12 +134,12 @@ class LoadedTask:
         )
 
     def check_tables(self) -> Report:
-        """The tables in themselves, whatever the spec declares."""
+        """Checks that the tables are sound, without comparing them with the spec."""
         found = partial(self.keep, integrity_rules, lambda: integrity_rules.run(self.task.id, self.data))
         return self._once(integrity_rules, lambda: self.note(found()))
 
     def check_data(self) -> Report:
-        """The tables in themselves, and against the spec."""
+        """Checks that the tables are sound, and compares them with the spec."""
         sound = self.check_tables()
         declared = self._once(data_rules, lambda: self.note(data_rules.run(self.task.id, self.task, self.data)))
         return Report.of(sound, declared)
@@ -171,7 +176,7 @@ class LoadedTask:
             raise UnavailableError(f"it needs {needed}: {error}") from error
 
     def keep(self, key: Hashable, work: Callable[[], T]) -> T:
-        """What `work` gives, made once for as long as these tables are held."""
+        """Caches the result of `work` for as long as these tables are loaded."""
         if key not in self._kept:
             self._kept[key] = work()
         kept: T = self._kept[key]

@@ -12,7 +12,7 @@ from nanospec.sources.access import is_inside
 
 
 def remembered_templates(out: Path, specs_folder: Path) -> Path | None:
-    """The manifest may come with a stranger's change, so it can name nothing outside the repository."""
+    """The templates that made a pages folder. They must lie in the repository, since anyone can edit the manifest."""
     manifest = out / PAGES_MANIFEST
     if not manifest.is_file():
         return None

@@ -39,10 +39,10 @@ def span_of(loaded: LoadedTask, name: str, ranking: Ranking) -> Span:
 
 
 def lists_elsewhere(loaded: LoadedTask, name: str) -> list[Lists]:
-    """Lists between which another machine's lie, beginning with this one's. Empty where only this one's are known.
+    """This machine's lists, followed by the extremes that another machine could give. Empty if those are unknown.
 
     For BM25 and a dense model they are the true extremes. A hybrid of a dense model is fused with its positives first,
-    then last, then each tie reversed.
+    then last, and then with each tie reversed.
     """
     subsets, positives = loaded.task.subsets, loaded.data.positives
     behind = (each for each in {name} | fused_from(subsets, name) if isinstance(subsets[each].recipe, DenseRecipe))
@@ -61,9 +61,10 @@ def span_elsewhere(loaded: LoadedTask, name: str) -> Span | None:
 
 
 def departures(loaded: LoadedTask, name: str) -> list[str] | None:
-    """The queries whose stored list is no order of the rerun's scores.
+    """The queries whose stored list does not follow the rerun's scores.
 
-    None if there are no stored lists, or only those that `build` made, which say nothing of the figures' order.
+    None if there are no stored lists, or only lists that `build` made, since those do not show which order of ties gave
+    the declared figures.
     """
     orders = orders_of(loaded, name, loaded.ranking(name))
     try:

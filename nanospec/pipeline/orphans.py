@@ -41,7 +41,7 @@ class Orphan:
         return [file.with_name(task.name + file.name[len(self.name) :]) for file in self.files]
 
     def move(self, task: Task) -> None:
-        """Copies all before it removes any, so that a run after a kill can still tell whose they are."""
+        """Copies all the files before it removes any, so that an interrupted move can be finished."""
         copied = []
         for file, target in zip(self.files, self.targets(task), strict=True):
             if target.exists() and target.samefile(file):  # the file system ignores letter case
@@ -99,7 +99,8 @@ class Orphan:
 
 
 def renamed_tasks(orphans: list[Orphan]) -> dict[str, Task]:
-    """By the old name. A pair counts only if neither side could be another's, and exact pairs come first."""
+    """Matches orphaned files with renamed tasks, by the old name. Exact matches come first, and ambiguous ones do not
+    count."""
     found: dict[str, Task] = {}
     for edited in (False, True):
         pairs = [
@@ -127,7 +128,7 @@ def _files_by_task(group: Group) -> dict[str, list[Path]]:
 
 
 def orphans_of(group: Group) -> list[Orphan]:
-    """None while a task file has errors, since the files may be that task's."""
+    """The files that belong to no task. There are none while a task file has errors, since they may be that task's."""
     files = _files_by_task(group)
     for file in sorted(group.folder.glob(f"[!.]*{LOCK_SUFFIX}")):
         files.setdefault(file.stem, []).append(file)

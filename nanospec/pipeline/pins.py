@@ -13,9 +13,10 @@ from nanospec.spec.yaml.document import KeyPath
 
 
 def source_reader(task: Task, access: Access, accepts: bool = False, repin: bool = False) -> SourceReader:
-    """With `accepts`, it reads a local file, or an address that was edited, whatever its pin says.
+    """A reader for the task's source.
 
-    Other bytes at the same address are no edit of the user's, so they need `repin`.
+    With `accepts`, a changed local file or an edited address is read whatever its pin says. New content at the same
+    address was not the user's edit, so it needs `repin`.
     """
     assert task.spec.source
     locked = task.lock.built.files if task.lock.built else {}

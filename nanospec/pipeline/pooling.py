@@ -44,9 +44,10 @@ def pooling_subsets(task: Task) -> list[str]:
 
 @dataclass
 class Pooler:
-    """Takes rank 1 of every query and subset, then rank 2, and so on. Nothing is loaded until it is called.
+    """Chooses a cut's documents from the rankings of the task's subsets.
 
-    Afterwards `whole_source` has each subset's first documents, and `last_rank` is how deep the pool went.
+    Takes rank 1 of every query and subset, then rank 2, and so on. Nothing is loaded until it is called. Afterwards
+    `whole_source` has each subset's first documents, and `last_rank` is how deep the pool went.
     """
 
     task: Task
@@ -159,7 +160,7 @@ def _recipe(task: Task, name: str) -> Bm25sRecipe | PyseriniRecipe | DenseRecipe
 
 
 def scored(whole: WholeSource, data: TaskData) -> WholeSource:
-    """With the nDCG@10 that the task's labels give the first documents, so that a correction runs no engine."""
+    """Adds the nDCG@10 of the stored top documents under the task's labels, so that a correction runs no engine."""
 
     def ndcg(top: Mapping[str, list[str]]) -> float:
         return float(rounded(score_lists(top, data.positives).mean("ndcg@10"), SCORE_DECIMALS))

@@ -28,7 +28,7 @@ _BY_QUERY = "ranks", "ndcg", "misses"
 
 
 def statistics_findings(task: Task) -> Iterator[Finding]:
-    """Intervals and paired tests follow from the recorded queries, so they need no data."""
+    """Checks a lock's intervals and paired tests. They follow from the recorded queries, so no data is needed."""
     derived = with_statistics(task).records
     for name, record in task.lock.records.items():
         for key in ("interval", "against") if record.outcomes else ():
@@ -43,7 +43,7 @@ def record_findings(loaded: LoadedTask, name: str, locked: Record, fresh: Record
 
 
 def record_differences(loaded: LoadedTask, name: str, locked: Record, fresh: Record) -> Iterator[Difference]:
-    """Only for the checks that ran this time. The others are reported as not run."""
+    """How a record differs from this run, for the checks that ran. The others are reported as not run."""
     elsewhere, both = _OtherMachines(loaded, name), [check for check in locked.checks if check in fresh.checks]
     for check in both:
         held, now = locked.checks[check], fresh.checks[check]

@@ -42,7 +42,10 @@ def record_of(loaded: LoadedTask, report: Report, versions: dict[str, str]) -> R
 
 
 def with_records(loaded: LoadedTask, fresh: Mapping[str, Record | None]) -> Lock:
-    """Records of profiles that were not checked stay while they fit. A profile that failed loses its record."""
+    """The lock with the records of this run.
+
+    Records of profiles that were not checked stay while they fit. A profile that failed loses its record.
+    """
     from nanospec.pipeline.outcomes import with_statistics, with_units
 
     task = loaded.task

@@ -17,7 +17,8 @@ _ON_HUB = "correct the `source`, or publish the tables that it gives and fetch t
 
 
 def source_differences(task: Task, at_hand: TaskData, given: TaskData) -> Iterator[Finding]:
-    """By text, since the Hub's ids are its own. The Hub's tables have no grades, and may have stripped texts."""
+    """Compares the tables with the source's by text, since the Hub's tables have other ids and no grades, and may have
+    stripped texts."""
     as_hub = task.group.on_hub and not is_rebuilt(task, at_hand)
     here, there = _texts_of(at_hand, as_hub), _texts_of(given, as_hub)
     for table, noun in (("corpus", "document"), ("queries", "query"), ("qrels", "label")):

@@ -69,7 +69,7 @@ class Synced(Report):
 
 
 def sync_task(loaded: LoadedTask, plan: Plan, dry_run: bool) -> tuple[Task, Synced]:
-    """The task as it reads afterwards. One that fails does not stop the others, and keeps its files."""
+    """Syncs one task and returns it updated. A task that fails keeps its files."""
     task, report = loaded.task, Synced()
     try:
         if not plan.builds and (outdated := Report(lock_rules.run(task.id, task)).errors):

@@ -34,7 +34,7 @@ def is_skeleton(task: Task) -> bool:
 
 
 def corrections(task: Task, data: TaskData, subsets: Sequence[StoredSubset]) -> dict[KeyPath, object]:
-    """What the data and these lists show to be wrong."""
+    """The declared figures that the data and these lists show to be wrong, with their right values."""
     return differing_figures(task, measure_task(task, data, subsets))
 
 

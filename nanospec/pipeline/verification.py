@@ -87,7 +87,7 @@ def _outcomes(checks: ProfileChecks, record: Record) -> Outcomes | None:
 
 
 def with_waived(task: Task, results: Iterable[Result]) -> list[Result]:
-    """A mismatch whose wrong scores are all waived is `waived`, which does not count as passed."""
+    """Marks a mismatch as `waived` if all its wrong scores are waived. That does not count as passed."""
 
     def is_excused(result: Result) -> bool:
         name = str(result.subset)

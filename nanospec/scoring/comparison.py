@@ -36,7 +36,7 @@ class Mismatch:
         return shown_like(self.declared, self.measured, least_decimals(self.key))
 
     def within(self, tolerance: Decimal | None, queries: int) -> bool:
-        """A tolerance is a share, so for a count of rows it is a share of the queries."""
+        """Whether a figure lies within a tolerance. For a count of rows, the tolerance is a share of the queries."""
         scale = queries if isinstance(self.declared, int) else 1
         return abs(float(self.declared) - self.measured) <= float(tolerance or 0) * scale + 1e-12
 
@@ -91,7 +91,10 @@ def outside(declared: Declared, span: Mapping[str, Sequence[float]]) -> list[Mis
 
 
 class Judged(NamedTuple):
-    """With no `basis`, `wrong` are the figures that do not hold. `span` is what ties give, if that counted."""
+    """The outcome of comparing declared with measured figures.
+
+    With no `basis`, `wrong` are the figures that do not hold. `span` is what ties give, if that counted.
+    """
 
     basis: Basis | None
     span: Span | None = None
@@ -110,7 +113,8 @@ def judge(
     *,
     loosely: bool = False,
 ) -> Judged:
-    """On the firmest basis that holds: the written precision, ties, the tolerance; or `loosely`, the last."""
+    """Finds the strictest basis on which the figures match: their written precision, ties, or the tolerance. With
+    `loosely`, only the last is tried."""
     if not (loosely or mismatches(declared, measured.figures)):
         return Judged("exact")
     span = span_of()

@@ -32,7 +32,7 @@ class Power:
         return (_CRITICAL + NormalDist().inv_cdf(POWER)) * self.deviation / math.sqrt(self.units - _SPARE_UNITS)
 
     def queries_for(self, gap: float) -> int:
-        """For further queries that share their positives as often as these do."""
+        """The queries needed to detect a gap, if new queries share their positives as often as these do."""
         units = (self.detectable_gap / gap) ** 2 * (self.units - _SPARE_UNITS) + _SPARE_UNITS
         return math.ceil(units * self.queries / self.units)
 

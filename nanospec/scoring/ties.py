@@ -44,7 +44,7 @@ class OpenOrders:
         )
 
     def extreme(self, positives: Positives, *, best: bool) -> dict[str, list[str]]:
-        """With the positives first, or last, in every tie. That is each metric's extreme at once."""
+        """The ranking with the positives first, or last, in every tie. That gives each metric's extreme at once."""
         lists, depth = {}, self.depth
         for query, (ids, _, rest) in self.ties.items():
             relevant, levels = positives.get(query, ()), self._levels(query)
@@ -64,7 +64,7 @@ class OpenOrders:
         }
 
     def departures(self, lists: Lists) -> list[str]:
-        """The queries whose list is none of the orders. With `short_lists`, the start of an order is one."""
+        """The queries whose list fits no order of the ties. With `short_lists`, the start of an order is enough."""
         return [query for query in self.ties if not self._allows(query, lists.get(query, ())[: self.depth])]
 
     def _allows(self, query: str, listed: Sequence[str]) -> bool:

@@ -20,7 +20,10 @@ class NotAtHandError(UnavailableError):
 
 @dataclass
 class Access:
-    """`copies` is a folder of files that stand in for downloads. `downloaded` is by address."""
+    """The files and addresses that a source may read.
+
+    `copies` is a folder of files that stand in for downloads. `downloaded` is by address.
+    """
 
     copies: Path | None = None
     outside: bool = False
@@ -65,6 +68,6 @@ def repository_of(group_folder: Path) -> Path:
 
 
 def is_inside(path: Path, group_folder: Path) -> bool:
-    """Links are followed. A checkout's .git may hold a token."""
+    """Whether a path lies in the repository once links are followed. `.git` does not count, as it may hold a token."""
     real, repository = Path(os.path.realpath(path)), repository_of(group_folder)
     return real.is_relative_to(repository) and ".git" not in real.relative_to(repository).as_posix().lower().split("/")

@@ -17,7 +17,7 @@ _PROGRESS_ROWS = 1000
 
 
 def lot(seed: int, identifier: str) -> int:
-    """An id's place in a seeded order. It depends on neither the Python version nor the order of the rows."""
+    """An id's position in a seeded random order, whatever the Python version or the order of the rows."""
     return int.from_bytes(
         hashlib.sha256(f"[{seed}, {encode_basestring_ascii(identifier)}]".encode()).digest()[:8], "big"
     )
@@ -25,7 +25,8 @@ def lot(seed: int, identifier: str) -> int:
 
 @dataclass(slots=True)
 class Held:
-    """The best claim on one text: the lowest `priority` wins. `copies` counts the other rows with that text."""
+    """The row that is kept for one text, which is the one with the lowest `priority`. `copies` counts the other rows
+    with that text."""
 
     priority: tuple[int, int]
     position: int
@@ -35,10 +36,11 @@ class Held:
 
 @dataclass
 class Scan:
-    """`kept` is by stripped text. `usable` and `empty` divide the watched ids that the corpus has.
+    """The result of one pass over the corpus.
 
-    `text_of` gives each wanted positive's stripped text. `clashes` are rows that reuse a held id for another text.
-    `digest_of` stands for each hard negative's text, since most of those texts may not be held.
+    `kept` is by stripped text. `usable` and `empty` divide the watched ids that the corpus has. `text_of` gives each
+    wanted positive's stripped text. `clashes` are rows that reuse a held id for another text. `digest_of` stands for
+    each hard negative's text, since most of those texts may not be held.
     """
 
     is_sampled: bool

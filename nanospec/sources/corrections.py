@@ -21,7 +21,7 @@ _Fault = tuple[str, str, str]
 
 
 def corrected(cut: CutTask, spec: SourceSpec, locate: Locate) -> CutTask:
-    """Raises InputError, with every correction that does not apply."""
+    """Applies the corrections. Raises InputError, which lists every correction that does not apply."""
     if not spec.corrections:
         return cut
     data = _applied(cut.data, spec, locate)

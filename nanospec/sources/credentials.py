@@ -49,7 +49,7 @@ class AuthorizedSession(requests.Session):
         super().rebuild_auth(prepared_request, response)  # type: ignore[no-untyped-call]
 
     def masked(self, text: str) -> str:
-        """A library's or a server's words, with no parameters and no secret."""
+        """An error message of a library or a server, without query parameters and secrets."""
         words = re.sub(r"\?\S+", "?***", text).split(" ")
         return " ".join("***" if self._holds_secret(word) else word for word in words)
 

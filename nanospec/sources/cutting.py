@@ -25,8 +25,9 @@ WatchIds = Callable[[Set[str]], None]
 
 @dataclass(frozen=True)
 class Vacancies:
-    """What a pool is asked: at most `count` documents for these queries, with distinct texts that are not `taken`.
+    """The room that a pool is asked to fill.
 
+    What a pool is asked: at most `count` documents for these queries, with distinct texts that are not `taken`.
     `documents` streams the source anew at each call, and has at most `total` distinct ones. Texts are stripped.
     """
 
@@ -43,9 +44,10 @@ Pool = Callable[[Vacancies], Sequence[str]] | Sequence[str]
 
 @dataclass
 class CutTask:
-    """The rows of `data` keep their places in the source. `findings` name each positive that was lost or moved.
+    """The result of a cut.
 
-    `pooled` are the documents that are there because of a pool, or None if no pool was asked.
+    The rows of `data` keep their places in the source. `findings` name each positive that was lost or moved. `pooled`
+    are the documents that are there because of a pool, or None if no pool was asked.
     """
 
     data: TaskData
@@ -71,7 +73,10 @@ def keep_all(source: Source, watch: WatchIds = lambda _: None) -> CutTask:
 
 
 def cut(source: Source, limits: CutOptions, watch: WatchIds = lambda _: None, pool: Pool | None = None) -> CutTask:
-    """Without a `pool`, `fill: pool` takes a sample. With ids that were pooled before, one pass is enough."""
+    """Cuts a task from a source.
+
+    Without a `pool`, `fill: pool` takes a sample. With ids that were pooled before, one pass is enough.
+    """
     return _Cutter(with_distinct_queries(source), limits).run(watch, pool if limits.fill == "pool" else None)
 
 

@@ -29,9 +29,10 @@ Locate = Callable[..., Location]
 
 @dataclass
 class Obtained:
-    """`files` lie at or under `root`. An `archive` is what they were unpacked from, into `base`; it has the pin.
+    """A source's files on this machine.
 
-    `parsed` has the rows of those files that are held in memory, so that several mappings share one reading.
+    `files` lie at or under `root`. An `archive` is what they were unpacked from, into `base`; it has the pin. `parsed`
+    has the rows of those files that are held in memory, so that several mappings share one reading.
     """
 
     declared: SourceFile
@@ -79,7 +80,10 @@ class Obtained:
 
 
 def obtain(file: SourceFile, folder: Path, access: Access, locate: Locate) -> Obtained:
-    """`folder` is the spec's. The pin of a download or an archive is checked here, and others by `check_pin`."""
+    """Finds or downloads a source's files.
+
+    `folder` is the spec's. The pin of a download or an archive is checked here, and others by `check_pin`.
+    """
     if file.is_remote:
         found = _remote(file, access, locate)
     else:

@@ -36,7 +36,10 @@ class _Pair(NamedTuple):
 
 
 class Pairs:
-    """Without a `grade`, each row is a query of its own, so that the cut decides about repeated ones."""
+    """Reads a table of pairs.
+
+    Without a `grade`, each row is a query of its own, so that the cut decides about repeated ones.
+    """
 
     def __init__(self, rows: MappedRows, mapping: PairsMapping) -> None:
         self._rows, self._field = rows, mapping.document

@@ -36,9 +36,10 @@ from nanospec.tables.trec_ids import ID_MAP
 
 @dataclass
 class FromSource:
-    """`record` tells of the cut. `findings` are warnings.
+    """The tables that a source gave.
 
-    `pooled` is None if pooling did not matter. Otherwise a pool that answers with these ids gives the same tables.
+    `record` tells of the cut. `findings` are warnings. `pooled` is None if pooling did not matter. Otherwise a pool
+    that answers with these ids gives the same tables.
     """
 
     data: TaskData
@@ -51,9 +52,10 @@ class FromSource:
 
 @dataclass
 class SourceReader:
-    """`folder` is the spec's. For a task that `is_new`, a column that may change it is an error, and no warning.
+    """Reads and cuts a task's source.
 
-    While its spec is not yet written, such an error shows the `source`.
+    `folder` is the spec's. For a task that `is_new`, a column that may change it is an error, and no warning. While its
+    spec is not yet written, such an error shows the `source`.
     """
 
     spec: SourceSpec

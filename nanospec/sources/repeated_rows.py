@@ -10,7 +10,7 @@ from nanospec.tables.rows import TextRow
 
 
 def distinct(rows: Iterable[TextRow]) -> list[TextRow]:
-    """The same id with the same text again is one row."""
+    """Removes repeated rows, which have the same id and the same text."""
     first: dict[tuple[str, str], TextRow] = {}
     return [row for row in rows if first.setdefault((row.id, row.text.strip()), row) is row]
 

@@ -15,7 +15,10 @@ _MOST_FILTERS = 20
 
 
 class Unmet(NamedTuple):
-    """`table` is `queries` or `corpus`. `filters` make the ids meet, or else counting the rows from `first_number`."""
+    """Labels whose ids match no row of a table.
+
+    `table` is `queries` or `corpus`. `filters` make the ids meet, or else counting the rows from `first_number`.
+    """
 
     table: str
     message: str

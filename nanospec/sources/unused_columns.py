@@ -30,7 +30,8 @@ _DESCRIPTION = re.compile(r"(.*[\W_])?([qdp]?ids?|docid|title|url|lang(uage)?)",
 
 
 class ColumnWatch:
-    """Is shown each row of `pairs`, `queries` or `qrels`. Labels are looked for only where no `grade` is given."""
+    """Watches the rows of `pairs`, `queries` or `qrels` for unused columns that may change the task. It looks for
+    labels only if no `grade` is given."""
 
     def __init__(self, table: str, spec: SourceSpec, hints: Hints) -> None:
         mapping = spec.mappings[table]

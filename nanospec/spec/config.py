@@ -30,7 +30,9 @@ class EvaluationConfig(Model):
     subset: Name = Field(description="The subset to run; a key of `subsets`.")
     language: Language = Field(description="The task's language.")
     data: DataSource | None = Field(default=None, description="Where the tables are.")
-    inputs: ContentHash | None = Field(default=None, description="Finds the tables that `build` put in the cache.")
+    inputs: ContentHash | None = Field(
+        default=None, description="The source's digest, under which `build` caches the tables."
+    )
     hashes: dict[Name, ContentHash] = Field(default={}, description="Content hashes that the tables must have.")
     recall: Recall = Field(default="pooled", description="The definition of recall@100.")
     exclude_self_matches: bool = Field(default=False, description="Whether a query's own id is left out of its lists.")
@@ -41,7 +43,7 @@ class EvaluationConfig(Model):
         description="What the tables are built from, if they are not at hand. A local file has only its name.",
     )
     built_hashes: dict[Name, ContentHash] | None = Field(
-        default=None, description="Those of the tables that `source` gives, where they have other ids than the Hub's."
+        default=None, description="The hashes of the tables built from `source`, if their ids differ from the Hub's."
     )
     pooled: list[str] | None = Field(default=None, description="The documents that a pooled cut chose.")
 

@@ -45,7 +45,7 @@ class GroupProse(Model):
 
 
 class Claim(Model):
-    """A statement about the profiles, which `validate` holds the figures to."""
+    """A statement about the profiles, which `validate` checks against the scores."""
 
     profile: Name = Field(description="The profile that the claim is about.")
     leads: Metric = Field(description="The metric on which it scores higher than the others.")
@@ -65,7 +65,7 @@ class Citation(Model):
 
 
 class Example(Model):
-    """A query with one of its positives. `validate` holds both to the data. The two ids are enough."""
+    """A query with one of its positives. `validate` checks both against the data. The two ids are enough."""
 
     query_id: Text = Field(description="The query's id.")
     document_id: Text = Field(description="The id of one of its positives.")
@@ -84,7 +84,7 @@ class AuditedFile(Model):
 
 
 class Audit(Model):
-    """The outcome of `nanospec audit`. It speaks of the named files alone."""
+    """The outcome of `nanospec audit`. It covers only the named files."""
 
     files: list[AuditedFile] = Field(min_length=1, description="What was audited.")
     queries_found: Count = Field(description="The task's queries that occur in those files.")
@@ -154,5 +154,5 @@ class Provenance(Model):
         description="`model-written`: a model wrote the texts and the relevance labels. `machine-translated`: a "
         "machine translated the texts. Both put a notice on the pages.",
     )
-    credit: Text | None = Field(default=None, description="Whom the data and figures are owed to.")
+    credit: Text | None = Field(default=None, description="Who made the data and the figures.")
     upstream: Upstream | None = Field(default=None, description="What the publisher cut the task from.")

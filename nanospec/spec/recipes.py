@@ -41,7 +41,7 @@ class Bm25sRecipe(BaseRecipe):
     )
     k1: Saturation = 1.5
     b: LengthWeight = 0.75
-    tokenizer: Text = Field(description="The tokenizer's name, or `unknown`, which leaves a rerun not run.")
+    tokenizer: Text = Field(description="The tokenizer's name, or `unknown`, in which case BM25 is not rerun.")
     stemmer: Stemmer = None
     normalize: Normalize = True
     padded: bool = Field(default=True, description="Whether zero-score documents fill each list up to the depth.")

@@ -62,13 +62,15 @@ class PairsMapping(RowChoice):
 class SourceSpec(Model):
     """Where a task's data comes from: `files`, and `pairs`; or `queries`, `corpus` and `qrels`; or a `layout`."""
 
-    files: dict[Name, SourceFile] = Field(min_length=1, description="By a name of your choice.")
+    files: dict[Name, SourceFile] = Field(
+        min_length=1, description="The source's files, each under a name of your choice."
+    )
     pairs: PairsMapping | None = Field(default=None, description="Queries with their documents.")
     queries: TextsMapping | None = Field(default=None, description="The queries.")
     corpus: TextsMapping | None = Field(default=None, description="The documents.")
     qrels: QrelsMapping | None = Field(default=None, description="The labels.")
     layout: LayoutName | None = Field(default=None, description="Reads the one file or folder as `new` does.")
-    split: Text | None = Field(default=None, description="Of a layout. Default: test, then dev.")
+    split: Text | None = Field(default=None, description="The split that a layout reads. Default: test, then dev.")
     ignore: list[Text] = Field(
         default_factory=list, description="Columns and tables that look as if they changed the task, and are left out."
     )

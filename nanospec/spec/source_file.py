@@ -30,10 +30,10 @@ class SourceFile(Model):
     member: Text | None = Field(default=None, description="A path or glob inside a zip or tar archive.")
     format: FormatName | None = Field(default=None, description="Default: by the extension.")
     encoding: Text | None = Field(default=None, description="Default: UTF-8, or UTF-16 or UTF-32 with a BOM.")
-    separator: Text | None = Field(default=None, description="Of `csv`, `tsv` and `lines`.")
+    separator: Text | None = Field(default=None, description="What divides the fields of `csv`, `tsv` and `lines`.")
     columns: list[Text] = Field(default_factory=list, description="The names of the fields, where there is no header.")
-    element: Text | None = Field(default=None, description="Of `xml`: the element that is a row.")
-    sheet: Text | None = Field(default=None, description="Of `xlsx`. Default: the only one that holds the table.")
+    element: Text | None = Field(default=None, description="The XML element that is one row.")
+    sheet: Text | None = Field(default=None, description="The sheet of a workbook. Default: the only one with a table.")
     plain_cells: Literal[True] | None = Field(
         default=None, description="Of `xlsx`: a merged cell counts in its first row alone, and no row is a comment."
     )

@@ -32,7 +32,8 @@ def contest_of(
     losses: int,
     seed: int,
 ) -> Contest:
-    """Of several systems, the first is the default baseline. A subset stands under its name, unless a system has it."""
+    """Sets up a comparison. The first of several systems is the default baseline. A subset keeps its name unless a
+    system has it."""
     for what, count in (("seed", seed), ("number of losses", losses)):
         if not isinstance(count, int) or count < 0:
             raise NanospecError(f"the {what} is {count!r}; give a whole number, 0 or more")

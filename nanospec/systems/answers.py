@@ -30,7 +30,7 @@ def ranked_from(answers: Iterable[tuple[str, Answer]], depth: int | None = None,
 
 
 def nearest(rows: Iterable[Any], depth: int, loaded: LoadedTask) -> Ranked:
-    """`rows` has an array for each query, with a score for each document of the corpus."""
+    """Ranks the corpus for each query. `rows` has an array for each query, with a score for each document."""
     ids = list(loaded.data.corpus)
     contenders = min(depth + 1, len(ids))
 

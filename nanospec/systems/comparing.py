@@ -21,7 +21,10 @@ Scored = Mapping[Task, ScoredTask]
 
 
 def compared(kind: type[C], catalogue: Catalogue, contest: Contest, tasks: Scored, report: Report, strict: bool) -> C:
-    """In an Evaluation, each system is also tested against each reference."""
+    """Builds the comparison from the scored tasks.
+
+    In an Evaluation, each system is also tested against each reference.
+    """
     nested = issubclass(kind, Evaluation)
     rows: list[TaskStanding | MeanStanding] = []
     for task, scored in tasks.items():

@@ -19,7 +19,7 @@ _WORDS = {
 
 
 def in_words(settings: Settings) -> str:
-    """Empty for a run that came with no settings."""
+    """A system's settings as a sentence. It is empty for a run that came with no settings."""
     if "model" not in settings:
         return f"the recipe of the subset {settings['recipe']}." if "recipe" in settings else ""
     first_stage = settings.get("subset") or settings.get("first_stage")

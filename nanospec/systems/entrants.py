@@ -28,7 +28,7 @@ _PART = re.compile(r"dim=(?P<truncate_dim>\d{1,9})|(?P<quantize>int8|binary)|res
 
 @dataclass(frozen=True)
 class Entrant:
-    """`folder` is where its runs go, under `--out`."""
+    """A model or variant that `evaluate` scores. Its runs go into `folder`, under `--out`."""
 
     name: str
     system: System

@@ -12,7 +12,7 @@ _CHARACTERS_KEPT = 1000
 
 
 def greatest_losses(task: str, ours: Named, theirs: Named, count: int) -> list[Loss]:
-    """On the first metric."""
+    """The queries on which a system loses most, by the first metric."""
     (name, answer), (baseline, rival) = ours, theirs
     metric, texts = answer.scorer.metrics[0], answer.scorer.data.queries
     scores = {

@@ -28,9 +28,10 @@ _UNUSABLE = "an input cannot be used; see the findings"
 
 @dataclass(frozen=True)
 class Contest:
-    """`references` has the name under which each subset stands, which no system has.
+    """What a comparison is asked to measure.
 
-    With no `baseline`, losses are counted against the task's strongest reference.
+    `references` has the name under which each subset stands, which no system has. With no `baseline`, losses are
+    counted against the task's strongest reference.
     """
 
     systems: Mapping[str, System]

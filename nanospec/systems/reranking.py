@@ -37,7 +37,8 @@ class Reranker:
 
 
 def first_stage(catalogue: Catalogue, given: Runs, depth: int | None, safeguard: bool) -> FirstStage:
-    """A subset's name wins over a folder's. Refuses a set-up that cannot be meant, before any model is loaded."""
+    """The candidates to rerank, from a subset or else from runs. Invalid options are refused before a model is
+    loaded."""
     subsets = [task.subsets[given] for task in catalogue.tasks if isinstance(given, str) and given in task.subsets]
     if isinstance(given, str) and (subsets or not (os.path.lexists(given) or "/" in given)):
         catalogue.require_subset(given)

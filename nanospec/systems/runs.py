@@ -33,7 +33,10 @@ _FORMS = "give {query: {document: score}}, {query: [documents, best first]}, a D
 
 @dataclass(frozen=True)
 class RunSystem:
-    """`name` stands for the file of a run in memory. `absence` says why a task has no run. With `faults`, none has."""
+    """A system that is given by its runs.
+
+    `name` stands for the file of a run in memory. `absence` says why a task has no run. With `faults`, none has.
+    """
 
     name: str
     runs: Mapping[Task, Any]

@@ -42,7 +42,7 @@ def statistics_used(seed: int, tested: str) -> dict[str, object]:
 
 @dataclass(frozen=True)
 class Board:
-    """Its rows are asked for by name. Every task has been scored."""
+    """The scores of systems and references on tasks that have all been scored. Rows are looked up by name."""
 
     tasks: Mapping[Task, ScoredTask]
     weighting: Weighting
@@ -100,9 +100,9 @@ class Board:
     def estimate(
         self, names: Sequence[str], families: Sequence[Sequence[Pair]], seed: int
     ) -> tuple[dict[str, dict[str, Interval | None]], list[Tests]]:
-        """The intervals of the named rows, and each pair's first minus its second, corrected within its family.
+        """The intervals of the named rows, and the corrected difference within each pair.
 
-        A metric that either of a pair is too shallow for is not tested, since its depth would decide the outcome.
+        A metric is not tested if either row's lists are too short for it, since their depth would decide the outcome.
         """
         if not names:
             return {}, [{} for _ in families]

@@ -75,10 +75,13 @@ class Reference:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Standing:
-    """A system or a reference. A reference with no lists has `declared` scores, and no test. `differences` are the
-    row minus the baseline; with no baseline, the one system minus the row. `score` and `evaluate` fill a system's
-    `references`. `depth` is the length of the longest list, and `shallow` has the metrics that this bounds, which are
-    not tested. `ceiling` is the nDCG@10 of a perfect reranker of the candidates offered."""
+    """The scores of a system or a reference.
+
+    A reference with no lists has `declared` scores, and is not tested. `differences` are this row minus the baseline,
+    or with no baseline, the one system minus this row. `score` and `evaluate` fill in a system's `references`. `depth`
+    is the length of the longest list, and `shallow` names the metrics for which that is too short to test. `ceiling` is
+    the nDCG@10 of a perfect reranker of the candidates offered.
+    """
 
     system: str
     reference: bool
@@ -100,8 +103,11 @@ class Standing:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class TaskStanding(Standing):
-    """On one task, at its `version`. `run` is the file that was read or written. A reranker's `candidates` are the
-    stored lists, were built by recipe, or are a user's run."""
+    """A system's or a reference's scores on one task, at its `version`.
+
+    `run` is the file that was read or written. A reranker's `candidates` say whether it got stored lists, lists built
+    from the recipe, or a user's run.
+    """
 
     task: str
     version: int
