@@ -125,9 +125,9 @@ def _apply(review: Review, report: Assessment) -> None:
         report.written.append(edit.path)
     report.corrections = review.corrections
     added, rows = sum(map(len, review.corrections.values())), review.answered + review.blank
-    report.notes.append(
-        f"The sheet answers {review.answered:,} of {counted(rows, 'row')}, which adds {counted(added, 'correction')}."
-    )
-    if review.edits:
+    dismisses = f" and dismisses {counted(review.dismissed, 'suspect')}" * bool(review.dismissed)
+    effect = f"adds {counted(added, 'correction')}{dismisses}"
+    report.notes.append(f"The sheet answers {review.answered:,} of {counted(rows, 'row')}, which {effect}.")
+    if review.corrections:
         sync = command_line("sync", *(edit.path for edit in review.edits))
         report.notes.append(f"Next, run `{sync}`. It prints the higher `version` that the change needs.")

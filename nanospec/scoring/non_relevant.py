@@ -20,7 +20,9 @@ def require_non_relevant(metrics: Sequence[str], task: Task, data: TaskData) -> 
         message = "%s has no judgment of grade 0 or less. If its source had some, %s will not agree with the source's"
         logging.getLogger("nanospec").warning(message, task.id, named)
     elif dropped := cut.dropped.get("non_positive_judgments"):
+        has_no_room = source and source.limits and source.limits.negatives == "keep"
+        setting = "room for their documents (`fill` and `max_documents`)" if has_no_room else "`negatives: keep`"
         raise UnavailableError(
             f"{named} cannot be measured, because the cut dropped the source's non-relevant judgments "
-            f"({counted(dropped, 'row')}); choose another metric, or cut the task anew with `negatives: keep`"
+            f"({counted(dropped, 'row')}); choose another metric, or cut the task anew with {setting}"
         )

@@ -228,6 +228,11 @@ class TaskSpec(Spec):
     profiles: dict[Name, Profile] = Field(default_factory=dict, description="Reference scores, by subset name.")
     examples: list[Example] = Field(default_factory=list, description="Positive pairs to show on the card.")
     prose: TaskProse | None = Field(default=None, description="Paragraphs for the task's card.")
+    dismissed_suspects: dict[Text, list[Text]] = Field(
+        default_factory=dict,
+        description="By query id, the ids of unjudged documents that a review found not relevant. `assess --apply` "
+        "writes them, and `assess` no longer lists them. They change no table and no score.",
+    )
 
 
 def figures_in(spec: Spec) -> dict[KeyPath, Decimal | int]:

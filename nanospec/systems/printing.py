@@ -173,7 +173,7 @@ def _legend(result: Standings) -> Iterator[str]:
         f"Brackets: {used['confidence']:.0%} interval, {used['interval']}, uncorrected. Difference: {ours} minus "
         f"{theirs}. W/T/L: the queries on which {ours} wins, ties and loses against {theirs}. "
         f"p: {used['test']}, {used['correction']}-corrected over {used['family']}; * marks p ≤ {_SIGNIFICANCE}. "
-        f"{used['resamples']:,} resamples, seed {used['seed']}."
+        f"{used['resamples']:,} resamples, seed {used['seed']}. Queries with the same positives count as one."
     )
     if any(row.shallow for row in result.rows):
         yield f"{_SHALLOW} The lists end above the metric's cutoff. That bounds the figure, so it is in no test."

@@ -45,6 +45,8 @@ def task_root(task: Task, of_group: Path | str) -> Path | str:
         return of_group
     if is_in_cache(root := build_root(task)) and root.is_dir():
         return root
+    if task.source_has_changed:
+        return "no data at hand: its source has changed; run `nanospec sync`"
     return f"no data at hand: {NOT_BUILT}" + ", or `nanospec fetch`" * task.group.on_hub
 
 

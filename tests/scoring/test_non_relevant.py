@@ -35,7 +35,9 @@ def test_kept_judgments_give_the_sources_values(declared, cut):
 def test_dropped_judgments_refuse_the_measure(declared, cut, metric):
     ran = scored(declared, cut, metric)
     assert ran.code != 0
-    assert "dropped the source's non-relevant judgments" in " ".join((ran.out + ran.err).split())
+    said = " ".join((ran.out + ran.err).split())
+    assert "dropped the source's non-relevant judgments" in said
+    assert ("`negatives: keep`" in said, "`fill`" in said) == ("drop" in cut, "fill" in cut)
 
 
 def test_other_measures_and_a_source_with_no_such_judgments_are_scored(declared):

@@ -1,4 +1,4 @@
-"""Turns the answers of a review sheet into a source's `corrections`. One faulty row stops them all."""
+"""Turns a review sheet's answers into `corrections` and `dismissed_suspects`. One faulty row stops them all."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.quality.assessment.sheet import SheetRow, read_sheet, shown_text, spellings
 from nanospec.spec.lock import Lock
 from nanospec.spec.tasks import Task
+from nanospec.spec.yaml.document import KeyPath
 from nanospec.spec.yaml.editing import Edit, edit_spec, written_values
 from nanospec.tables.built import roots_with_hashes
 from nanospec.tables.dataset import TaskData
@@ -26,10 +27,11 @@ _GRADE = re.compile(r"([0-9]{1,3})(?:[.,]00?)?")
 
 @dataclass
 class Review:
-    """What a sheet changes. `answered` and `blank` count its rows."""
+    """What a sheet changes. `answered` and `blank` count its rows, and `dismissed` the newly dismissed suspects."""
 
     answered: int
     blank: int
+    dismissed: int = 0
     corrections: dict[str, list[dict[str, object]]] = field(default_factory=dict)
     edits: list[Edit] = field(default_factory=list)
 
@@ -51,10 +53,16 @@ def read_review(path: Path, catalogue: Catalogue) -> Review:
                 labels.take(row)
             except InputError as error:
                 findings += error.attributed(task.id)
+        changes: dict[KeyPath, object] = {}
         if labels.added:
             earlier = written_values(task.document)["source"].get("corrections") or []
-            review.edits.append(edit_spec(task.document, {("source", "corrections"): [*earlier, *labels.added]}))
+            changes["source", "corrections"] = [*earlier, *labels.added]
             review.corrections[task.id] = labels.added
+        for query, documents in labels.dismissed.items():
+            changes["dismissed_suspects", query] = [*task.spec.dismissed_suspects.get(query, ()), *documents]
+            review.dismissed += len(documents)
+        if changes:
+            review.edits.append(edit_spec(task.document, changes))
     if findings:
         raise InputError(capped(findings))
     return review
@@ -93,12 +101,15 @@ def _tables(catalogue: Catalogue, task: Task) -> TaskData:
 
 
 class _Labels:
-    """A task's labels, and the corrections that rows add to them. An answer that they already agree with adds none."""
+    """A task's labels, and the corrections that rows add to them. An answer that they already agree with adds none.
+
+    A no for an unjudged document only dismisses it. As a label, it would change the task and outdate its results.
+    """
 
     def __init__(self, task: Task, data: TaskData) -> None:
         self._data, self._answers = data, dict[tuple[str, str], tuple[int, SheetRow]]()
         self._corrections = task.spec.source.corrections if task.spec.source else []
-        self._task, self.added = task, list[dict[str, object]]()
+        self._task, self.added, self.dismissed = task, list[dict[str, object]](), dict[str, list[str]]()
 
     def take(self, row: SheetRow) -> None:
         pair = _id_in(row, "query", self._data.queries), _id_in(row, "document", self._data.corpus)
@@ -112,10 +123,15 @@ class _Labels:
                     return
                 place = self._task.document.locate("source", "corrections", index)
                 raise _fault(row, f"the correction at {place} says otherwise", "remove it, or clear this answer")
-        if first is row and not _agrees(grade, self._data.judgments.get(query, {}).get(document, 0)):
+        if first is not row:
+            return
+        label = self._data.judgments.get(query, {}).get(document)
+        if not _agrees(grade, label or 0):
             reason = " ".join(spellings(row["reason"])[-1].split())
             reason = reason or f"Marked as {'' if grade else 'not '}relevant in a review."
             self.added.append({"query": query, "document": document, "grade": grade, "reason": reason})
+        elif label is None and document not in self._task.spec.dismissed_suspects.get(query, ()):
+            self.dismissed.setdefault(query, []).append(document)
 
 
 def _agrees(answer: int, grade: float) -> bool:

@@ -86,7 +86,7 @@ def _was_pooled(task: Task, name: str, lists: Lists) -> bool:
     whole = task.lock.whole_source
     own = {(query, document) for query, documents in lists.items() for document in documents[:TOP_CUTOFF]}
     tops = (
-        {(query, document) for query, documents in pooled.top.items() for document in documents}
+        {(query, document) for query in lists for document in pooled.top.get(query, ())}
         for pooled in (whole.subsets.values() if whole else ())
     )
     is_named = name.casefold() in map(str.casefold, pooled_subsets(task))

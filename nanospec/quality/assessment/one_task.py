@@ -32,6 +32,7 @@ def assess_task(loaded: LoadedTask, shared: SharedQueries, runs: Iterable[tuple[
         unknown = f"Suspects and shared queries were not sought ({error})."
         return replace(on_record, no_data=str(error), answers=[*on_record.answers, unknown])
     _warn_of_defects(loaded)
+    outdated = "The `source` has changed since these tables were built; run `nanospec sync`." * task.source_has_changed
     lists, records = _stored_lists(loaded), [each.record for each in card.measurements.profiles.values()]
     locked = task.lock.tables_of(rebuilt=any(record.rebuilt for record in records))
     # What the spec and the lock say of other tables than those at hand is left out.
@@ -46,7 +47,7 @@ def assess_task(loaded: LoadedTask, shared: SharedQueries, runs: Iterable[tuple[
         suspect_pairs=suspects,
         shared_queries={other: count for other, count in sharing.items() if count},
         fidelity=fidelity_of(loaded, runs),
-        answers=[*measured.answers, *filter(None, found)],
+        answers=[*filter(None, [outdated, *measured.answers, *found])],
     )
 
 

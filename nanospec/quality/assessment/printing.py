@@ -78,7 +78,7 @@ def _fidelity_blocks(fidelity: Fidelity) -> Iterator[Block]:
     swaps = some_of([f"{other} above {one}" for one, other in fidelity.swapped])
     sentences = [_tau(fidelity.kendall_tau), *([f"Unlike the source, the cut puts {swaps}."] if swaps else [])]
     if len(unpooled) < len(systems):
-        sentences.append("A system that pooled chose the cut's documents, so its small change proves nothing.")
+        sentences.append("A system that pooled chose the cut's documents, so its change proves nothing.")
         if (tau := fidelity.kendall_tau_unpooled) is not None:
             sentences.append(f"Among the others, τ is {tau:.2f}.")
     if unpooled:

@@ -35,13 +35,22 @@ def find_suspects(task: Task, data: TaskData, lists: Mapping[str, Lists]) -> lis
         "profiles_agree": _agreed_on(task, lists),
     }
     evidence: dict[tuple[str, str], dict[Sign, str]] = {}
+    reviewed = _reviewed(task)
     for sign in get_args(Sign):
         for query, document, words in leads[sign]:
             is_known = query in data.queries and document in data.corpus
             is_excluded = task.exclude_self_matches and query == document
-            if is_known and not is_excluded and document not in data.judgments.get(query, ()):
+            is_judged = document in data.judgments.get(query, ()) or (query, document) in reviewed
+            if is_known and not is_excluded and not is_judged:
                 evidence.setdefault((query, document), {}).setdefault(sign, words)
     return sorted((Suspect(*pair, signs) for pair, signs in evidence.items()), key=lambda each: -len(each.evidence))
+
+
+def _reviewed(task: Task) -> set[tuple[str | None, str | None]]:
+    """Pairs that a person has judged. The qrels lack a correction until `sync`, and a removed positive for good if
+    the cut has `negatives: drop`."""
+    corrected = {(each.query, each.document) for each in (task.spec.source.corrections if task.spec.source else ())}
+    return corrected | {(query, each) for query, own in task.spec.dismissed_suspects.items() for each in own}
 
 
 def independent_subsets(task: Task, lists: Mapping[str, Lists]) -> list[list[Subset]]:

@@ -47,7 +47,7 @@ KEY_ORDER = (
         "examples",
         "training",
     ),
-    *("references", "bibtex", "provenance", "retired", "extra"),
+    *("references", "bibtex", "provenance", "retired", "dismissed_suspects", "extra"),
 )
 _INLINE_WIDTH = 130
 _BaseDumper: Any = getattr(yaml, "CSafeDumper", yaml.SafeDumper)

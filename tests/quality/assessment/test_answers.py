@@ -164,6 +164,20 @@ def test_systems_on_the_source_and_on_the_cut(pooled, tmp_path):
     assert (top.tasks[0].fidelity.systems[0].pooled, top.tasks[0].fidelity.kendall_tau) == (True, None)
 
 
+def test_a_system_that_pooled_is_still_known_after_a_query_is_dropped(pooled):
+    top = pooled.loaded().task.lock.whole_source.subsets["bm25"].top
+    edit(pooled.task, "  layout:", "  corrections: [{drop_query: q1, reason: It is unclear.}]\n  layout:")
+    assert nanospec.sync(pooled.specs).ok
+    assert nanospec.assess(pooled.specs, {"renamed": top}).tasks[0].fidelity.systems[0].pooled
+
+
+def test_a_changed_source_with_no_tables_is_sent_to_sync_since_build_refuses_it(declared):
+    edit(declared.group, "data: {path: data}\n", "")
+    assert nanospec.build(declared.specs).ok
+    edit(declared.task, "  pairs:", "  cut: {max_queries: 1}\n  pairs:")
+    assert nanospec.assess(declared.specs).tasks[0].no_data.endswith("run `nanospec sync`")
+
+
 @pytest.mark.parametrize(
     ("run", "code", "words"),
     [

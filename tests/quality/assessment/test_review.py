@@ -18,6 +18,10 @@ def applied(home, sheet=None):
     return {(each["query"], each["document"]): each["grade"] for each in report.corrections.get("NanoHome/faq", ())}
 
 
+def suspects(home):
+    return {(each.query, each.document) for each in nanospec.assess(home.task).tasks[0].suspect_pairs}
+
+
 def test_an_applied_review_reaches_the_labels_and_the_card(home):
     home.save([row | {"relevant": "no" if row["query_id"] == "q4" else "yes"} for row in home.answered("")])
     assert len(applied(home)) == 3
@@ -26,9 +30,28 @@ def test_an_applied_review_reaches_the_labels_and_the_card(home):
     assert "# kept by every edit" in home.task.read_text()
     card = (home.folder / "docs_out/NanoHome/faq.md").read_text("utf-8")
     assert card.count("Marked as relevant in a review.") == 3
-    assert [(each.query, each.document) for each in nanospec.assess(home.task).tasks[0].suspect_pairs] == [
-        ("q4", "+49")
-    ]
+    assert suspects(home) == set()
+
+
+def test_a_no_is_remembered_and_changes_no_result(home):
+    rows = home.answered("no")
+    home.save(rows[:1])
+    assert (applied(home), len(suspects(home))) == ({}, 3)
+    home.save(rows)
+    assert "adds 0 corrections and dismisses 3 suspects" in cli("assess", home.task, "--apply", home.sheet).out
+    assert suspects(home) == set()
+    assert not nanospec.assess(home.task, apply=home.sheet).written
+    assert cli("diff", "HEAD", home.task, "--format", "json").json["changes"] == []
+    assert nanospec.check(home.folder / "specs", since="HEAD").ok
+    home.save([rows[0] | {"relevant": "yes"}])
+    assert len(applied(home)) == 1
+
+
+def test_a_corrected_pair_is_no_suspect_before_sync(home):
+    home.save(home.answered()[:1])
+    corrected = applied(home)
+    assert suspects(home) == SUSPECTS - corrected.keys()
+    assert "run `nanospec sync`" in nanospec.assess(home.task).tasks[0].answers[0]
 
 
 def test_a_sheet_has_the_texts_and_no_answers_and_changes_no_label(home):
