@@ -61,6 +61,8 @@ class CutAccount:
         kept = f"It kept {counted(total - left_out, 'document')}" + (f" of {whole.documents:,}" if whole else "")
         if not self._options.fill:
             return [f"{kept}: the positives alone, so the task is likely to be easier than its source."]
+        if self._options.fill == "pool" and not self._task.lock.built:
+            return [f"{kept}. The lock does not say how they were chosen."]
         if self._options.fill == "pool" and locked_pool(self._task) is None and self._task.spec.profiles:
             return [f"{kept}: the positives and the source's hard negatives, which left no room for a pool."]
         kept += ": the positives, the source's hard negatives if it has any, and then"

@@ -23,7 +23,7 @@ Difference = tuple[tuple[str, ...], object, object]
 """The keys of a value, what the lock has there, and what is right."""
 
 # A lock may lack these, as one from a machine without the data or the model does. What it lacks, it does not claim.
-_OPTIONAL = {"tables", "built", "cut", "whole_source", "order", "inputs", "hash", "models", "pooled", "files"}
+_OPTIONAL = {"tables", "built", "cut", "whole_source", "order", "inputs", "hash", "models", "files"}
 # Records have checks of their own, and the rules hold the task's name and its waived figures to the lock.
 _NOT_COMPARED_HERE = {"versions", "record", "waivers", "task"}
 

@@ -27,7 +27,7 @@ def pooled_subsets(task: Task) -> list[str]:
     source, whole = task.spec.source, task.lock.whole_source
     if not source:
         return [*whole.subsets] if whole else []
-    return (source.limits.pool or []) if source.limits and locked_pool(task) is not None else []
+    return [*dict.fromkeys(source.limits.pool or ())] if source.limits and locked_pool(task) is not None else []
 
 
 def pool_settings(task: Task, subset: str, models: Mapping[str, str]) -> dict[str, Any]:

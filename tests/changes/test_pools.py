@@ -101,6 +101,21 @@ def test_an_edited_score_fails_check_and_edited_lists_fail_the_gate(repository):
     assert errors_of(repository.gate()) == {"proof-removed"}
 
 
+def test_a_lock_cannot_hide_that_a_pool_chose_the_documents(repository):
+    with lock_values(repository.task) as lock:
+        del lock["built"]["pooled"], lock["whole_source"]
+    assert errors_of(repository.gate()) == {"stale-lock"}
+    with lock_values(repository.task) as lock:
+        del lock["built"]
+    repository.save()
+    assert "The lock does not say how they were chosen." in (repository.folder / "docs_out/G/t.md").read_text()
+
+
+def test_a_subset_that_is_named_twice_pools_once(tmp_path):
+    pooled_repository(tmp_path, cut="{max_documents: 30, pool: [bm25, bm25]}").save()
+    assert "source by BM25, before" in (tmp_path / "docs_out/G/t.md").read_text()
+
+
 def test_an_edited_recipe_keeps_the_pool_and_loses_its_score(repository):
     pooled = task_of(repository).lock.built.pooled
     edit(repository.group, "variant: lucene", "variant: lucene, b: 0.1")
