@@ -111,8 +111,8 @@ class PositivesPerQuery(Model):
 class MeanChars(Model):
     """Mean lengths, in code points of the stripped text. Empty texts count."""
 
-    query: Mean | None = Field(default=None, description="Over the queries.")
-    document: Mean | None = Field(default=None, description="Over the documents.")
+    query: Mean | None = Field(default=None, description="For the queries.")
+    document: Mean | None = Field(default=None, description="For the documents.")
 
 
 class Lengths(Model):
@@ -126,8 +126,8 @@ class Lengths(Model):
 class LengthSpread(Model):
     """How the lengths are spread. Empty texts count."""
 
-    query: Lengths | None = Field(default=None, description="Over the queries.")
-    document: Lengths | None = Field(default=None, description="Over the documents.")
+    query: Lengths | None = Field(default=None, description="For the queries.")
+    document: Lengths | None = Field(default=None, description="For the documents.")
 
 
 class Totals(Model):

@@ -154,7 +154,7 @@ def test_the_pyserini_script_follows_each_recipe_or_says_why_it_cannot(tmp_path,
     assert [note.split("`")[1] for note in notes if "stock Pyserini cannot" in note] == ["bm25"]
     script = tmp_path / "out/G/t/pyserini.sh"
     for told in (
-        "cannot rerun bm25: its tokens",
+        "cannot rerun bm25: it was made with bm25s",
         "pyserini.index.lucene",
         "--language en",
         "--k1 1.2 --b 0.3 --hits 7",
