@@ -14,6 +14,7 @@ from nanospec.spec.lock import BuiltTables, Lock, LockedTables
 from nanospec.spec.models import SPEC_VERSION, Counts, DataSource, GroupSpec, Profile, Recall, SubsetSpec, TaskSpec
 from nanospec.spec.recipes import DenseRecipe
 from nanospec.spec.source import SourceSpec
+from nanospec.spec.source_file import SourceFile, reading_of
 from nanospec.spec.tasks import CORE_TABLES, Group, Task, fused_from
 from nanospec.spec.yaml.document import Document
 
@@ -93,12 +94,20 @@ def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
 
 
 def _for_elsewhere(source: SourceSpec) -> SourceSpec:
-    """A config is published, and a path means nothing on another machine."""
-    files = {
-        key: file if file.is_remote else file.model_copy(update={"path": PurePosixPath(str(file.path)).name or "."})
-        for key, file in source.files.items()
-    }
-    return source.model_copy(update={"files": files})
+    """In one spelling, so that renaming a key of `files` or writing out a default changes no config."""
+    names = {key: f"file{number}" for number, key in enumerate(source.files, 1)}
+    changes: dict[str, object] = {"files": {names[key]: _published(file) for key, file in source.files.items()}}
+    for key, mapping in source.mappings.items():
+        changes[key] = mapping.model_copy(update={"file": names.get(mapping.file or "") if len(names) > 1 else None})
+    return source.model_copy(update=changes | {"cut": source.limits or False})
+
+
+def _published(file: SourceFile) -> SourceFile:
+    """A local path means nothing on another machine, so only its name is kept."""
+    for key in ("format", "encoding"):
+        if reading_of(plain := file.model_copy(update={key: None})) == reading_of(file):
+            file = plain
+    return file if file.is_remote else file.model_copy(update={"path": PurePosixPath(str(file.path)).name or "."})
 
 
 def is_folder_name(model: str) -> bool:

@@ -24,7 +24,7 @@ subsets:
 expected: {ndcg@10: 0.5819055367, hit@10: 0.735, recall@100: 0.92}
 source:
   files:
-    qa:
+    file1:
       url: https://raw.githubusercontent.com/Christoph911/AIKE2021_Appendix/6eed75f066c98a7b3e43044b764ff8e0273ad1f3/data/LegalQuAD.json
       sha256: 3bf4da0a4624fb8ab1df07e0470685941d0140bb8ba1260da0eca62ca0188a27
   pairs: {rows: 'data[].paragraphs[].qas[]', query: question, document: context}

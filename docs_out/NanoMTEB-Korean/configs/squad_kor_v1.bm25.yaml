@@ -26,7 +26,7 @@ subsets:
 expected: {ndcg@10: 0.9618395415, hit@10: 0.985, recall@100: 0.995}
 source:
   files:
-    qa:
+    file1:
       url: https://raw.githubusercontent.com/korquad/korquad.github.io/61d7d6682948375dd8f06ef27e788fd19982af38/dataset/KorQuAD_v1.0_dev.json
       sha256: 25ffeb51e6c51ec02c071b60a10188e10005c144110f0d876b26079d80a35bdf
   pairs:

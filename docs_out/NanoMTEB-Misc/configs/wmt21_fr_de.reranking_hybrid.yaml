@@ -43,7 +43,7 @@ subsets:
 expected: {ndcg@10: 0.6999392771, hit@10: 0.875, recall@100: 0.99, safeguard_rows: 2, mean_candidates: 100.01}
 source:
   files:
-    sentences:
+    file1:
       url: https://raw.githubusercontent.com/impresso/cross_lingual_semantic_discrimination/ba143c27c3db67a1f3ef2303cd5cc9fe127681f8/evaluation_sets/CLSD_wmt2021_adversarial_dataset.csv
       sha256: 6e569c6a0b58bb1e9bd3899c4b9832531ed960fa370e8b624962b0d7a33c97ca
   pairs: {query: German, document: French, negatives: [fr_adv1, fr_adv2, fr_adv3, fr_adv4]}

@@ -42,7 +42,7 @@ subsets:
 expected: {ndcg@10: 0.9673905729, hit@10: 0.99, recall@100: 1.0, safeguard_rows: 0, mean_candidates: 100.0}
 source:
   files:
-    qa:
+    file1:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.th.json
       sha256: 5cdda11d0e1e075f7872abf4e6ae830388ce7f617964d542308e9ae4257e0f43
   pairs: {rows: 'data[].paragraphs[].qas[]', query: question, document: context}

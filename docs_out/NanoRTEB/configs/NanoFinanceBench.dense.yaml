@@ -24,7 +24,7 @@ subsets:
 expected: {ndcg@10: 0.7693544637, hit@10: 0.9533333333, recall@100: 0.9933333333}
 source:
   files:
-    sample:
+    file1:
       url: https://raw.githubusercontent.com/patronus-ai/financebench/b1f6e7fd8d459cc110e5e5ef41629de93ae5c850/financebench_sample_150.csv
       sha256: be9619e268155cc4c0912fe82d4ccc1f52e66a1b1ec4da6650900e3c7ad94eb8
   pairs: {query: question, document: evidence_text}

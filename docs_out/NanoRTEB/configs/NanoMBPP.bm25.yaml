@@ -25,7 +25,7 @@ subsets:
 expected: {ndcg@10: 0.087544128, hit@10: 0.15, recall@100: 0.37}
 source:
   files:
-    problems:
+    file1:
       url: https://raw.githubusercontent.com/deepseek-ai/DeepSeek-Coder/2f9fd85927c669dae3c0fbb2d607274023af243e/Evaluation/MBPP/data/mbpp.jsonl
       sha256: ccf64ceae9c5403bf50a044cb6d505bfd2a2963ee58338ba268fd65beab92a9f
   pairs: {query: text, document: code}

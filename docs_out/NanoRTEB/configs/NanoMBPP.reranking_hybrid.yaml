@@ -41,7 +41,7 @@ subsets:
 expected: {ndcg@10: 0.2304906232, hit@10: 0.35, recall@100: 0.96, safeguard_rows: 8, mean_candidates: 100.04}
 source:
   files:
-    problems:
+    file1:
       url: https://raw.githubusercontent.com/deepseek-ai/DeepSeek-Coder/2f9fd85927c669dae3c0fbb2d607274023af243e/Evaluation/MBPP/data/mbpp.jsonl
       sha256: ccf64ceae9c5403bf50a044cb6d505bfd2a2963ee58338ba268fd65beab92a9f
   pairs: {query: text, document: code}

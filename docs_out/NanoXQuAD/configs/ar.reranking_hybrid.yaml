@@ -46,7 +46,7 @@ subsets:
 expected: {ndcg@10: 0.8899, hit@10: 0.9800, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
 source:
   files:
-    qa:
+    file1:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.ar.json
       sha256: abdabd7afed5c635d99cca0f3f0d0c9d9ed0bc77451e963c2e4e0638c29e486d
   queries: {rows: 'data[].paragraphs[].qas[]', id: id, text: question}
@@ -58,4 +58,14 @@ source:
     rows: data[].paragraphs[].qas[]
     query: id
     document: '{{ context | sha256 }}'
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: sample
+    seed: 0
+    fill: pool
+    repeated_queries: merge
+    negatives: keep
+    order: source
+    accept_loss: false
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).

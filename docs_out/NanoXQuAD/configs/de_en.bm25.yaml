@@ -30,21 +30,31 @@ subsets:
 expected: {ndcg@10: 0.5544, hit@10: 0.6450, recall@100: 0.7250, ceiling_ndcg@10: 0.7650}
 source:
   files:
-    de:
+    file1:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.de.json
       sha256: 990b5d746746ed65ed4702ea5f35f99ffa4e2f1c390c07d003642acd937916f9
-    en:
+    file2:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.en.json
       sha256: e4c57d1c9143aaa1c5d265ba5987a65f4e69528d2a98f29d6e75019b10344f29
-  queries: {from: de, rows: 'data[].paragraphs[].qas[]', id: id, text: question}
+  queries: {from: file1, rows: 'data[].paragraphs[].qas[]', id: id, text: question}
   corpus:
-    from: en
+    from: file2
     rows: data[].paragraphs[]
     id: '{{ context | sha256 }}'
     text: context
   qrels:
-    from: en
+    from: file2
     rows: data[].paragraphs[].qas[]
     query: id
     document: '{{ context | sha256 }}'
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: sample
+    seed: 0
+    fill: pool
+    repeated_queries: merge
+    negatives: keep
+    order: source
+    accept_loss: false
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).

@@ -45,7 +45,7 @@ subsets:
 expected: {ndcg@10: 0.9098, hit@10: 0.9900, recall@100: 1.0000, ceiling_ndcg@10: 1.0000, safeguard_rows: 0}
 source:
   files:
-    qa:
+    file1:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.th.json
       sha256: 5cdda11d0e1e075f7872abf4e6ae830388ce7f617964d542308e9ae4257e0f43
   queries: {rows: 'data[].paragraphs[].qas[]', id: id, text: question}
@@ -57,4 +57,14 @@ source:
     rows: data[].paragraphs[].qas[]
     query: id
     document: '{{ context | sha256 }}'
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: sample
+    seed: 0
+    fill: pool
+    repeated_queries: merge
+    negatives: keep
+    order: source
+    accept_loss: false
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).

@@ -29,7 +29,7 @@ subsets:
 expected: {ndcg@10: 0.9627, hit@10: 0.9950, recall@100: 1.0000, ceiling_ndcg@10: 1.0000}
 source:
   files:
-    qa:
+    file1:
       url: https://raw.githubusercontent.com/google-deepmind/xquad/7d30520c717524000f0d9d2f9c10a069acd9d285/xquad.zh.json
       sha256: 691d0b3359bc6b8faa8de931dfdfe21d50a65861ae348e32a0d1a0190b0c8835
   queries: {rows: 'data[].paragraphs[].qas[]', id: id, text: question}
@@ -41,4 +41,14 @@ source:
     rows: data[].paragraphs[].qas[]
     query: id
     document: '{{ context | sha256 }}'
+  cut:
+    max_queries: 200
+    max_documents: 10000
+    select: sample
+    seed: 0
+    fill: pool
+    repeated_queries: merge
+    negatives: keep
+    order: source
+    accept_loss: false
   credit: XQuAD, by Artetxe, Ruder and Yogatama 2020 (CC BY-SA 4.0).
