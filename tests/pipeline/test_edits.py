@@ -228,9 +228,9 @@ def test_a_pooled_cut_is_rebuilt_from_its_lock(repository, cache_folder, monkeyp
     pool(repository)
     assert "pool: [bm25]" in repository.task.read_text()
     assert len(json.loads(repository.lock.read_text())["built"]["pooled"]) == 11
-    assert "documents pooled by bm25" in (repository.folder / "docs_out/G/t.md").read_text()
+    assert "BM25 alone pooled the documents" in (repository.folder / "docs_out/G/t.md").read_text()
     shutil.rmtree(cache_folder)
-    monkeypatch.setitem(sys.modules, "nanospec.pipeline.pooling", None)
+    monkeypatch.setattr("nanospec.baselines.streaming.rank_by_bm25", lambda *_: pytest.fail("it pooled again"))
     assert nanospec.check(repository.specs, strict=True).ok
 
 
