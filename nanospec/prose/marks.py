@@ -50,6 +50,7 @@ def _truth(number: TypedNumber, known: KnownFigures) -> str:
     is_waived = any(waiver.rule == "unmatched-figure" for waiver in waivers)
     if (is_waived or number.kind != "score") and _may_be_of_other_data(number, owner):
         return ""
+    number = number.percent_score or number
     if number.kind == "score":
         if name := known.score_named_for(number):
             return str(known.named[name])

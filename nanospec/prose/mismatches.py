@@ -56,7 +56,9 @@ class KnownFigures:
         return known | {figure.value for figure in self.named.values()}
 
     def mismatch_in(self, number: TypedNumber) -> UnmatchedNumber | None:
-        fault = None if number.is_bound else self._unmatched(number)
+        fault = None if number.is_bound else self._unmatched(number.percent_score or number)
+        if fault and number.percent_score:  # papers give scores so, and this one may be quoted
+            fault = fault._replace(severity="warning")
         return None if fault and fault.severity != "error" and number.is_of_the_source else fault
 
     def _unmatched(self, number: TypedNumber) -> UnmatchedNumber | None:

@@ -39,6 +39,9 @@ _ROUGHLY = re.compile(r"\b(?:about|around|nearly|almost|roughly|approximately)\s
 _METRIC = r"\b(ndcg(?=@10\b)|hit(?=@10\b)|recall(?=@100\b))@\d+"
 _METRIC_BEFORE = re.compile(rf"(?<!@10 and )(?<!@10, )(?<!/){_METRIC}`?\s*(?:of|is|at|=|:)?\s*$", re.IGNORECASE)
 _METRIC_AFTER = re.compile(rf"\s(?:query-weighted\s)?{_METRIC}", re.IGNORECASE)
+_DIFFERENCE = re.compile(
+    r"\s(?:percentage|points?|pts|pp|times|higher|lower|better|worse|more|less|above|below|ahead|behind|of)\b"
+)
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\n|\n- ")
 _OF_THE_SOURCE = re.compile(r"\b(?:source|original|upstream|paper|dataset card)\b", re.IGNORECASE)
 _OF_THE_TASK = re.compile(r"nano|\bsplit|\bsubset|\bhere\b|\bthis\s(?:task|group)", re.IGNORECASE)
@@ -123,6 +126,15 @@ class TypedNumber(NamedTuple):
         named = _METRIC_BEFORE.search(self.before), _METRIC_AFTER.match(self.text, self.end)
         metrics = {each[1].lower() for each in named if each}
         return metrics.pop() if len(metrics) == 1 else None
+
+    @property
+    def percent_score(self) -> TypedNumber | None:
+        """The score that it means, if it is one on a scale of 100: "recall@100 is 80%" or "an nDCG@10 of 71.2"."""
+        if self.kind not in ("share", "decimal") or not _METRIC_BEFORE.search(self.before):
+            return None
+        score = self.value.scaleb(-2) if self.kind == "decimal" else self.value
+        is_difference = _DIFFERENCE.match(self.text, self.end) or (self.kind == "decimal" and self.value <= 1)
+        return None if is_difference or score > 1 else self._replace(kind="score", value=score)
 
     @property
     def sentence(self) -> str:
