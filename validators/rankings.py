@@ -20,7 +20,10 @@ range_rules: RuleSet[[Task, Result]] = RuleSet("Baselines")
 
 def _problems(task: Task, data: TaskData, subset: str, queries: set[str], subject: str) -> Iterator[Problem]:
     faults = [(row, quoted(row.id)) for row in data.query_rows if row.id in queries]
-    remedy = "check that the recipe's tokenizer or analyzer suits the task's language"
+    remedy = (
+        "check that the recipe's tokenizer or analyzer suits the task's language. "
+        "If it does, these queries are just hard for BM25, and you may waive the rule"
+    )
     if len(task.languages) > 1:
         remedy = "check the query's text and the task's `language`"
     return collapse(faults, f"{subset}: {subject}", len(data.query_rows), remedy, subset=subset)

@@ -93,8 +93,10 @@ def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
 
 
 def wrapped(text: str, indent: str = "") -> str:
+    """A command in backticks stays on one line, so that it can be copied."""
+    joined = re.sub("`[^`]*`", lambda code: code[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
     layout = textwrap.TextWrapper(_WIDTH, indent, indent, break_long_words=False, break_on_hyphens=False)
-    return printable(layout.fill(text))
+    return printable(layout.fill(joined).replace("\N{NO-BREAK SPACE}", " "))
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:

@@ -125,7 +125,11 @@ def _question(path: Path, sample: Sample, columns: Columns, values: Keys) -> Inp
     role = "query" if len(roles["query"]) != 1 else "document"
     cause = f"both {' and '.join(map(quoted, roles[role][:2]))} may be" if roles[role] else "no field is known as"
     offer = question({path.name: sample}, values | {"pairs": blank_mapping(sample, "query", "document")})
-    remedy = f"name them with --query-column and --document-column; or name the folder of a task's tables; or {offer}"
+    remedy = (
+        "name the columns with --query-column NAME and --document-column NAME.\n"
+        "If the queries, documents and labels are in separate files, give their folder instead.\n"
+        f"For any other shape, {offer}"
+    )
     rule = "ambiguous-file" if roles[role] else "missing-column"
     return InputError([Finding(rule, f"as a table of pairs, {cause} the {role}", Location(path), remedy)])
 

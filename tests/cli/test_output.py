@@ -7,6 +7,7 @@ import pytest
 from support import REPO, cli, command, edit, spawn, without_progress
 
 import nanospec
+from nanospec.cli.terminal import wrapped
 
 
 def test_a_finding_as_a_person_sees_it(tiny, monkeypatch):
@@ -103,3 +104,10 @@ def test_a_run_with_a_model_and_java_prints_no_noise():
     assert "nanobind" not in ran.err
     assert "Lucene" not in without_progress(ran.err)
     assert ran.out.count("\n") == 7
+
+
+def test_wrapping_keeps_a_command_on_one_line():
+    command = "`nanospec assess specs/G --apply review.csv`"
+    lines = wrapped(f"{'word ' * 20}{command} {'word ' * 30}").splitlines()
+    assert len(lines) == 3
+    assert lines[1].startswith(command)
