@@ -19,7 +19,7 @@ _NO_PART_OF_AN_ADDRESS = re.compile(r"^https?://(www\.)?((dx\.)?doi\.org/)?|/+$"
 def identities(source: Citation) -> set[str]:
     """Two references that share one of these are the same source. A paper and its data set often share a title."""
     addresses = {_plain_address(each) for each in (source.url, source.doi) if each}
-    return addresses | {f"{'paper' if source.paper else 'other'}: {_letters(source.title) or source.title}"}
+    return addresses | {f"{'paper' if source.is_paper else 'other'}: {_letters(source.title) or source.title}"}
 
 
 def distinct(references: Iterable[Citation]) -> list[Citation]:
@@ -66,7 +66,7 @@ def upstream_link(task: Task) -> tuple[str, str | None] | None:
     )
     files = list(task.spec.source.files.values()) if task.spec.source else []
     named = [each for each in (*stated, *(file.hub for file in files)) if each]
-    data_first = sorted(sources_of(task), key=lambda each: (each.paper, not (each.url or "").startswith(_HUB)))
+    data_first = sorted(sources_of(task), key=lambda each: (each.is_paper, not (each.url or "").startswith(_HUB)))
     hub = task.group.spec.data.hub if task.group.spec.data else None
     links: list[tuple[str, str | None]] = [
         *((name, _HUB + name) for name in named if "/" in name and re.fullmatch(HUB_PATTERN, name)),
@@ -99,7 +99,7 @@ def _shared_entries(owner: Group | Collection) -> list[str]:
 
 def _worth_citing(sources: list[Citation]) -> list[Citation]:
     """The papers, or all where there is none."""
-    return [each for each in sources if each.paper] or sources
+    return [each for each in sources if each.is_paper] or sources
 
 
 def _is_cited(source: Citation, entries: list[str]) -> bool:

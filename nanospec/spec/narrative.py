@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Literal
 
@@ -9,6 +10,8 @@ from pydantic import Field
 
 from nanospec.spec.base import ContentHash, Count, Model, Name, PublicText, Text
 from nanospec.spec.figures import Metric
+
+_PAPER_ADDRESS = re.compile(r"https?://(www\.)?(arxiv\.org|aclanthology\.org|openreview\.net)/.")
 
 
 class TaskProse(Model):
@@ -61,7 +64,13 @@ class Citation(Model):
     url: PublicText | None = Field(default=None, description="Pages link only http and https addresses.")
     year: Count | None = Field(default=None, description="The year of publication.")
     doi: Text | None = Field(default=None, description="Without the resolver's address.")
-    paper: bool = Field(default=False, description="Whether it is a paper.")
+    paper: bool | None = Field(
+        default=None, description="Whether it is a paper. By default, one at arXiv, the ACL Anthology or OpenReview is."
+    )
+
+    @property
+    def is_paper(self) -> bool:
+        return bool(_PAPER_ADDRESS.match(self.url or "")) if self.paper is None else self.paper
 
 
 class Example(Model):

@@ -110,3 +110,12 @@ def test_the_run_command_of_a_card_names_a_config_that_was_written(project, monk
     (folder,) = project.generate(**options).folders
     command = re.search("^nanospec run .*", (folder / "G/t.md").read_text(encoding="utf-8"), re.MULTILINE)[0]
     assert (project.specs.parent / shlex.split(command)[2]).is_file()
+
+
+def test_a_preprint_is_a_paper_unless_the_spec_says_otherwise(project):
+    bees, wasps = ({"title": name, "url": f"https://arxiv.org/abs/{name}"} for name in ("Bees", "Wasps"))
+    project.spec("G/t", references=[bees, wasps | {"paper": False}, {"title": "Hives", "url": "https://example.org"}])
+    page = project.page("G/t.md")
+    assert "/Bees) | – | Paper |" in page
+    assert page.count("| Data or project |") == 2
+    assert page.count("@misc") == 1
