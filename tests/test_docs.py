@@ -94,7 +94,7 @@ def test_the_tutorial(follow, monkeypatch):
         "nanospec new NanoWiki", "nanospec new NanoWiki --offline"
     )
     before, answer, raise_version, after = re.split(
-        r"(?m)^(?=cat > ../review.csv|echo 'version|git commit --all)", script
+        r"(?m)^(?=cat > ../review.csv|echo 'version|git commit --all)", script, maxsplit=3
     )
 
     steps = follow(before)
@@ -106,8 +106,10 @@ def test_the_tutorial(follow, monkeypatch):
 
     for shown in blocks("docs/tutorial.md", "text"):
         assert shown in all_printed(steps)
-    for command in ("nanospec check", "nanospec check --since main"):
-        assert re.search(r"NanoWiki/xquad +passed", dict(steps)[command])
+    checks = [printed for command, printed in steps if command.startswith("nanospec check")]
+    for task, printed in zip(("NanoWiki/xquad", "NanoWiki/xquad", "NanoBiblio/faq"), checks, strict=True):
+        assert re.search(rf"{task} +passed", printed)
+    assert "positive_qrels: 4" in Path("specs/NanoBiblio/faq.yaml").read_text("utf-8")
     assert "positive_qrels: 201" in Path("specs/NanoWiki/xquad.yaml").read_text("utf-8")
     card = Path("site/NanoWiki/xquad.html").read_text("utf-8")
     for shown in ("Version 2.", "It also answers the question.", "each of 200 questions", "<blockquote"):
