@@ -59,6 +59,7 @@ _COUNTS = [
             "multi_positive_queries",
         ),
         (r"\s(rank-101\s)?safeguard\s", "", "safeguard_rows"),
+        (r"\s(rows|queries)\swith\s(the|an?)\s(optional\s)?(rank-101\s)?safeguard", "", "safeguard_rows"),
         (r"\s(rows|queries)\s(use|using|carry|carrying|need|requir|receiv)", "safeguard", "safeguard_rows"),
         (r"\s(positive\s|relevance\s)+(qrel|judgment)|\sqrel", "", "positive_qrels"),
     )

@@ -203,6 +203,7 @@ def test_no_page_repeats_a_source_has_an_empty_heading_or_leaves_a_wrong_score_u
     assert all(f"<mark>{each.message.split()[0]} (⚠" in pages[f"{each.task}.md"] for each in errors)
     assert marked >= len(errors) == 108
     assert "<mark>169 (⚠ the spec has 182 in all)</mark> task pages" in pages["MNanoBEIR/index.md"]
+    assert "<mark>9 (⚠ the spec has 7)</mark> rows with the optional" in pages["NanoBEIR-ar/NanoNFCorpus.md"]
 
 
 def test_every_recipe_of_a_group_is_that_of_some_task(published):
