@@ -11,7 +11,9 @@ from nanospec.spec.tasks import Task
 from nanospec.spec.tokenization import SEGMENTERS, default_tokenizer, tokens_for
 
 # A segmenter's extra is named after its language.
-_EXTRA_OF_TOKENIZER = {"english": "bm25s"} | {tokenizer: language for language, tokenizer in SEGMENTERS.items()}
+_EXTRA_OF_TOKENIZER = {"english": "bm25s", "kiwi_stems": "ko"} | {
+    tokenizer: language for language, tokenizer in SEGMENTERS.items()
+}
 _BM25S_AND_ITS_CROSSCHECK = ("bm25s", "pyserini")
 
 

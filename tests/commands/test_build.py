@@ -61,7 +61,7 @@ def test_tables_in_the_cache_are_found_by_every_command_and_locked_with_their_li
     assert nanospec.run(tmp_path / "docs_out/G/configs/t.bm25.yaml", out=tmp_path / "runs").ok
     assert nanospec.export(declared.specs, to="beir", out=tmp_path / "beir").ok
     edit(declared.task, "  pairs:", "  cut: {max_queries: 1}\n  pairs:")
-    assert "run `nanospec build`" in nanospec.validate(declared.specs).results[0].reason
+    assert "its source has changed; run `nanospec sync`" in nanospec.validate(declared.specs).results[0].reason
 
 
 def test_a_declared_figure_is_never_rewritten_but_sync_can_measure_the_new_tables(declared):
