@@ -20,11 +20,8 @@ def contents(folder):
 
 
 def start(*arguments):
-    def as_in_a_terminal():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
-    return subprocess.Popen(command(*arguments), preexec_fn=as_in_a_terminal, **options)
+    return subprocess.Popen(command(*arguments), **options)
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 """Each text is embedded once: after an edit, after a kill, beside other processes, and in spite of damage."""
 
-import multiprocessing
 import sqlite3
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -80,19 +81,18 @@ def test_half_precision_is_keyed_by_the_device(tmp_path, monkeypatch):
     assert model_versions(found, "bfloat16") != here[1]
 
 
-def fill(path, start):
-    store = EmbeddingStore(path, pytest.fail)
-    for number in range(start, start + 60):
-        store.write({str(number): np.full((2, 300), number, np.float32)})
-        assert str(number) in store.read([str(number)])
+FILL = """
+import pathlib, sys, numpy
+from nanospec.baselines.embedding_store import EmbeddingStore
+store, start = EmbeddingStore(pathlib.Path(sys.argv[1]), sys.exit), int(sys.argv[2])
+for number in range(start, start + 60):
+    store.write({str(number): numpy.full((2, 300), number, "float32")})
+    assert str(number) in store.read([str(number)])
+"""
 
 
 def test_processes_share_a_store(tmp_path):
-    workers = [
-        multiprocessing.get_context("spawn").Process(target=fill, args=(tmp_path / "s", at)) for at in (0, 30, 60)
-    ]
-    for worker in workers:
-        worker.start()
-    assert [worker.join() or worker.exitcode for worker in workers] == [0, 0, 0]
+    workers = [subprocess.Popen([sys.executable, "-c", FILL, tmp_path / "s", start]) for start in ("0", "30", "60")]
+    assert [worker.wait() for worker in workers] == [0, 0, 0]
     stored = EmbeddingStore(tmp_path / "s", pytest.fail).read([str(number) for number in range(120)])
     assert {text: {*each.ravel().tolist()} for text, each in stored.items()} == {str(at): {at} for at in range(120)}

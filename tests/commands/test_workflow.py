@@ -145,8 +145,9 @@ def test_publishing_builds_the_tasks_and_quotes_them_on_the_site_alone(workflow,
     shutil.rmtree(nanospec.build("specs").built[0].root)
     spec = yaml.safe_load(declared.task.read_text())
     spec["examples"] = [{key: each[key] for key in ("query_id", "document_id")} for each in spec["examples"]]
-    write(declared.task, yaml.safe_dump(spec))
-    nanospec.generate("specs")
-    assert [cli(*shlex.split(command)).code for command in commands(workflow, "publish")] == [0] * 3
-    assert "Honey keeps." in (tmp_path / "site/G/t.html").read_text()
+    for licence in ({}, {"licence": "CC BY 4.0"}):
+        write(declared.task, yaml.safe_dump(spec | licence))
+        nanospec.generate("specs")
+        assert [cli(*shlex.split(command)).code for command in commands(workflow, "publish")] == [0] * 3
+        assert ("Honey keeps." in (tmp_path / "site/G/t.html").read_text()) == bool(licence)
     assert "Honey keeps." not in (tmp_path / "docs_out/G/t.md").read_text()
