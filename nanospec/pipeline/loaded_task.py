@@ -44,7 +44,7 @@ _ALL_LIST_RULES = list_rules, list_figure_rules, list_hash_rules
 class RunOptions:
     """The settings that only the user can give, and a spec cannot.
 
-    What the user decides, and a spec cannot. `fuse_stored` builds hybrids from stored lists, not fresh ones.
+    `fuse_stored` builds hybrids from stored lists, not fresh ones.
     """
 
     cache: bool = True

@@ -27,7 +27,7 @@ WatchIds = Callable[[Set[str]], None]
 class Vacancies:
     """The room that a pool is asked to fill.
 
-    What a pool is asked: at most `count` documents for these queries, with distinct texts that are not `taken`.
+    It is at most `count` documents for these queries, with distinct texts that are not `taken`.
     `documents` streams the source anew at each call, and has at most `total` distinct ones. Texts are stripped.
     """
 
