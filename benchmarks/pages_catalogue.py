@@ -1,49 +1,37 @@
-"""`generate` and `site` on the published catalogue, beside another release of nanospec. Times are CPU seconds."""
+"""`generate` and `site` on the published catalogue, beside `validate` of the same specs.
 
-import resource
+It compares processor time, because Zensical works on every core, and so would hide its cost on a large machine.
+"""
+
 import shutil
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from harness import NANOSPEC, Command, Timing, agree, argument_parser, checkout, in_turns, report, scratch, timed
+from harness import NANOSPEC, Timing, agree, argument_parser, checkout, in_turns, report, scratch, timed
 
 
-def cpu_seconds() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
-def written_afresh(command: Command, out: Path) -> Timing:
-    """CPU time, because Zensical works on every core, and so would hide its cost on a large machine."""
+def written_afresh(step: str, source: Path, out: Path) -> Timing:
     shutil.rmtree(out, ignore_errors=True)
-    before = cpu_seconds()
-    timing = timed([*command, "--out", out])
-    return replace(timing, seconds=cpu_seconds() - before)
+    return timed([*NANOSPEC, step, source, "--out", out])
 
 
-def pages_in(folder: Path) -> set[Path]:
-    return {path.relative_to(folder) for suffix in ("md", "html") for path in folder.rglob(f"*.{suffix}")}
+def addresses(folder: Path, suffix: str) -> set[Path]:
+    return {path.relative_to(folder).with_suffix("") for path in folder.rglob(f"*{suffix}")}
 
 
 if __name__ == "__main__":
-    parser = argument_parser(__doc__, rounds=3)
-    parser.add_argument("beside", type=Path, help="the `nanospec` program of another release, with its `site` extra")
-    parser.add_argument("--generate-rounds", type=int, default=9, help="the same for `generate`, which is brief")
-    options = parser.parse_args()
-    # With PYTHONPATH on this checkout, the other release's program would run this code.
-    beside: Command = ["/usr/bin/env", "-u", "PYTHONPATH", options.beside]
+    options = argument_parser(__doc__, rounds=3).parse_args()
     with scratch() as folder:
-        timed([*beside, "import", "hakari", options.shared / "catalogue", "--specs", folder / "figures"])
-        timed([*NANOSPEC, "import", "hakari", checkout(options.shared, folder), "--specs", folder / "prose"])
-        # The last side has far more to write: the published pages' prose, which the other release cannot import.
-        sides = {"theirs": (beside, "figures"), "ours": (NANOSPEC, "figures"), "prose": (NANOSPEC, "prose")}
-        for step, rounds in (("generate", options.generate_rounds), ("site", options.rounds)):
-            sources = {name: specs if step == "generate" else f"generate-{name}" for name, (_, specs) in sides.items()}
-            turns = (
-                partial(written_afresh, [*program, step, folder / sources[name]], folder / f"{step}-{name}")
-                for name, (program, _) in sides.items()
-            )
-            theirs, ours, with_prose = in_turns(rounds, *turns)
-            agree(pages_in(folder / f"{step}-theirs") <= pages_in(folder / f"{step}-ours"), "the pages' addresses")
-            report(f"{step}, the same specs", ours, theirs)
-            report(f"{step}, ours with the published prose too", with_prose, theirs)
+        sources = {"without prose": options.shared / "catalogue", "with prose": checkout(options.shared, folder)}
+        for name, source in sources.items():
+            specs, pages, site = (folder / name / part for part in ("specs", "pages", "site"))
+            timed([*NANOSPEC, "import", "hakari", source, "--specs", specs])
+            # Some scores in the published prose are wrong, so `validate` fails on it.
+            validating = partial(timed, [*NANOSPEC, "validate", specs], status=int(name == "with prose"))
+            steps = partial(written_afresh, "generate", specs, pages), partial(written_afresh, "site", pages, site)
+            timings = in_turns(options.rounds, validating, *steps)
+            validated, generated, built = (replace(each, seconds=each.cpu_seconds) for each in timings)
+            agree(addresses(pages, ".md") <= addresses(site, ".html"), "the pages' addresses")
+            report(f"generate, {name}", generated, validated)
+            report(f"site, {name}", built, validated)
