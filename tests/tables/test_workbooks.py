@@ -58,9 +58,11 @@ def test_a_merged_text_of_a_stored_table_keeps_its_hash(tmp_path):
     assert [row.text for row in read_texts(workbook(tmp_path / "t.xlsx", rows, merged=["B2:B3"]))] == ["Bees\n\na", "b"]
 
 
-def test_a_task_of_format_1_with_figures_keeps_the_rows_that_it_had(declared):
-    workbook(declared.folder / "a.xlsx", [HEADER, ROWS[0], ["bee dances"], ROWS[1]], merged=["B2:B3"])
-    declared.source("files: {f: {path: ../../a.xlsx}}", "pairs: {query: question, document: answer}")
+@pytest.mark.parametrize("path", ["raw/a.xlsx", "raw", "raw/a*"])
+def test_a_task_of_format_1_with_figures_keeps_the_rows_that_it_had(declared, path):
+    (declared.folder / "raw").mkdir()
+    workbook(declared.folder / "raw/a.xlsx", [HEADER, ROWS[0], ["bee dances"], ROWS[1]], merged=["B2:B3"])
+    declared.source(f"files: {{f: {{path: ../../{path}}}}}", "pairs: {query: question, document: answer}")
     edit(declared.task, "spec_version: 2", "spec_version: 1")
     assert len(declared.read().data.queries) == 3
     edit(declared.task, "name: t", "name: t\ncounts: {queries: 2, documents: 2, positive_qrels: 2}")

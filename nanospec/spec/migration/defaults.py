@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -13,6 +14,8 @@ from nanospec.spec.yaml.values import REMOVE, change, value_at
 from nanospec.spec.yaml.writer import plain_values
 
 Values = dict[str, Any]
+
+_OTHER_FORMAT = re.compile(r"\.(jsonl?|ndjson|[ct]sv|parquet|pq|arrow|txt|md|html?|xml)(\.\w+)?$")
 
 
 def read_task(values: Values, group: GroupSpec | None) -> None:
@@ -33,7 +36,7 @@ def task_changes(values: Values, group: GroupSpec | None) -> dict[KeyPath, objec
     if isinstance(values.get("source"), dict) and isinstance(cut := values["source"].get("cut", {}), dict):
         changes |= _cut_defaults(cut, has_figures)
     for name in _mapping(values, "source", "files") if has_figures else ():
-        if _is_workbook(_mapping(values, "source", "files", name)):
+        if _may_hold_workbooks(_mapping(values, "source", "files", name), "layout" in values["source"]):
             changes["source", "files", name, "plain_cells"] = True
     if "hashes" in values:
         changes["hashes",] = REMOVE
@@ -84,9 +87,12 @@ def _recipe_defaults(values: Values, names: Iterable[str]) -> dict[KeyPath, obje
     return changes
 
 
-def _is_workbook(file: Values) -> bool:
+def _may_hold_workbooks(file: Values, has_layout: bool) -> bool:
+    """The name of a folder, glob or archive does not show what is in it. A layout's files are not workbooks."""
     name = base_name(str(file.get("member") or file.get("url") or file.get("path"))).lower()
-    return "sheet" in file or file.get("format") == "xlsx" or name.endswith((".xlsx", ".xls"))
+    if "sheet" in file or file.get("format") == "xlsx" or name.endswith((".xlsx", ".xls")):
+        return True
+    return not (has_layout or file.keys() & {"format", "element", "separator"} or _OTHER_FORMAT.search(name))
 
 
 def _cut_defaults(cut: Mapping[str, Any], has_figures: bool) -> dict[KeyPath, object]:
