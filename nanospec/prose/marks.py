@@ -6,16 +6,14 @@ import re
 
 from nanospec.core.wording import listed
 from nanospec.prose.mismatches import KnownFigures
-from nanospec.prose.named_figures import Figure, flattened, task_figures
+from nanospec.prose.named_figures import METRIC_NAMES, Figure, flattened, task_figures
 from nanospec.prose.typed_numbers import TypedNumber, typed_numbers
-from nanospec.spec.figures import METRIC_LABELS
 from nanospec.spec.tasks import Owner, Task, waivers_of
 from nanospec.spec.yaml.document import KeyPath
 
 _OPENING = " (⚠ the spec has "
 MARKED_NUMBER = re.compile(rf"[0-9A-Za-z.,%]{{0,30}}{re.escape(_OPENING)}[^()]*\)")
 
-_METRICS = {metric.partition("@")[0]: label for metric, label in METRIC_LABELS.items()}
 _REPORTED = re.compile(r"\breport(s|ed)?\b")
 _MOST_GIVEN = 4
 # For a number whose words name no figure: patterns of those words, with # for the number, and the figures to give.
@@ -44,16 +42,16 @@ def marked_passages(owner: Owner) -> dict[KeyPath, str]:
 
 
 def _truth(number: TypedNumber, known: KnownFigures) -> str:
-    """What the spec has instead. Nothing where the number may be right, because it is no figure of this spec."""
+    """The spec's figure, as the mark words it. It is empty if the number may be about something else."""
     owner = known.owner
     waivers = waivers_of(owner) if isinstance(owner, Task) else owner.spec.waivers
     is_waived = any(waiver.rule == "unmatched-figure" for waiver in waivers)
     if (is_waived or number.kind != "score") and _may_be_of_other_data(number, owner):
         return ""
-    number = number.percent_score or number
+    number = number.as_score or number
     if number.kind == "score":
-        if name := known.score_named_for(number):
-            return str(known.named[name])
+        if number.metric and (names := known.scores_named_for(number)):
+            return str(known.named[names[0]])
         return "" if is_waived else _scores_in_question(number, known) or "no such score"
     if number.follows_comparison or (is_waived and not number.is_of_the_task):
         return ""
@@ -69,19 +67,19 @@ def _may_be_of_other_data(number: TypedNumber, owner: Owner) -> bool:
 
 
 def _scores_in_question(number: TypedNumber, known: KnownFigures) -> str:
-    """The words leave the profile or the metric open, so each score is given with its name."""
+    """Lists the scores that the number may stand for, when its words name no profile or no metric."""
     figures, whose = _figures_spoken_of(number, known)
     profile = number.profile(known.owner.subsets) or (number.path[2] if number.path[1:2] == ("profiles",) else None)
     scores = {
         (name, metric): figure
         for name in known.owner.subsets
-        for metric in _METRICS
+        for metric in METRIC_NAMES
         if (figure := figures.get(f"profiles.{name}.{metric}") or figures.get(f'profiles["{name}"].{metric}'))
     }
     given = [key for key in scores if profile in (None, key[0]) and number.metric in (None, key[1])]
     if len(given) > _MOST_GIVEN:
         given = [key for key in given if key[1] == (number.metric or "ndcg")]
-    words = listed(f"{scores[name, metric]} for {name} {_METRICS[metric]}" for name, metric in given)
+    words = listed(f"{scores[name, metric]} for {name} {METRIC_NAMES[metric]}" for name, metric in given)
     return words and words + whose
 
 
@@ -101,7 +99,7 @@ def _count_in_question(number: TypedNumber, known: KnownFigures) -> str:
 
 
 def _figures_spoken_of(number: TypedNumber, known: KnownFigures) -> tuple[dict[str, Figure], str]:
-    """Those of the one task that a group's sentence names, or else the spec's own; and words that say whose."""
+    """The spec's own figures, or those of the one task that a group's sentence names, with " in <task>"."""
     words = set(re.findall(r"[\w-]+", number.sentence))
     tasks = [] if isinstance(known.owner, Task) else [task for task in known.owner.tasks if task.name in words]
     if len(tasks) == 1:

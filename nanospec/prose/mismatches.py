@@ -11,27 +11,27 @@ from itertools import combinations
 from typing import NamedTuple
 
 from nanospec.core.findings import Severity
-from nanospec.prose.named_figures import Figure, figures_of, flattened
+from nanospec.prose.named_figures import METRIC_NAMES, Figure, figures_of, flattened
 from nanospec.prose.standings import score_table
 from nanospec.prose.typed_numbers import TypedNumber
 from nanospec.spec.figures import SCORE_DECIMALS, rounded
 from nanospec.spec.tasks import Owner, Task
 
 _SPREAD = tuple(f"positives_per_query.{key}" for key in ("min", "median", "max"))
-# Where the words name one of these, a task's number can be no other figure.
+# A number whose words name one of these figures must equal that figure, and not merely some figure.
 _PLAINLY_NAMED = (*_SPREAD, ".safeguard_rows", ".multi_positive_queries")
 # The last keys of the figures that each noun may be counting.
 _COUNTED = {
     "queries": ("queries", "multi_positive_queries", "safeguard_rows"),
     "questions": ("queries", "multi_positive_queries", "safeguard_rows", "documents"),
-    **dict.fromkeys(("documents", "passages"), ("documents", "positive_qrels", *_SPREAD)),
+    **dict.fromkeys(("documents", "docs", "passages"), ("documents", "positive_qrels", *_SPREAD)),
     **dict.fromkeys(("positives", "qrel", "qrels", "judgments"), ("positive_qrels", "judgments", *_SPREAD, "mean")),
     **dict.fromkeys(("tasks", "task"), ("tasks",)),
 }
 
 
 class UnmatchedNumber(NamedTuple):
-    """`subject` is a message with a gap for the passage's key. `nearest` names a figure."""
+    """`subject` is a message with `{}` for the passage's key, and `nearest` is the name of the closest figure."""
 
     subject: str
     nearest: str
@@ -50,14 +50,15 @@ class KnownFigures:
 
     @cached_property
     def _values(self) -> set[Decimal]:
-        """With the recipes' settings, such as BM25's b, 0.75, which looks like a score."""
+        """Every figure's value, and the recipes' settings, since BM25's b of 0.75 looks like a score."""
         settings = [value for subset in self.owner.subsets.values() for _, value in subset.recipe or ()]
         known = {Decimal(str(value)) for value in settings if isinstance(value, float | Decimal)}
         return known | {figure.value for figure in self.named.values()}
 
     def mismatch_in(self, number: TypedNumber) -> UnmatchedNumber | None:
-        fault = None if number.is_bound else self._unmatched(number.percent_score or number)
-        if fault and number.percent_score:  # papers give scores so, and this one may be quoted
+        score = number.as_score
+        fault = None if number.is_bound else self._unmatched(score or number)
+        if fault and score:  # papers write scores in this way, so it may be a quotation
             fault = fault._replace(severity="warning")
         return None if fault and fault.severity != "error" and number.is_of_the_source else fault
 
@@ -69,19 +70,16 @@ class KnownFigures:
             return self._wrong_count(number, counted)
         if not (number.kind in ("score", "share") or "," in number.written or number.decimals in (2, 3)):
             return None
-        meant = self.score_named_for(number)
-        if meant and _matches_any(number, [self.named[meant].value]):
+        meant = self.scores_named_for(number)
+        if _matches_any(number, (self.named[name].value for name in meant)):
             return None
         if _matches_any(number, self._values):
-            is_misplaced = meant and not _matches_any(number, self._others())
-            return (
-                UnmatchedNumber(f"{number.written} in `{{}}` is not {meant}", str(meant), "warning")
-                if is_misplaced
-                else None
-            )
+            if not meant or _matches_any(number, self._comparable_values(number)):
+                return None
+            return UnmatchedNumber(f"{number.written} in `{{}}` is not {' or '.join(meant)}", meant[0], "warning")
         if number.kind == "score" and _matches_any(number, self._gaps()):
             return None
-        nearest = meant or min(self.named, key=lambda name: abs(self.named[name].value - number.value))
+        nearest = min(meant or self.named, key=lambda name: abs(self.named[name].value - number.value))
         subject = f"{number.written} in `{{}}` matches no figure of {self.owner.name}"
         return UnmatchedNumber(subject, nearest, "error" if number.kind == "score" else "warning")
 
@@ -92,23 +90,28 @@ class KnownFigures:
         names = [name for name in self.named if name.endswith(ending) and not name.startswith("group.")]
         return names[0] if len(names) == 1 else None
 
-    def score_named_for(self, number: TypedNumber) -> str | None:
-        if not (number.kind == "score" and isinstance(self.owner, Task) and number.metric):
-            return None
-        name = f"profiles.{number.profile(self.owner.subsets)}.{number.metric}"
-        return name if name in self.named else None
+    def scores_named_for(self, number: TypedNumber) -> list[str]:
+        """The task's scores that the number's words name: one, or all of a profile's if they name no metric."""
+        if not (number.kind == "score" and isinstance(self.owner, Task)):
+            return []
+        if metric := number.metric:
+            names = [f"profiles.{number.profile(self.owner.subsets)}.{metric}"]
+        else:
+            names = [f"profiles.{number.profile_beside(self.owner.subsets)}.{each}" for each in METRIC_NAMES]
+        return [name for name in names if name in self.named]
 
-    def _others(self) -> Iterator[Decimal]:
-        """What a task's prose may set beside a score of its own."""
+    def _comparable_values(self, number: TypedNumber) -> Iterator[Decimal]:
+        """What a task's prose may compare its scores with: gaps, ceilings, and its group's scores."""
         yield from self._gaps()
         # The scores of a group of one are the task's own, and would excuse one profile's score given for another.
         is_alone = isinstance(self.owner, Task) and len(self.owner.group.tasks) == 1
+        may_be_ceiling = not number.profile_beside(self.owner.subsets)
         for name, figure in self.named.items():
-            if "ceiling" in name or (name.startswith("group.") and not is_alone):
+            if (name.endswith(".ceiling") and may_be_ceiling) or (name.startswith("group.profiles") and not is_alone):
                 yield figure.value
 
     def _gaps(self) -> Iterator[Decimal]:
-        """Between the profiles of one task or group, as declared and as printed."""
+        """The differences between the profiles of one task or group, before and after rounding."""
         for owner in [self.owner] if isinstance(self.owner, Task) else [self.owner, *self.owner.tasks]:
             for one, other in combinations(score_table(owner).values(), 2):
                 for metric in one.keys() & other.keys():

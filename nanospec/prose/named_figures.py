@@ -10,10 +10,13 @@ from typing import Any, NamedTuple, TypeAlias
 from nanospec.prose import printing
 from nanospec.prose.standings import score_table
 from nanospec.spec.base import Model
+from nanospec.spec.figures import METRIC_LABELS
 from nanospec.spec.tasks import Collection, Group, Owner, Task, totals
 
-# Every passage of a group and of its tasks names the same figures, and a loaded spec never changes.
-_KEPT = 1024
+# The labels of the metrics, by the names that placeholders give them: `ndcg` for nDCG@10.
+METRIC_NAMES = {metric.partition("@")[0]: label for metric, label in METRIC_LABELS.items()}
+# Caching is safe because a loaded spec never changes.
+_CACHE_SIZE = 1024
 
 
 class Figure(NamedTuple):
@@ -28,7 +31,8 @@ Figures: TypeAlias = dict[str, "Figure | Figures"]
 
 
 def figures_of(owner: Owner) -> Figures:
-    """Beside its own, a task has `group`, a group has `tasks`, and a collection has `groups`."""
+    """The figures that a spec's prose can name. Beside its own, a task has `group`, a group has `tasks`, and a
+    collection has `groups`."""
     if isinstance(owner, Task):
         return task_figures(owner) | {"group": _summed_figures(owner.group)}
     if isinstance(owner, Group):
@@ -64,7 +68,7 @@ def _depths(owner: Owner) -> Figures:
     return {name: _styled(printing.count, depth=subset.depth) for name, subset in owner.subsets.items()}
 
 
-@lru_cache(maxsize=_KEPT)
+@lru_cache(maxsize=_CACHE_SIZE)
 def task_figures(task: Task) -> Figures:
     spec, counts = task.spec, task.spec.counts
     spread = _values(spec.positives_per_query)
@@ -89,7 +93,7 @@ def task_figures(task: Task) -> Figures:
     }
 
 
-@lru_cache(maxsize=_KEPT)
+@lru_cache(maxsize=_CACHE_SIZE)
 def _summed_figures(group: Group | Collection) -> Figures:
     summed = totals(group.tasks)
     multi = [getattr(task.spec.positives_per_query, "multi_positive_queries", None) for task in group.tasks]

@@ -1,4 +1,4 @@
-"""Finds the numbers that are typed into prose, and what the words around each say it is."""
+"""Finds the numbers that are typed into prose, and reads from the words around each one what it is."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ from nanospec.spec.yaml.document import KeyPath
 
 Kind = Literal["score", "share", "decimal", "whole"]
 
-# It starts with the digit, so that the search can skip ahead. Korean and Thai put letters right beside a number.
+# Starting with the digit makes the search fast. It is ASCII, since Korean and Thai put letters right beside a number.
 _START = re.compile(r"\d(?<![\w@,]\d)(?<![\w.,]\.\d)", re.ASCII)
-# Not a part of a name, a version (0.23.1) or a DOI.
+# The last line leaves out digits that are part of a name, a version (0.23.1) or a DOI.
 _NUMBER = re.compile(
     r"""(?P<share>\d{1,3}(?:\.\d{1,4})?)\ ?(?:%|\s?per\ ?cent\b)
-    | (?: (?P<score>0?\.\d{2,17}|1\.0{2,17})
+    | (?: (?P<score>0?\.\d{2,17}|0,\d{2,17}|1\.0{2,17})
         | (?P<decimal>(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,7})\.\d{1,6})
-        | (?P<whole>\d{1,3}(?:,\d{3}){1,4}|\d{1,3}(?:\ \d{3}){1,4}(?=\s+[a-z])|\d{1,12})
+        | (?P<whole>\d{1,3}(?:,\d{3}){1,4}|\d{1,3}(?:\ \d{3}){1,4}(?=\s+[a-z])|\d{1,3}[kK](?=\s)|\d{1,12})
       )(?![\w%]|[.,]\d)""",
     re.VERBOSE | re.ASCII,
 )
@@ -28,28 +28,57 @@ _SIGNIFICANCE = re.compile(r"\b[pα] ?[<>=≤≥] ?$")
 _NO_SHARE = re.compile(r"9\d ?% (?:confidence|CI|interval|bootstrap)|(?:100|0) ?%")
 _NO_COUNT = re.compile(r"(?:[/#-]|\d |\b(?:top|first|best|rank|lists? of) )$", re.IGNORECASE)
 _NOUN = re.compile(
-    r"""\s+(?:(?!(?:the|of|and|or|to|for|its|these|those|more|other|top|because|by)\b)[a-z-]+\s+){0,2}?
-    (queries|questions|documents|passages|positives|qrels?|judgments|tasks|task(?=\s(?:pages|cards|splits)\b))(?:(?<=task)\s\w+)?\b""",
+    r"""\*{0,2}\s+(?:(?!(?:the|of|and|or|to|for|its|these|those|more|other|top|because|by)\b)[a-z-]+\s+){0,2}?
+    (queries|questions|documents|docs|passages|positives|qrels?|judgments|tasks|task(?=\s(?:pages|cards|splits)\b))(?:(?<=task)\s\w+)?\b""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _BOUND = re.compile(
     r"\b(?:below|above|under|over|(?:more|less|fewer) than|at (?:least|most)|exceeds?)\s$", re.IGNORECASE
 )
 _ROUGHLY = re.compile(r"\b(?:about|around|nearly|almost|roughly|approximately)\s(?:[\d,]+\sto\s)?$", re.IGNORECASE)
-_METRIC = r"\b(ndcg(?=@10\b)|hit(?=@10\b)|recall(?=@100\b))@\d+"
-_METRIC_BEFORE = re.compile(rf"(?<!@10 and )(?<!@10, )(?<!/){_METRIC}`?\s*(?:of|is|at|=|:)?\s*$", re.IGNORECASE)
-_METRIC_AFTER = re.compile(rf"\s(?:query-weighted\s)?{_METRIC}", re.IGNORECASE)
-_DIFFERENCE = re.compile(
-    r"\s(?:percentage|points?|pts|pp|times|higher|lower|better|worse|more|less|above|below|ahead|behind|of)\b"
+# Each group has the name of its metric. A bare "nDCG" is nDCG@10, which is the only nDCG that a spec has.
+_METRIC = r"""\b(?:(?P<ndcg>ndcg(?:(?:@|_at_|_cut_|\ at\ )10|(?!\ at\ )))
+    | (?P<hit>(?:hits?|hit\ rate|success)(?:@|_at_)10)
+    | (?P<recall>(?:recall|r)(?:@|_at_)100))(?![\w@])"""
+_MARKUP = r"[`*]{0,2}"
+_HEDGE = r"(?:(?:only|just|about|around|roughly)\s+)?"
+_METRIC_BEFORE = re.compile(
+    rf"""(?<!@10\ and\ )(?<!@10,\ )(?<!/){_METRIC}{_MARKUP}(?:\sscore)?
+    \s*(?:of|is|was|at|reach(?:es|ed)|[=:|])?{_MARKUP}\s*{_HEDGE}{_MARKUP}$""",
+    re.VERBOSE | re.IGNORECASE,
 )
+_METRIC_AFTER = re.compile(
+    rf"{_MARKUP}\s(?:query-weighted\s|on\s|in\s|\()?{_MARKUP}{_METRIC}", re.VERBOSE | re.IGNORECASE
+)
+# Words that make a number beside a metric something other than a score: a difference, or a part of a name.
+_NO_SCORE_BEFORE = re.compile(
+    r"(?:\b(?:by|gain\w*|los\w+|add\w*|(?:gap|lead|drop|difference)(?:\sof|\sis)?|version|section|table)\s|[-+±−]\s?)"
+    + rf"{_HEDGE}{_MARKUP}$",
+    re.IGNORECASE,
+)
+_NO_SCORE_AFTER = re.compile(
+    r"\s(?:percentage|points?|pts|pp|times|higher|lower|better|worse|more|less|above|below|ahead|behind|over|of"
+    r"|gain|drop|increase|improvement)\b"
+)
+_CLAUSE_END = re.compile(rf"{_MARKUP}(?:[.,;)]|\s*$|\s(?:and|but|while|here)\b)")
+# The words that may stand between a profile and its score, as in "BM25 reaches an nDCG@10 of 0.61".
+_PROFILE_BEFORE = re.compile(
+    rf"""(?:\b(?P<compared>than|over|to|with|from|of|beats|trails|above|below)\s(?:the\s)?)?
+    \b(?P<name>\w+){_MARKUP}(?:['’]s)?\s(?:(?:profile|baseline)\s)?
+    (?:(?:has|scores|gets|reaches|achieves)\s{_HEDGE}(?:an?\s)?|(?={_MARKUP}(?:ndcg|hit|recall)))
+    (?:{_MARKUP}{_METRIC}{_MARKUP}(?:\sscore)?\s*(?:of|is|was|[=:])?\s*{_HEDGE})?{_MARKUP}$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PROFILE_AFTER = re.compile(r"\sfor\s(?:the\s)?(?P<name>\w+)(?:[.,;)]|\sand\b)")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\n|\n- ")
 _OF_THE_SOURCE = re.compile(r"\b(?:source|original|upstream|paper|dataset card)\b", re.IGNORECASE)
 _OF_THE_TASK = re.compile(r"nano|\bsplit|\bsubset|\bhere\b|\bthis\s(?:task|group)", re.IGNORECASE)
 _WORDS = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-# Searching for the noun is far quicker than trying every number's name at every word.
+# To find numbers in words, searching for the noun after them is much faster than trying each word.
 _AFTER_SPELLED = re.compile(r"\s(?=(?:rank-101\s)?safeguard|rows|queries)", re.IGNORECASE)
 _SPELLED = re.compile(rf"\b({'|'.join(_WORDS)})\Z", re.IGNORECASE)
-# Words after a whole number, words that its sentence must hold, and the figure that it then is. The first row decides.
+# Each row has the words after a whole number, a word that its sentence must have, and the figure that the number
+# then states. The first row that matches decides.
 _COUNTS = [
     (re.compile(after, re.IGNORECASE), re.compile(sentence, re.IGNORECASE), key)
     for after, sentence, key in (
@@ -66,7 +95,7 @@ _COUNTS = [
 ]
 _KEY_OF_NOUN = {
     **dict.fromkeys(("queries", "questions"), "queries"),
-    **dict.fromkeys(("documents", "passages"), "documents"),
+    **dict.fromkeys(("documents", "docs", "passages"), "documents"),
     **dict.fromkeys(("tasks", "task"), "tasks"),
 }
 _TOTAL = re.compile(r"(?<!total)(?<!count)\sof\s(?:the\s)?$", re.IGNORECASE)  # the 50 in "44 of 50"
@@ -76,7 +105,7 @@ _NEAR, _LONGEST_SENTENCE = 40, 400
 
 
 class TypedNumber(NamedTuple):
-    """`text` is the passage at `path`."""
+    """A number at `text[start:end]`, where `text` is the passage at `path` in the spec."""
 
     path: KeyPath
     text: str
@@ -99,43 +128,49 @@ class TypedNumber(NamedTuple):
 
     @property
     def counted(self) -> re.Match[str] | None:
-        """The words up to the noun that a whole number counts, which is their first group."""
+        """The words from a whole number to the noun that it counts. The noun is the match's first group."""
         noun = _NOUN.match(self.text, self.end) if self.kind == "whole" else None
         is_year = 1900 <= self.value < 2100 and self.written.isdigit() and self.before.lower().split()[-1:] == ["in"]
         return noun if noun and not (is_year or _NO_COUNT.search(self.before)) else None
 
     @property
     def is_bound(self) -> bool:
-        """As in "below 0.25": a round number that no figure need equal."""
+        """Whether it is a round limit, as in "below 0.25", which no figure needs to equal."""
         is_round = self.decimals <= 2 if self.kind == "score" else self.kind == "whole" and self.written.endswith("0")
         return is_round and self.follows_comparison
 
     @property
     def follows_comparison(self) -> bool:
-        """As in "more than 24", which may be true of another figure than 24."""
+        """Whether it is compared with, as in "more than 24", so that the figure itself may differ."""
         return _BOUND.search(self.before) is not None
 
     @property
     def rough_margin(self) -> Decimal:
-        """How far a figure may lie from a round number, as in "about 19,000"."""
+        """How far a figure may lie from a round number, as in "about 19,000" or "19k"."""
+        if self.written.endswith(("k", "K")):
+            return Decimal(500)
         zeros = len(digits := str(self.value)) - len(digits.rstrip("0")) if self.kind == "whole" else 0
         return min(Decimal(10**zeros) / 2, self.value / 10) if zeros and _ROUGHLY.search(self.before) else Decimal(0)
 
     @property
     def metric(self) -> str | None:
-        """`ndcg`, `hit` or `recall`, where one is named right beside it."""
+        """`ndcg`, `hit` or `recall`, if exactly one of them is named right beside the number."""
         named = _METRIC_BEFORE.search(self.before), _METRIC_AFTER.match(self.text, self.end)
-        metrics = {each[1].lower() for each in named if each}
+        metrics = {each.lastgroup for each in named if each}
         return metrics.pop() if len(metrics) == 1 else None
 
     @property
-    def percent_score(self) -> TypedNumber | None:
-        """The score that it means, if it is one on a scale of 100: "recall@100 is 80%" or "an nDCG@10 of 71.2"."""
-        if self.kind not in ("share", "decimal") or not _METRIC_BEFORE.search(self.before):
+    def as_score(self) -> TypedNumber | None:
+        """The score that it states, if only its metric shows that it is one: "71.2 nDCG@10", "hit@10 is 0.8"."""
+        if self.kind == "score" or not self.metric:
             return None
-        score = self.value.scaleb(-2) if self.kind == "decimal" else self.value
-        is_difference = _DIFFERENCE.match(self.text, self.end) or (self.kind == "decimal" and self.value <= 1)
-        return None if is_difference or score > 1 else self._replace(kind="score", value=score)
+        end = metric.end() if (metric := _METRIC_AFTER.match(self.text, self.end)) else self.end
+        if _NO_SCORE_BEFORE.search(self.before) or _NO_SCORE_AFTER.match(self.text, end):
+            return None
+        if self.kind == "whole" and (metric or self.value <= 1 or not _CLAUSE_END.match(self.text, end)):
+            return None  # a whole number is more often a count or a rank
+        score = self.value if self.kind == "share" or self.value <= 1 else self.value.scaleb(-2)
+        return None if score > 1 else self._replace(kind="score", value=score)
 
     @property
     def sentence(self) -> str:
@@ -144,7 +179,7 @@ class TypedNumber(NamedTuple):
 
     @property
     def is_of_the_source(self) -> bool:
-        """Said of the data set that the task was cut from, whose figures may equal the task's and not be them."""
+        """Whether it describes the data set that the task was cut from, rather than the task."""
         if self.is_of_the_task or self.path[:2] == ("prose", "profiles"):
             return False
         opening = self.sentence.partition(self.written)[0]
@@ -152,12 +187,12 @@ class TypedNumber(NamedTuple):
 
     @property
     def is_of_the_task(self) -> bool:
-        """Its sentence says so."""
+        """Whether its sentence says that it describes the task, as with "this split"."""
         return bool(_OF_THE_TASK.search(self.sentence))
 
     @property
     def figure_named(self) -> str | None:
-        """The end of the name of the figure that the words beside it speak of."""
+        """The figure that the words beside it name, as the end of that figure's placeholder: `.queries`."""
         if self.kind == "share":
             return "multi_positive_share" if re.search(r"multi|more than one", self.sentence, re.IGNORECASE) else None
         if self.kind == "score" and (metric := self.metric):
@@ -175,10 +210,22 @@ class TypedNumber(NamedTuple):
         counted = _KEY_OF_NOUN.get(noun[1].lower()) if (noun := self.counted) else None
         return counted and f".{counted}"
 
+    def profile_beside(self, names: Iterable[str]) -> str | None:
+        """The profile that the words right beside it give it to, as in "BM25 scores 0.61" or "0.61 for BM25"."""
+        named = _PROFILE_AFTER.match(self.text, self.end)
+        if not named:
+            named = _PROFILE_BEFORE.search(self.text[max(0, self.start - 2 * _NEAR) : self.start])
+            if not named or named["compared"]:
+                return None
+        return next((name for name in names if named["name"].lower() in (name.lower(), _last_word(name))), None)
+
     def profile(self, names: Iterable[str]) -> str | None:
-        """The profile that its sentence begins with, or else that its passage is about; unless another is named too."""
+        """The profile that it belongs to. If none is named beside it, that is the one that its sentence begins with,
+        or that its passage is about, provided that the sentence names no other."""
+        if beside := self.profile_beside(names):
+            return beside
         words = re.findall(r"[^\W_]+", PLACEHOLDER.sub("", self.sentence).lower())
-        places = {name: words.index(word) for name in names if (word := name.lower().split("_")[-1]) in words}
+        places = {name: words.index(word) for name in names if (word := _last_word(name)) in words}
         own = str(self.path[2]) if self.path[:2] == ("prose", "profiles") else None
         subject = next(
             (name for name, place in places.items() if place < 3 and words[0] in ("the", *name.split("_"))), own
@@ -187,20 +234,21 @@ class TypedNumber(NamedTuple):
 
 
 def typed_numbers(owner: Owner) -> Iterator[TypedNumber]:
-    """Without those in addresses, placeholders and Markdown's code, significance levels, and all or nothing."""
+    """The numbers in a spec's prose that may be figures."""
     markdown = is_markdown(owner)
     for path, text in passages(owner):
         end = 0
         for digit in _START.finditer(text):
             start = digit.start() - text.endswith(".", 0, digit.start())
-            if start < end or not (number := _NUMBER.match(text, start)):
+            if start < end or not (match := _NUMBER.match(text, start)):
                 continue
-            kind, end = cast(Kind, number.lastgroup), number.end()
-            if not (
-                _is_no_figure(text, start) or (markdown and path[0] != "training" and text.count("`", 0, start) % 2)
-            ):
-                value = Decimal(re.sub("[, ]", "", number[kind])).scaleb(-2 if kind == "share" else 0)
-                yield TypedNumber(path, text, start, end, kind, value)
+            kind, end = cast(Kind, match.lastgroup), match.end()
+            number = TypedNumber(path, text, start, end, kind, _value(match[kind], kind))
+            is_code = markdown and path[0] != "training" and text.count("`", 0, start) % 2
+            # Code, and a decimal comma as in the range [0,100], count only beside the name of a metric.
+            is_doubtful = is_code or number.written.startswith("0,")
+            if not _is_no_figure(text, start) and (not is_doubtful or number.metric):
+                yield number
         ends = (space.start() for space in _AFTER_SPELLED.finditer(text)) if "safeguard" in text else ()
         for word in filter(None, (_SPELLED.search(text, max(0, end - len("eleven")), end) for end in ends)):
             spelled = TypedNumber(path, text, *word.span(1), "whole", Decimal(_WORDS.index(word[1].lower()) + 2))
@@ -208,7 +256,18 @@ def typed_numbers(owner: Owner) -> Iterator[TypedNumber]:
                 yield spelled
 
 
+def _last_word(profile: str) -> str:
+    return profile.lower().split("_")[-1]
+
+
+def _value(digits: str, kind: Kind) -> Decimal:
+    if kind == "score":
+        return Decimal(digits.replace(",", "."))
+    return Decimal(re.sub("[, ]", "", digits).lower().replace("k", "000")).scaleb(-2 if kind == "share" else 0)
+
+
 def _is_no_figure(text: str, start: int) -> bool:
+    """Whether the number is in an address or a placeholder, is a significance or confidence level, or is 0% or 100%."""
     before = text[max(0, start - _LONGEST_SENTENCE) : start]
     in_address = "://" in before and not re.search(r"\s", before.rpartition("://")[2])
     in_placeholder = before.rfind("{{") > before.rfind("}}")

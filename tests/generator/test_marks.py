@@ -25,6 +25,15 @@ def marks(page):
         ("We see a recall@100 of 0.4321.", [("0.4321", "no such score")]),
         ("BM25 has an nDCG@10 of 43.2, and hit@10 is 80%.", [("43.2", "0.6124"), ("80%", "0.8800")]),
         ("BM25 has an nDCG@10 of 61.2, and hit@10 is 88%. Dense's nDCG@10 is 8.8 points higher.", []),
+        ("BM25 gets 71.2 nDCG@10, and 80% on hit@10.", [("71.2", "0.6124"), ("80%", "0.8800")]),
+        ("BM25's nDCG@10 was only 71. Dense has an NDCG of 0.4.", [("71", "0.6124"), ("0.4", "0.7000")]),
+        ("BM25 has `ndcg_at_10 = 0.4321`, and a Success@10 of 0,55.", [("0.4321", "0.6124"), ("0,55", "0.8800")]),
+        ("BM25 has nDCG@10 0.7000 and Dense has nDCG@10 0.6124.", [("0.7000", "0.6124"), ("0.6124", "0.7000")]),
+        ("BM25 has nDCG@10 0.6124, against 0.7000 for Dense. The model that beats BM25 scores 0.7000.", []),
+        ("BM25 scores 0.7000.", [("0.7000", "0.6124 for bm25 nDCG@10 and 0.8800 for bm25 hit@10")]),
+        ("BM25 gets 61.2 nDCG@10. Dense wins by 9.9 nDCG@10, or 9.9 nDCG@10 points. We use nDCG at 10.", []),
+        ("In version 2.1 nDCG@10 decides, and BM25 ranks 2 on nDCG@10. Grades lie in [0,100].", []),
+        ("It has 5k docs, not 1K documents.", [("5k", "1,000")]),
         ("The paper's nDCG@10 is 43.2. Others report an nDCG@10 of 43.2.", []),
         ("It has 150 queries and 1,234 documents.", [("150", "100"), ("1,234", "1,000")]),
         ("Queries average 31.25 characters.", [("31.25", "35.78 on average")]),
@@ -38,6 +47,14 @@ def test_a_card_gives_the_true_figure_beside_a_wrong_one(project, prose_format, 
     page = project.page("G/t.md")
     assert marks(page) == marked
     assert (f"the spec contradicts {len(marked)} number" in page) == bool(marked)
+
+
+def test_a_ceiling_does_not_excuse_a_perfect_score_given_to_a_profile(project):
+    profiles = PROFILES | {"bm25": PROFILES["bm25"] | {"ceiling_ndcg@10": 1}}
+    text = "BM25 has a hit@10 of **1.0**. BM25's lists allow an nDCG@10 of 1.00."
+    project.spec("G/group", subsets={"bm25": {}, "dense": {}}, prose_format="markdown")
+    project.spec("G/t", profiles=profiles, prose={"overview": text})
+    assert re.findall(r"<mark>(.*?)</mark>", project.page("G/t.md")) == ["1.0 (⚠ the spec has 0.8800)"]
 
 
 def test_every_passage_is_marked_however_many_numbers_are_wrong(project):
