@@ -151,18 +151,20 @@ def _plan(
     places = {root.resolve() for root in roots}
     groups = [group for group in specs.groups if Path(os.path.normpath(group.folder / os.pardir)).resolve() in places]
     chosen = [GroupPage(group, texts, edition) for group in groups]
-    pages: list[Page] = []
+    pages, scope = list[Page](), {group.name for group in groups}
     try:
         others = _other_groups([root for root, whole in roots.items() if not whole], groups, out)
         pages += catalogue_pages(IndexPage(chosen + others, _collections(roots, specs, out)), renderer)
+        # A deleted group leaves the index whichever groups are selected, so its pages go too.
+        scope |= {page.parent.name for page in out.glob("*/index.md")} - {other.name for other in others}
     except _UnselectedFaultError as error:
         reason = f"the index and the collections' pages need every group, and {error} has errors; validate it"
         report.results.append(Result("index", None, "pages", "not_run", reason=reason))
     pages += [page for group in chosen for page in group_pages(group, renderer, out)]
     if found := collisions(pages, out):
         raise InputError(found)
-    scope = None if all(roots.values()) else {group.name for group in groups}
-    return PagesFolder(out, {page.path: page.content for page in pages}, scope, renderer.overrides)
+    expected = {page.path: page.content for page in pages}
+    return PagesFolder(out, expected, None if all(roots.values()) else scope, renderer.overrides)
 
 
 class _UnselectedFaultError(Exception):

@@ -60,13 +60,15 @@ def test_missing_pages_are_counted_not_all_listed(korean):
     assert not korean.pages.exists()
 
 
-def test_a_removed_group_leaves_orphans_which_generate_removes(project):
+@pytest.mark.parametrize("part", [".", "G", "G/t.yaml"])
+def test_a_removed_group_leaves_orphans_which_generate_removes(project, part):
     project.spec("H/group", collection="C", subsets={"bm25": {}})
     project.spec("H/u", profiles={"bm25": {"ndcg@10": 0.5}})
     project.generate()
     shutil.rmtree(project.specs / "H")
     assert set(rules_of(project.generate(check=True))) == {"stale-page", "orphaned-page"}
-    assert project.generate().findings == []
+    assert nanospec.generate(project.specs / part).findings == []
+    assert project.generate(check=True).findings == []
     assert sorted(path.name for path in project.pages.iterdir()) == ["G", "index.md"]
 
 
