@@ -33,7 +33,7 @@ class CutAccount:
         source, order = task.spec.source, "first" if not cut or cut.seed is None else "sample"
         self._options = (source and source.limits) or CutOptions.model_validate({"select": order, "fill": order})
         self._pool = pooled_subsets(task) if self._cut else []
-        self.corrections = source.corrections if source else []
+        self.corrections = task.corrections
 
     @property
     def sentences(self) -> list[str]:

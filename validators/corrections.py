@@ -15,7 +15,7 @@ _FORMS = {"query", "document", "grade"}, {"drop_query"}, {"drop_document"}
 def invalid_correction(owner: Task | Group) -> Iterator[Problem]:
     """A correction is incomplete, or another one repeats or undoes it. The rule also covers a correction whose query or
     document is not in the cut, that changes nothing, or that leaves a query with no positive."""
-    corrections = owner.spec.source.corrections if isinstance(owner, Task) and owner.spec.source else []
+    corrections = owner.corrections if isinstance(owner, Task) else []
     dropped = {
         "query": {each.drop_query for each in corrections},
         "document": {each.drop_document for each in corrections},

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Set
 from decimal import Decimal
 from typing import Any
 
@@ -49,9 +49,9 @@ def table_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
     if not (old.data and new.data):
         yield from [*_by_figures(old, new)] or _by_scores(old, new)
         return
-    for table in ("queries", "corpus"):
-        before, after = getattr(old.data, table), getattr(new.data, table)
-        yield from _by_rows(table, before, after, lambda key, text: f"{quoted(key)} {shown(text)}")
+    corrections = [*old.task.corrections, *new.task.corrections]
+    yield from _by_texts("queries", old.data.queries, new.data.queries, {each.drop_query for each in corrections})
+    yield from _by_texts("corpus", old.data.corpus, new.data.corpus, {each.drop_document for each in corrections})
     yield from _by_rows(
         "qrels", _labels(old.data), _labels(new.data), lambda key, grade: f"{quoted(key[0])}–{quoted(key[1])} {grade:g}"
     )
@@ -59,6 +59,11 @@ def table_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
         yield ChangeNote(
             "documents-reordered", "the documents were reordered, which may change the order of ties in a rerun"
         )
+
+
+def _by_texts(table: str, old: Mapping[str, str], new: Mapping[str, str], dropped: Set[object]) -> Iterator[ChangeNote]:
+    """A text that a correction drops is not quoted, since it may be personal data and CI logs are often public."""
+    return _by_rows(table, old, new, lambda key, text: quoted(key) + f" {shown(text)}" * (key not in dropped))
 
 
 def _labels(data: TaskData) -> dict[tuple[str, str], float]:

@@ -64,10 +64,7 @@ def _origin(task: Task) -> dict[str, object]:
 
 def _correction_changes(old: Task, new: Task) -> Iterator[ChangeNote]:
     """A correction that is taken out breaks nothing by itself: the source may have been mended in its place."""
-    before, after = (
-        {each.in_words: each.reason for each in (task.spec.source.corrections if task.spec.source else ())}
-        for task in (old, new)
-    )
+    before, after = ({each.in_words: each.reason for each in task.corrections} for task in (old, new))
     if added := [f"{words} ({reason[:200]})" for words, reason in after.items() if words not in before]:
         yield ChangeNote("corrections-added", f"{counted(len(added), 'correction')} added: {some_of(added)}", True)
     if removed := [words for words in before if words not in after]:

@@ -13,6 +13,7 @@ from typing import TypeAlias
 from nanospec.core.findings import Finding, Location
 from nanospec.core.languages import primary_language
 from nanospec.core.wording import command_line
+from nanospec.spec.cut import Correction
 from nanospec.spec.lock import LOCK_SUFFIX, MAX_LOCK_BYTES, NO_LOCK, Lock
 from nanospec.spec.models import CollectionSpec, GroupSpec, Recall, SubsetSpec, TaskSpec, Waiver
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe, Recipe, RrfRecipe
@@ -169,6 +170,10 @@ class Task:
     def source_has_changed(self) -> bool:
         built = self.lock.built
         return bool(built and built.inputs and self.spec.source and built.inputs != self.inputs)
+
+    @property
+    def corrections(self) -> list[Correction]:
+        return self.spec.source.corrections if self.spec.source else []
 
     @property
     def edited_after_cut(self) -> list[str]:

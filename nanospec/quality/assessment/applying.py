@@ -108,7 +108,6 @@ class _Labels:
 
     def __init__(self, task: Task, data: TaskData) -> None:
         self._data, self._answers = data, dict[tuple[str, str], tuple[int, SheetRow]]()
-        self._corrections = task.spec.source.corrections if task.spec.source else []
         self._task, self.added, self.dismissed = task, list[dict[str, object]](), dict[str, list[str]]()
 
     def take(self, row: SheetRow) -> None:
@@ -117,7 +116,7 @@ class _Labels:
         first_grade, first = self._answers.setdefault(pair, (grade, row))
         if first_grade != grade:
             raise _fault(row, f"row {first.place.line} gives the same pair another answer", "keep one of the rows")
-        for index, each in enumerate(self._corrections):
+        for index, each in enumerate(self._task.corrections):
             if (each.query, each.document) == pair or each.drop_query == query or each.drop_document == document:
                 if _agrees(grade, each.grade or 0):
                     return

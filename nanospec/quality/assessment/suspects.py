@@ -49,7 +49,7 @@ def find_suspects(task: Task, data: TaskData, lists: Mapping[str, Lists]) -> lis
 def _reviewed(task: Task) -> set[tuple[str | None, str | None]]:
     """Pairs that a person has judged. The qrels lack a correction until `sync`, and a removed positive for good if
     the cut has `negatives: drop`."""
-    corrected = {(each.query, each.document) for each in (task.spec.source.corrections if task.spec.source else ())}
+    corrected = {(each.query, each.document) for each in task.corrections}
     return corrected | {(query, each) for query, own in task.spec.dismissed_suspects.items() for each in own}
 
 
