@@ -23,13 +23,16 @@ def tasks_by_id(catalogue: Catalogue | None) -> dict[str, Task]:
     return {task.id: task for task in catalogue.tasks} if catalogue else {}
 
 
-def compare(old: Catalogue | None, new: Catalogue | None) -> Diff:
-    """Lists the changes between two catalogues, with one task's tables in memory at a time."""
+def compare(old: Catalogue | None, new: Catalogue | None, *, may_be_raised: bool = False) -> Diff:
+    """Lists the changes between two catalogues, with one task's tables in memory at a time.
+
+    `may_be_raised` says that `old` may already have the versions that were set for these changes.
+    """
     before, after = tasks_by_id(old), tasks_by_id(new)
     diff = Diff(tasks=len(before.keys() | after.keys()))
     for name, task in after.items():
         if old and new and name in before and (is_skeleton(task) or not is_skeleton(before[name])):
-            _compare_task(Side(old.load(before[name])), Side(new.load(task)), diff)
+            _compare_task(Side(old.load(before[name])), Side(new.load(task)), diff, may_be_raised)
         elif old and name in old.specs.unloaded:
             diff.changes.append(
                 Change(name, "task-mended", False, "its earlier spec has errors, so nothing was compared")
@@ -61,7 +64,7 @@ def _is_starters_sample(task: Task) -> bool:
     return task.group.name == SAMPLE_GROUP and provenance is not None and provenance.texts == "model-written"
 
 
-def _compare_task(old: Side, new: Side, diff: Diff) -> None:
+def _compare_task(old: Side, new: Side, diff: Diff, may_be_raised: bool) -> None:
     if are_alike(old, new):
         return
     task, found = new.task, list(_changes(old, new))
@@ -69,7 +72,8 @@ def _compare_task(old: Side, new: Side, diff: Diff) -> None:
     if found and not (old.data and new.data):
         diff.without_data.append(task.id)
     versions, file = (old.spec.version, new.spec.version), f"{task.group.name}/{task.document.path.name}"
-    diff.require_version(task.id, versions, file, breaking=any(each.breaking for each in found))
+    breaking = any(each.breaking for each in found)
+    diff.require_version(task.id, versions, file, breaking=breaking, may_be_raised=may_be_raised)
 
 
 def _changes(old: Side, new: Side) -> Iterator[ChangeNote]:

@@ -49,13 +49,19 @@ class Diff(Verdict):
     def breaking(self) -> bool:
         return any(change.breaking for change in self.changes)
 
-    def require_version(self, name: str, versions: tuple[int, int], file: str, *, breaking: bool) -> None:
+    def require_version(
+        self, name: str, versions: tuple[int, int], file: str, *, breaking: bool, may_be_raised: bool = False
+    ) -> None:
+        """`may_be_raised` says that the earlier side may already have the version that was set for this change."""
         if versions[1] < versions[0]:
             self.undeclared[name] = (
                 f"a version must not go down, because its number may already name other data; correct {file}"
             )
         elif breaking and versions[1] == versions[0]:
-            self.undeclared[name] = f"undo it, or if it is meant, set `version: {versions[0] + 1}` in {file}"
+            remedy = f"undo it, or if it is meant, set `version: {versions[0] + 1}` in {file}"
+            if may_be_raised and versions[0] > 1:
+                remedy = f"nothing is left to do if you raised `version` to {versions[0]} for this; otherwise {remedy}"
+            self.undeclared[name] = remedy
 
     def note_gone(self, task: str, successor: str | None, *, is_retired: bool) -> None:
         told = ("task-renamed", f"the task is now {successor}") if successor else ("task-removed", "the task is gone")

@@ -71,7 +71,10 @@ def change_lines(every: list["Change"], undeclared: dict[str, str]) -> Iterator[
     for task, changes in _by_task(every, undeclared).items():
         yield task
         yield from (f"  {'breaking' if each.breaking else '':8}  {each.message}" for each in changes)
-        yield from [f"  {'help':8}  {undeclared[task]}"] if task in undeclared else ()
+        if task in undeclared:
+            yield f"  {'help':8}  {undeclared[task]}"
+        elif any(each.breaking for each in changes):
+            yield "  declared  the specs say that earlier results no longer compare, so nothing is left to do"
 
 
 def _text(report: "Diff") -> Iterator[str]:

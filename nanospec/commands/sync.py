@@ -148,10 +148,11 @@ def _conclude(after: Catalogue, report: SyncReport) -> None:
 
 
 def _change(before: Catalogue, after: Catalogue, paths: Paths, renamed: dict[str, str]) -> Diff:
+    """No file says which version was last published, and the user may have raised it before this sync."""
     with contextlib.suppress(NanospecError), catalogue_at("HEAD", spec_paths(paths), after.data_folder) as committed:
         if committed:
-            return compare(committed, after)
-    diff = compare(before, after)
+            return compare(committed, after, may_be_raised=True)
+    diff = compare(before, after, may_be_raised=True)
     retired = {f"{group.name}/{name}" for group in after.groups for name in group.spec.retired}
     diff.changes = [change for change in diff.changes if change.task not in renamed.values()]
     for old, new in renamed.items():
