@@ -46,11 +46,7 @@ def unconfirmed(old: Task | None, task: Task, results: Sequence[Result]) -> Iter
             )
             message, place = f"{name}: {claim}, which is not confirmed: {cause}", task.document.locate("profiles")
             yield Finding("unconfirmed-record", message, place, remedy, task=task.id, subset=name)
-    has_other_cut = (
-        old
-        and task.lock.tables == old.lock.tables
-        and (task.lock.cut not in (None, old.lock.cut) or task.lock.whole_source not in (None, old.lock.whole_source))
-    )
+    has_other_cut = old and task.lock.tables == old.lock.tables and task.lock.cut not in (None, old.lock.cut)
     if has_other_cut and not task.spec.source:
         message = "the record of the cut has changed, and the task has no `source` that could confirm it"
         yield Finding("unconfirmed-record", message, task.locate_in_lock("cut"), "restore the lock", task=task.id)
@@ -98,7 +94,7 @@ def _gone(old: Task, task: Task) -> Iterator[str]:
     if before and before.revision and now and now.hub and not now.revision:
         yield "the group's `data.revision`"
     lists = (name for name in old.lock.hashes if name in task.subsets and task.group.local_folder)
-    parts = [part for part in ("tables", "built") if getattr(old.lock, part)]
+    parts = [part for part in ("tables", "built", "cut") if getattr(old.lock, part)]
     parts += ["whole_source"] if old.lock.whole_source and locked_pool(task) is not None else []
     if not (all(getattr(task.lock, part) for part in parts) and all(name in task.lock.hashes for name in lists)):
         yield "its lock" if task.lock.is_empty else "a part of its lock"

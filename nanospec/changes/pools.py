@@ -44,7 +44,7 @@ def _claims(task: Task) -> object:
     """All that only a run over the source can confirm. The scores follow from the lists, and `check` holds them."""
     whole, source = task.lock.whole_source, task.spec.source
     lists = whole and (whole.documents, {name: (each.settings, each.top) for name, each in whole.subsets.items()})
-    return source and cut_digest(source, task.name), locked_pool(task), lists
+    return cut_digest(source, task.name) if source else task.lock.built, locked_pool(task), lists
 
 
 def check_pool(task: Task, access: Access, options: RunOptions) -> Report:
@@ -53,18 +53,12 @@ def check_pool(task: Task, access: Access, options: RunOptions) -> Report:
     Where a model is behind a difference, the rule can be waived, since another processor may be the cause.
     """
     if not task.spec.source:
-        return Report(
-            results=[Result(task.id, None, "pool", "not_run", reason="the task has no `source` to pool from")]
-        )
+        return _unconfirmed(task, "the task has no `source` to pool from")
     pooler = Pooler(_as_pooled(task), pooling_subsets(task), options)
     try:
         made = source_reader(task, access).read(pooler)
     except UnavailableError as error:
-        cause, place = str(error.__cause__ or error), task.locate_in_lock("built", "pooled")
-        message = f"the pool that comes with this change is not confirmed: {cause}"
-        remedy = "provide the source and models that pooling needs; or, if a maintainer ran it, waive this rule"
-        found = apply_waivers(task, [Finding("unconfirmed-record", message, place, remedy, task=task.id)])
-        return Report.of(found, Report(results=[Result(task.id, None, "pool", "not_run", reason=cause)]))
+        return _unconfirmed(task, str(error.__cause__ or error))
     recipes = {name: pooler.task.subsets[name].recipe for name in pooler.subsets}
     models = {name for name, recipe in recipes.items() if not isinstance(recipe, Bm25sRecipe | PyseriniRecipe)}
     faults = [*_other_documents(locked_pool(task) or [], made.pooled, pooler if models else None)]
@@ -82,6 +76,14 @@ def check_pool(task: Task, access: Access, options: RunOptions) -> Report:
     status: Status = "mismatch" if found.errors else "waived" if findings else "match"
     measured, reason = {"pooled": float(len(made.pooled or ()))}, "see the findings" if findings else None
     return Report.of(found, Report(results=[Result(task.id, None, "pool", status, measured=measured, reason=reason)]))
+
+
+def _unconfirmed(task: Task, cause: str) -> Report:
+    message = f"the pool that comes with this change is not confirmed: {cause}"
+    remedy = "provide the source and models that pooling needs; or, if a maintainer ran it, waive this rule"
+    finding = Finding("unconfirmed-record", message, task.locate_in_lock("whole_source"), remedy, task=task.id)
+    unrun = Report(results=[Result(task.id, None, "pool", "not_run", reason=cause)])
+    return Report.of(apply_waivers(task, [finding]), unrun)
 
 
 def _as_pooled(task: Task) -> Task:

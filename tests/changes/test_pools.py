@@ -14,6 +14,7 @@ from nanospec.spec.pools import whole_source_scores
 
 CORPUS = random_texts("d", 120)
 QUERIES = {f"q{number}": " ".join(CORPUS[f"d{number}"].split()[:3]) for number in range(8)}
+WAIVER = "waivers: [{rule: unconfirmed-record, reason: A maintainer pooled it.}]\n"
 
 
 def pooled_repository(folder, subsets="", cut="{max_documents: 30}"):
@@ -188,7 +189,7 @@ def test_a_subset_that_is_added_later_moves_no_document(repository):
     assert "a sample with seed 0" in (repository.folder / "docs_out/G/t.md").read_text()
 
 
-def test_a_pool_from_files_outside_the_repository_is_told_but_never_shown_as_checked(repository, tmp_path):
+def test_a_pool_from_files_outside_the_repository_is_told_but_needs_a_waiver(repository, tmp_path):
     other = Repository(tmp_path / "other")
     (other.folder / "docs_out").mkdir(parents=True)
     commit(other.folder)
@@ -196,7 +197,10 @@ def test_a_pool_from_files_outside_the_repository_is_told_but_never_shown_as_che
     assert "did you mean `bm25`" in cli("new", "G", *options, "--pool", "bm52").err
     made = cli("new", "G", *options, "--max-documents", 30, "--pool", "bm25")
     assert (made.code, task_of(other).spec.source) == (0, None)
-    report = other.gate()
+    assert errors_of(other.gate()) == {"unconfirmed-record"}
+    other.append(other.task, WAIVER)
+    other.save()
+    report = nanospec.check(other.specs, since="HEAD~2")
     assert report.ok
     assert [each.status for each in report.results if each.check == "pool"] == ["not_run"]
     card = (other.folder / "docs_out/G/t.md").read_text()
@@ -204,4 +208,53 @@ def test_a_pool_from_files_outside_the_repository_is_told_but_never_shown_as_che
     assert "are not checked" in card
     with lock_values(other.task) as lock:
         lock["whole_source"]["subsets"]["bm25"]["ndcg"] = 1.0
-    assert errors_of(other.gate()) == {"stale-lock", "unconfirmed-record"}
+    assert errors_of(other.gate()) == {"stale-lock"}
+
+
+def test_a_pool_that_loses_its_source_needs_a_waiver_in_that_change_alone(repository):
+    edit(repository.group, "language: en\n", "language: en\ndata: {path: data}\n")
+    assert nanospec.sync(repository.specs).ok
+    repository.save()
+    repository.substitute(repository.task, r"source:\n(  .*\n)+", "version: 2\n")
+    assert nanospec.sync(repository.specs).ok
+    assert errors_of(repository.gate()) == {"unconfirmed-record"}
+    edit(repository.task, "version: 2\ncounts", "version: 3\nrecall: per_query\ncounts")
+    assert nanospec.sync(repository.specs).ok
+    assert repository.gate().ok
+    with lock_values(repository.task) as lock:
+        lock["whole_source"]["documents"] += 1
+    assert errors_of(repository.gate()) == {"unconfirmed-record"}
+
+
+def test_the_record_of_the_cut_cannot_be_removed(repository):
+    repository.save()
+    with lock_values(repository.task) as lock:
+        del lock["cut"]
+    assert errors_of(repository.gate()) == {"proof-removed"}
+
+
+def test_no_report_quotes_a_text_that_a_correction_drops(repository):
+    repository.save()
+    document = task_of(repository).lock.built.pooled[0]
+    drops = f"[{{drop_document: {document}, reason: Personal data.}}, {{drop_query: q1, reason: Personal data.}}]"
+    edit(repository.task, "  layout:", f"  corrections: {drops}\n  layout:")
+    synced, gate = nanospec.sync(repository.specs), repository.gate()
+    told = {change.kind: change.message for change in synced.changes}
+    assert told["queries-removed"] == "1 query of 8 removed: `q1`"
+    assert told["documents-removed"] == f"1 document of 30 removed: `{document}`"
+    assert f"{told['queries-removed']}; {told['documents-removed']}; " in gate.errors[0].message
+
+
+@pytest.mark.parametrize("history", ["none", "before the edit", "with the edit"])
+def test_sync_allows_for_a_version_that_was_raised_first(repository, history):
+    repository.save()
+    edit(repository.task, "  layout:", "  corrections: [{drop_query: q1, reason: Unclear.}]\n  layout:")
+    edit(repository.task, "name: t\n", "name: t\nversion: 2\n")
+    if history == "none":
+        (repository.folder / ".git").rename(repository.folder / "history")
+    elif history == "with the edit":
+        commit(repository.folder)
+    told = cli("sync", repository.specs).out
+    is_known = history == "before the edit"
+    assert ("  declared  " in told, "version: 3" in told) == (is_known, not is_known)
+    assert is_known or "nothing is left to do if you raised `version` to 2 for this; otherwise" in told
