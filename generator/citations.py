@@ -17,7 +17,10 @@ _NO_PART_OF_AN_ADDRESS = re.compile(r"^https?://(www\.)?((dx\.)?doi\.org/)?|/+$"
 
 
 def identities(source: Citation) -> set[str]:
-    """Two references that share one of these are the same source. A paper and its data set often share a title."""
+    """Two references that share one of these strings are the same source.
+
+    The title comes with the kind of source, because a paper and its data set often have the same title.
+    """
     addresses = {_plain_address(each) for each in (source.url, source.doi) if each}
     return addresses | {f"{'paper' if source.is_paper else 'other'}: {_letters(source.title) or source.title}"}
 
@@ -38,25 +41,23 @@ def distinct(references: Iterable[Citation]) -> list[Citation]:
 
 
 def sources_of(owner: Owner) -> list[Citation]:
-    """A task that lists none has those of its group that no other task lists."""
+    """The sources that a page lists. A task without references gets those that its whole group shares."""
     if isinstance(owner, Task) and not owner.spec.references:
         return _common_sources(owner.group)
     return distinct(owner.spec.references)
 
 
 def how_to_cite(owner: Owner) -> dict[str, str]:
-    """BibTeX, under words that say what it is for."""
+    """The BibTeX of a page's "How to Cite", keyed by a phrase that says what it is for."""
     if not isinstance(owner, Task):
         kind = "group" if isinstance(owner, Group) else "collection"
         return _blocks({f"For the {kind} as a whole": _shared_entries(owner)})
     shared = _shared_entries(owner.group)
-    written, keys = entries_in(owner.spec.bibtex), set(map(key_of, shared))
-    own = [entry for entry in written if key_of(entry) not in keys]
-    sources = _worth_citing(distinct(owner.spec.references))
-    own = own or list(entries_for((each for each in sources if not _is_cited(each, shared)), shared))
-    if own or not (written or sources):
-        return _blocks({"For this task's data": own, f"For {owner.group.name}, the group that it belongs to": shared})
-    return _blocks({f"For this task's data, and for its group, {owner.group.name}": shared})
+    own = _own_entries(owner, shared)
+    if own == shared:
+        return _blocks({f"For this task's data, and for its group, {owner.group.name}": shared})
+    others = [entry for entry in shared if entry not in own]
+    return _blocks({"For this task's data": own, f"For {owner.group.name}, the group that it belongs to": others})
 
 
 def upstream_link(task: Task) -> tuple[str, str | None] | None:
@@ -83,14 +84,28 @@ def _blocks(entries: dict[str, list[str]]) -> dict[str, str]:
     return {purpose: "\n".join(own) for purpose, own in entries.items() if own}
 
 
-@lru_cache(maxsize=256)  # each card of a group asks
+@lru_cache(maxsize=256)  # every card of a group needs them
 def _common_sources(group: Group | Collection) -> list[Citation]:
-    """Its references, without those that only some of its tasks list."""
+    """A group's references, without those that only some of its tasks list."""
     of_tasks = [set().union(*map(identities, task.spec.references)) for task in group.tasks if task.spec.references]
     listing = (
         (each, sum(bool(own & identities(each)) for own in of_tasks)) for each in distinct(group.spec.references)
     )
     return [each for each, tasks in listing if tasks in (0, len(group.tasks))]
+
+
+def _own_entries(task: Task, shared: list[str]) -> list[str]:
+    """The entries for a task's data. `shared` are its group's, which often include the paper of each task."""
+    written, shared_keys = entries_in(task.spec.bibtex), set(map(key_of, shared))
+    if own := [entry for entry in written if key_of(entry) not in shared_keys]:
+        return own
+    sources = _worth_citing(distinct(task.spec.references))
+    made = list(entries_for((each for each in sources if not _is_cited(each, shared)), shared))
+    # A task lists its main source first, and its group's papers after it.
+    main = [entry for entry in shared if sources and _is_cited(sources[0], [entry])]
+    if made:
+        return made if main == shared else main + made
+    return main or [entry for entry in shared if key_of(entry) in map(key_of, written)]
 
 
 def _shared_entries(owner: Group | Collection) -> list[str]:

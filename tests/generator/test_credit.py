@@ -34,6 +34,23 @@ def test_a_card_credits_its_own_sources_once_and_says_what_each_entry_is_for(pro
     assert [row.split(" | ")[-1] for row in rows] == ["t |", "u |"]
 
 
+def test_a_card_does_not_cite_another_tasks_paper_for_its_own_data(project):
+    project.spec("G/group", bibtex="@misc{bees, title = {Orchards & 100% Bees}}\n@misc{wasps, title = {Wasps}}")
+    project.spec("G/t", references=[OURS])
+    project.spec("G/u", references=[THEIRS, {"title": "Hornets", "paper": True}])
+    for task, own, others in (("t", ["bees"], ["wasps"]), ("u", ["wasps", "hornets"], ["bees"])):
+        parts = section(project.page(f"G/{task}.md"), "How to Cite").split("For G, the group that it belongs to:")
+        assert [re.findall(r"@\w+\{(\w+)", part) for part in parts] == [own, others]
+
+
+def test_an_entry_says_when_its_authors_are_missing_and_keeps_each_name_whole(project):
+    project.spec("G/t", references=[OURS, THEIRS | {"authors": ["Food and Drug Administration", "et al."]}])
+    bees, wasps = section(project.page("G/t.md"), "How to Cite").split("\n}\n")[:2]
+    assert "% Incomplete: the spec names no authors" in bees
+    assert "Incomplete" not in wasps
+    assert "author = {{Food and Drug Administration} and others}" in wasps
+
+
 def test_a_task_without_sources_shows_its_groups_as_such(project):
     assert "no `references` or `bibtex`" in section(project.page("G/t.md"), "How to Cite")
     project.spec("G/group", references=[OURS, THEIRS])
