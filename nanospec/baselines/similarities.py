@@ -13,23 +13,34 @@ from nanospec.baselines.encoding import Embedding
 from nanospec.baselines.engines.base import best_first
 from nanospec.core.errors import NanospecError
 from nanospec.core.extras import import_extra
-from nanospec.scoring.ties import EQUAL_WITHIN
+from nanospec.scoring.ties import EQUAL_WITHIN, Ties
 
 Floats = NDArray[np.float64]
 
 _QUERIES_AT_ONCE = 256
-# How far float32's rounding moves a value of a vector of length 1, from one processor or batch to another.
-_ROUNDING = 2e-7
+# How far float32's rounding moves a value from one processor or batch to another, as a share of the greatest in its
+# dimension. Real models have dimensions in which every value is tiny, and those round as finely as the others.
+_ROUNDING = 1.5e-6
 
 
 class QueryScores(NamedTuple):
-    """One query's, in the documents' order. Each may differ by its `slack` on another processor."""
+    """One query's, in the documents' order. Each may differ by its `slack` on another processor.
+
+    `crossing` has the documents that may move into or out of the rescored ones there, with the scores they would get.
+    """
 
     values: Floats
     slack: Floats
+    crossing: Sequence[tuple[int, float]] = ()
 
-    def open_ties(self, best: Sequence[int]) -> list[int]:
-        """The places in `best` that another processor may fill from above them, and the other way round."""
+    def ties(self, ids: Sequence[str], depth: int) -> Ties:
+        best = best_first(self.values, depth)
+        highest = np.maximum.accumulate((self.values[best] + self.slack[best])[::-1])
+        places = [(ids[at], int((highest > score).sum())) for at, score in self.crossing]
+        return Ties([ids[at] for at in best], self._joined(best), False, places)
+
+    def _joined(self, best: Sequence[int]) -> list[int]:
+        """The places in `best` across which documents may swap. Equal scores with no slack keep the corpus' order."""
         values, slack = self.values[best], self.slack[best]
 
         def overlaps(low: Floats, high: Floats) -> Any:
@@ -115,6 +126,7 @@ def _by_codes(queries: Embedding, documents: Embedding, quantize: str) -> Iterat
     least = documents.min(axis=0)
     step = (documents.max(axis=0) - least) / 255
     step[step == 0] = 1
+    rounding = _ROUNDING * np.abs(documents).max(axis=0)
 
     def coded(vectors: Embedding) -> Any:
         if quantize == "binary":
@@ -122,7 +134,7 @@ def _by_codes(queries: Embedding, documents: Embedding, quantize: str) -> Iterat
         return np.trunc(((vectors - least) / step - 128).clip(-128, 127)).astype(float)
 
     def on_edge(vectors: Embedding) -> Any:
-        return (coded(vectors + _ROUNDING) - coded(vectors - _ROUNDING)) * (vectors != 0)
+        return (coded(vectors + rounding) - coded(vectors - rounding)) * (vectors != 0)
 
     ours, theirs, our_edges, their_edges = coded(queries), coded(documents), on_edge(queries), on_edge(documents)
     for part in _in_parts(len(queries)):
@@ -135,8 +147,17 @@ def _by_codes(queries: Embedding, documents: Embedding, quantize: str) -> Iterat
 
 def _rescored(quantized: QueryScores, floats: Floats, excluded: int | None, count: int) -> QueryScores:
     """The other documents follow in their order, with scores that are moved below the rescored ones."""
-    first = [at for at in best_first(quantized.values, count + 1) if at != excluded][:count]
-    values, slack = quantized.values - quantized.values.max() + floats.min() - 1, quantized.slack.copy()
-    values -= slack.max()  # so that no slack reaches up among the rescored
-    values[first], slack[first] = _with_rounding(floats[first])
-    return QueryScores(values, slack)
+    # The codes' scores are whole numbers, so a fraction can hold the corpus' order of equal ones.
+    order = quantized.values - np.arange(len(floats)) / len(floats)
+    if excluded is not None:
+        order[excluded] = -np.inf
+    first, slack = best_first(order, count), quantized.slack.copy()
+    values = quantized.values - (quantized.values + slack).max() + np.floor(floats.min()) - 1
+    crossing = []
+    if count < len(floats):
+        low, high, inside = order - slack, order + slack, order >= order[first[-1]]
+        may_leave, may_enter = low <= np.sort(high)[-count - 1], high >= np.sort(low)[-count]
+        across = np.where(inside, values - slack - 0.5, floats)
+        crossing = [(at, across[at]) for at in np.flatnonzero(np.where(inside, may_leave, may_enter)).tolist()]
+    values[first], slack[first], _ = _with_rounding(floats[first])
+    return QueryScores(values, slack, crossing)

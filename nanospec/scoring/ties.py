@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -16,11 +17,13 @@ class Ties(NamedTuple):
     """One query's documents, best first, to the end of the tie at the depth.
 
     `same` are the positions that score as the one before. With `rest`, all others tie below, and may fill the list.
+    `crossing` are documents that may move into or out of the rescored ones, each with the position that it would take.
     """
 
     ids: list[str]
     same: list[int]
     rest: bool
+    crossing: Sequence[tuple[str, int]] = ()
 
 
 def tied_positions(falling: Sequence[float]) -> list[int]:
@@ -40,13 +43,13 @@ class OpenOrders:
         """Whether there is more than one order."""
         return any(
             same or (rest and len(ids) < min(self.depth, len(self.corpus) - 1))
-            for ids, same, rest in self.ties.values()
+            for ids, same, rest, _ in self.ties.values()
         )
 
     def extreme(self, positives: Positives, *, best: bool) -> dict[str, list[str]]:
         """The ranking with the positives first, or last, in every tie. That gives each metric's extreme at once."""
         lists, depth = {}, self.depth
-        for query, (ids, _, rest) in self.ties.items():
+        for query, (ids, _, rest, crossing) in self.ties.items():
             relevant, levels = positives.get(query, ()), self._levels(query)
             if rest and len(ids) <= depth:
                 placed = {*ids, query} if self.exclude_self_matches else set(ids)
@@ -55,7 +58,12 @@ class OpenOrders:
                     [*islice(others, depth), *(each for each in relevant if each in self.corpus and each not in placed)]
                 )
             ordered = (each for level in levels for each in sorted(level, key=lambda id_: (id_ in relevant) != best))
-            lists[query] = list(islice(ordered, depth))
+            places: dict[str, float] = {document: at for at, document in enumerate(ordered)}
+            for document, other in crossing:
+                places[document] = (min if (document in relevant) == best else max)(
+                    places.get(document, math.inf), other - 0.5
+                )
+            lists[query] = sorted(places, key=places.__getitem__)[:depth]
         return lists
 
     def reversed(self) -> dict[str, list[str]]:

@@ -1,5 +1,7 @@
 """Truncated and quantized variants, several models in one report, and reranking a user's runs."""
 
+import itertools
+
 import numpy as np
 import pytest
 from support import cli, edit
@@ -7,7 +9,8 @@ from tiny_models import save_tiny_model, save_tiny_reranker, word_task
 
 import nanospec
 from nanospec.baselines import encoder
-from nanospec.baselines.similarities import QueryScores, _by_codes
+from nanospec.baselines.similarities import QueryScores, _by_codes, _rescored
+from nanospec.scoring.ties import OpenOrders
 
 VARIANTS = {
     "dim=6": (6, None, None),
@@ -78,9 +81,34 @@ def test_a_group_declares_and_verifies_a_variant(task, tmp_path):
 def test_equal_codes_keep_the_corpus_order_unless_a_value_is_on_an_edge():
     documents = np.array([[0.6, 0.8], [0.8, 0.6], [-0.6, 0.8], [1e-8, 1]], np.float32)
     (sure,), (unsure,) = (list(_by_codes(documents[:1], each, "binary")) for each in (documents[:3], documents))
-    assert (sure.values.tolist(), sure.open_ties([0, 1, 2])) == ([0, 0, -1], [])
-    assert unsure.open_ties([0, 1, 3, 2]) == [1, 2, 3]
-    assert QueryScores(np.array([3.0, 2, 1]), np.array([0, 0.5, 0.5])).open_ties([0, 1, 2]) == [2]
+    assert (sure.values.tolist(), sure.ties("abc", 3).same) == ([0, 0, -1], [])
+    assert unsure.ties("abcd", 4).same == [1, 2, 3]
+    assert QueryScores(np.array([3.0, 2, 1]), np.array([0, 0.5, 0.5])).ties("abc", 3).same == [2]
+
+
+@pytest.mark.parametrize("quantize", ["int8", "binary"])
+def test_a_dimension_of_tiny_values_opens_no_ties(quantize):
+    """all-MiniLM-L6-v2 has three of them."""
+    vectors = (np.random.default_rng(0).normal(size=(41, 8)) * [*[0.3] * 6, 1e-8, 1e-33]).astype(np.float32)
+    (scores,) = _by_codes(vectors[:1], vectors[1:], quantize)
+    assert np.count_nonzero(scores.slack) <= (16 if quantize == "int8" else 0)  # each dimension's two ends
+
+
+@pytest.mark.parametrize("excluded", [None, 3])
+def test_the_range_of_a_rescored_recipe_covers_documents_that_cross_its_boundary(excluded):
+    draw, ids, crossed = np.random.default_rng(0), [f"d{at}" for at in range(12)], 0
+    for _ in range(60):
+        codes, slack, floats = draw.integers(6, size=12) * 1.0, (draw.random(12) < 0.15) * 1.0, draw.random(12)
+        ties = _rescored(QueryScores(codes, slack), floats, excluded, 4).ties(ids, 12)
+        query = "q" if excluded is None else ids[excluded]
+        orders, crossed = OpenOrders({query: ties}, ids, 12, False, True), crossed + bool(ties.crossing)
+        assert slack.any() or not ties.crossing
+        for moves in itertools.product(*((-1, 0, 1) if each else (0,) for each in slack)):
+            elsewhere = _rescored(QueryScores(codes + moves, slack), floats, excluded, 4).ties(ids, 12).ids
+            for rank, positive in enumerate(each for each in elsewhere if each != query):
+                best, worst = (orders.extreme({query: {positive}}, best=each)[query] for each in (True, False))
+                assert best.index(positive) <= rank <= worst.index(positive)
+    assert 10 < crossed < 50
 
 
 @pytest.mark.parametrize(

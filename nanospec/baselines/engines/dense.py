@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from nanospec.baselines.encoder import Encoder, named_encoder
-from nanospec.baselines.engines.base import Search, best_first
+from nanospec.baselines.engines.base import Search
 from nanospec.baselines.model_kinds import kind_for
 from nanospec.baselines.models import find_model, model_versions
 from nanospec.scoring.ranking import Ranking
-from nanospec.scoring.ties import Ties
 from nanospec.spec.recipes import DenseRecipe
 
 _TIED_PAST_DEPTH = 20
@@ -31,7 +30,6 @@ def rank(recipe: DenseRecipe, search: Search) -> Ranking:
     documents, _ = encoder.embed("document", list(search.corpus.values()))
     excluded = own_positions(search.queries, ids) if search.exclude_self_matches else ()
     for query, scores in zip(search.queries, score_documents(encoder, queries, documents, excluded), strict=True):
-        best = best_first(scores.values, search.depth + _TIED_PAST_DEPTH)
-        ranking.ties[query] = Ties([ids[at] for at in best], scores.open_ties(best), False)
+        ranking.ties[query] = scores.ties(ids, search.depth + _TIED_PAST_DEPTH)
         ranking.lists[query] = ranking.ties[query].ids[: search.depth]
     return ranking
