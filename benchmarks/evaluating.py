@@ -36,8 +36,8 @@ def storing(folder: Path, texts: list[str]) -> None:
     embeddings = np.random.default_rng(0).random((len(texts), 1, 384), np.float32)
     store, start = EmbeddingStore(folder / "alone.sqlite", print), time.perf_counter()
     store.read(texts)
-    for at in range(0, len(texts), BATCH):
-        store.write(dict(zip(texts[at : at + BATCH], embeddings[at : at + BATCH], strict=True)))
+    parts = (slice(at, at + BATCH) for at in range(0, len(texts), BATCH))
+    list(store.storing(dict(zip(texts[part], embeddings[part], strict=True)) for part in parts))
     print(f"storing alone, {BATCH} texts at a time: {time.perf_counter() - start:.2f} s", flush=True)
 
 

@@ -83,7 +83,7 @@ class Cache:
     def embeddings(
         self, key: object, texts: Sequence[str], encode: Callable[[list[str]], Iterable[Mapping[str, Embedding]]]
     ) -> tuple[list[Embedding], bool]:
-        """Each text's, and whether none had to be computed. Each batch is stored as it comes, so a kill loses one."""
+        """Each text's, and whether none had to be computed."""
         from nanospec.baselines.embedding_store import EmbeddingStore
 
         name, folder = _name_of(_code_hash(*_EMBEDDING_CODE), key), self._folder
@@ -94,10 +94,9 @@ class Cache:
             return [text for text in dict.fromkeys(texts) if text not in known]
 
         known |= store.read(absent()) if store else {}
-        for batch in encode(new) if (new := absent()) else ():
-            known |= batch
-            if store:
-                store.write(batch)
+        if new := absent():
+            for batch in store.storing(encode(new)) if store else encode(new):
+                known |= batch
         return [known[text] for text in texts], not new
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import sqlite3
+import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 _WAIT_SECONDS = 120
 _READ_AT_ONCE = 500
+_WORK_PER_WRITE = 100
+_MOST_SECONDS_UNSAVED = 2
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 _TABLE = "CREATE TABLE IF NOT EXISTS embeddings (text BLOB PRIMARY KEY, width INTEGER, crc INTEGER, numbers BLOB)"
 
@@ -38,6 +41,21 @@ class EmbeddingStore:
                     if isinstance(numbers, bytes) and crc == _crc(key, width, numbers):
                         found[asked[key]] = np.frombuffer(numbers, "<f4").reshape(-1, width)
         return found
+
+    def storing(self, batches: Iterable[Mapping[str, Embedding]]) -> Iterator[Mapping[str, Embedding]]:
+        """Passes the batches on. Those of a fast model are written together, since each transaction takes time."""
+        waiting, due = dict[str, "Embedding"](), 0.0
+        try:
+            for batch in batches:
+                waiting |= batch
+                if (start := time.monotonic()) >= due:
+                    self.write(waiting)
+                    waiting, end = {}, time.monotonic()
+                    due = end + min((end - start) * _WORK_PER_WRITE, _MOST_SECONDS_UNSAVED)
+                yield batch
+        finally:
+            if waiting:
+                self.write(waiting)
 
     def write(self, embeddings: Mapping[str, Embedding]) -> None:
         rows = [(_key(text), each.shape[1], each.astype("<f4").tobytes()) for text, each in embeddings.items()]

@@ -4,12 +4,13 @@ import sqlite3
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from tiny_models import random_texts, save_tiny_model
 
-from nanospec.baselines import encoder
+from nanospec.baselines import embedding_store, encoder
 from nanospec.baselines.cache import Cache
 from nanospec.baselines.embedding_store import EmbeddingStore
 from nanospec.baselines.models import find_model, model_versions
@@ -57,6 +58,24 @@ def test_a_stopped_run_goes_on(embed):
     with pytest.raises(KeyboardInterrupt):
         embed(TEXTS, batches=3)
     assert 0 < len(embed(TEXTS)) <= len(TEXTS) - 3
+
+
+@pytest.mark.parametrize(("seconds_a_batch", "sizes"), [(0, [1, 11]), (0.7, [1, 3, 3, 3, 2]), (3, [1] * 12)])
+def test_the_batches_of_a_fast_model_share_a_transaction(tmp_path, monkeypatch, seconds_a_batch, sizes):
+    store, clock, written = EmbeddingStore(tmp_path / "s", pytest.fail), [0.0], []
+
+    def batches():
+        for number in range(12):
+            clock[0] += seconds_a_batch
+            yield {str(number): np.zeros((1, 2))}
+
+    def write(embeddings):
+        clock[0] += 0.1
+        written.append(len(embeddings))
+
+    monkeypatch.setattr(store, "write", write)
+    monkeypatch.setattr(embedding_store, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    assert (len([*store.storing(batches())]), written) == (12, sizes)
 
 
 def test_damage_costs_only_what_was_damaged(embed, cache_folder, caplog):
