@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
@@ -12,6 +13,11 @@ from nanospec.core.files import in_name_order
 from nanospec.tables.faults import unreadable
 
 _PIECE_BYTES = 1 << 24
+# What lies in a model's folder and is not loaded: hidden files, its card, what training leaves, and saved runs.
+_NOT_OF_A_MODEL = re.compile(
+    r"\..*|__pycache__|(README|LICEN[CS]E|NOTICE)(\.\w+)?|.*\.(md|png|jpe?g|svg|pdf)"
+    r"|checkpoint-\d+|events\.out\.tfevents\..*|.*\.log|.*_results\.(csv|json)|.*\.run(\.json)?"
+)
 
 
 def _hash_rows(rows: Iterable[Sequence[object]]) -> str:
@@ -52,9 +58,9 @@ def file_hash(path: Path) -> str:
 
 
 def folder_hash(folder: Path) -> str:
-    """Of the names and bytes of its files, without git's own, and without runs, which may be saved beside a model."""
-    files = (file for file in folder.rglob("*") if file.is_file() and ".git" not in file.relative_to(folder).parts)
-    files = (file for file in files if not file.name.endswith((".run", ".run.json")))
+    """Of the names and bytes of a model's files. Any file that is not known to be something else counts."""
+    files = (file for file in folder.rglob("*") if file.is_file())
+    files = (file for file in files if not any(map(_NOT_OF_A_MODEL.fullmatch, file.relative_to(folder).parts)))
     hashes = [(file.relative_to(folder).as_posix(), _hash_as_of(file, _stamp(file))) for file in in_name_order(files)]
     return hashlib.sha256(json.dumps(hashes).encode()).hexdigest()
 
