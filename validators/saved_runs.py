@@ -14,8 +14,9 @@ from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import Problem, RuleSet
 
-_DECIDE_SCORES = ("kind", "recipe", "subset", "first_stage", "max_length", "similarity", "precision", *VARIANT_KEYS)
-_MAY_VARY_BY_TASK = {"query_prompt", "query_prompt_name", "document_prompt", "document_prompt_name", "first_stage"}
+_FIRST_STAGE = ("first_stage", "first_stage_model")
+_DECIDE_SCORES = ("kind", "recipe", "subset", *_FIRST_STAGE, "max_length", "similarity", "precision", *VARIANT_KEYS)
+_MAY_VARY_BY_TASK = {"query_prompt", "query_prompt_name", "document_prompt", "document_prompt_name", *_FIRST_STAGE}
 
 
 @dataclass(frozen=True)

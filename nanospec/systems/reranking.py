@@ -17,6 +17,7 @@ from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.scoring.metrics import Lists, cut_at, without_self_matches
 from nanospec.systems.runs import Runs, RunSystem, run_system
 from nanospec.systems.standings import Settings
+from nanospec.tables.hashes import hash_lists
 from nanospec.validators.runs import Offered, Ranked
 
 
@@ -33,7 +34,10 @@ class Reranker:
 
     def __call__(self, loaded: LoadedTask) -> Ranked:
         offered = self.first_stage.offer(loaded)
-        return replace(self.reorder(loaded, offered.lists), candidates=offered, findings=offered.findings)
+        ranked, sets = self.reorder(loaded, offered.lists), {query: sorted(ids) for query, ids in offered.lists.items()}
+        # A first stage's name stays when its lists change.
+        settings = ranked.settings | {"candidates_hash": hash_lists(sets)}
+        return replace(ranked, candidates=offered, findings=offered.findings, settings=settings)
 
 
 def first_stage(catalogue: Catalogue, given: Runs, depth: int | None, safeguard: bool) -> FirstStage:
@@ -62,7 +66,9 @@ def first_stage(catalogue: Catalogue, given: Runs, depth: int | None, safeguard:
     if Path(name).is_file() and len(runs.runs) == 1:  # tasks that are reranked one by one have one first stage
         task, file = next(iter(runs.runs.items()))
         name = str(file.with_name(re.sub(rf"^{re.escape(task.name)}\.", "<task>.", file.name)))
-    return FirstStage(partial(_from_run, runs, depth), {"depth": depth, "first_stage": name})
+    maker = next((each.system for each in runs.saved.values() if each.is_current), {})
+    settings = {"depth": depth, "first_stage": name, "first_stage_model": maker.get("weights") or maker.get("model")}
+    return FirstStage(partial(_from_run, runs, depth), settings)
 
 
 def _from_run(runs: RunSystem, depth: int | None, loaded: LoadedTask) -> Offered:

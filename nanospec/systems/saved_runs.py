@@ -67,10 +67,11 @@ def save_system_run(file: Path, run: Run, settings: dict[str, Any], overwrite: b
     # The tag goes wherever the file goes, so it tells of a safeguard too.
     tag = f"{system.get('name', system['model'])}{SAFEGUARD_TAG if system.get('safeguard') else ''}"
     manifest = Manifest(settings_beside(file))
-    earlier = SavedSettings(json_beside(manifest.path), manifest.path).system or system
-    others = differing_settings(earlier, system) + [
-        key for key in ("name", "depth") if earlier.get(key) != system.get(key)
-    ]
+    saved = SavedSettings(json_beside(manifest.path), manifest.path)
+    earlier, keys = saved.system or system, ["name", "depth"]
+    # New tables give the same system new candidates.
+    keys += ["candidates_hash"] if "candidates_hash" in earlier and saved.part("hashes") == settings["hashes"] else []
+    others = differing_settings(earlier, system) + [key for key in keys if earlier.get(key) != system.get(key)]
     if others:
         manifest.listed.clear()
     with manifest.staging(**settings) as stage:

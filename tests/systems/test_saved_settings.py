@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+from functools import partial
 
 import pytest
 from support import cli, edit, rules_of, write
@@ -90,6 +91,24 @@ def test_tasks_that_are_reranked_one_by_one_are_one_system(task, tmp_path):
     assert "differ in first_stage" in refusal(nanospec.score(task.parent, runs))
 
 
+def test_a_first_stage_that_changed_under_its_path_makes_another_system(task, tmp_path):
+    other, first, runs = word_task(tmp_path, "u", seed=1), tmp_path / "first", tmp_path / "runs"
+    rerank = partial(nanospec.evaluate, model=overlap, rerank=first, depth=20)
+    nanospec.evaluate(task.parent, model=in_order, out=first)
+    assert [rerank(task, out=runs).ok for _ in range(2)] == [True, True]
+    nanospec.evaluate(task.parent, model=overlap, out=first, overwrite=True)
+    rerank(other, out=runs)
+    assert "differ in first_stage_model" in refusal(nanospec.score(task.parent, runs))
+
+    (first / "G/t.run.json").unlink()
+    before = rerank(task, out=tmp_path / "bare")
+    write(first / "G/t.run", "".join(f"q{at} Q0 d{at} 1 1 mine\n" for at in range(12)))
+    after = rerank(task, out=tmp_path / "bare")
+    assert "they differ in candidates_hash" in after.problem
+    notes = [nanospec.compare(task, {"a": tmp_path / "bare", "b": each}).notes for each in (before, after)]
+    assert ["offered different candidates" in str(each) for each in notes] == [False, True]
+
+
 def test_a_loaded_model_with_another_pooling_is_another_system(task, tmp_path):
     from sentence_transformers import SentenceTransformer
     from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
@@ -126,7 +145,10 @@ def test_a_folder_of_two_systems_has_no_mean(task, saved, tmp_path):
 def test_new_weights_in_the_same_folder_are_another_system(task, tmp_path):
     other, runs = word_task(tmp_path, "u", seed=1), tmp_path / "m/runs"
     save_tiny_model(tmp_path / "m")
-    first, again = (nanospec.evaluate(task, model=tmp_path / "m", out=runs) for _ in range(2))
+    first = nanospec.evaluate(task, model=tmp_path / "m", out=runs)
+    for name in ("README.md", ".cache/huggingface/x", "eval/ir_results.csv", "checkpoint-9/model.safetensors"):
+        write(tmp_path / "m" / name, "no part of the model")
+    again = nanospec.evaluate(task, model=tmp_path / "m", out=runs)
     assert (again.ok, again.results[0].cached) == (True, True)
     before = (runs / "G/t.run").read_bytes()
     assert f"with weights {first.system['weights'][:12]}" in nanospec.compare(task, {"m": runs}).to_markdown()
