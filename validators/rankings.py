@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from nanospec.core.report import Result
-from nanospec.core.wording import quoted
+from nanospec.core.wording import listed, quoted
 from nanospec.scoring.ranking import Ranking
+from nanospec.spec.recipes import DenseRecipe
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import Problem, RuleSet
@@ -41,6 +42,26 @@ def query_without_hits(task: Task, data: TaskData, subset: str, ranking: Ranking
     text split on spaces, for example. A cross-lingual task is not judged, since its languages share few words."""
     if len(task.languages) == 1:
         yield from _problems(task, data, subset, set(ranking.without_hits), "a query that matches no document")
+
+
+@ranking_rules("unused-prompt", "warning")
+def unused_prompt(task: Task, data: TaskData, subset: str, ranking: Ranking) -> Iterator[Problem]:
+    """A recipe leaves a prompt to its model, whose saved prompt has a name that sentence-transformers does not apply,
+    such as `passage`. The scores are those of that library's evaluator, but may be lower than the model can reach."""
+    if isinstance(recipe := task.subsets[subset].recipe, DenseRecipe) and (unused := ranking.unused_prompts):
+        chosen = listed(f"`{side}_prompt_name: {names[0]}`" for side, names in unused.items())
+        none = listed(f'`{side}_prompt: ""`' for side in unused)
+        message = f"{subset}: {unused_prompts_in_words(recipe.model, unused)}"
+        remedy = f"add {chosen} to the recipe, or for none, {none}"
+        yield Problem(message, task.locate_setting(subset, "recipe"), remedy, subset)
+
+
+def unused_prompts_in_words(model: str, unused: Mapping[str, Sequence[str]]) -> str:
+    names = ", ".join(dict.fromkeys(name for own in unused.values() for name in own))
+    return (
+        f"{model} has prompts ({names}), and none is used for {listed(unused)} texts, "
+        "since sentence-transformers takes only those named `query` and `document`"
+    )
 
 
 @range_rules("wide-tie-range", "warning", waivable=False)

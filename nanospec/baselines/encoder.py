@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -17,6 +18,7 @@ from nanospec.spec.recipes import DenseRecipe
 
 # The names that `encode_query` and `encode_document` look for, in their order.
 _PROMPT_NAMES = {"query": ("query",), "document": ("document", "passage", "corpus")}
+_MEANT_FOR = {"query": re.compile("(?i)query|question"), "document": re.compile("(?i)doc|passage|corpus")}
 
 
 class OwnSettings(NamedTuple):
@@ -66,10 +68,25 @@ class Encoder:
             return named_prompt(self.own.prompts, self.recipe.model, name)
         return getattr(self.recipe, f"{side}_prompt") or ""
 
+    def unused_prompts(self) -> dict[str, list[str]]:
+        """For each side that is left with no prompt, the names of the saved prompts that may be meant for it.
+
+        The library gives every model empty `query` and `document` prompts, which hide `passage` and the default one.
+        """
+        used = {self.prompt_name(side) for side in SIDES}
+        saved = [name for name, text in self.own.prompts.items() if text and name not in used]
+        bare = [side for side in SIDES if self.recipe.leaves_prompt_open(side) and not self.prompt(side)]
+        named = {side: list(filter(_MEANT_FOR[side].search, saved)) for side in SIDES}
+        others = [name for name in saved if not any(name in own for own in named.values())]
+        others = [name for name in others if len(bare) == len(SIDES) or name == self.own.default_prompt_name]
+        return {side: names for side in bare if (names := named[side] or others)}
+
     def settings(self) -> dict[str, object]:
         """What it runs with, whether the recipe or the model chose it."""
         dimensions = self.recipe.truncate_dim or self.own.truncate_dim
-        settings: dict[str, object] = {"similarity": self.similarity, "truncate_dim": dimensions}
+        settings: dict[str, object] = {"model": self.recipe.model, "class": self.kind}
+        settings |= {"similarity": self.similarity, "truncate_dim": dimensions}
+        settings |= {"quantize": self.recipe.quantize, "rescore": self.recipe.rescore}
         for side in SIDES:
             own = {"prompt": self.prompt(side), "prompt_name": self.prompt_name(side), "length": self.own.lengths[side]}
             settings |= {f"{side}_{key}": value for key, value in own.items()}

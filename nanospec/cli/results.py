@@ -20,6 +20,7 @@ def every_result(results: list[Result]) -> Iterator[str]:
     for result, line in zip(ran, aligned(rows), strict=True):
         yield line
         yield from _explanation(result)
+    yield from _model_lines(results)
     yield from _not_run_lines(results)
 
 
@@ -39,6 +40,7 @@ def overview(report: Report) -> Iterator[str]:
         yield from dict.fromkeys(line for result in alike for line in _explanation(result))
     for result in (result for result in shown if result.basis == "tolerance"):
         yield f"{result.task} {check_name(result)}: {_basis(result)}"
+    yield from _model_lines(shown)
     yield from _not_run_lines(shown)
     rows = [(task, *_task_cells(own, task in faulty)) for task, own in by_task.items() if own[0].check == "data"]
     for (group, reason), tasks in unchecked.items():
@@ -115,6 +117,14 @@ def _explanation(result: Result) -> Iterator[str]:
     yield from (f"    likely cause: {printable(cause)}" for cause in result.causes)
     for move in result.moved_queries:
         yield f"    moved: query {printable(move.query)}, nDCG@10 {move.stored:.4f} stored, {move.measured:.4f} now"
+
+
+def _model_lines(results: list[Result]) -> Iterator[str]:
+    """What each recipe's model ran with, once for all tasks."""
+    from nanospec.systems.descriptions import in_words
+
+    lines = dict.fromkeys(f"{each.subset}: {in_words(each.settings)}" for each in results if each.settings)
+    return map(wrapped, lines)
 
 
 def _not_run_lines(results: list[Result]) -> Iterator[str]:

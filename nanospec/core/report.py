@@ -29,7 +29,8 @@ class Result:
 
     `reason` explains a `mismatch` or `not_run`, and `location` points to the wrong figure. `fused_stored` marks a
     hybrid that was fused from stored lists, and so was not rerun from the corpus. `basis` says how closely a check of
-    `verify` passed: exactly, within the `range` that orders of tied documents give, or within a `tolerance`.
+    `verify` passed: exactly, within the `range` that orders of tied documents give, or within a `tolerance`. The rerun
+    of a model has the `settings` that it ran with, such as its prompts and similarity.
     """
 
     task: str
@@ -48,6 +49,7 @@ class Result:
     basis: Basis | None = None
     range: dict[str, list[float]] | None = None
     tolerance: float | None = None
+    settings: dict[str, object] = field(default_factory=dict)
 
     @property
     def holds(self) -> bool:

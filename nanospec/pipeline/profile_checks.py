@@ -180,7 +180,7 @@ class ProfileChecks:
         return replace(result, status="mismatch", basis=None, reason=reason, location=place)
 
     def _explained(self, result: Result, ranking: Ranking, measured: MeasuredProfile) -> Result:
-        result = replace(result, cached=ranking.cached)
+        result = replace(result, cached=ranking.cached, settings=ranking.settings)
         return explanation.explained(result, self.loaded, ranking, measured) if result.status == "mismatch" else result
 
 

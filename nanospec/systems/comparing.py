@@ -62,7 +62,8 @@ def _problem(tasks: Scored, contest: Contest) -> str | None:
     if len(unscored) == len(names):
         return "no task could be scored; each result gives its reason"
     if unscored and contest.systems:
-        return f"{quoted(unscored[0])} could be scored on no task; its results give the reasons"
+        reasons = dict.fromkeys(str(scored.rows[unscored[0]]) for scored in tasks.values())
+        return f"{quoted(unscored[0])} could be scored on no task: {'; '.join(reasons)}"
     return None
 
 
@@ -76,11 +77,21 @@ def _notes(tasks: Scored, contest: Contest) -> Iterator[str]:
         )
     if tied := [str(row.tied_run) for row in rows if row.tied_run]:
         yield f"Tied scores affected the results when `evaluate` made {some_of(tied)}. The run keeps their order"
+    if unequal := [task.id for task, scored in tasks.items() if len(_candidate_hashes(scored)) > 1]:
+        yield (
+            f"On {some_of(unequal)}, the rerankers were offered different candidates, "
+            "so a difference between them may come from their first stages"
+        )
     if contest.losses and not any(scored.losses for scored in tasks.values()):
         yield "There are no losses to show: no query scores below a baseline whose lists are at hand"
     baseline = contest.baseline
     if bare := [task.id for task, own in tasks.items() if baseline and own.weights and not own.measured(baseline)]:
         yield f"Nothing is tested on {some_of(bare)}, where the baseline {baseline} has no lists"
+
+
+def _candidate_hashes(scored: ScoredTask) -> set[str]:
+    rows = filter(None, map(scored.measured, scored.rows))
+    return {str(found) for row in rows if (found := row.settings.get("candidates_hash"))}
 
 
 def _task_rows(task: Task, scored: ScoredTask, contest: Contest, nested: bool) -> Iterator[TaskStanding]:
@@ -106,8 +117,10 @@ def _task_rows(task: Task, scored: ScoredTask, contest: Contest, nested: bool) -
 
 
 def _mean_rows(catalogue: Catalogue, tasks: Scored, contest: Contest, nested: bool) -> Iterator[MeanStanding]:
-    """Every row of a mean is over the same tasks: those on which all the systems were scored."""
-    common = {task: own for task, own in tasks.items() if own.weights and all(map(own.measured, contest.systems))}
+    """Every row of a mean is over the same tasks: those on which all the systems were scored. A system that was
+    scored nowhere does not count."""
+    systems = [name for name in contest.systems if any(own.measured(name) for own in tasks.values())] or contest.systems
+    common = {task: own for task, own in tasks.items() if own.weights and all(map(own.measured, systems))}
     scopes: dict[str | None, list[Task]] = {group.name: group.tasks for group in catalogue.groups}
     if len({task.group for task in common}) > 1:
         scopes[None] = catalogue.tasks

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -28,6 +27,7 @@ from nanospec.spec.config import is_folder_name
 from nanospec.spec.recipes import VARIANT_KEYS, DenseRecipe
 from nanospec.systems.answers import nearest, pairs_of, reranked
 from nanospec.systems.standings import Settings
+from nanospec.validators.rankings import unused_prompts_in_words
 from nanospec.validators.recipes import recipe_faults
 from nanospec.validators.runs import Ranked
 
@@ -83,7 +83,10 @@ class UserModel:
             embedded = map(encoder.embed, SIDES, ([*data.queries.values()], [*data.corpus.values()]))
             (queries, documents), cached = zip(*embedded, strict=True)
         excluded = own_positions(data.queries, data.corpus) if loaded.task.exclude_self_matches else ()
-        rows = (scores.values for scores in score_documents(encoder, queries, documents, excluded))
+        try:
+            rows = (scores.values for scores in score_documents(encoder, queries, documents, excluded))
+        except NanospecError as error:  # a variant that the model cannot give leaves its other rows standing
+            raise UnavailableError(str(error)) from error
         said: dict[str, Any] = {"versions": versions, "settings": encoder.settings(), "notes": (*self._notes(encoder),)}
         return replace(nearest(rows, depth, loaded), cached=all(cached) and cache.on_disk, **said)
 
@@ -120,19 +123,10 @@ class UserModel:
                 self.instance.train(training)
 
     def _notes(self, encoder: Encoder) -> Iterator[str]:
-        recipe, saved = self.recipe, [name for name, text in encoder.own.prompts.items() if text]
-        bare = [side for side in SIDES if recipe.leaves_prompt_open(side) and not encoder.prompt(side)]
-        cause = "since sentence-transformers takes only those named `query` and `document`"
-        if saved and len(bare) == len(SIDES):
-            yield (
-                f"{recipe.model} has prompts ({', '.join(saved)}), and none is used, {cause}. "
-                "Choose them with --query-prompt-name and --document-prompt-name"
-            )
-        elif "document" in bare and (meant := [name for name in saved if re.search("passage|corpus|doc", name)]):
-            yield (
-                f"The prompt `{meant[0]}` of {recipe.model} is not used for documents, {cause}. "
-                f"To use it, give --document-prompt-name {meant[0]}"
-            )
+        recipe = self.recipe
+        if unused := encoder.unused_prompts():
+            options = " ".join(f"--{side}-prompt-name {names[0]}" for side, names in unused.items())
+            yield f"{unused_prompts_in_words(recipe.model, unused)}. To choose one, give {options}"
         is_named_and_dense = self.instance is None and self.kind == "SentenceTransformer"
         if is_named_and_dense and not has_modules(find_model(recipe.model, recipe.revision, Path())):
             yield (

@@ -101,7 +101,6 @@ def test_max_length_replaces_every_limit_of_the_model(task, tmp_path, kind):
         ("sparse", ("--variant", "int8"), "only a dense model takes `quantize`"),
         ("multi-vector", ("--similarity", "cosine"), "has no cosine similarity"),
         ("dot", ("--similarity", "maxsim"), "has no maxsim similarity"),
-        ("dot", ("--variant", "dim=17"), "has 16 dimensions"),
         ("sparse", ("--rerank", "bm25"), "not a cross-encoder"),
     ],
 )
@@ -109,6 +108,17 @@ def test_a_setting_that_the_model_cannot_take_is_refused(task, tmp_path, kind, o
     model_of(kind, tmp_path)
     ran = cli("evaluate", task, "--model", tmp_path / kind, *options)
     assert (ran.code, words in ran.err) == (2, True)
+
+
+def test_an_impossible_variant_leaves_the_other_rows_and_their_means(task, tmp_path):
+    word_task(tmp_path, "u", seed=1)
+    save_tiny_model(tmp_path / "m")
+    ran = cli(
+        "evaluate", task.parent, "--model", tmp_path / "m", "--variant=dim=17", "--variant=dim=8", "--format=json"
+    )
+    assert (ran.code, "has 16 dimensions" in ran.json["problem"]) == (2, True)
+    for rows in (ran.json["results"], ran.json["means"]):
+        assert [row["status"] for row in rows] == ["scored", "not_scored", "scored"] * 2
 
 
 def test_a_saved_embedder_is_no_reranker_whatever_its_architecture(task, tmp_path):
@@ -162,3 +172,27 @@ def test_a_saved_prompt_for_documents_that_is_not_used_is_in_the_report(task, tm
     assert note.endswith("give --document-prompt-name passage")
     chosen = nanospec.evaluate(task, model=model, document_prompt_name="passage")
     assert (chosen.notes, chosen.system["document_prompt"]) == ([], "w2 ")
+
+
+@pytest.mark.parametrize(
+    ("settings", "remedy"),
+    [
+        ({"prompts": {"query": "w1 ", "passage": "w2 "}}, "add `document_prompt_name: passage` to"),
+        ({"prompts": {"search_query": "w1 ", "document": "w2 "}}, "add `query_prompt_name: search_query` to"),
+        ({"prompts": {"query": "w1 ", "any": "w2 "}, "default_prompt_name": "any"}, "`document_prompt_name: any`"),
+        ({"prompts": {"query": "w1 ", "sts": "w2 "}, "default_prompt_name": "query"}, None),
+    ],
+)
+def test_a_recipe_says_what_it_ran_with_and_warns_of_an_unused_prompt(task, tmp_path, settings, remedy):
+    expected = librarys_ndcg(save_tiny_model(tmp_path / "m", **settings), task)
+    group = task.with_name("group.yaml")
+    edit(group, "subsets:\n", "subsets:\n  own: {depth: 20, recipe: {engine: dense, model: ../../m}}\n")
+    for report in (nanospec.sync(task), verified := nanospec.verify(task, subsets="own")):
+        helps = [each.help for each in report.findings if each.rule == "unused-prompt"]
+        assert [remedy in each for each in helps] == [True] * bool(remedy)
+    rerun = verified.to_dict()["results"][-1]
+    assert rerun["measured"]["ndcg@10"] == pytest.approx(expected)
+    assert rerun["settings"]["query_prompt"] == settings["prompts"].get("query", "")
+    assert "cosine similarity" in " ".join(cli("verify", task, "--subset", "own").out.split())
+    edit(group, "../../m", '../../m, query_prompt: "", document_prompt: ""')
+    assert "unused-prompt" not in [each.rule for each in nanospec.sync(task).findings]

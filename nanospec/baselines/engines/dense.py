@@ -25,7 +25,8 @@ def encoder_for(recipe: DenseRecipe, search: Search) -> Encoder:
 def rank(recipe: DenseRecipe, search: Search) -> Ranking:
     from nanospec.baselines.similarities import own_positions, score_documents
 
-    encoder, ids, ranking = encoder_for(recipe, search), list(search.corpus), Ranking({})
+    encoder, ids = encoder_for(recipe, search), list(search.corpus)
+    ranking = Ranking({}, settings=encoder.settings(), unused_prompts=encoder.unused_prompts())
     queries, _ = encoder.embed("query", list(search.queries.values()))
     documents, _ = encoder.embed("document", list(search.corpus.values()))
     excluded = own_positions(search.queries, ids) if search.exclude_self_matches else ()
