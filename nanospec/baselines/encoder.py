@@ -84,9 +84,7 @@ class Encoder:
     def settings(self) -> dict[str, object]:
         """What it runs with, whether the recipe or the model chose it."""
         dimensions = self.recipe.truncate_dim or self.own.truncate_dim
-        settings: dict[str, object] = {"model": self.recipe.model, "class": self.kind}
-        settings |= {"similarity": self.similarity, "truncate_dim": dimensions}
-        settings |= {"quantize": self.recipe.quantize, "rescore": self.recipe.rescore}
+        settings: dict[str, object] = {"similarity": self.similarity, "truncate_dim": dimensions}
         for side in SIDES:
             own = {"prompt": self.prompt(side), "prompt_name": self.prompt_name(side), "length": self.own.lengths[side]}
             settings |= {f"{side}_{key}": value for key, value in own.items()}

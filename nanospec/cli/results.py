@@ -20,7 +20,6 @@ def every_result(results: list[Result]) -> Iterator[str]:
     for result, line in zip(ran, aligned(rows), strict=True):
         yield line
         yield from _explanation(result)
-    yield from _model_lines(results)
     yield from _not_run_lines(results)
 
 
@@ -40,7 +39,6 @@ def overview(report: Report) -> Iterator[str]:
         yield from dict.fromkeys(line for result in alike for line in _explanation(result))
     for result in (result for result in shown if result.basis == "tolerance"):
         yield f"{result.task} {check_name(result)}: {_basis(result)}"
-    yield from _model_lines(shown)
     yield from _not_run_lines(shown)
     rows = [(task, *_task_cells(own, task in faulty)) for task, own in by_task.items() if own[0].check == "data"]
     for (group, reason), tasks in unchecked.items():
@@ -78,7 +76,12 @@ def _coloured(status: str) -> str:
 
 
 def _notes(result: Result) -> str:
-    return _figures(result) + " (cached)" * result.cached + " (fused from stored lists)" * result.fused_stored
+    notes = ["cached"] * result.cached + ["fused from stored lists"] * result.fused_stored
+    if used := result.settings:
+        from nanospec.systems.descriptions import prompts_in_words
+
+        notes.append(printable("; ".join([*prompts_in_words(used), f"{used['similarity']} similarity"])))
+    return _figures(result) + "".join(f" ({note})" for note in notes)
 
 
 def _figures(result: Result) -> str:
@@ -117,14 +120,6 @@ def _explanation(result: Result) -> Iterator[str]:
     yield from (f"    likely cause: {printable(cause)}" for cause in result.causes)
     for move in result.moved_queries:
         yield f"    moved: query {printable(move.query)}, nDCG@10 {move.stored:.4f} stored, {move.measured:.4f} now"
-
-
-def _model_lines(results: list[Result]) -> Iterator[str]:
-    """What each recipe's model ran with, once for all tasks."""
-    from nanospec.systems.descriptions import in_words
-
-    lines = dict.fromkeys(f"{each.subset}: {in_words(each.settings)}" for each in results if each.settings)
-    return map(wrapped, lines)
 
 
 def _not_run_lines(results: list[Result]) -> Iterator[str]:

@@ -25,11 +25,15 @@ def in_words(settings: Settings) -> str:
     first_stage = settings.get("subset") or settings.get("first_stage")
     job = f"reranker of {first_stage}" if first_stage else _KINDS.get(str(settings.get("class")), "retriever")
     parts = [f"{settings['model']}{_weights(settings)}, a {job}"]
-    parts += (_prompt(settings, side) for side in ("query", "document") if f"{side}_prompt" in settings)
+    parts += prompts_in_words(settings)
     parts += [f"texts cut at {settings['max_length']} tokens"] if first_stage and settings.get("max_length") else []
     parts += (words.format(settings[key]) for key, words in _WORDS.items() if settings.get(key))
     offered = "offered, which no reference has" if settings.get("safeguard") else "not offered"
     return "; ".join(parts) + "." + (f" The safeguard id was {offered}." if settings.get("subset") else "")
+
+
+def prompts_in_words(settings: Settings) -> list[str]:
+    return [_prompt(settings, side) for side in ("query", "document") if f"{side}_prompt" in settings]
 
 
 def _weights(settings: Settings) -> str:

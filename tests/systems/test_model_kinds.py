@@ -193,6 +193,6 @@ def test_a_recipe_says_what_it_ran_with_and_warns_of_an_unused_prompt(task, tmp_
     rerun = verified.to_dict()["results"][-1]
     assert rerun["measured"]["ndcg@10"] == pytest.approx(expected)
     assert rerun["settings"]["query_prompt"] == settings["prompts"].get("query", "")
-    assert "cosine similarity" in " ".join(cli("verify", task, "--subset", "own").out.split())
+    assert "cosine similarity" in cli("verify", task, "--subset", "own").out
     edit(group, "../../m", '../../m, query_prompt: "", document_prompt: ""')
     assert "unused-prompt" not in [each.rule for each in nanospec.sync(task).findings]
