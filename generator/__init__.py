@@ -1,1 +1,1 @@
-"""Cards, charts, evaluation configs and the site, from the specs alone."""
+"""Renders cards, charts, evaluation configs and the site from the specs."""

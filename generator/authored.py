@@ -16,8 +16,6 @@ from nanospec.spec.tasks import Collection, Owner, Task, is_markdown
 
 
 class Authored:
-    """The author's part of a page."""
-
     def __init__(self, owner: Owner) -> None:
         self._owner = owner
         self.name = owner.name
@@ -46,7 +44,7 @@ class Authored:
         return self._passage("description")
 
     def prose(self, *keys: str) -> str:
-        """A passage with its placeholders filled, or nothing: `prose("overview")`, `prose("profiles", "bm25")`."""
+        """A passage with its placeholders filled, as in `prose("profiles", "bm25")`. It is empty if there is none."""
         return self._passage("prose", *keys)
 
     def _passage(self, *path: str) -> str:
@@ -67,7 +65,7 @@ class Authored:
 
     @cached_property
     def _linkable(self) -> set[str]:
-        """The pages that are sure to be written with this one."""
+        """The pages that this page's prose may link to, because they are always generated together with it."""
         home = self._owner.group if isinstance(self._owner, Task) else self._owner
         folders = {f"../{each.name}/": each for each in home.groups} if isinstance(home, Collection) else {"": home}
         return {"index.md", "../index.md"} | {
@@ -82,7 +80,7 @@ class Authored:
 
     @property
     def sections(self) -> dict[str, str]:
-        """The further sections, by their headings."""
+        """The passages under `prose.sections`, by their headings."""
         return {str(path[2]): self.prose(*map(str, path[1:])) for path in self._passages if path[1:2] == ("sections",)}
 
     @property

@@ -33,7 +33,7 @@ PAGES_WITH_TEXTS = "docs_texts"
 
 @dataclass(frozen=True)
 class Edition:
-    """One set of pages. `folder` is theirs, from the repository's root."""
+    """The options of one run of `generate`. `folder` is where the pages go, relative to the repository's root."""
 
     folder: str = PAGES_FOLDER
     licensed_only: bool = False
@@ -76,11 +76,12 @@ class Card(Authored):
         self.machine_translated = (self.provenance.texts or shared.texts) == "machine-translated"
         self.credits = list(dict.fromkeys(filter(None, (self.provenance.credit, shared.credit))))
         inherited = {key: value for key, value in shared_training if not getattr(self.training, key)}
-        # An audit is about one task's content: a group's is not inherited, and one of earlier content has lapsed.
+        # An audit describes one task's content. So a task does not inherit its group's audits, and an audit of earlier
+        # content is not shown.
         audits = [audit for audit in self.training.audits if audit.fits(task.lock.hashes)]
         own = {"audits": audits, "outside_audit": self.training.outside_audit}
         self.training = self.training.model_copy(update=inherited | own)
-        # A rebuilt copy's cut says nothing certain of the Hub's tables.
+        # If the tables on the Hub differ from those built from the source, the recorded cut may not describe them.
         tables, built = task.lock.tables, task.lock.built
         is_as_built = tables and built and tables.hashes == built.hashes
         self.cut = None if task.group.on_hub and task.spec.source and not is_as_built else task.lock.cut
@@ -106,12 +107,12 @@ class Card(Authored):
 
     @property
     def rebuilt(self) -> list[str]:
-        """The profiles that held on a copy built from the source, and not on the Hub's tables."""
+        """The profiles that were verified on a copy built from the source, rather than on the Hub's tables."""
         return [each.label for each in self.profiles if each.record and each.record.rebuilt]
 
     @property
     def source_files(self) -> list[tuple[str, str | None, str | None]]:
-        """Each file's name, address and pin."""
+        """The name, address and SHA-256 of each source file."""
         files = self.spec.source.files.values() if self.spec.source else ()
         named = [
             (
@@ -129,7 +130,7 @@ class Card(Authored):
 
     @property
     def text_credit(self) -> str:
-        """Whose texts the card quotes, and on what terms."""
+        """The credit and the licence that go below quoted texts."""
         source = self.spec.source.credit if self.spec.source else None
         credit = source or " ".join(self.credits) or ("The sources below." if self.references else "")
         licence = self.licence or ("" if source else "not stated; see the sources.")
@@ -138,17 +139,17 @@ class Card(Authored):
 
     @cached_property
     def spec_path(self) -> str:
-        """From the repository's root."""
+        """The spec's path, relative to the repository's root."""
         return f"specs/{self.task.group.folder.resolve().name}/{self.task.document.path.name}"
 
     @property
     def commands(self) -> str:
-        """What reproduces the scores, from the repository's root."""
+        """The commands that reproduce the scores, when run in the repository's root."""
         first = ["build"] if self.spec.source else ["fetch"] if self.task.group.on_hub else []
         lines: list[tuple[str, ...]] = [(command, self.spec_path) for command in (*first, "verify")]
         folder = self._edition.folder
         runs = [("run", f"{folder}/{self.group.name}/{each.config}") for each in self.subsets if each.subset.recipe]
-        if runs and folder == PAGES_WITH_TEXTS:  # it is never committed, so a reader of the site must make it
+        if runs and folder == PAGES_WITH_TEXTS:  # docs_texts is never committed, so the reader must generate it
             lines.append(("generate", self.spec_path, "--with-texts"))
         lines += runs
         return "\n".join(command_line(*line) for line in lines)
@@ -163,7 +164,7 @@ class Card(Authored):
 
     @property
     def size(self) -> str:
-        """For users' templates: the built-in card leaves this to its first table."""
+        """The task's size in a sentence. Only users' templates use it, since the built-in card has a table."""
         counts = self.counts
         sizes = counted(counts.queries, "query"), counted(counts.documents, "document")
         words = f"The task has {listed([*sizes, counted(counts.positive_qrels, 'positive qrel')])}."
@@ -192,7 +193,7 @@ class Card(Authored):
         return f"{words}."
 
     def metric_notes(self) -> list[str]:
-        """How the labels and the size bear on each metric."""
+        """Sentences on how the task's labels and size affect each metric."""
         if not self.profiles:
             return []
         if self.single_positives:

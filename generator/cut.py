@@ -18,7 +18,10 @@ _EASIER = "Such documents seldom compete with a positive, so the task is likely 
 
 @dataclass(frozen=True)
 class PooledScores:
-    """A pooled subset's nDCG@10 for the task's queries. `whole` is None if its recipe has changed since it pooled."""
+    """A pooled subset's nDCG@10 on the `whole` source and on the `cut`.
+
+    `whole` is None if the subset's recipe has changed since the pool was chosen.
+    """
 
     label: str
     whole: Decimal | None
@@ -26,7 +29,10 @@ class PooledScores:
 
 
 class CutAccount:
-    """A task with no `source` has only the lock's record, whose seed tells a sample from the first rows."""
+    """Describes a cut in sentences.
+
+    A task without a `source` has no cut options, so they are inferred from the lock: a seed means a sample.
+    """
 
     def __init__(self, task: Task, cut: Cut | None) -> None:
         self._task, self._cut = task, None if task.edited_after_cut else cut
@@ -40,7 +46,11 @@ class CutAccount:
         if not (cut := self._cut):
             return []
         merged = cut.dropped.get("queries_merged")
-        sentences = [self._queries(cut), "Queries with one text were merged." if merged else "", *self._documents(cut)]
+        sentences = [
+            self._queries(cut),
+            "Repeated queries were merged." if merged else "",
+            *self._documents(cut),
+        ]
         if self._options.negatives == "drop" and cut.dropped.get("non_positive_judgments"):
             sentences.append("The source's judgments of grade 0 or less were dropped, so Bpref cannot be measured.")
         return [*filter(None, sentences)]

@@ -1,4 +1,4 @@
-"""How good a benchmark a task is, as far as ids and numbers tell. Its card and `assess` say it in the same words."""
+"""Describes how good a benchmark a task is, without reading its texts. Cards and `assess` share these sentences."""
 
 from __future__ import annotations
 
@@ -17,13 +17,16 @@ from nanospec.spec.figures import RECALL_CUTOFF
 from nanospec.spec.lock import Cut
 from nanospec.spec.tasks import Task
 
-_MUCH_OF_A_CORPUS = 0.1
+_LARGE_SHARE = 0.1
 _ROUND_GAPS = 0.2, 0.1, 0.05, 0.02, 0.01, 0.005, 0.002, 0.001
 
 
 @dataclass(frozen=True)
 class Fitness:
-    """`ndcg` has each profile's score, and `by_query` its score on each query, in the order of `units`."""
+    """`ndcg` has each profile's mean score, and `by_query` has its score on each query.
+
+    `units` has a number for each query, in the same order. Queries with the same positives share a number.
+    """
 
     task: Task
     queries: int
@@ -36,7 +39,7 @@ class Fitness:
 
     @classmethod
     def recorded(cls, task: Task, measurements: Measurements, cut: Cut | None) -> Fitness:
-        """From the spec and the lock alone."""
+        """Takes the figures from the spec and the lock, so that no data is needed."""
         counts, scores = task.spec.counts, {name: task.scores(name).get("ndcg@10") for name in task.subsets}
         ndcg = {name: float(score) for name, score in scores.items() if score is not None}
         cut = None if task.source_has_changed or task.edited_after_cut else cut
@@ -65,18 +68,18 @@ class Fitness:
 
     @property
     def queries_needed(self) -> dict[float, int]:
-        """For the next two round differences that are clearly below the detectable one."""
+        """The queries needed to detect each of the next two round differences below the detectable gap."""
         if not self.power:
             return {}
         smaller = [gap for gap in _ROUND_GAPS if gap < 0.9 * self.power.detectable_gap]
         return {gap: self.power.queries_for(gap) for gap in smaller[:2]}
 
     def answers(self) -> list[str]:
-        """A question that the figures at hand cannot answer is left out."""
+        """The sentences that describe the task. One is left out if its figures are not known."""
         return [*filter(None, (self._positives(), self._room(), self._depth(), self._gap()))]
 
     def coverage(self) -> str:
-        """A card says this in its account of the cut."""
+        """How many of its source's queries the task has. Only `assess` uses it, since a card describes the cut."""
         if not (whole := self.source_queries):
             return ""
         if whole == self.queries:
@@ -112,7 +115,7 @@ class Fitness:
         if self.documents <= RECALL_CUTOFF:
             return "The whole corpus fits in a top 100, so recall@100 says little about ranking."
         words = f"A top 100 holds {printing.share(printing.ratio(RECALL_CUTOFF, self.documents))} of the corpus"
-        if self.top_100_share < _MUCH_OF_A_CORPUS:
+        if self.top_100_share < _LARGE_SHARE:
             return f"{words}."
         return f"{words}, so recall@100 says little: a random order would score about {self.top_100_share:.2f}."
 
@@ -127,6 +130,7 @@ class Fitness:
             f"A paired test detects an nDCG@10 difference of {self.power.detectable_gap:.3f} with {POWER:.0%} power, "
             f"going by how {labels} differ."
         )
-        about = {gap: int(float(f"{count:.2g}")) for gap, count in self.queries_needed.items()}  # to two digits
+        # Two significant digits.
+        about = {gap: int(float(f"{count:.2g}")) for gap, count in self.queries_needed.items()}
         needs = [f"{gap:g} would need about {count:,} queries" for gap, count in about.items()]
         return f"{words} A difference of {', and one of '.join(needs)}." if needs else words

@@ -16,7 +16,8 @@ from nanospec.core.findings import Finding, Location, capped
 from nanospec.core.manifest import Manifest
 from nanospec.core.staging import refuse_replacing
 
-# Pages carry stamps, so this only names the templates that made them. The built-in ones need none.
+# Each page has a stamp that identifies it, so this manifest only names the folder of the user's templates. It is absent
+# when the built-in templates are used.
 PAGES_MANIFEST = ".nanospec-pages"
 _SUBFOLDERS = ("charts", "configs")
 _DIFFERENCE_LINES = 30
@@ -25,7 +26,10 @@ _REMEDY = "run `nanospec generate`; to change a page, edit its spec"
 
 @dataclass(frozen=True)
 class PagesFolder:
-    """`expected` holds each file's bytes. Orphans are sought in the subfolders named in `scope`, or everywhere."""
+    """`expected` has the content that each file should have.
+
+    Orphans, which are files that no spec gives, are sought in the subfolders of `scope`, or in all if it is None.
+    """
 
     out: Path
     expected: dict[str, bytes]
@@ -50,13 +54,13 @@ class PagesFolder:
         return capped([*stale, *missing, *map(self._orphaned, self._orphans())], by_file=False)
 
     def update(self, *, overwrite: bool) -> tuple[list[Path], list[Path], list[Finding]]:
-        """The files written, those removed, and warnings of other files."""
+        """Returns the files written, the files removed, and warnings about orphans that nanospec did not write."""
         self._refuse_unsafe_targets(overwrite)
         orphans = list(self._orphans())
         removed = [self._remove(path) for path in orphans if self._manifest.owns(self.out / path)]
         if not self.templates and self._manifest.path.is_file():
             removed.append(self._remove(PAGES_MANIFEST))
-        # The manifest goes first, so that a `sync` after a kill finishes with the same templates.
+        # The manifest is written first, so that `sync` uses the same templates after an interrupted run.
         manifest = {PAGES_MANIFEST: _manifest_content(self.out, self.templates)} if self.templates else {}
         written = []
         for path, content in (manifest | self.expected).items():
@@ -72,11 +76,11 @@ class PagesFolder:
             if not (self.out / path).resolve().is_relative_to(home):
                 raise NanospecError(f"{self.out / path} is reached by a link that leaves {self.out}; remove the link")
         foreign = (path for path in self.expected if not (overwrite or self._manifest.owns(self.out / path)))
-        remedy = "Each is not a page that nanospec wrote: move it away, give another --out, or pass --overwrite"
+        remedy = "These are not pages that nanospec wrote. Move them away, give another --out, or pass --overwrite"
         refuse_replacing([self.out / path for path in foreign], remedy)
 
     def _orphans(self) -> Iterator[str]:
-        """Looks only as deep as pages lie, and follows no link."""
+        """The files that no spec gives. Links are not followed, and nor are folders deeper than the charts."""
         for entry in _visible(self.out):
             if self.scope is not None and entry.name not in self.scope:
                 continue
@@ -123,7 +127,7 @@ class PagesFolder:
 
 
 def _manifest_content(out: Path, templates: Path) -> bytes:
-    """The path starts at the pages, so that it holds in every checkout."""
+    """The templates' path is stored relative to the pages, so that it is right in every clone."""
     home, folder = out.resolve(), templates.resolve()
     path = Path(os.path.relpath(folder, home)) if folder.drive == home.drive else folder
     return f"{json.dumps({'templates': path.as_posix()}, indent=2)}\n".encode()

@@ -26,7 +26,7 @@ _HUB_LICENCES = re.compile(
 
 
 class CardTask(NamedTuple):
-    """`files` are by table, relative to the card."""
+    """A task on the card. `files` has each table's path, relative to the card."""
 
     task: Task
     split: str

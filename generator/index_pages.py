@@ -11,8 +11,8 @@ from nanospec.generator.summaries import GroupPage, Summary
 from nanospec.spec.tasks import Collection
 
 
-class Shelf(Summary):
-    """Some groups, or the tasks that a collection takes of them."""
+class GroupsSummary(Summary):
+    """Sums and comparisons over several groups."""
 
     def __init__(self, name: str, groups: list[GroupPage]) -> None:
         super().__init__([card for group in groups for card in group.tasks])
@@ -20,10 +20,11 @@ class Shelf(Summary):
         self.groups = sorted(groups, key=lambda group: group.name.lower())
 
 
-class CollectionPage(Shelf):
-    """Templates see it as `collection`. One that groups only name has no `declared`.
+class CollectionPage(GroupsSummary):
+    """A collection's page, which templates see as `collection`.
 
-    `authored` is None unless all its groups are at hand, since the prose speaks of them all.
+    `declared` is None if the collection has no spec, and is only named by its groups. `authored` is None unless all its
+    groups are loaded, because its prose describes them all.
     """
 
     def __init__(self, name: str, groups: list[GroupPage], declared: Collection | None = None) -> None:
@@ -43,20 +44,20 @@ class CollectionPage(Shelf):
 
     @cached_property
     def columns(self) -> list[str]:
-        """For each group its language, or its name where that would not tell it apart."""
+        """The column heading of each group: its language, or its name if the language does not identify it."""
         tags = [group.spec.language for group in self.groups]
-        is_telling = [tags.count(tag) == 1 and tag != "multilingual" for tag in tags]
-        return [tag if own else group.name for group, tag, own in zip(self.groups, tags, is_telling, strict=True)]
+        is_unique = [tags.count(tag) == 1 and tag != "multilingual" for tag in tags]
+        return [tag if own else group.name for group, tag, own in zip(self.groups, tags, is_unique, strict=True)]
 
     @cached_property
     def grid(self) -> dict[str, list[Card | None]]:
-        """By a task's name, its card in each group."""
+        """For each task name, the task's card in each group, or None where the group lacks it."""
         cards = [{card.name: card for card in group.tasks} for group in self.groups]
         return {name: [own.get(name) for own in cards] for name in sorted(set().union(*cards), key=str.lower)}
 
 
-class IndexPage(Shelf):
-    """Templates see it as `catalogue`. Making it tells each group and card which collections it is in."""
+class IndexPage(GroupsSummary):
+    """The index, which templates see as `catalogue`. Creating it sets `collections` on each group and card."""
 
     def __init__(self, groups: list[GroupPage], declared: list[Collection]) -> None:
         super().__init__("", groups)

@@ -86,5 +86,5 @@ def _tokens(recipe: Bm25sRecipe | PyseriniRecipe) -> str:
 
 
 def shortened(name: str, most: int) -> str:
-    """Names of one group often differ only at their end, so the middle goes."""
+    """Cuts out the middle of a long name, because the names in one group often differ only at their end."""
     return name if len(name) <= most else f"{name[: most // 3]}…{name[len(name) - (most - most // 3 - 1) :]}"

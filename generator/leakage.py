@@ -7,12 +7,12 @@ import re
 from nanospec.generator.labels import readable
 from nanospec.spec.narrative import OutsideAudit, Training
 
-# A risk is in the auditors' own words, so it warns unless they begin by dismissing it.
+# `risk` is free text, so it causes a warning unless it starts with a word such as "no" or "low".
 _DISMISSED = re.compile(r"(very[ _])?(no|none|low|minimal|negligible)(?![a-z])", re.IGNORECASE)
 
 
 def leakage_warning(training: Training) -> tuple[str, str] | None:
-    """A title and a sentence, for the strongest evidence."""
+    """The warning's title and sentence, for the strongest evidence of leakage. It is None if there is no evidence."""
     outside = training.outside_audit or OutsideAudit()
     if outside.exact_queries or outside.exact_positives:
         return "Known leakage", "An outside audit found some of these texts in training data."

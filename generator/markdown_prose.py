@@ -1,4 +1,4 @@
-"""Rewrites an author's Markdown in the part of it that GitHub and the site read alike. Raw HTML stays text."""
+"""Rewrites an author's Markdown with only the syntax that GitHub and the site render alike. Raw HTML stays text."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class MarkdownProse(str):
     pages: Container[str] = ()
 
     def rewritten(self) -> Markup:
-        """Most passages are sentences with a little code, which need no parser."""
+        """The passage as safe Markdown. Most passages are plain sentences, for which the slow parser is skipped."""
         if not _SENTENCES.fullmatch(self):
             return self.parsed()
         parts = (" ".join(each.split()).split("`") for each in self.split("\n\n"))
@@ -72,8 +72,8 @@ class MarkdownProse(str):
                 return _text(node.content)
             case "softbreak" | "hardbreak":
                 return " " if node.type == "softbreak" else "<br/>"
-            case "code_inline":
-                is_plain = re.fullmatch(r"[^`|\\]+", code := one_line(node.content))
+            case "code_inline":  # the <mark> around a wrong number would show as text between backticks
+                is_plain = re.fullmatch(r"[^`|\\⚠]+", code := one_line(node.content))
                 return f"`{code}`" if is_plain else f"<code>{markdown_text(code)}</code>"
             case "link" | "image":
                 address = str(node.attrs.get("href", node.attrs.get("src")))

@@ -1,4 +1,4 @@
-"""What a task's records show of its profiles, in plain sentences."""
+"""Describes the per-query results that a task's lock records, in plain sentences."""
 
 from __future__ import annotations
 
@@ -16,14 +16,14 @@ from nanospec.spec.lock import Matchup, Outcomes, Record
 
 BANDS = "1", f"2–{TOP_CUTOFF}", f"{TOP_CUTOFF + 1}–{RECALL_CUTOFF}", "beyond"
 _SIGNIFICANT = 0.05
-# A narrower range would not change a score's second decimal.
+# The order of ties is mentioned only if it could change a score's second decimal.
 _TIES_MATTER = 0.005
 _MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
 class RecordedProfile:
-    """One profile, with the record that still fits it."""
+    """A profile whose record in the lock is up to date."""
 
     profile: CardSubset
     record: Record
@@ -50,7 +50,7 @@ class RecordedProfile:
         return f"{opening}, " + (f"and leaves {missed:,} without one in its top 10." if missed else "and misses none.")
 
     def rank_in(self, missed: str) -> str:
-        """Where the first positive of a missed query lies."""
+        """The rank of a missed query's first positive, in words."""
         beyond = (rank for rank in self.outcomes.first_ranks if not 0 < rank <= TOP_CUTOFF)
         rank = dict(zip(sorted(self.outcomes.misses), beyond, strict=False)).get(missed)
         return f"at rank {rank}" if rank else f"beyond rank {min(self.profile.subset.depth, RECALL_CUTOFF)}"
@@ -89,7 +89,7 @@ class RecordedProfile:
 
 
 class Measurements:
-    """The profiles whose records have outcomes, all on the same tables."""
+    """The profiles that have per-query results. They are all from the same tables, so that they can be compared."""
 
     def __init__(self, profiles: list[CardSubset]) -> None:
         found = [
@@ -106,7 +106,7 @@ class Measurements:
         return {name: each.interval for name, each in outcomes.items() if each.interval and each.units}
 
     def units(self) -> str:
-        """What the intervals and the tests resample, where that is not each query alone."""
+        """A sentence on what the intervals and tests resample. It is empty if they resample single queries."""
         outcomes = [each.outcomes for each in self.profiles.values()]
         if not all(each.units for each in outcomes):
             return (
@@ -123,12 +123,12 @@ class Measurements:
         )
 
     def scope(self) -> str:
-        """Which profiles the counts leave out."""
+        """A sentence that names the profiles without per-query results."""
         verb = "was" if len(self._unmeasured) == 1 else "were"
         return f"{listed(self._unmeasured)} {verb} not measured." if self.profiles and self._unmeasured else ""
 
     def room(self) -> str:
-        """How many queries tell the profiles apart or, for a single profile, leave room to beat it."""
+        """A sentence on how many queries the profiles differ on or, for a single profile, it can be beaten on."""
         by_query = list(zip(*(each.outcomes.scores for each in self.profiles.values()), strict=False))
         labels = [each.profile.label for each in self.profiles.values()]
         if len(labels) == 1:
@@ -149,7 +149,7 @@ class Measurements:
         return f"Queries whose first positive is at rank {listed(BANDS)}. {'; '.join(rows)}"
 
     def short_lists(self) -> str:
-        """A positive past the end of a short list is charted as beyond the top 100, though it may lie within."""
+        """A note for the chart, which counts a positive past the end of a short list as beyond the top 100."""
         by_depth: dict[int, list[str]] = {}
         for each in self.profiles.values():
             if each.profile.subset.depth < RECALL_CUTOFF and each.bands[-1]:
@@ -158,12 +158,12 @@ class Measurements:
         return f"“Beyond” is past the end of the lists, which is {'; '.join(ends)}." if ends else ""
 
     def matchups(self) -> list[str]:
-        """Each pair once, from the side of the better."""
+        """A sentence for each pair of profiles, with the better one first."""
         pairs = combinations(sorted(self.profiles.values(), key=lambda each: -each.mean), 2)
         return [_matchup(own, rival, result) for own, rival in pairs if (result := own.against(rival))]
 
     def lead(self, scores: Scoreboard) -> str:
-        """Whether the leader's margin over the runner-up would hold on other queries."""
+        """A sentence on whether the best profile is significantly better than the second."""
         best, second, *_ = *map(self.profiles.get, scores.ranked["ndcg@10"]), None, None
         if not (best and second and len(scores.leaders()) == 1 and best.mean > second.mean):
             return ""

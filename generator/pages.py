@@ -21,7 +21,7 @@ from nanospec.spec.yaml.writer import dump_yaml, plain_values
 
 @dataclass(frozen=True)
 class Page:
-    """`owner` is the spec whose `key` gave the file its name."""
+    """A generated file. `owner` and `key` locate the name that its path comes from, for reporting collisions."""
 
     path: str
     body: str
@@ -36,7 +36,7 @@ class Page:
 def group_pages(page: GroupPage, renderer: Renderer, out: Path) -> Iterator[Page]:
     name, group = page.name, page.group
     yield Page(f"{name}/index.md", renderer.page("group.md.j2", group=page), group)
-    # No task can be named `index` or `group`.
+    # These charts cannot collide with a task's, because no task can be named `index` or `group`.
     if page.scores.table:
         yield Page(
             f"{name}/charts/index.svg", renderer.chart("profiles.svg.j2", scores=page.scores, intervals={}), group
@@ -55,7 +55,7 @@ def _task_pages(card: Card, renderer: Renderer, out: Path) -> Iterator[Page]:
         chart = renderer.chart("profiles.svg.j2", scores=card.scores, intervals=card.measurements.intervals)
         yield Page(f"{folder}/charts/{card.name}.svg", chart, task)
     if measured := list(card.measurements.profiles.values()):
-        # No task's name holds a tilde.
+        # A task's name cannot contain a tilde, so this cannot collide with another task's chart.
         yield Page(
             f"{folder}/charts/{card.name}~ranks.svg", renderer.chart("ranks.svg.j2", rows=measured, bands=BANDS), task
         )
@@ -68,7 +68,7 @@ def _task_pages(card: Card, renderer: Renderer, out: Path) -> Iterator[Page]:
 def _config_text(config: EvaluationConfig) -> str:
     values = plain_values(config, defaults=True)
     for name, subset in config.subsets.items():
-        # Unlike other defaults, this one loosens a check once it is written out.
+        # This default is left out, because a tolerance that is written in a config loosens the check.
         if isinstance(subset.recipe, Bm25sRecipe) and "pyserini_tolerance" not in subset.recipe.model_fields_set:
             del values["subsets"][name]["recipe"]["pyserini_tolerance"]
     return dump_yaml(values)
@@ -86,7 +86,7 @@ def catalogue_pages(catalogue: IndexPage, renderer: Renderer) -> Iterator[Page]:
 
 
 def collisions(pages: list[Page], out: Path) -> list[Finding]:
-    """One finding for each spec whose file is another's, or is needed as a folder."""
+    """Finds the specs whose pages would have the same path as another file or folder, ignoring case."""
     taken: dict[str, Page] = {}
     found: dict[Location, Finding] = {}
     folders = {str(PurePosixPath(page.path.lower()).parent): page for page in pages}

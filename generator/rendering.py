@@ -39,7 +39,8 @@ _ESCAPES = markdown.markdown_text, markdown.svg_text
 
 # A whole fenced block, or else a line.
 _PIECE = re.compile(r"^ *(`{3,})(?s:.*?)\n *\1$|^.*$", re.MULTILINE)
-_FOOTER_RULE = "---"  # what follows belongs to no section. A rule in prose is written `***`
+# It ends the last section. A rule in an author's prose is written as `***`, so it is not mistaken for this one.
+_FOOTER_RULE = "---"
 _HEADING = re.compile(r"(#{1,6}) ")
 
 
@@ -71,13 +72,13 @@ class Renderer:
             if self.overrides is None:
                 raise
             message = f"{template} cannot be rendered: {type(error).__name__}: {error}"
-            remedy = f"mend the template; the built-in ones are in {BUILT_IN}"
+            remedy = f"fix the template; the built-in ones are in {BUILT_IN}"
             raise InputError([Finding("invalid-template", message, _place(error, self.overrides), remedy)]) from error
 
 
 @cache
 def _built_in_environments() -> list[Environment]:
-    """Compiled once in a process. The sandbox, which checks every look-up and call, is needless for our own."""
+    """The environments for the built-in templates. These are trusted, so they skip the slow sandbox."""
     return [_environment(Environment, _LOADER, each) for each in _ESCAPES]
 
 
@@ -144,9 +145,9 @@ def _highlighted(page: str) -> str:
 
 
 def _tidied(page: str) -> str:
-    """Drop headings with nothing under them, and spare blank lines. Fenced code is left as it is."""
+    """Drops empty sections and repeated blank lines. Fenced code is left as it is."""
     kept: list[str] = []
-    following = 1  # the level of the heading that comes next, or 7 where text does
+    following = 1  # the level of the next heading, or 7 if text comes next
     for piece in reversed([match[0] for match in _PIECE.finditer(page)]):
         if not piece.strip():
             kept += [""] if kept and kept[-1] else []

@@ -22,9 +22,9 @@ def nearness(ndcg: float | Decimal) -> Literal["ceiling", "floor", "neither"]:
 
 @dataclass(frozen=True)
 class Scoreboard:
-    """`labels` names each profile; `queries` is how many the scores are means over.
+    """`labels` has each profile's label, and `queries` is the number of queries that the scores are means over.
 
-    `waived` are the profiles and metrics that a waiver covers, here or in a task that the mean takes in.
+    `waived` has the (profile, metric) pairs that a waiver covers, in this task or in any task of the mean.
     """
 
     table: ScoreTable
@@ -49,7 +49,7 @@ class Scoreboard:
         return self.table.get(profile, {}).get(metric)
 
     def mark(self, profile: str | None, metric: str = "ndcg@10") -> str:
-        """With no profile, that of the best score."""
+        """The mark of a waived score, or an empty string. With no profile, it is the mark of the best score."""
         best = (name for name, score in self.ranked[metric].items() if score == self.best(metric))
         return WAIVED_MARK * any((name, metric) in self.waived for name in ([profile] if profile else best))
 
@@ -63,13 +63,13 @@ class Scoreboard:
 
     @property
     def spread(self) -> Decimal | None:
-        """From the worst profile's nDCG@10 to the best one's."""
+        """The best profile's nDCG@10 minus the worst one's."""
         scores = self.ranked["ndcg@10"].values()
         return max(scores) - min(scores) if len(scores) > 1 else None
 
     @property
     def spread_mark(self) -> str:
-        """Any waived score could be the true best or worst."""
+        """The spread is marked if any score is waived, because that score could really be the best or the worst."""
         return max(map(self.mark, self.ranked["ndcg@10"])) if self.spread is not None else ""
 
     def leaders(self, metric: str = "ndcg@10") -> list[str]:
@@ -82,7 +82,7 @@ class Scoreboard:
         return None if not ahead else self.labels[ahead[0]] if len(ahead) == 1 else "Tie"
 
     def comparison(self, verdict: str = "") -> list[str]:
-        """Who leads on the first metric and by how much, a `verdict` on that lead, and who leads on the others."""
+        """Sentences on which profile leads on each metric. `verdict` is put after the first of them."""
         if not (compared := [metric for metric in self.metrics if self.leaders(metric)]):
             return []
         won: dict[tuple[str, ...], list[str]] = {}
@@ -95,7 +95,7 @@ class Scoreboard:
         return notes
 
     def standing(self, profile: str) -> str:
-        """Where a profile stands on the first metric on which it can be compared, and what else it leads on."""
+        """A sentence on a profile's place on the first metric that can be compared, and on what else it leads."""
         label, compared = self.labels[profile], [each for each in self.table.get(profile, {}) if self.leaders(each)]
         if not compared:
             return ""
@@ -112,15 +112,15 @@ class Scoreboard:
         return f"{label} {place}" + (f", {'but' if ahead else 'and'} has the best {leads}." if leads else ".")
 
     def reading(self) -> list[str]:
-        """What the scores say about the use of the task."""
+        """Sentences on what the scores mean for someone who uses the task."""
         notes, scores = [], self.ranked["ndcg@10"]
         low = [name for name, score in scores.items() if nearness(score) == "floor"]
-        if 0 < len(low) < len(scores):  # where all are, `Fitness` says so of the task
+        if 0 < len(low) < len(scores):  # if all are low, `Fitness` already says so
             notes.append(f"nDCG@10 is near the floor for {self._named(low)}.")
         rankers, finders = self.leaders("ndcg@10"), self.leaders("recall@100")
         if rankers and finders and not set(rankers) & set(finders):
             notes.append(
-                f"Ordering and coverage part ways: the best top 10 comes from {self._named(rankers)}, "
+                f"No profile is best at both ranking and recall: the best top 10 comes from {self._named(rankers)}, "
                 f"the best top 100 from {self._named(finders)}."
             )
         return notes

@@ -40,10 +40,10 @@ def build_site(pages: StrPath = "docs_out", *, out: StrPath | None = None, overw
         for file in sorted(path for path in fresh.rglob("*") if path.is_file()):
             target = stage.folder / file.relative_to(fresh)
             if target.is_file() and filecmp.cmp(file, target, shallow=False):
-                shutil.copystat(target, file)  # so that a tool that uploads by date passes over it
+                shutil.copystat(target, file)  # keep the date, so that upload tools skip the file
             shutil.move(file, stage.path_for(target))
         if not overwrite:
-            manifest.refuse_foreign(stage, "nanospec did not write them so: move them away, or pass --overwrite")
+            manifest.refuse_foreign(stage, "They are not as nanospec wrote them. Move them away, or pass --overwrite")
     return site
 
 
@@ -57,7 +57,7 @@ def _refuse_wrong_folders(pages: Path, site: Path, may_hold_files: bool) -> None
 
 
 def _read_sources(pages: Path) -> dict[str, str]:
-    """Each page's Markdown, by its path in the folder. Hidden files are no pages."""
+    """Each page's Markdown, by its path in the folder. Hidden files are skipped."""
     names = sorted(
         (path.relative_to(pages).as_posix() for path in pages.rglob("*.md") if path.is_file()), key=str.lower
     )

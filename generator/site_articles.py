@@ -1,4 +1,4 @@
-"""Reads built pages as a reader meets them, whatever template wrote their Markdown."""
+"""Reads the text and links of the built HTML pages, so that it works with any template."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ _YAML_LINK = re.compile(r"(?<=[^\\]\]\()[\w.+][\w.+/-]*\.yaml(?=\))")
 
 
 def with_config_pages(pages: Path, sources: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """The path and Markdown of each page, now linking to its configs' pages, and of those."""
+    """Yields the path and Markdown of each config's page, and of each page with its links changed to lead to them."""
     for name, markdown in sources.items():
         for link in set(_YAML_LINK.findall(markdown)):
             config = posixpath.normpath(posixpath.join(posixpath.dirname(name), link))
@@ -25,7 +25,10 @@ def with_config_pages(pages: Path, sources: Mapping[str, str]) -> Iterator[tuple
 
 
 def _config_page(config: PurePosixPath, text: str, linked_from: str) -> str:
-    """Front matter alone, which the theme's config.html shows. Most pages are configs, and Markdown is slow."""
+    """The page has only front matter, which the theme's config.html shows.
+
+    Most of the site's pages are configs, and rendering them as Markdown would be slow.
+    """
     card = linked_from.removesuffix(".md")
     values = {"template": "config.html", "title": config.name, "group": config.parts[0], "card": card, "text": text}
     return f"---\n{dump_yaml(values)}---\n"

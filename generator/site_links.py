@@ -19,7 +19,7 @@ def refuse_broken_links(pages: Path, articles: Sequence[Article], site: Path) ->
     anchors = {article.address: article.anchors for article in articles}
     faults = [_fault(pages, article, link) for article in articles for link in _broken(article, anchors, site)]
     if faults:
-        remedy = "Run `nanospec generate`, or mend the link in your spec or template"
+        remedy = "Run `nanospec generate`, or fix the link in your spec or template"
         raise NanospecError(f"the site was not built: {some_of(faults)}. {remedy}")
 
 

@@ -1,6 +1,6 @@
-"""Writes the texts that assets/search.js looks through.
+"""Writes the index that assets/search.js searches.
 
-It holds texts and not words, so that a word is found inside Thai or Chinese with no segmenter.
+It holds whole texts rather than words, so that a word is found inside Thai or Chinese without a segmenter.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from nanospec.generator.site_articles import Article
 
 
 def write_search_index(articles: Iterable[Article], site: Path) -> None:
-    """Cards repeat many sentences, so each is stored once and sections hold its number. Bare figures are left out."""
+    """Cards repeat many sentences, so each text is stored once, and sections refer to it by number."""
     numbers: dict[str, int] = {}
 
     def numbered(texts: Iterable[str]) -> list[int]:
@@ -32,5 +32,5 @@ def write_search_index(articles: Iterable[Article], site: Path) -> None:
         for article in articles
     ]
     index = json.dumps({"pages": pages, "texts": list(numbers)}, ensure_ascii=False, separators=(",", ":"))
-    # A script, because a page at a file: address may not fetch.
+    # The index is a script rather than JSON, because a page opened from a file: address cannot fetch files.
     (site / "assets" / "search-index.js").write_text(f"window.searchIndex = {index};\n", encoding="utf-8")

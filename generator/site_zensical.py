@@ -24,7 +24,7 @@ def run_zensical(pages: Path, sources: Mapping[str, str], project: Path) -> Path
         (project / "docs" / name).write_text(markdown, encoding="utf-8")
     settings = yaml.safe_load((_ASSETS / "zensical.yml").read_bytes()) | {"nav": _navigation(sources)}
     (project / "mkdocs.yml").write_text(yaml.safe_dump(settings), encoding="utf-8")
-    # In a process of its own, because it keeps global state and prints past sys.stdout.
+    # Zensical runs in its own process, because it keeps global state and prints directly to the terminal.
     command = [sys.executable, "-P", "-m", "zensical", "build", "--config-file", str(project / "mkdocs.yml")]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:

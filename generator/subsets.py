@@ -1,4 +1,4 @@
-"""One candidate subset of one task: how far its profile was verified, and what its lists leave a reranker."""
+"""Describes one subset of a task: how far its scores were verified, and how much a reranker could gain."""
 
 from __future__ import annotations
 
@@ -67,12 +67,12 @@ class CardSubset:
 
     @property
     def basis(self) -> str | None:
-        """What the status rests on."""
+        """How closely the scores held in the check that gave the status: "exact", "by ties" or within a tolerance."""
         check = next((name for name in ("rerun", "rescore") if self.record and name in self.record.checks), None)
         return check and (self._qualifier(check) or "exact").lstrip()
 
     def basis_of(self, check: str) -> str | None:
-        """A record that names none allowed the recipe's tolerance to a rerun, and one to Pyserini."""
+        """The basis of one check. If the record names none, any tolerance that applied is assumed to have been used."""
         if not self.record or check not in self.record.checks:
             return None
         return self.record.checks[check].basis or ("tolerance" if self._tolerance(check) else "exact")
@@ -102,7 +102,7 @@ class CardSubset:
 
     @property
     def evidence(self) -> str | None:
-        """What the record holds."""
+        """The recorded checks and package versions, in words."""
         if not self.record:
             return None
         meanings = {"rescore": "the stored lists match", "rerun": "a rerun matches", "pyserini": "Pyserini agrees"}
@@ -113,7 +113,7 @@ class CardSubset:
 
     @property
     def length(self) -> str:
-        """Ids in each list."""
+        """The number of ids in each list, in words."""
         most = min(self.subset.depth, self.task.spec.counts.documents)
         longest = most + bool(self.profile.safeguard_rows)
         if not self.subset.fills_depth or (self.task.exclude_self_matches and most == self.task.spec.counts.documents):
@@ -121,12 +121,12 @@ class CardSubset:
         return f"{most:,}" if longest == most else f"{most:,} to {longest:,}"
 
     def coverage(self) -> list[str]:
-        """The scores as counts, where they give the counts beyond doubt."""
+        """Sentences that turn hit@10 and recall@100 into counts, where their decimals determine the counts."""
         counts, notes = self.task.spec.counts, []
-        if (hits := _whole_part(self.profile.hit, counts.queries)) is not None:
+        if (hits := _implied_count(self.profile.hit, counts.queries)) is not None:
             notes.append(f"The top 10 holds a positive for {_part_of(hits, counts.queries, 'query')}.")
         if self.task.recall == "pooled" or has_single_positives(self.task):
-            found = _whole_part(self.profile.recall, counts.positive_qrels)
+            found = _implied_count(self.profile.recall, counts.positive_qrels)
             if found is not None:
                 place = "The top 100 holds" if self.subset.depth >= RECALL_CUTOFF else "The lists hold"
                 notes.append(f"{place} {_part_of(found, counts.positive_qrels, 'positive')}.")
@@ -168,7 +168,7 @@ class CardSubset:
         return f"{reach}, a gain of {gain}." if gain > 0 else f"{reach}: there is nothing to gain."
 
 
-def _whole_part(score: Decimal | None, whole: int) -> int | None:
+def _implied_count(score: Decimal | None, whole: int) -> int | None:
     if score is None or not whole or margin_of(score, SCORE_DECIMALS) * whole >= 0.5:
         return None
     part = round(score * whole)

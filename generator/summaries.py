@@ -25,8 +25,6 @@ _MOST_NAMED = 8
 
 
 class Summary:
-    """Sums and comparisons over some tasks."""
-
     def __init__(self, cards: list[Card]) -> None:
         self.tasks = cards
         self.queries = sum(card.counts.queries for card in cards)
@@ -48,7 +46,7 @@ class Summary:
         return Scoreboard(weighted_table([card.task for card in self.tasks]), labels, self.queries, waived)
 
     def languages_in_words(self, most: int | None = None) -> str:
-        """More than `most` are only counted. `multilingual` is no language, so it is neither listed nor counted."""
+        """Lists the languages, or counts them if there are more than `most`. `multilingual` is not counted."""
         is_long = most is not None and len(self.languages) > most
         named = counted(len(self.languages), "language") if is_long else ", ".join(self.languages)
         if "multilingual" not in self._tags:
@@ -59,7 +57,7 @@ class Summary:
         return max((card.mark(count) for card in self.tasks), default="")
 
     def status(self, profile: str | None = None) -> str:
-        """`Rerun`, or `2 rerun, 3 declared`; for one profile or for all."""
+        """The status of one profile or of all, as in "Rerun" or "2 rerun, 3 declared"."""
         chosen = [self.profiles[profile]] if profile else self.profiles.values()
         tally = Counter(each.status for profiles in chosen for each in profiles)
         loose = sum(each.basis_of("rerun") == "tolerance" for profiles in chosen for each in profiles)
@@ -79,7 +77,7 @@ class Summary:
 
     @property
     def reproduced(self) -> str:
-        """How much of it `verify` has shown to hold."""
+        """A sentence on how many profiles a rerun has reproduced."""
         statuses = [[each.status for each in card.profiles] for card in self.tasks]
         tally = Counter(status for own in statuses for status in own)
         if not tally:
@@ -96,7 +94,7 @@ class Summary:
 
     @property
     def families(self) -> dict[str, list[Card]]:
-        """Empty unless some task names its family."""
+        """The cards of each family. It is empty if no task names its family."""
         families: dict[str, list[Card]] = {}
         for card in sorted(self.tasks, key=lambda card: (not card.spec.family, card.spec.family)):
             families.setdefault(card.spec.family or "No family given", []).append(card)
@@ -185,7 +183,7 @@ class Summary:
 
 
 class GroupPage(Authored, Summary):
-    """Templates see it as `group`."""
+    """A group's page, which templates see as `group`."""
 
     def __init__(
         self, group: Group, data_of: Callable[[Task], TaskData | None] = lambda _: None, edition: Edition | None = None
@@ -196,7 +194,7 @@ class GroupPage(Authored, Summary):
         self.collections = [group.spec.collection] if group.spec.collection else []
 
     def without(self, cards: list[Card]) -> GroupPage:
-        """The group as a collection counts it."""
+        """A copy of the group without the cards that a collection excludes."""
         if not any(card in cards for card in self.tasks):
             return self
         part = copy.copy(self)
@@ -206,7 +204,7 @@ class GroupPage(Authored, Summary):
 
     @property
     def failed_claims(self) -> list[str]:
-        """A group's prose retells its tasks' results, so their claims count too."""
+        """Includes its tasks' failed claims, because a group's prose repeats their results."""
         of_tasks = [f"in {card.name}, {reason}" for card in self.tasks for reason in card.failed_claims]
         return super().failed_claims + (of_tasks if self.spec.prose else [])
 

@@ -24,7 +24,7 @@ _MISSES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Quote:
-    """`text` is None where only the id is known."""
+    """A quoted query or document. `text` is None if only the id is known."""
 
     role: str
     id: str
@@ -32,9 +32,9 @@ class Quote:
 
 
 class Texts:
-    """Without `data`, only what the spec holds. Where the data has none of the spec's examples, others stand in.
+    """Without `data`, only the texts in the spec are quoted. If they are `withheld`, none is.
 
-    Texts that are `withheld` are not quoted, even from the spec.
+    If the data has none of the spec's examples, others are chosen from it.
     """
 
     def __init__(self, task: Task, data: TaskData | None, measurements: Measurements, *, withheld: bool) -> None:
@@ -56,13 +56,13 @@ class Texts:
             (example.query, example.query_truncated), (example.document, example.document_truncated)
         ))  # fmt: skip
         if data and (pair := pair_in(data, example.query_id, example.document_id)):
-            query, document = query or _start(data.queries[pair[0]]), document or _start(data.corpus[pair[1]])
+            query, document = query or _excerpt(data.queries[pair[0]]), document or _excerpt(data.corpus[pair[1]])
         if self.withheld:
             query = document = None
         return [self._query(example.query_id, query), self._document("A positive", example.document_id, document)]
 
     def _miss(self, missed: str, data: TaskData, measurements: Measurements) -> list[Quote]:
-        """The query, a positive, and what each profile ranked first."""
+        """Quotes a missed query, one of its positives, and the document that each profile ranked first."""
         record = next(iter(measurements.profiles.values())).record
         if (query := _as_recorded(self._task, data, "queries", missed, record)) not in data.positives:
             return []
@@ -72,8 +72,8 @@ class Texts:
                 firsts.setdefault(document, []).append(each.profile.label)
         roles = {min(data.positives[query]): "A positive"}
         roles |= {key: f"Ranked first by {listed(labels)}" for key, labels in firsts.items()}
-        documents = (self._document(role, key, _start(data.corpus.get(key, ""))) for key, role in roles.items())
-        return [self._query(missed, _start(data.queries[query])), *documents]
+        documents = (self._document(role, key, _excerpt(data.corpus.get(key, ""))) for key, role in roles.items())
+        return [self._query(missed, _excerpt(data.queries[query])), *documents]
 
     def _query(self, key: str, text: str | None) -> Quote:
         return Quote("Query", key, quotation(text, self._task.language) if text else None)
@@ -84,13 +84,16 @@ class Texts:
 
 
 def _as_recorded(task: Task, data: TaskData, table: str, key: str, record: Record) -> str:
-    """The data's id for a record's, or nothing. In other tables than the recorded ones, an id may name another text."""
+    """Finds an id from the record in the data, or returns an empty string.
+
+    If the data differs from the recorded tables, the same id may name another text, so only stable ids are used.
+    """
     recorded = task.lock.tables_of(rebuilt=record.rebuilt)
     is_same = recorded and recorded.hashes == data.hashes
     found = ids_in(getattr(data, table), key) if is_same or (record.rebuilt and is_stable(key)) else []
     return next(iter(found), "")
 
 
-def _start(text: str) -> str:
+def _excerpt(text: str) -> str:
     text = trimmed(text)
     return text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS].rstrip() + "…"

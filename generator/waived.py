@@ -1,4 +1,7 @@
-"""Which figures a spec's waivers cover. Pages read no data, so that is every figure that a waiver could excuse."""
+"""Finds the figures that a spec's waivers cover.
+
+Pages read no data, so they mark every figure that a waiver could excuse, even if that figure is right.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,7 @@ _METRIC_OF_RULE = {"hit": "hit@10", "recall": "recall@100", "ndcg": "ndcg@10", "
 
 
 def waived_scores_of(task: Task) -> frozenset[tuple[str, str]]:
-    """`score-mismatch` covers every metric. A relation's rule begins with the name of its own."""
+    """A waiver of `score-mismatch` covers every metric. Other rules start with the name of their metric."""
     return frozenset(
         (profile, metric)
         for waiver in waivers_of(task)

@@ -1,4 +1,4 @@
-"""The rules: pure functions, which load nothing. Importing a module here registers its rules."""
+"""The validation rules. They are pure functions that read no files. Importing a module here registers its rules."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a spec claims about its profiles, against its figures."""
+"""Checks a spec's claims about its profiles against its scores."""
 
 from __future__ import annotations
 

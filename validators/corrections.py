@@ -1,4 +1,4 @@
-"""A source's `corrections`, as far as they can be judged without its files."""
+"""Checks a source's `corrections`, as far as that is possible without its files."""
 
 from __future__ import annotations
 

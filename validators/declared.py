@@ -32,7 +32,7 @@ declare(
     """A file can be read in more than one way. The message names the cause. A possible header or column of grades is
     only a warning in a table that has its declared counts or hashes.""",
 )
-declare("row-too-long", _TABLES, "A row is longer than the limit, which lies far above any real document.")
+declare("row-too-long", _TABLES, "A row is longer than the limit, which is far more than a real document needs.")
 declare("duplicate-table", _TABLES, "Two files hold one table, so it is unclear which is the data.")
 declare(
     "invalid-review",
@@ -83,7 +83,7 @@ declare(
 declare(
     "proof-removed",
     "Changes",
-    "Under `check --since`, a task that stays has lost a pin, a score or its lock, and has no higher `version`.",
+    "Under `check --since`, a task has lost a pin, a score or its lock, and its `version` was not raised.",
 )
 declare(
     "undeclared-change",
@@ -97,7 +97,7 @@ declare("source-hash-mismatch", "Sources", "A source's file is not the one that 
 declare(
     "source-outside-repository",
     "Sources",
-    "A spec has `build` read or write outside the folder that holds the specs folder. That needs `--allow-outside`.",
+    "A spec makes `build` read or write outside the specs folder's parent. That needs `--allow-outside`.",
 )
 declare("unsafe-archive", "Sources", "An archive is past a limit, or has a member that is a link or leads out of it.")
 declare(
@@ -116,7 +116,7 @@ declare(
 declare(
     "stale-waiver",
     "Settings",
-    """A waiver's rule ran and found nothing, so the waiver could only hide a later fault.
+    """A waiver's rule ran and found nothing, so the waiver is no longer needed, and could hide a later fault.
     A waiver of a rule that could not run, for lack of data, is left alone.""",
 )
 
@@ -132,7 +132,7 @@ declare(
     a task that is now `retired`. Tables that never had a lock are only a warning.""",
 )
 
-declare("invalid-source", "Import", "A file is not published task metadata, or holds a value that no spec can.")
+declare("invalid-source", "Import", "A file is not published task metadata, or has a value that is invalid in a spec.")
 declare(
     "unknown-source-key",
     "Import",

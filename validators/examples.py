@@ -1,4 +1,4 @@
-"""A card's examples, against the data."""
+"""Checks a card's examples against the data."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ from nanospec.validators.registry import Problem, data_rules
 
 @data_rules("example-not-positive")
 def example_not_positive(task: Task, data: TaskData) -> Iterator[Problem]:
-    """An example's ids are not a query and one of its positives. Where the data has other ids than the examples, as
-    a copy built from the source does, a pair with the example's texts will do."""
-    for index, example in _placed_examples(task, data):
+    """An example's ids are not those of a query and one of its positives. If the data has other ids, as a copy built
+    from the source may, a pair with the example's texts is accepted instead."""
+    for index, example in _checkable_examples(task, data):
         if example.document_id not in data.positives.get(example.query_id, ()):
             key = "document_id" if example.query_id in data.queries else "query_id"
             pair = f"{quoted(example.document_id)} is not a positive of query {quoted(example.query_id)}"
@@ -28,7 +28,7 @@ def example_not_positive(task: Task, data: TaskData) -> Iterator[Problem]:
 @data_rules("example-text-differs", "warning")
 def example_text_differs(task: Task, data: TaskData) -> Iterator[Problem]:
     """An example's text is not that of the data, whitespace aside. A text marked as truncated must be its start."""
-    for index, example in _placed_examples(task, data):
+    for index, example in _checkable_examples(task, data):
         for key, shown, truncated, actual in (
             ("query", example.query, example.query_truncated, data.queries.get(example.query_id)),
             ("document", example.document, example.document_truncated, data.corpus.get(example.document_id)),
@@ -48,9 +48,12 @@ def _shows(shown: str | None, truncated: bool, actual: str) -> bool:
     return shown is None or (whole.startswith(start) if truncated else whole == start)
 
 
-def _placed_examples(task: Task, data: TaskData) -> Iterator[tuple[int, Example]]:
-    """Each example, under the ids that its texts have in this data. One with no text is checked on the copy whose ids
-    it has: the Hub's, or one that is built from the source."""
+def _checkable_examples(task: Task, data: TaskData) -> Iterator[tuple[int, Example]]:
+    """Yields each example that can be checked, with the ids that its texts have in this data.
+
+    The Hub's tables and those built from the source may have different ids. An example without texts is checked only on
+    the copy whose ids it uses.
+    """
     for index, example in enumerate(task.spec.examples):
         unknown = example.query_id not in data.queries, example.document_id not in data.corpus
         has_text, rebuilt = example.query is not None or example.document is not None, is_rebuilt(task, data)

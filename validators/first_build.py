@@ -1,4 +1,4 @@
-"""Signs, at a task's first build, that its source was mapped wrongly."""
+"""Looks for signs that a source was mapped wrongly, when its task is first built."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import Problem, RuleSet
 
-# The last argument has a text of each field of the source's first rows.
+# The last argument has a sample text for each field of the source.
 first_build_rules: RuleSet[[Task, TaskData, Mapping[str, str]]] = RuleSet("Sources")
 
 _ID = re.compile(r"(?=.*[0-9])[\w.:/#-]+", re.ASCII)
@@ -23,7 +23,10 @@ _SAMPLED = 200
 
 
 def _is_written_in(scripts: list[str], texts: Iterable[str]) -> bool | None:
-    """A tenth of the letters will do, since names and code are often Latin. None if there are no letters."""
+    """Whether a tenth of the letters are in these scripts, or None if there are no letters.
+
+    The share is low because names and code are often in Latin letters.
+    """
     import regex
 
     letters = "".join(regex.findall(r"\p{L}+", " ".join(text[:500] for text in islice(texts, _SAMPLED))))
@@ -52,7 +55,8 @@ def texts_in_another_script(task: Task, data: TaskData, fields: Mapping[str, str
 
 @first_build_rules("queries-like-ids", "warning", waivable=False)
 def queries_like_ids(task: Task, data: TaskData, fields: Mapping[str, str]) -> Iterator[Problem]:
-    """At a task's first build, four in five of its queries are their own id, or one word with a digit in it."""
+    """At a task's first build, at least 80% of its queries look like ids: each is its own id, or a single word with a
+    digit in it."""
     alike = [row for row in data.query_rows if row.text == row.id or _ID.fullmatch(row.text.strip())]
     if 5 * len(alike) >= 4 * len(data.query_rows):
         message = f"the queries look like ids: {some_of([quoted(row.text) for row in alike])}"

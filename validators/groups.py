@@ -1,4 +1,4 @@
-"""A group's declared totals and scores against its tasks."""
+"""Checks a group's declared totals and scores against its tasks."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Faults within and between corpus, queries and qrels, whatever the spec declares."""
+"""Finds faults within and between the corpus, the queries and the qrels. These rules do not read the spec."""
 
 from __future__ import annotations
 
@@ -152,7 +152,7 @@ def query_twins(data: TaskData) -> Iterator[Problem]:
         and data.positives[(earlier := first.setdefault(row.text.strip(), row)).id] != data.positives[row.id]
     ]
     remedy = "make them one query with all the positives, or put into their texts what tells them apart"
-    yield from collapse(faults, "queries with one text and different positives", len(data.query_rows), remedy)
+    yield from collapse(faults, "queries with the same text and different positives", len(data.query_rows), remedy)
 
 
 @integrity_rules("passed-over", "warning")

@@ -1,4 +1,4 @@
-"""A language tag means one language, and a task is searched with that language's tokens."""
+"""Checks that a language tag names one language, and that a task's tokenizer suits its language."""
 
 from __future__ import annotations
 

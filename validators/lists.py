@@ -1,4 +1,4 @@
-"""Stored candidate lists: their own soundness, and the figures that a profile declares about them."""
+"""Checks stored candidate lists, and the figures that a profile declares about them."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ from nanospec.validators.repeats import collapse, place_of
 
 @dataclass(eq=False)
 class StoredSubset:
-    """`note` is the cache's, if this machine built these very lists from the task's tables and recipe."""
+    """`note` is the cache's record of these lists, if this machine built them from the task's tables and recipe."""
 
     task: Task
     data: TaskData
@@ -46,13 +46,16 @@ class StoredSubset:
 
     @property
     def built(self) -> BuiltLists | None:
-        """For lists that this machine built for itself, where the figures may be those of another machine's."""
+        """The cache's record, if the lists were built here and differ from the locked ones.
+
+        The declared figures may then come from another machine, which orders ties differently.
+        """
         is_locked = self.task.lock.subset(self.subset.name).hash == self.stored.hash
         return self.note if self.task.inputs and not is_locked else None
 
     @property
     def is_shared(self) -> bool:
-        """Whether others have these very lists too. This machine's own show no more than its rerun does."""
+        """Whether the lists are distributed with the task. Lists built only here prove no more than a rerun does."""
         return not (self.built or is_in_cache(self.data.root))
 
     @property
@@ -60,7 +63,7 @@ class StoredSubset:
         return self.task.tolerance(self.subset.name) if self.built else None
 
     def span(self) -> Span | None:
-        """What other orders of equal scores give."""
+        """The range of scores that other orders of tied documents give."""
         return self.built.range if self.built and self.built.range.keys() == self.measured.figures.keys() else None
 
     @cached_property
@@ -85,17 +88,17 @@ class StoredSubset:
         return Problem(message, place, remedy or self.task.mismatch_help, self.subset.name)
 
     def misses(self, row: RankedList) -> bool:
-        """Whether the list has no positive above the place of a safeguard id."""
+        """Whether the list has no positive, not counting a safeguard id."""
         return self.data.positives.get(row.query_id, set()).isdisjoint(row.document_ids[: self.subset.depth])
 
 
 _REBUILD = "run `nanospec sync`; add --overwrite if nanospec did not build these lists"
-UNDECIDED = "it cannot be decided: a hybrid moves with the order of ties in BM25, which varies with the processor"
+UNDECIDED = "it cannot be decided: a hybrid depends on the order of ties in BM25, which varies with the processor"
 
 
 @list_hash_rules("lists-older-than-texts", "warning")
 def lists_older_than_texts(lists: StoredSubset) -> Iterator[Problem]:
-    """The lists were built from other tables than the task has now, so their scores say little."""
+    """The tables have changed since the lists were built, so the lists' scores may no longer hold."""
     task, name = lists.task, lists.subset.name
     locked = task.lock.subset(name)
     is_stale = locked.inputs and locked.inputs.tables != tables_digest(task, lists.data)
@@ -147,8 +150,8 @@ def list_repeated_id(lists: StoredSubset) -> Iterator[Problem]:
 
 @list_rules("list-depth")
 def list_depth(lists: StoredSubset) -> Iterator[Problem]:
-    """A list holds min(depth, documents) ids, and one more if it has a safeguard id. It may be shorter where the
-    recipe does not pad, as Lucene does not, or where the subset sets `short_lists: true`."""
+    """A list must have min(depth, documents) ids, and one more if it has a safeguard id. It may be shorter if the
+    recipe's engine does not pad its lists, such as Lucene, or if the subset sets `short_lists: true`."""
     subset, corpus = lists.subset, lists.data.corpus
     faults = []
     for row in lists.stored.rows:
@@ -172,8 +175,8 @@ def list_self_match(lists: StoredSubset) -> Iterator[Problem]:
 
 @list_rules("list-safeguard")
 def list_safeguard(lists: StoredSubset) -> Iterator[Problem]:
-    """In a subset with a safeguard, a list that reaches the depth has one more id exactly when it holds no positive,
-    and that id is a positive."""
+    """In a subset with a safeguard, a full list that has no positive must have one more id, which is a positive. No
+    other list may have an extra id."""
     if not lists.subset.safeguard:
         return
     depth = lists.subset.depth
@@ -191,9 +194,9 @@ def list_safeguard(lists: StoredSubset) -> Iterator[Problem]:
 
 @list_figure_rules("score-mismatch")
 def score_mismatch(lists: StoredSubset) -> Iterator[Problem]:
-    """A declared score is higher or lower than the score of the stored lists, at its written precision. The safeguard
-    id does not count. For lists that `build` made and the lock has no hash of, the score need only lie within the range
-    of ties or the recipe's tolerance."""
+    """A declared score differs from the score of the stored lists, at the precision that it is written in. The
+    safeguard id is not counted. If `build` made the lists and the lock has no hash of them, the score only needs to lie
+    within the range of ties or the recipe's tolerance."""
     for wrong in lists.mismatches:
         if wrong.key in METRIC_LABELS:
             yield lists.mismatch(wrong, other_recall_that_fits(wrong, lists.measured, lists.task.recall))
@@ -215,5 +218,6 @@ def list_hash_mismatch(lists: StoredSubset) -> Iterator[Problem]:
         return
     if not (lists.built and (varies_with_machine(task, name) or lists.built.versions != locked.versions)):
         message = f"{lists.stored.name} is not the locked content: its hash is {lists.stored.hash}"
-        place = replace(task.locate_in_lock("subsets", name, "hash"), keys=("hashes", name))  # as a waiver names it
+        # The keys that a waiver's `figure` matches.
+        place = replace(task.locate_in_lock("subsets", name, "hash"), keys=("hashes", name))
         yield Problem(message, place, task.mismatch_help, name)

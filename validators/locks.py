@@ -1,4 +1,4 @@
-"""A task's lock against its spec, as far as that shows without data."""
+"""Checks a task's lock against its spec, without reading data."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def sync_help(task: Task) -> str:
 
 
 def lock_findings(task: Task) -> list[Finding]:
-    """Why the lock cannot be read, or where it does not fit the spec."""
+    """Reports a lock that cannot be read, or that does not match the spec."""
     return [*task.lock_faults, *lock_rules.run(task.id, task)]
 
 

@@ -1,4 +1,4 @@
-"""What a task's spec declares, against its corpus, queries and qrels."""
+"""Checks what a task's spec declares against its corpus, queries and qrels."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ _TABLE_OF_COUNT = {"queries": "queries", "documents": "corpus", "positive_qrels"
 
 @data_rules("count-mismatch")
 def count_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
-    """A declared count differs from the data. Counts are of what the scorer receives: distinct ids and pairs.
-    A row with a grade of 0 or less is a judgment, but not a positive."""
+    """A declared count differs from the data. Only distinct ids and pairs are counted. A row with a grade of 0 or less
+    is a judgment, but not a positive."""
     for wrong in mismatches(declared_figures(task.spec.counts), measure_counts(data)):
         table = data.name_of(_TABLE_OF_COUNT[wrong.key])
         message = f"{wrong.written} {wrong.key.replace('_', ' ')} are declared, but {table} holds {wrong.shown}"
@@ -53,8 +53,8 @@ def length_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
 
 @data_rules("hash-mismatch")
 def hash_mismatch(task: Task, data: TaskData) -> Iterator[Problem]:
-    """A table's content differs from its hash in the lock. File format and row order do not change a hash. A copy of
-    a Hub group's task that `build` made has other ids than the Hub's, and so hashes of its own."""
+    """A table's content differs from its hash in the lock. File format and row order do not change a hash. If a task is
+    on the Hub and is also built from its source, each copy has its own ids and hashes."""
     part = "built" if is_rebuilt(task, data) else "tables"
     is_cut_here = task.spec.source and task.group.local_folder and not task.source_has_changed
     remedy = CORRECT_THE_SOURCE if is_cut_here else task.mismatch_help
@@ -89,7 +89,7 @@ def stale_audit(task: Task, data: TaskData) -> Iterator[Problem]:
 
 @data_rules("query-is-document", "warning")
 def query_is_document(task: Task, data: TaskData) -> Iterator[Problem]:
-    """A document has a query's very text, so the query finds itself. Sharing an id alone is harmless. Where the two
+    """A document has exactly the text of a query, so the query finds itself. Sharing only an id is harmless. If the two
     share both, `exclude_self_matches: true` leaves the document out of that query's lists."""
     asked = {text.strip() for text in data.queries.values()} - {""}
     copies: dict[str, list[str]] = {}

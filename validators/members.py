@@ -1,4 +1,4 @@
-"""A declared collection against the groups."""
+"""Checks a declared collection against its groups."""
 
 from __future__ import annotations
 

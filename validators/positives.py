@@ -1,4 +1,4 @@
-"""What must hold between a task's counts, its positives per query and its lengths, with no data at hand."""
+"""Checks that a task's counts, positives per query and lengths agree with each other. No data is needed."""
 
 from __future__ import annotations
 
@@ -27,8 +27,8 @@ def _whole_or_half(median: Decimal) -> float | None:
 
 @task_rules("impossible-counts")
 def impossible_counts(task: Task) -> Iterator[Problem]:
-    """A task has a query and a document. With Q queries, N documents and P positive qrels, Q ≤ P ≤ judgments ≤ Q·N,
-    since every query has a positive."""
+    """A task must have a query and a document, and every query must have a positive. So with Q queries, N documents and
+    P positive qrels, Q ≤ P ≤ judgments ≤ Q·N."""
     counts = task.spec.counts
     queries, positives, pairs = counts.queries, counts.positive_qrels, counts.queries * counts.documents
     if not pairs:
@@ -36,7 +36,7 @@ def impossible_counts(task: Task) -> Iterator[Problem]:
         remedy = f"run `{command_line('sync', task.document.path)}` to measure the counts"
         yield Problem(f"0 {key} are declared", task.document.locate("counts", key), remedy)
     elif not queries <= positives <= pairs:
-        message = f"{positives} positive qrels cannot serve {queries} queries over {counts.documents} documents"
+        message = f"{positives} positive qrels are impossible with {queries} queries and {counts.documents} documents"
         remedy = f"each query has a positive, so from {queries} to {pairs} fit"
         yield Problem(message, task.document.locate("counts", "positive_qrels"), remedy)
     elif counts.judgments is not None and not positives <= counts.judgments <= pairs:
@@ -46,7 +46,7 @@ def impossible_counts(task: Task) -> Iterator[Problem]:
 
 @task_rules("positives-mean")
 def positives_mean(task: Task) -> Iterator[Problem]:
-    """The mean number of positives a query is the positive qrels divided by the queries."""
+    """The mean number of positives per query must be the positive qrels divided by the queries."""
     mean, queries, positives = spread_of(task).mean, task.spec.counts.queries, task.spec.counts.positive_qrels
     if mean is None or not queries or fits(mean, positives / queries, MEAN_DECIMALS):
         return
@@ -85,7 +85,7 @@ def positives_order(task: Task) -> Iterator[Problem]:
 
 @task_rules("positives-range")
 def positives_range(task: Task) -> Iterator[Problem]:
-    """Q queries, of which one has the fewest positives and one the most, hold P positive qrels:
+    """The number of positive qrels must fit the minimum and the maximum per query. With Q queries and P positive qrels,
     min·(Q−1) + max ≤ P ≤ max·(Q−1) + min."""
     spread, queries, positives = spread_of(task), task.spec.counts.queries, task.spec.counts.positive_qrels
     if not queries or (spread.min is None and spread.max is None):
@@ -102,8 +102,9 @@ def positives_range(task: Task) -> Iterator[Problem]:
 
 @task_rules("multi-positive-queries")
 def multi_positive_queries(task: Task) -> Iterator[Problem]:
-    """For M multi-positive queries: M = 0 exactly when max = 1; M = Q exactly when min ≥ 2; the median is 1 exactly
-    when 2M < Q; and for M > 0, Q − M + max(2, min)·(M−1) + max ≤ P ≤ Q − M + max·M."""
+    """The number of queries with more than one positive must fit the other counts. With M such queries, Q queries and P
+    positive qrels: M = 0 exactly when max = 1; M = Q exactly when min ≥ 2; the median is 1 exactly when 2M < Q; and for
+    M > 0, Q − M + max(2, min)·(M−1) + max ≤ P ≤ Q − M + max·M."""
     multi = spread_of(task).multi_positive_queries
     if multi is not None and (conflict := _multi_conflict(task, multi)):
         figure, remedy = conflict

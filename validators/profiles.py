@@ -1,4 +1,4 @@
-"""What must hold between a profile's scores and the task's counts, at each figure's written precision."""
+"""Checks that a profile's scores are possible with the task's counts, at the precision that they are written in."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from nanospec.validators.registry import Problem, profile_rules
 
 
 class DeclaredProfile:
-    """A profile with the counts that bound it. `fewest` and `most` bound the positives that a query has."""
+    """A profile with its task's counts. A query has at least `fewest` positives, and at most `most`."""
 
     def __init__(self, task: Task, name: str) -> None:
         counts, spread = task.spec.counts, spread_of(task)
@@ -46,7 +46,7 @@ class DeclaredProfile:
         return Problem(f"{self.subset.name}: {message}", self.locate(key), remedy, self.subset.name)
 
     def outside(self, key: str, score: Decimal, low: float, high: float, because: str) -> Iterator[Problem]:
-        """A problem if no value that `score` stands for lies from `low` to `high`."""
+        """Reports a score that lies outside the range from `low` to `high`, allowing for its rounding."""
         if low <= float(score) <= high:
             return
         lowest, highest = _bounds(score)
@@ -68,14 +68,14 @@ class DeclaredProfile:
 
 
 def declared_profiles(task: Task) -> list[DeclaredProfile]:
-    """None can be judged for a task with fewer positives than queries, which `impossible-counts` reports."""
+    """A task with fewer positives than queries gives none, because `impossible-counts` already reports it."""
     if not 0 < task.spec.counts.queries <= task.spec.counts.positive_qrels:
         return []
     return [DeclaredProfile(task, name) for name in task.spec.profiles if name in task.subsets]
 
 
 def _bounds(score: Decimal) -> tuple[float, float]:
-    """The lowest and the highest value that a score stands for."""
+    """The lowest and the highest value that round to this score."""
     value, margin = float(score), margin_of(score, SCORE_DECIMALS)
     return value - margin, value + margin
 
@@ -105,8 +105,10 @@ def recall_not_whole(declared: DeclaredProfile) -> Iterator[Problem]:
 
 @profile_rules("recall-range")
 def recall_range(declared: DeclaredProfile) -> Iterator[Problem]:
-    """Each query with a hit has found a positive, and no list holds more than min(100, depth, documents) of them.
-    Pooled: hit·Q ≤ recall·P ≤ Q·min(100, depth, N). Per query: hit ÷ max ≤ recall."""
+    """recall@100 must fit hit@10 and the length of the lists. Each query with a hit has found a positive, and no list
+    holds more than min(100, depth, documents) of them. With Q queries, N documents and P positive qrels, pooled recall
+    has hit·Q ≤ recall·P ≤ Q·min(100, depth, N). Per-query recall is at least hit divided by the most positives that a
+    query has."""
     hit, recall = declared.profile.hit, declared.profile.recall
     if recall is None:
         return
@@ -123,8 +125,9 @@ def recall_range(declared: DeclaredProfile) -> Iterator[Problem]:
 
 @profile_rules("ndcg-range")
 def ndcg_range(declared: DeclaredProfile) -> Iterator[Problem]:
-    """A query with no hit has an nDCG@10 of 0. One with a hit has at most 1, and at least that of one positive at
-    rank 10: hit ÷ (log2(11)·IDCG(max)) ≤ nDCG ≤ hit."""
+    """nDCG@10 must fit hit@10. A query with no hit scores 0. A query with a hit scores at most 1, and at least as much
+    as one positive at rank 10 gives. So hit ÷ (log2(11)·IDCG) ≤ nDCG ≤ hit, where IDCG is the ideal DCG of the query
+    with the most positives."""
     ndcg, hit = declared.profile.ndcg, declared.profile.hit
     if ndcg is not None and hit is not None:
         lowest, highest = _bounds(hit)
@@ -136,8 +139,8 @@ def ndcg_range(declared: DeclaredProfile) -> Iterator[Problem]:
 
 @profile_rules("ceiling-range")
 def ceiling_range(declared: DeclaredProfile) -> Iterator[Problem]:
-    """A perfect reranker scores at least what the lists score as they stand, and 0 on each of the S safeguard rows:
-    nDCG ≤ ceiling ≤ 1 − S/Q."""
+    """The ceiling is a perfect reranker's score. It is at least the lists' own nDCG@10, and is 0 for each safeguard
+    row. With S safeguard rows and Q queries, nDCG ≤ ceiling ≤ 1 − S/Q."""
     ceiling, ndcg, rows = declared.profile.ceiling, declared.profile.ndcg, declared.profile.safeguard_rows
     if ceiling is not None and ndcg is not None:
         yield from declared.outside(CEILING, ceiling, _lowest(ndcg), 1, f"nDCG@10 {ndcg:f}")
@@ -163,8 +166,9 @@ def whole_corpus_lists(declared: DeclaredProfile) -> Iterator[Problem]:
 
 @profile_rules("safeguard-rows")
 def safeguard_rows(declared: DeclaredProfile) -> Iterator[Problem]:
-    """Each of the S safeguard rows has missed all its positives, and in full lists no deeper than 100 every other row
-    has found one: S ≤ Q·(1 − hit) and Q − S ≤ recall·P ≤ P − S·min. With single positives, recall = 1 − S/Q."""
+    """The number of safeguard rows must fit hit@10 and recall@100. A safeguard row has missed all its positives. In
+    full lists of at most 100 ids, every other row has found one. With S safeguard rows, Q queries and P positive qrels,
+    S ≤ Q·(1 − hit) and Q − S ≤ recall·P ≤ P − S·min. With one positive per query, recall = 1 − S/Q."""
     rows, hit, recall = declared.profile.safeguard_rows, declared.profile.hit, declared.profile.recall
     queries, positives, subset = declared.queries, declared.positives, declared.subset
     if rows is None:
@@ -189,7 +193,8 @@ def safeguard_rows(declared: DeclaredProfile) -> Iterator[Problem]:
 
 @profile_rules("mean-candidates")
 def mean_candidates(declared: DeclaredProfile) -> Iterator[Problem]:
-    """The mean length of full lists is min(depth, documents) + S/Q; that of others is no more."""
+    """With S safeguard rows and Q queries, the mean length of full lists must be min(depth, documents) + S/Q. Lists
+    that may be short cannot have a higher mean."""
     mean, rows = declared.profile.mean_candidates, declared.profile.safeguard_rows
     if mean is None:
         return

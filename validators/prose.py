@@ -1,4 +1,4 @@
-"""An author's words against the figures."""
+"""Checks the placeholders and the profile names in an author's prose."""
 
 from __future__ import annotations
 

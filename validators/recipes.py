@@ -1,4 +1,4 @@
-"""What keeps a recipe from running anywhere."""
+"""Finds the settings that would stop a recipe from running on any machine."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class RecipeFault(NamedTuple):
 
 
 def recipe_faults(recipe: Recipe, language: str | None) -> Iterator[RecipeFault]:
-    """`language` is the task's, where that is known."""
+    """`language` is the task's language, or None if the recipe is checked apart from a task."""
     if isinstance(recipe, Bm25sRecipe | PyseriniRecipe):
         tokenizer = None if isinstance(recipe, Bm25sRecipe) and recipe.has_unknown_tokens else recipe.tokenizer
         for key, name, known in (("tokenizer", tokenizer, TOKENIZERS), ("stemmer", recipe.stemmer, STEMMERS)):

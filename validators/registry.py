@@ -31,7 +31,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Problem:
-    """`severity` overrides the rule's; `count` is how many repeats the problem stands for."""
+    """A fault that a rule found. `severity` overrides the rule's, and `count` is how often the fault occurs."""
 
     message: str
     location: Location
@@ -49,7 +49,7 @@ RULES: dict[str, Rule] = {}
 
 
 def declare(name: str, topic: str, explanation: str, severity: Severity = "error", *, waivable: bool = False) -> Rule:
-    """Register a rule. Used directly for findings that a reader or a baseline raises by itself."""
+    """Registers a rule. Call it directly for a finding that comes from other code than a rule function."""
     if name in RULES:
         raise ValueError(f"the rule {name} is declared twice")
     RULES[name] = Rule(name, topic, severity, " ".join(inspect.cleandoc(explanation).split()), waivable)

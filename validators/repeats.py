@@ -1,4 +1,4 @@
-"""Repeats of a fault within one file become one problem, with a count and examples."""
+"""Combines the repeats of a fault within one file into one problem, with a count and examples."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ class Placed(Protocol):
 
 
 def place_of(earlier: Placed, later: Placed) -> str:
-    """The earlier row, as seen from the later one."""
+    """Names the earlier row, and also its file if the later row is in another one."""
     return f"row {earlier.row}" + ("" if earlier.file == later.file else f" of {earlier.file.name}")
 
 
@@ -32,7 +32,7 @@ def collapse(
     subset: str | None = None,
     severity: Severity | None = None,
 ) -> Iterator[Problem]:
-    """`faults` are rows, each with a few words on it; `subject` names the fault; `total` is the table's rows."""
+    """`faults` pairs each faulty row with a detail, `subject` names the fault, and `total` counts all rows."""
     by_file: dict[Path, list[tuple[Placed, str]]] = {}
     for row, detail in faults:
         by_file.setdefault(row.file, []).append((row, detail))

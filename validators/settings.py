@@ -50,7 +50,8 @@ def reserved_name(owner: Task | Group) -> Iterator[Problem]:
 
 @setting_rules("name-differs-from-file", "warning")
 def name_differs_from_file(owner: Task | Group) -> Iterator[Problem]:
-    """A task's name differs from its file's, or a group's from its folder's. Data and pages go by the name."""
+    """A task's name differs from its file's, or a group's from its folder's. Data and pages use the name in the
+    spec."""
     path = owner.document.path
     kind, expected = ("file", path.stem) if isinstance(owner, Task) else ("folder", path.parent.resolve().name)
     if owner.name != expected:
@@ -101,8 +102,8 @@ def invalid_recipe(owner: Task | Group) -> Iterator[Problem]:
 
 @setting_rules("wide-tolerance", "warning")
 def wide_tolerance(owner: Task | Group) -> Iterator[Problem]:
-    """A recipe's `tolerance` or `pyserini_tolerance` is above 0.05. Good systems differ by less, so a rerun that lies
-    within it shows little."""
+    """A recipe's `tolerance` or `pyserini_tolerance` is above 0.05. Good systems differ by less than that, so a rerun
+    within such a tolerance proves little."""
     for name, subset in owner.spec.subsets.items():
         for key in ("tolerance", "pyserini_tolerance"):
             if (tolerance := getattr(subset.recipe, key, None) or 0) > WIDEST_TOLERANCE:
@@ -120,4 +121,4 @@ def invalid_waiver(owner: Task | Group) -> Iterator[Problem]:
             yield Problem(f"no rule is named `{waiver.rule}`", owner.document.locate("waivers", index, "rule"), remedy)
         elif not RULES[waiver.rule].waivable:
             place = owner.document.locate("waivers", index, "rule")
-            yield Problem(f"`{waiver.rule}` cannot be waived", place, "remove the waiver, and mend the fault")
+            yield Problem(f"`{waiver.rule}` cannot be waived", place, "remove the waiver, and fix the fault")

@@ -1,4 +1,4 @@
-"""A task's `source` must be one that can be built, as far as that shows without its files."""
+"""Checks that a task's `source` can be built, as far as that is possible without its files."""
 
 from __future__ import annotations
 

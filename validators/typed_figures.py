@@ -1,4 +1,4 @@
-"""Numbers that are typed into prose, against the figures."""
+"""Checks the numbers that are typed into prose against the figures."""
 
 from __future__ import annotations
 
@@ -11,16 +11,16 @@ from nanospec.spec.tasks import Owner
 from nanospec.spec.yaml.document import KeyPath
 from nanospec.validators.registry import Problem, prose_rules
 
-_WAIVE = "If the number is no figure of this spec, waive the rule"
+_WAIVE = "If the number is about something else, waive the rule"
 
 
 @prose_rules("unmatched-figure")
 def unmatched_figure(owner: Owner) -> Iterator[Problem]:
-    """A number typed into `description`, `prose` or a training note matches no figure of the task or the group, nor a
-    gap between two profiles, at the precision typed. One that looks like a score (0.9618) is an error. One that looks
-    like a mean, a share or a count (35.78, 43%, 9,251, "200 queries") is a warning, as is another figure than its words
-    name ("a maximum of 8 positives"), unless it is said of the task's source. Pages mark such a number, and give the
-    spec's figure beside it. Waive the rule where prose quotes a score from elsewhere."""
+    """A number typed into `description`, `prose` or a training note matches no figure of the task or its group, and no
+    gap between two profiles. It is an error if it looks like a score (0.9618). It is a warning if it looks like a mean,
+    a share, a count or a score out of 100 (35.78, 43%, "200 queries", "71.2 nDCG@10"), or if it equals another figure
+    than the one that its words name. Warnings are skipped for numbers that describe the task's source. Pages mark the
+    number, and give the spec's figure beside it. Waive the rule if the prose quotes a score from elsewhere."""
     figures = KnownFigures(owner)
     found: dict[tuple[KeyPath, UnmatchedNumber], TypedNumber] = {}
     for number in typed_numbers(owner):

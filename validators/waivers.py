@@ -31,12 +31,12 @@ def _covers(waiver: Waiver, finding: Finding) -> bool:
 
 
 def _name_in_lock(waiver: Waiver) -> str:
-    """A waiver with another reason is another waiver."""
+    """The waiver's key in the lock. It depends on the reason, so that a new reason can excuse a new value."""
     return " ".join(filter(None, (waiver.rule, waiver.subset, waiver.figure, digest_of(waiver.reason)[-8:])))
 
 
 def waived_figures(task: Task) -> dict[str, dict[str, str]]:
-    """For the lock: the figures that each waiver could excuse. Those of a waiver that is recorded already stay."""
+    """The figures that each waiver could excuse, for the lock. A waiver that is already recorded keeps its values."""
 
     def could_excuse(waiver: Waiver, path: KeyPath) -> bool:
         rules = _PROFILE_RULES if path[0] == "profiles" else (RULE_OF_SECTION[str(path[0])],)
@@ -69,7 +69,7 @@ def _with_waiver_offered(finding: Finding) -> Finding:
 
 
 def apply_waivers(owner: Owner, findings: Iterable[Finding]) -> Report:
-    """A task's findings are covered by its group's waivers too."""
+    """Moves the findings that a waiver covers into `waived`. A task is also covered by its group's waivers."""
     waivers = waivers_of(owner) if isinstance(owner, Task) else owner.spec.waivers
     report = Report()
     for finding in findings:
@@ -94,7 +94,7 @@ def is_waived(owner: Owner, rule: str, subset: str | None = None, keys: KeyPath 
 
 
 def stale_waivers(owners: Iterable[Owner], report: Report) -> Iterator[Finding]:
-    """The waivers that covered nothing, although the report shows that their rule ran on all that they speak of."""
+    """Finds the waivers that covered nothing, although their rule ran on every task and subset that they apply to."""
     asked = {result.check for result in report.results}
     done = {(result.task, result.subset, result.check) for result in report.results if result.measured}
 

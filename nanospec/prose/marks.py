@@ -35,13 +35,13 @@ def marked_passages(owner: Owner) -> dict[KeyPath, str]:
     known = KnownFigures(owner)
     texts: dict[KeyPath, str] = {}
     for number in reversed(list(typed_numbers(owner))):
-        if known.mismatch_in(number) and (truth := _truth(number, known)):
+        if known.mismatch_in(number) and (truth := _true_figure(number, known)):
             text = texts.get(number.path, number.text)
             texts[number.path] = f"{text[: number.end]}{_OPENING}{truth}){text[number.end :]}"
     return texts
 
 
-def _truth(number: TypedNumber, known: KnownFigures) -> str:
+def _true_figure(number: TypedNumber, known: KnownFigures) -> str:
     """The spec's figure, as the mark words it. It is empty if the number may be about something else."""
     owner = known.owner
     waivers = waivers_of(owner) if isinstance(owner, Task) else owner.spec.waivers
@@ -52,10 +52,10 @@ def _truth(number: TypedNumber, known: KnownFigures) -> str:
     if number.kind == "score":
         if number.metric and (names := known.scores_named_for(number)):
             return str(known.named[names[0]])
-        return "" if is_waived else _scores_in_question(number, known) or "no such score"
+        return "" if is_waived else _possible_scores(number, known) or "no such score"
     if number.follows_comparison or (is_waived and not number.is_of_the_task):
         return ""
-    return _count_in_question(number, known)
+    return _possible_counts(number, known)
 
 
 def _may_be_of_other_data(number: TypedNumber, owner: Owner) -> bool:
@@ -66,9 +66,9 @@ def _may_be_of_other_data(number: TypedNumber, owner: Owner) -> bool:
     return number.is_of_the_source or is_reported or (is_borrowed and not number.is_of_the_task)
 
 
-def _scores_in_question(number: TypedNumber, known: KnownFigures) -> str:
+def _possible_scores(number: TypedNumber, known: KnownFigures) -> str:
     """Lists the scores that the number may stand for, when its words name no profile or no metric."""
-    figures, whose = _figures_spoken_of(number, known)
+    figures, whose = _relevant_figures(number, known)
     profile = number.profile(known.owner.subsets) or (number.path[2] if number.path[1:2] == ("profiles",) else None)
     scores = {
         (name, metric): figure
@@ -83,8 +83,8 @@ def _scores_in_question(number: TypedNumber, known: KnownFigures) -> str:
     return words and words + whose
 
 
-def _count_in_question(number: TypedNumber, known: KnownFigures) -> str:
-    figures, whose = _figures_spoken_of(number, known)
+def _possible_counts(number: TypedNumber, known: KnownFigures) -> str:
+    figures, whose = _relevant_figures(number, known)
     words = " ".join(f"{number.before}#{number.text[number.end : number.end + 20]}".split())
     is_list_length = "mean of #" in words and "candidate" in number.sentence.lower()
     ending = ".mean_candidates" if is_list_length else number.figure_named
@@ -98,7 +98,7 @@ def _count_in_question(number: TypedNumber, known: KnownFigures) -> str:
     return given and given + whose
 
 
-def _figures_spoken_of(number: TypedNumber, known: KnownFigures) -> tuple[dict[str, Figure], str]:
+def _relevant_figures(number: TypedNumber, known: KnownFigures) -> tuple[dict[str, Figure], str]:
     """The spec's own figures, or those of the one task that a group's sentence names, with " in <task>"."""
     words = set(re.findall(r"[\w-]+", number.sentence))
     tasks = [] if isinstance(known.owner, Task) else [task for task in known.owner.tasks if task.name in words]

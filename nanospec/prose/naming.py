@@ -1,4 +1,4 @@
-"""Puts a figure's placeholder in place of each typed number that can only be that figure."""
+"""Replaces a typed number with a placeholder, if only one figure can be meant."""
 
 from __future__ import annotations
 
@@ -16,39 +16,39 @@ _STYLES: dict[Kind, tuple[object, ...]] = {
     "decimal": (printing.mean, printing.fine_mean),
     "whole": (printing.count,),
 }
-# With fewer, a number may equal a figure by chance.
-_TELLING_DIGITS = 3
+# A number with fewer significant digits may equal a figure by chance.
+_DISTINCTIVE_DIGITS = 3
 
 
 def with_placeholders(owner: Owner) -> dict[KeyPath, str]:
-    """The passages that change. A task's prose gets its own figures alone, not its group's."""
+    """Returns the passages that change. A task's prose gets placeholders for its own figures, not its group's."""
     numbers = list(typed_numbers(owner))
     figures = dict(flattened(task_figures(owner) if isinstance(owner, Task) else figures_of(owner))) if numbers else {}
     texts: dict[KeyPath, str] = {}
     for number in reversed(numbers):
-        # A published description is often the source's own.
+        # A published description often describes the source data set rather than the task.
         is_foreign = number.is_of_the_source or (number.path == ("description",) and not number.is_of_the_task)
         if number.is_bound or number.rough_margin or number.written.isalpha() or is_foreign:
             continue
-        if len(names := _meant(number, figures, owner)) == 1:
+        if len(names := _matching_figures(number, figures, owner)) == 1:
             text = texts.get(number.path, number.text)
             texts[number.path] = f"{text[: number.start]}{{{{ {names[0]} }}}}{text[number.end :]}"
     return texts
 
 
-def _meant(number: TypedNumber, figures: dict[str, Figure], owner: Owner) -> list[str]:
+def _matching_figures(number: TypedNumber, figures: dict[str, Figure], owner: Owner) -> list[str]:
     margin = Decimal(5).scaleb(-number.decimals - 1) if number.decimals else 0
     names = [name for name, figure in figures.items() if abs(figure.value - number.value) <= margin]
     if ending := number.figure_named:
         names = [name for name in names if name.endswith(ending)]
     else:
-        names = [name for name in names if _is_telling(number) and figures[name].style in _STYLES[number.kind]]
+        names = [name for name in names if _is_distinctive(number) and figures[name].style in _STYLES[number.kind]]
     if not isinstance(owner, Task):  # among the figures of many tasks, one may fit by chance
-        return [name for name in names if _is_telling(number) or name.startswith("totals.")]
+        return [name for name in names if _is_distinctive(number) or name.startswith("totals.")]
     profile = number.profile(owner.subsets) if number.kind == "score" and number.metric else None
     return [name for name in names if profile is None or name.startswith(f"profiles.{profile}.")]
 
 
-def _is_telling(number: TypedNumber) -> bool:
+def _is_distinctive(number: TypedNumber) -> bool:
     is_year_or_name = number.kind == "whole" and "," not in number.written
-    return len(number.value.normalize().as_tuple().digits) >= _TELLING_DIGITS and not is_year_or_name
+    return len(number.value.normalize().as_tuple().digits) >= _DISTINCTIVE_DIGITS and not is_year_or_name

@@ -17,7 +17,7 @@ from nanospec.spec.yaml.document import KeyPath
 if TYPE_CHECKING:
     from jinja2.sandbox import SandboxedEnvironment
 
-# An opening that is never closed matches alone. The bound keeps the search, and the parser's recursion, short.
+# An unclosed `{{` also matches. The length limit keeps the search fast and the parser's recursion shallow.
 PLACEHOLDER = re.compile(r"\{\{(?:(.{0,300}?)\}\})?", re.DOTALL)
 _DOTTED_NAME = re.compile(r" *[a-z_]+(\.[A-Za-z_]\w*)+ *", re.ASCII)
 
@@ -41,12 +41,12 @@ def passages(owner: Owner) -> Iterator[tuple[KeyPath, str]]:
 
 
 def as_literal(text: str) -> str:
-    """Text that holds no placeholder, written so that none is read in it."""
+    """Escapes `{{`, so that no part of the text is read as a placeholder."""
     return text.replace("{{", '{{ "{{" }}')
 
 
 def filled(text: str, figures: Figures) -> str:
-    """A placeholder that names nothing stays as it is; `placeholder_findings` reports it."""
+    """Fills the placeholders. One that names no figure stays as it is, and `placeholder_findings` reports it."""
     return PLACEHOLDER.sub(lambda match: str(_resolved(match[1], figures) or match[0]), text)
 
 
@@ -58,7 +58,7 @@ def placeholder_findings(owner: Owner) -> list[Finding]:
 
 
 def locate_in_passage(owner: Owner, path: KeyPath, passage: str, start: int, end: int) -> Location:
-    """The place of some characters of a passage that may run over many lines; failing that, the passage's."""
+    """Finds the line and column of `passage[start:end]` in the spec's file, or else those of the passage."""
     opening, written = owner.document.locate(*path), passage[start:end]
     offset, earlier = (opening.column or 1) - 1, passage.count(written, 0, start)
     for number, line in islice(enumerate(owner.document.text.split("\n"), 1), (opening.line or 1) - 1, None):
@@ -85,8 +85,8 @@ def _resolved(source: str | None, figures: Figures) -> Figure | str | None:
 
 @lru_cache(maxsize=4096)
 def _compiled(source: str) -> Callable[[Figures], object] | None:
-    """Only look-ups and quoted text pass: with no call, filter, operator or loop, nothing can run long or grow."""
-    if _DOTTED_NAME.fullmatch(source):  # the usual kind needs no parser, nor its import
+    """Compiles a placeholder that has only look-ups and quoted text, so that it cannot run long or use much memory."""
+    if _DOTTED_NAME.fullmatch(source):  # the usual case, which avoids importing Jinja
         return partial(reduce, _item, source.strip().split("."))
     from jinja2 import TemplateSyntaxError, nodes
 
@@ -111,7 +111,7 @@ def _sandbox() -> SandboxedEnvironment:
     from jinja2.sandbox import SandboxedEnvironment
 
     class FiguresOnly(SandboxedEnvironment):
-        """Reaches the keys of the figures, and no attribute of any object."""
+        """Looks up only the keys of the figures, and never an object's attributes."""
 
         def getattr(self, obj: Any, attribute: Any) -> Any:
             return _item(obj, attribute)

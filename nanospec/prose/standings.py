@@ -1,4 +1,4 @@
-"""Which profile leads on a metric. Pages and claims both compare scores as they are printed."""
+"""Finds which profile leads on a metric. Pages and claims both compare scores as they are printed."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def score_table(owner: Owner) -> ScoreTable:
 
 
 def weighted_table(tasks: list[Task]) -> ScoreTable:
-    """Holds only what every task declares."""
+    """The scores that every task declares, as means weighted by queries."""
     table: ScoreTable = {}
     for name in score_table(tasks[0]) if tasks else ():
         for metric in METRICS:
@@ -37,7 +37,7 @@ def ranking(table: ScoreTable, metric: str) -> dict[str, Decimal]:
 
 
 def leaders(table: ScoreTable, metric: str) -> list[str]:
-    """Several in a tie; none unless there are two profiles to compare."""
+    """The best profiles, of which a tie has several. There are none if fewer than two profiles have the metric."""
     ranked = ranking(table, metric)
     return [name for name, score in ranked.items() if score == max(ranked.values())] if len(ranked) > 1 else []
 

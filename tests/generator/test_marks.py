@@ -51,10 +51,12 @@ def test_a_card_gives_the_true_figure_beside_a_wrong_one(project, prose_format, 
 
 def test_a_ceiling_does_not_excuse_a_perfect_score_given_to_a_profile(project):
     profiles = PROFILES | {"bm25": PROFILES["bm25"] | {"ceiling_ndcg@10": 1}}
-    text = "BM25 has a hit@10 of **1.0**. BM25's lists allow an nDCG@10 of 1.00."
+    text = "BM25 has `hit@10 = 1.0`. BM25's lists allow an nDCG@10 of 1.00."
     project.spec("G/group", subsets={"bm25": {}, "dense": {}}, prose_format="markdown")
     project.spec("G/t", profiles=profiles, prose={"overview": text})
-    assert re.findall(r"<mark>(.*?)</mark>", project.page("G/t.md")) == ["1.0 (⚠ the spec has 0.8800)"]
+    page = project.page("G/t.md")
+    assert marks(page) == [("1.0", "0.8800")]
+    assert "</mark></code>" in page
 
 
 def test_every_passage_is_marked_however_many_numbers_are_wrong(project):

@@ -29,7 +29,7 @@ def sought_texts(task: Task, data: TaskData, outcome: TaskAudit) -> list[Sought]
     positives = sorted({document for documents in data.positives.values() for document in documents})
     absent = [document for document in positives if document not in data.corpus]
     if absent and not is_waived(task, "dangling-id"):
-        outcome.reason = f"the corpus lacks the positives {some_of(absent)}; mend the data, or waive `dangling-id`"
+        outcome.reason = f"the corpus lacks the positives {some_of(absent)}; fix the data, or waive `dangling-id`"
     if not data.queries or not positives:
         outcome.reason = "its data holds no query with a positive; `nanospec validate` says more"
     if outcome.reason:
