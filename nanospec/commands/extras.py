@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from nanospec.baselines.tokenizers import tokenizer_named
 from nanospec.core.files import Paths
 from nanospec.spec.loader import load_specs
 from nanospec.spec.recipes import Bm25sRecipe, DenseRecipe, PyseriniRecipe
 from nanospec.spec.tasks import Task
-from nanospec.spec.tokenization import SEGMENTERS, default_tokenizer, tokens_for
+from nanospec.spec.tokenization import TOKENIZERS, default_tokenizer, tokens_for
 
-# A segmenter's extra is named after its language.
-_EXTRA_OF_TOKENIZER = {"english": "bm25s", "kiwi_stems": "ko"} | {
-    tokenizer: language for language, tokenizer in SEGMENTERS.items()
-}
 _BM25S_AND_ITS_CROSSCHECK = ("bm25s", "pyserini")
 
 
@@ -43,7 +40,7 @@ def _extras_of(task: Task) -> Iterator[str]:
 
 
 def _extras_of_tokens(tokenizer: str, stemmer: str | None) -> Iterator[str]:
-    if tokenizer in _EXTRA_OF_TOKENIZER:
-        yield _EXTRA_OF_TOKENIZER[tokenizer]
+    if tokenizer in TOKENIZERS and (known := tokenizer_named(tokenizer)).module:
+        yield known.extra
     if stemmer:
         yield "bm25s"

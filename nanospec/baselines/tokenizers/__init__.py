@@ -24,14 +24,14 @@ _BATCH_TEXTS = 2000
 _ALL_STEMMERS = "3.1.0"
 
 
-def _named(name: str) -> Tokenizer:
+def tokenizer_named(name: str) -> Tokenizer:
     tokenizer: Tokenizer = getattr(import_module(f"{__name__}.{TOKENIZERS[name]}"), name.upper())
     return tokenizer
 
 
 def tokenizer_versions(name: str, stemmer: str | None) -> dict[str, str]:
     """The versions that decide the tokens. Raises UnavailableError if a package is missing."""
-    tokenizer = _named(name)
+    tokenizer = tokenizer_named(name)
     if tokenizer.module:
         require_extra(tokenizer.module, tokenizer.extra)
     if stemmer and not has_stemmer(stemmer):
@@ -45,7 +45,7 @@ def has_stemmer(name: str) -> bool:
 
 
 def tokenize(texts: Sequence[str], name: str, stemmer: str | None, normalize: bool) -> Iterator[list[str]]:
-    split = _named(name).split
+    split = tokenizer_named(name).split
     stem = import_extra("Stemmer", "bm25s").Stemmer(stemmer, 100_000).stemWords if stemmer else list
     with progress.step(f"Tokenizing with {name}", len(texts)) as advance:
         for start in range(0, len(texts), _BATCH_TEXTS):
