@@ -91,8 +91,6 @@ class OpenedFile:
                 for number, line in enumerate(iter(partial(text.readline, MAX_ROW_CHARS + 1), ""), 1):
                     if len(line) > MAX_ROW_CHARS:
                         raise too_long(self.path, number)
-                    if not line.isascii():
-                        self._check_decoded(line, number, text.encoding)
                     blank_chars = blank_chars + len(line) if line.isspace() else 0
                     if blank_chars > MAX_BLANK_CHARS:
                         message = f"the file has a blank stretch of over {MAX_BLANK_CHARS:,} characters"
@@ -106,9 +104,14 @@ class OpenedFile:
                 raise
             message = f"the {self.compression.name} file is cut off or corrupt: {error}"
             raise unreadable(self.path, number + 1, message, GET_A_WHOLE_COPY) from error
-        except UnicodeError as error:
-            message = f"the {self.hints.encoding or 'UTF-16 or UTF-32'} text is cut off or corrupt"
-            raise unreadable(self.path, number + 1, message, GET_A_WHOLE_COPY) from error
+        except UnicodeDecodeError as error:  # the decoder is some lines ahead
+            above = re.split("\r\n?|\n", error.object[: error.start].decode(error.encoding, "ignore"))
+            name, byte = (self.hints.encoding or error.encoding).upper(), error.object[error.start]
+            message = f"the text is not {name}: byte 0x{byte:02X}" + f" after {above[-1][-20:]!r}" * bool(above[-1])
+            remedy = f"{_SAVE_AS_UTF8}; if it is cut off, get it again"
+            raise unreadable(self.path, number + len(above), message, remedy) from error
+        except UnicodeError as error:  # as for UTF-16 with no BOM
+            raise unreadable(self.path, 1, f"the text is not {self.hints.encoding}: {error}", _SAVE_AS_UTF8) from error
 
     def _as_text(self) -> io.TextIOWrapper:
         stream: Any = self.binary
@@ -128,20 +131,7 @@ class OpenedFile:
         encoding = self.hints.encoding or encoding_of(head)
         if encoding == "utf-8" and _UNMARKED_UTF16.match(head):
             raise unreadable(self.path, 1, "the file is not UTF-8; it may be UTF-16 with no BOM", _SAVE_AS_UTF8)
-        # Bad bytes pass the decoder as surrogates and are refused line by line, so that the error has its row.
-        errors = "surrogatepass" if encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
-        return io.TextIOWrapper(stream, encoding=encoding, errors=errors, newline="")
-
-    def _check_decoded(self, line: str, number: int, encoding: str) -> None:
-        try:
-            line.encode("utf-8")
-        except UnicodeEncodeError as error:
-            if encoding.startswith(("utf-16", "utf-32")):
-                raise unreadable(self.path, number, "the text has half a UTF-16 pair", GET_A_WHOLE_COPY) from error
-            byte = ord(line[error.start]) & 0xFF
-            name = self.hints.encoding or "UTF-8"
-            message = f"the text is not {name}: byte 0x{byte:02X} at character {error.start + 1:,}"
-            raise unreadable(self.path, number, message, f"{_SAVE_AS_UTF8}; if it is cut off, get it again") from error
+        return io.TextIOWrapper(stream, encoding=encoding, newline="")
 
 
 @contextlib.contextmanager

@@ -38,6 +38,8 @@ def finding_of(reader, path, content=None):
         (read_texts, "version https://git-lfs.github.com/spec/v1\n", None, "LFS"),
         (read_texts, "<!DOCTYPE html>\n", None, "web page"),
         (read_texts, "_id\ttext\nd1\ta\nd2\tcafé\n".encode("cp1252"), 3, "not UTF-8: byte 0xE9"),
+        (read_texts, ("_id\ttext\r\n" + "d1\ta\r\n" * 9000 + "d2\tcafé.").encode("cp1252"), 9002, "after 'd2\\tcaf'"),
+        (read_texts, "_id,text,\nd1,a,note\n", 2, "right of the last named column"),
         (read_texts, "_id\ttext\nd1\ta".encode("utf-16")[:-1], 2, "UTF-16"),
         (read_texts, ROW + '{"_id": "d2", "te', 2, "not whole, valid JSON"),
         (read_texts, ROW + ROW.strip() + ROW, 2, "follows the object"),

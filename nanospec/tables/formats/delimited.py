@@ -66,7 +66,7 @@ def _repeats(layout: Header, header: list[str], line: str, fields: list[str]) ->
 
 def _wrong_width(file: OpenedFile, row: int, found: int, layout: Header) -> InputError:
     path, separator, width = file.path, SEPARATORS.get(layout.separator, repr(layout.separator)), len(layout.names)
-    if file.is_workbook and found > width:
+    if found > width and (file.is_workbook or layout.header_line.rstrip("\r\n").endswith(layout.separator)):
         message = "the row has a cell to the right of the last named column"
         return unreadable(path, row, message, "give that column a name in the header, or clear the cell")
     message = f"the row has {counted(found, f'{separator}-separated field')}, but the table has {width} columns"
