@@ -14,7 +14,14 @@ from nanospec.core.wording import quoted
 from nanospec.sources.access import Access, is_inside
 from nanospec.sources.drafting import BLANKS, blank_mapping, question, rows_of
 from nanospec.sources.layouts.folders import FOLDERS, one_table, tables_in
-from nanospec.sources.layouts.shapes import WRAPPINGS, known_shapes, roles_in, shape_of_pairs, shape_of_tables
+from nanospec.sources.layouts.shapes import (
+    WRAPPINGS,
+    hollow_documents,
+    known_shapes,
+    roles_in,
+    shape_of_pairs,
+    shape_of_tables,
+)
 from nanospec.sources.obtaining import Obtained
 from nanospec.sources.reading import SourceReader
 from nanospec.sources.records import format_name
@@ -23,6 +30,7 @@ from nanospec.spec.base import URL_PATTERN
 from nanospec.spec.source import SourceSpec
 from nanospec.spec.source_file import SourceFile
 from nanospec.spec.tasks import CORE_TABLES
+from nanospec.tables.faults import unreadable
 
 Columns = dict[str, list[str]]
 """Those that the user named, by role: `query`, `document` or `negatives`."""
@@ -103,7 +111,10 @@ def _one_table(obtained: Obtained, files: list[Path], columns: Columns, values: 
         return values | {table: shape[table] for table in CORE_TABLES}
     nested, columns = _nested(sample, columns)
     for rows in [nested] if nested else WRAPPINGS:
-        if pairs := shape_of_pairs(sample.at(rows), columns):
+        if pairs := shape_of_pairs(inside := sample.at(rows), columns):
+            if len(asked := inside.values(pairs["pairs"]["query"])) == 1 and isinstance(asked[0], list | dict):
+                remedy = "save a row for each query; in pandas, with to_json(orient='records')"
+                raise unreadable(files[0], None, "the file holds its table column by column", remedy)
             return values | pairs | {"ignore": [*values.get("ignore", ()), *pairs["ignore"]]}
     raise _question(files[0], sample, columns, values)
 
@@ -121,7 +132,8 @@ def _nested(sample: Sample, columns: Columns) -> tuple[str, Columns]:
 
 
 def _question(path: Path, sample: Sample, columns: Columns, values: Keys) -> InputError:
-    roles = roles_in(known_shapes()["pairs"][-1], sample, columns)
+    by_shape = [roles_in(shape, sample, columns) for shape in known_shapes()["pairs"]]
+    roles = by_shape[-1] | {"query": next((each["query"] for each in reversed(by_shape) if each["query"]), [])}
     role = "query" if len(roles["query"]) != 1 else "document"
     cause = f"both {' and '.join(map(quoted, roles[role][:2]))} may be" if roles[role] else "no field is known as"
     offer = question({path.name: sample}, values | {"pairs": blank_mapping(sample, "query", "document")})
@@ -131,7 +143,10 @@ def _question(path: Path, sample: Sample, columns: Columns, values: Keys) -> Inp
         f"For any other shape, {offer}"
     )
     rule = "ambiguous-file" if roles[role] else "missing-column"
-    return InputError([Finding(rule, f"as a table of pairs, {cause} the {role}", Location(path), remedy)])
+    message = f"as a table of pairs, {cause} the {role}"
+    if role == "document" and not roles[role] and (hollow := hollow_documents(sample)):
+        message += f": {quoted(hollow[0])} holds only ids, numbers or gold answers"
+    return InputError([Finding(rule, message, Location(path), remedy)])
 
 
 def _no_known_layout(obtained: Obtained, remedy: str) -> NanospecError:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -11,8 +10,7 @@ from typing import Any, TypeVar
 
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
-from nanospec.core.printed import unprinted
-from nanospec.core.wording import counted, quoted, suggestion
+from nanospec.core.wording import quoted, suggestion
 from nanospec.sources.base import Source
 from nanospec.sources.obtaining import Locate, Obtained
 from nanospec.sources.records import file_rows, format_name
@@ -21,6 +19,7 @@ from nanospec.spec.expressions import Expression, condition_of, steps_of, value_
 from nanospec.spec.filters import written
 from nanospec.spec.scopes import MissingFieldError, Scope
 from nanospec.spec.source import RowChoice, SourceSpec
+from nanospec.tables.cells import as_grades
 from nanospec.tables.hints import Hints
 from nanospec.tables.rows import Judgment, TextRow, text_row
 
@@ -36,7 +35,10 @@ _FORMAT_HELP = {
 
 
 class MappedRows:
-    """Iterating gives the rows that a mapping keeps, each valid until the next. `file` and `row` are its place."""
+    """Iterating gives the rows that a mapping keeps, each valid until the next. `file` and `row` are its place.
+
+    `left_out` counts the rows that have failed the mapping's `where`.
+    """
 
     def __init__(
         self, table: str, spec: SourceSpec, files: Mapping[str, Obtained], locate: Locate, hints: Hints
@@ -46,7 +48,7 @@ class MappedRows:
         self.obtained = files[self.mapping.file or next(iter(files))]
         self.steps = steps_of(self.mapping.rows) if self.mapping.rows else []
         self.names: set[str] = set()
-        self.file, self.row = Path(), 0
+        self.file, self.row, self.left_out = Path(), 0, 0
         self.watch = ColumnWatch(table, spec, hints)
         self._keeps = self.mapping.where and self._guarded(condition_of(self.mapping.where), bool, "where")
 
@@ -70,15 +72,15 @@ class MappedRows:
         """For a row and the number of its documents, a grade for each."""
         if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", given := given or "1"):
             return lambda _, documents: [float(given)] * documents
-        value = self.value(given, _grades, "grade")
+        value = self.value(given, lambda cell: cell, "grade")
 
         def each(scope: Scope, documents: int) -> list[float]:
-            if not isinstance(found := value(scope), list):
-                return [found] * documents
-            if len(found) != documents:
-                cause = f"there are {counted(len(found), 'grade')} for {counted(documents, 'document')}"
-                raise self._misfit(ValueError(cause), scope, "grade")
-            return found
+            cell = value(scope)
+            try:
+                return as_grades(cell, documents, given, self.file, self.row)
+            except InputError as error:
+                cause = error.findings[0].message + "; a comparison gives 1 or 0, as in {{ label == 'yes' }}"
+                raise self._misfit(ValueError(cause), scope, "grade") from error
 
         return each
 
@@ -102,6 +104,8 @@ class MappedRows:
                     if not keeps or keeps(scope):
                         kept = True
                         yield scope
+                    else:
+                        self.left_out += 1
         if not kept:
             key = "where" if position else "rows"
             message = f"`{self.table}` takes no row from {self.obtained.root}" + f", of {position:,}" * bool(position)
@@ -139,33 +143,41 @@ class MappedRows:
         return InputError([Finding("invalid-mapping", message, self.locate(self.table, *key), remedy)])
 
 
-def mapped_tables(spec: SourceSpec, files: Mapping[str, Obtained], locate: Locate, hints: Hints) -> Source:
-    rows = {table: MappedRows(table, spec, files, locate, hints) for table in spec.mappings}
-    paths = {table: tuple(each.obtained.files) for table, each in rows.items()}
-    queries, judgments = list(_texts(rows["queries"])), list(_judgments(rows["qrels"]))
-    return Source(paths, queries, judgments, lambda: _texts(rows["corpus"]), fields=rows["queries"].watch.texts)
+def mapped_tables(corpus: MappedRows, queries: MappedRows, qrels: MappedRows, *, in_one_pass: bool = False) -> Source:
+    """`in_one_pass` is for queries and qrels that come from the same rows."""
+    paths = {each.table: tuple(each.obtained.files) for each in (corpus, queries, qrels)}
+    source = Source(paths, [], [], lambda: map(_text_reader(corpus), corpus), fields=queries.watch.texts)
+    query_in, judgments_in = _text_reader(queries), _judgment_reader(qrels)
+    for scope in queries.scopes(all_columns=True):
+        queries.watch.add(scope, queries.file, queries.row)
+        source.queries.append(query_in(scope))
+        if in_one_pass:
+            qrels.file, qrels.row = queries.file, queries.row
+            source.judgments.extend(judgments_in(scope))
+    for scope in () if in_one_pass else qrels.scopes(all_columns=True):
+        source.judgments.extend(judgments_in(scope))
+    qrels.watch.conclude(qrels.file)
+    return source
 
 
-def _texts(rows: MappedRows) -> Iterator[TextRow]:
+def _text_reader(rows: MappedRows) -> Callable[[Scope], TextRow]:
     mapping: Any = rows.mapping
     identifier, text = rows.text(mapping.id, _id, "id"), rows.text(mapping.text, written, "text")
-    are_queries = rows.table == "queries"
-    for scope in rows.scopes(all_columns=are_queries):
-        if are_queries:
-            rows.watch.add(scope, rows.file, rows.row)
-        yield text_row((identifier(scope), text(scope), rows.file, rows.row))
+    return lambda scope: text_row((identifier(scope), text(scope), rows.file, rows.row))
 
 
-def _judgments(rows: MappedRows) -> Iterator[Judgment]:
+def _judgment_reader(rows: MappedRows) -> Callable[[Scope], Iterator[Judgment]]:
     mapping: Any = rows.mapping
     query, documents = rows.value(mapping.query, _id, "query"), rows.value(mapping.document, each_of(_id), "document")
     grades = rows.grades(mapping.grade)
-    for scope in rows.scopes(all_columns=True):
+
+    def judgments_in(scope: Scope) -> Iterator[Judgment]:
         query_id, ids = query(scope), documents(scope)
         rows.watch.add(scope, rows.file, rows.row, query_id, ids)
         for document, grade in zip(ids, grades(scope, len(ids)), strict=True):
             yield Judgment(query_id, document, grade, rows.file, rows.row)
-    rows.watch.conclude(rows.file)
+
+    return judgments_in
 
 
 def each_of(convert: Callable[[Any], T]) -> Callable[[Any], list[T]]:
@@ -176,18 +188,3 @@ def _id(value: object) -> str:
     if (type(value) is str and value) or type(value) is int:
         return str(value)
     raise ValueError("the id is empty" if value in (None, "") else f"{value!r:.40} is neither text nor an integer")
-
-
-def _grades(value: object) -> float | list[float]:
-    return [*map(_grade, items)] if isinstance(items := unprinted(value), list) else _grade(value)
-
-
-def _grade(value: Any) -> float:
-    if isinstance(value, str) and value.strip().lower() in ("true", "false"):
-        return float(value.strip().lower() == "true")
-    try:
-        if math.isfinite(grade := float(value.replace(",", ".") if isinstance(value, str) else value)):
-            return grade
-    except (TypeError, ValueError):
-        pass
-    raise ValueError(f"the grade {value!r:.40} is no number; a comparison gives 1 or 0, as in {{{{ label == 'yes' }}}}")

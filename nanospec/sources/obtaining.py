@@ -100,7 +100,7 @@ def obtain(file: SourceFile, folder: Path, access: Access, locate: Locate) -> Ob
         found.root = found.base
         while len(inside := entries(found.root)) == 1:
             found.root = inside[0]
-        found.files = in_name_order(_walk(found.root, lambda _: None))
+        found.files = in_name_order(walk(found.root))
     return found
 
 
@@ -112,20 +112,20 @@ def _local(file: SourceFile, base: Path, locate: Locate, guard: Callable[[Path],
     guard(root)
     pattern = os.path.relpath(os.path.normpath(base / written), root)
     matches = glob.glob(pattern, root_dir=root, recursive=True) if is_glob else ["."] * os.path.exists(root)  # noqa: PTH110, PTH207
-    files = in_name_order({each for match in matches for each in _walk(root / match, guard)})
+    files = in_name_order({each for match in matches for each in walk(root / match, guard)})
     if not files and not (root.is_dir() and not is_glob):
         message = f"there is no file at {os.path.normpath(base / written)}"
         raise InputError([Finding("source-not-found", message, locate("path"), "correct `path`, or restore the file")])
     return Obtained(file, locate, base, root, files)
 
 
-def _walk(path: Path, guard: Callable[[Path], None], above: tuple[Path, ...] = ()) -> Iterator[Path]:
+def walk(path: Path, guard: Callable[[Path], None] = lambda _: None, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     guard(path)
     if not path.is_dir():
         yield path
     elif path.resolve() not in above:
         for entry in entries(path):
-            yield from _walk(entry, guard, (*above, path.resolve()))
+            yield from walk(entry, guard, (*above, path.resolve()))
 
 
 def _remote(file: SourceFile, access: Access, locate: Locate) -> Obtained:

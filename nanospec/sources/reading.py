@@ -28,6 +28,7 @@ from nanospec.sources.unmet_ids import mend, unmet_ids
 from nanospec.spec.lock import Cut
 from nanospec.spec.source import SourceSpec
 from nanospec.spec.source_file import SourceFile
+from nanospec.spec.tasks import CORE_TABLES
 from nanospec.spec.yaml.writer import plain_values
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.hints import Hints
@@ -132,7 +133,7 @@ class SourceReader:
         if self.spec.pairs:
             rows = MappedRows("pairs", self.spec, self.files, self.locate, hints)
             return Pairs(rows, self.spec.pairs).read(self.spec.limits)
-        return mapped_tables(self.spec, self.files, self.locate, hints)
+        return mapped_tables(*(MappedRows(table, self.spec, self.files, self.locate, hints) for table in CORE_TABLES))
 
     @contextlib.contextmanager
     def _asking(self) -> Iterator[None]:

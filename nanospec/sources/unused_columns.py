@@ -41,9 +41,11 @@ class ColumnWatch:
         # Where the source has negatives, or lists of positives, it has told what is relevant: only a name is a sign.
         self._by_values = not (spec.layout or "negatives" in self._values)
         queries = spec.queries if table == "qrels" else None  # their own watch has seen such rows
-        self._are_the_queries = queries and (queries.file, queries.rows) == (mapping.file, mapping.rows)
+        self._are_the_queries = queries and (
+            spec.layout == "squad" or (queries.file, queries.rows) == (mapping.file, mapping.rows)
+        )
         self._columns: dict[str, SpareColumn] = defaultdict(SpareColumn)
-        self._named: set[str] = set()
+        self._named: dict[str, bool] = {}  # whether a row has several of its values
         self._seen = 0
         self.texts: dict[str, str] = {}  # of each field, the first
 
@@ -98,7 +100,7 @@ class ColumnWatch:
             yield name, value
 
     def _by_name(self, name: str, values: list[object]) -> Iterator[tuple[str, object]]:
-        self._named.add(name)
+        self._named[name] = self._named.get(name, False) or len(values) > 1
         return ((name, value) for value in values)
 
     def conclude(self, file: Path) -> None:
@@ -115,6 +117,11 @@ class ColumnWatch:
                     f'`where: {as_expression(name)} | string in ["THE RELEVANT VALUES"]`. '
                     f"Or, if every number above 0 means relevant, keep the others as hard negatives: `grade: {name}`"
                 )
+                if self._named.get(name):
+                    remedy = (
+                        f"every document would count as relevant. If a number above 0 means relevant, write "
+                        f"`grade: {name}`. If the documents are a list of objects, first step into it with `rows`"
+                    )
                 self._hints.pass_over(file, 1, what, remedy, self._seen, name)
 
 

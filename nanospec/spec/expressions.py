@@ -119,6 +119,9 @@ class _Compiler:
                     raise ExpressionError("it has half of a surrogate pair", "write the character itself")
                 return lambda _: value
             case nodes.List(items=items) | nodes.Tuple(items=items):
+                if all(isinstance(item, nodes.Const) for item in items):
+                    constants = [of(item)(Scope(None)) for item in items]
+                    return lambda _: constants
                 return self._applied(lambda *values: list(values), *map(of, items))
             case nodes.Concat(nodes=parts):
                 return self._applied(lambda *values: joined(values), *map(of, parts))
@@ -146,12 +149,16 @@ class _Compiler:
                 test, then, otherwise = of(node.test), of(node.expr1), of(node.expr2)
                 return lambda scope: (then if _holds(test(scope)) else otherwise)(scope)
             case nodes.Compare(ops=[comparison]):
-                return self._applied(_compared, of(nodes.Const(comparison.op)), of(node.expr), of(comparison.expr))
+                left, right = of(node.expr), of(comparison.expr)
+                return lambda scope: _compared(comparison.op, left(scope), right(scope))
             case nodes.Test(name="defined" | "none", args=[]):
                 is_none = node.name == "none"
                 return self._applied(lambda value: (value is None) == is_none, _or_null(of(node.node)))
             case nodes.Test(name="mapping", args=[]):
                 return self._applied(lambda value: isinstance(value, dict), of(node.node))
+            case nodes.Filter(name="default", args=[other], kwargs=[], dyn_args=None, dyn_kwargs=None):
+                given, otherwise = _or_null(of(node.node)), of(other)
+                return lambda scope: otherwise(scope) if (value := given(scope)) is None else value
             case nodes.Filter(kwargs=[], dyn_args=None, dyn_kwargs=None):
                 subject = _or_null(of(node.node)) if node.name == "default" else of(node.node)
                 return self._applied(_filter(node.name, len(node.args)), subject, *map(of, node.args))
@@ -169,8 +176,10 @@ class _Compiler:
         return counted
 
     def _applied(self, function: Callable[..., object], *arguments: Evaluate, limited: bool = True) -> Evaluate:
+        only = arguments[0] if len(arguments) == 1 else None  # as with most filters, which run for every row
+
         def applied(scope: Scope) -> object:
-            value = function(*[argument(scope) for argument in arguments])
+            value = function(only(scope)) if only else function(*[argument(scope) for argument in arguments])
             if limited and isinstance(value, str) and len(value) > self._allowed:
                 raise ValueError(
                     f"it grows past the limit of {_GROWTH} times its fields, and {_FREE_CHARACTERS:,} characters"

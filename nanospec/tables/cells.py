@@ -8,7 +8,8 @@ import re
 from decimal import Decimal
 from pathlib import Path
 
-from nanospec.core.printed import parsed
+from nanospec.core.printed import parsed, unprinted
+from nanospec.core.wording import counted
 from nanospec.tables.faults import ambiguous, shown, unreadable
 
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,\d+([eE][-+]?\d+)?\s*")
@@ -57,7 +58,17 @@ def as_number(value: object, column: str, file: Path, row: int) -> float:
     raise unreadable(file, row, f"{shown(column)} {held}", "write a number there, or remove the row")
 
 
-def as_grade(value: object, column: str, file: Path, row: int) -> float:
+def as_grades(cell: object, documents: int, column: str, file: Path, row: int) -> list[float]:
+    """One for all the documents of a row, or a list with one for each."""
+    if not isinstance(items := unprinted(cell), list):
+        return [_as_grade(cell, column, file, row)] * documents
+    if len(items) != documents:
+        message = f"{shown(column)} holds {counted(len(items), 'grade')} for {counted(documents, 'document')}"
+        raise unreadable(file, row, message, "write one grade, or one for each document")
+    return [_as_grade(item, column, file, row) for item in items]
+
+
+def _as_grade(value: object, column: str, file: Path, row: int) -> float:
     if isinstance(value, str) and value.strip().lower() in ("true", "false"):
         return float(value.strip().lower() == "true")
     if isinstance(value, str) and re.search(r"[^\W\d_eE]", value) and value.strip().lower() not in ("nan", "inf"):

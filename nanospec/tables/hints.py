@@ -5,19 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from nanospec.core.errors import InputError
 from nanospec.core.findings import Finding
 from nanospec.core.wording import counted, plain_name, quoted
 
-_CHANGES_A_TASK = re.compile(r"instruct|exclu|neg[\w -]*ids|top.?ranked", re.IGNORECASE)
+_EFFECTS = {
+    "instruct": "the queries lack their instructions",
+    "exclu": "documents that it bars for a query are ranked too, and can push the positives down",
+    r"neg[\w -]*ids": "its documents are neither barred for a query nor kept as hard negatives",
+    "top.?ranked": "each query searches the task's whole corpus, and does not rerank its own candidates",
+}
 _NO_IDS = "N/A", ["N/A"], "['N/A']", "[]"  # BRIGHT writes N/A
 
 
+@lru_cache(1000)
 def changes_a_task(column: str) -> bool:
-    """An instruction is part of a query, excluded ids narrow its corpus, and so do the candidates of a reranking."""
-    return _CHANGES_A_TASK.search(column) is not None
+    return re.search("|".join(_EFFECTS), column, re.IGNORECASE) is not None
+
+
+def effect_of_ignoring(name: str) -> str:
+    """For a column or a table that `changes_a_task`."""
+    effect = next(effect for pattern, effect in _EFFECTS.items() if re.search(pattern, name, re.IGNORECASE))
+    return f"without it, {effect}, so scores are not comparable with the source's own"
 
 
 @dataclass
@@ -73,8 +85,8 @@ class Hints:
         for prefix, own in (("", fields), ("metadata.", nested if isinstance(nested, dict) else {})):
             for name, value in own.items():
                 if changes_a_task(name) and value and value not in _NO_IDS and plain_name(name) not in used:
-                    remedy = "all queries search one corpus here, so scores will differ from the source's own"
+                    remedy = effect_of_ignoring(name)
                     if "instruct" in name.lower():
-                        remedy = f"a `source` can put it into the query: add `{{{{ {prefix}{name} }}}}` to its text"
+                        remedy += f". A `source` can put it into the query: add `{{{{ {prefix}{name} }}}}` to its text"
                     what = f"the column {quoted(prefix + name)}, which changes a task,"
                     self.pass_over(file, row, what, remedy, name=prefix + name)

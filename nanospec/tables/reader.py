@@ -14,9 +14,9 @@ from pathlib import Path
 
 from nanospec.core.errors import InputError
 from nanospec.core.printed import unprinted
-from nanospec.core.wording import counted, plain_name, some_of
+from nanospec.core.wording import plain_name, some_of
 from nanospec.tables import columns
-from nanospec.tables.cells import as_grade, as_id, as_ids, as_number, as_text
+from nanospec.tables.cells import as_grades, as_id, as_ids, as_number, as_text
 from nanospec.tables.column_shapes import SpareColumn
 from nanospec.tables.columns import Column, TableKind
 from nanospec.tables.faults import ambiguous, missing_column, shown, unreadable
@@ -116,7 +116,7 @@ def _judgments(path: Path, hints: Hints | None) -> Iterator[tuple[Judgment, obje
             documents = [as_id(record[listed], listed, path, row)]
         else:
             documents = as_ids(record[listed], listed, path, row)
-        numbers = _grades(record[grade], len(documents), grade, path, row) if grade else [1.0] * len(documents)
+        numbers = as_grades(record[grade], len(documents), grade, path, row) if grade else [1.0] * len(documents)
         if hints and hints.raw and len(record) > len(names):
             hints.note_unread(record, (), path, row)
         for name, cell, document in _spare_cells(record, names, documents) if not graded else ():
@@ -140,16 +140,6 @@ def _is_list_of_ids(cell: object) -> bool:
     if isinstance(cell, str):
         return cell.startswith("[") and isinstance(unprinted(cell), list) and not cell[1:-1].isdigit()
     return isinstance(cell, list)
-
-
-def _grades(cell: object, documents: int, column: str, path: Path, row: int) -> list[float]:
-    """One for all the documents of a row, or a list with one for each."""
-    if not isinstance(items := unprinted(cell), list):
-        return [as_grade(cell, column, path, row)] * documents
-    if len(items) != documents:
-        message = f"{shown(column)} holds {shown(cell)}, but the row has {counted(documents, 'document')}"
-        raise unreadable(path, row, message, "write one grade, or one for each document")
-    return [as_grade(item, column, path, row) for item in items]
 
 
 def read_lists(path: Path, hints: Hints | None = None) -> Iterator[RankedList]:

@@ -167,3 +167,11 @@ def test_an_unknown_layout_lists_the_known_ones(tmp_path):
 def test_topics_and_qrels_without_a_corpus():
     with pytest.raises(NanospecError, match="holds no corpus"):
         read(SHARED / "native" / "miracl-th-dev")
+
+
+def test_a_link_back_to_its_folder_repeats_no_document(tmp_path):
+    write(tmp_path / "topics.tsv", "q1\twhy\n")
+    write(tmp_path / "qrels.txt", "q1 0 d1 1\n")
+    write(tmp_path / "docs" / "a.tsv", "d1\tBees dance.\n")
+    (tmp_path / "docs" / "again").symlink_to(".")
+    assert [row.id for row in read(tmp_path)[1].documents()] == ["d1"]

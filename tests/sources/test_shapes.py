@@ -347,3 +347,61 @@ def test_chance_is_warned_of_only_in_a_task_of_one_language(declared):
     printed = new(declared, rows).out
     assert ("a random order scores 0.5197" in printed, "tokenizer" in printed) == (True, True)
     assert "0 warnings" in new(declared, rows[1:], "--overwrite", "--document-language", "de").out
+
+
+@pytest.mark.parametrize(
+    ("fields", "name"),
+    [
+        ({"positive_passages": [{"docid": "7#0", "title": "", "text": ""}]}, "positive_passages"),
+        ({"positive_passages": [{"docid": "7#0"}]}, "positive_passages"),
+        ({"answer": ["Karl von Frisch", "Frisch"]}, "answer"),
+    ],
+)
+def test_a_field_with_no_passages_is_named(tmp_path, fields, name):
+    with pytest.raises(InputError, match=f"`{name}` holds only ids, numbers or gold answers"):
+        read(save(tmp_path, [{"query": f"why {at}"} | fields for at in range(20)], "jsonl"))
+
+
+def test_short_answers_with_labels_are_documents(tmp_path):
+    rows = [{"query": f"why {at}", "answer": ["rain", "nectar"], "labels": [0, 1]} for at in range(20)]
+    assert graded(read(save(tmp_path, rows, "jsonl")).data)["why 3"] == {"rain": 0, "nectar": 1}
+
+
+@pytest.mark.parametrize("column", [list, lambda cells: dict(enumerate(cells))])
+def test_json_that_was_saved_by_column_is_named(tmp_path, column):
+    table = {"user_input": column(TEXTS), "reference_contexts": column([[text] for text in TEXTS])}
+    with pytest.raises(InputError, match="column by column"):
+        read(save(tmp_path, [table], "jsonl"))
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+def test_flat_squad_may_have_its_answers_under_a_dotted_name(tmp_path, form):
+    rows = [{"context": "Bees.", "question": text, "answers.text": found} for text, found in (("a", []), ("b", ["x"]))]
+    made = read(save(tmp_path, rows, form))
+    assert (labelled(made.data), made.record.dropped["unanswerable_questions"]) == ({"b": {"Bees."}}, 1)
+
+
+def test_the_advice_on_a_list_of_labels_works(declared):
+    rows = [{"query": "why", "passages": {"is_selected": [0, 1], "passage_text": ["rain", "nectar"]}}]
+    printed = new(declared, rows, "--document-column", "passages.passage_text").out
+    assert ("`grade: passages.is_selected`" in printed, "where" in printed) == (True, False)
+    declared.paste(printed.replace("{query: query", "{grade: passages.is_selected, query: query"))
+    assert graded(declared.read().data) == {"why": {"rain": 0, "nectar": 1}}
+
+
+@pytest.mark.parametrize(
+    ("name", "effect"),
+    [("excluded_ids", "are ranked too"), ("top_ranked", "does not rerank"), ("negative_ids", "neither barred")],
+)
+def test_an_unused_list_of_ids_is_told_with_its_effect(tmp_path, name, effect):
+    rows = [{"context": "Bees.", "question": "why", "answers": ["x"], name: ["d1"]}]
+    with pytest.raises(InputError, match=f"`{name}`, which changes a task, is ignored in 1 row") as raised:
+        read(save(tmp_path, rows, "jsonl"))
+    assert effect in raised.value.findings[0].help
+
+
+def test_a_grade_whose_comma_may_mark_thousands_is_refused(declared):
+    save(declared.folder, [{"q": "why", "d": "a", "votes": "1,234"}], "csv")
+    declared.source("files: {f: {path: ../../a.csv}}", "pairs: {query: q, document: d, grade: votes}")
+    with pytest.raises(InputError, match="decimals or thousands"):
+        declared.read()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from nanospec.core.errors import NanospecError
 from nanospec.core.wording import choose_from
+from nanospec.sources.obtaining import walk
 from nanospec.sources.records import format_name
 from nanospec.spec.source_file import SourceFile
 from nanospec.spec.tasks import CORE_TABLES
@@ -118,11 +119,7 @@ def _trec(folder: Path, task: str, asked: str | None) -> Found | None:
 
 
 def data_files(path: Path) -> Iterator[Path]:
-    if path.is_dir():
-        for entry in entries(path):
-            yield from data_files(entry)
-    elif not _NOT_DATA.match(path.name):
-        yield path
+    return (file for file in walk(path) if not _NOT_DATA.match(file.name))
 
 
 def _has_word(name: str, word: str) -> bool:

@@ -13,12 +13,13 @@ from nanospec.sources.layouts.shapes import known_shapes, shape_of_tables
 from nanospec.sources.mapping import MappedRows, mapped_tables
 from nanospec.sources.obtaining import Locate, Obtained
 from nanospec.sources.records import file_rows
+from nanospec.sources.repeated_rows import distinct
 from nanospec.sources.samples import Keys, Sample, reading_keys
 from nanospec.spec.source import SourceSpec
 from nanospec.spec.source_file import SourceFile
 from nanospec.spec.tasks import CORE_TABLES
 from nanospec.tables.cells import as_id
-from nanospec.tables.hints import Hints, changes_a_task
+from nanospec.tables.hints import Hints, changes_a_task, effect_of_ignoring
 from nanospec.tables.locate import entries
 from nanospec.tables.reader import read_records
 from nanospec.tables.rows import TextRow
@@ -57,9 +58,10 @@ class Preset:
             return self._squad(hints)
         for path in entries(self.obtained.root):
             if changes_a_task(name := stem_of(path)) and {*data_files(path)} - {*self.obtained.files}:
-                remedy = "no mapping can read it, so scores will differ from the source's own"
+                remedy = f"no mapping can read it; {effect_of_ignoring(name)}"
                 hints.pass_over(path, 1, f"the table `{name}`, which changes a task,", remedy, 0, name)
-        return _with_original_ids(self._mapped(self.obtained, hints), self.obtained.root / ID_MAP)
+        source = mapped_tables(*self._rows(self.obtained, hints))
+        return _with_original_ids(replace(source, split=self.found.split), self.obtained.root / ID_MAP)
 
     def spelled_out(self) -> Keys:
         """The keys of a `source` that reads the same tables."""
@@ -69,15 +71,13 @@ class Preset:
         files = {table: places.get(table, {}) | self.keys for table in CORE_TABLES}
         return {"files": files} | {table: {"from": table} | self.mappings[table] for table in CORE_TABLES}
 
-    def _expanded(self, obtained: Obtained) -> tuple[SourceSpec, dict[str, Obtained]]:
+    def _rows(self, obtained: Obtained, hints: Hints) -> Iterator[MappedRows]:
         spec = SourceSpec.model_validate(self._with_files({}) | {"layout": self.spec.layout})
-        return spec, {
+        files = {
             table: replace(obtained, declared=file, files=getattr(self.found, table))
             for table, file in spec.files.items()
         }
-
-    def _mapped(self, obtained: Obtained, hints: Hints) -> Source:
-        return replace(mapped_tables(*self._expanded(obtained), self.locate, hints), split=self.found.split)
+        return (MappedRows(table, spec, files, self.locate, hints) for table in CORE_TABLES)
 
     def _squad(self, hints: Hints) -> Source:
         self.keys = reading_keys(self.found.queries[0], "pairs")
@@ -89,19 +89,17 @@ class Preset:
                 f"{self.found.queries[0]} is not SQuAD: it has neither `paragraphs`, nor `context`, `question` and "
                 "`answers`; correct `layout`, `path` or `member`"
             )
-        self.mappings = _filled_in(shape, f"{shape['answers']} != []")
-        spec, files = self._expanded(obtained)
-        every = spec.model_copy(update={"queries": spec.mappings["queries"].model_copy(update={"where": None})})
-        questions = MappedRows("queries", every, files, self.locate, hints)
+        # In a blind test set no question has an answer, and each belongs to its paragraph.
+        self.mappings = _filled_in(shape, "true")
+        _, questions, _ = self._rows(obtained, hints)
         questions.names.add("question")  # tells a lone question from a list
-        if not any(map(questions.value(f"{{{{ {shape['answers']} }}}}", bool, "where"), questions)):
-            self.mappings = _filled_in(shape, "true")  # in a blind test set, each question belongs to its paragraph
-        source = self._mapped(obtained, hints)
-        paragraphs, first = list(source.documents()), dict[str, TextRow]()
-        documents = [row for row in paragraphs if first.setdefault(row.id, row) is row]
-        source.dropped["unanswerable_questions"] = sum(1 for _ in questions) - len(source.queries)
-        source.dropped["repeated_documents"] = len(paragraphs) - len(documents)
-        return replace(source, documents=lambda: iter(documents))
+        if any(map(questions.value(f"{{{{ {shape['answers']} }}}}", bool, "where"), questions)):
+            self.mappings = _filled_in(shape, f"{shape['answers']} != []")
+        corpus, questions, labels = self._rows(obtained, hints)
+        source = mapped_tables(corpus, questions, labels, in_one_pass=True)
+        documents = distinct(paragraphs := list(source.documents()))
+        dropped = {"unanswerable_questions": questions.left_out, "repeated_documents": len(paragraphs) - len(documents)}
+        return replace(source, documents=lambda: iter(documents), split=self.found.split, dropped=dropped)
 
 
 def _filled_in(shape: Keys, is_answered: str) -> Keys:

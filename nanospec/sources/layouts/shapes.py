@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from statistics import median
+from typing import Any, cast
 
 import yaml
 
@@ -20,7 +21,7 @@ from nanospec.spec.tasks import CORE_TABLES
 # Any shape may lie in a list under `data`, as SQuAD's articles do.
 WRAPPINGS = None, "data[]"
 
-_SHORTEST_PASSAGE = 80
+_SHORTEST_PASSAGE, _GOLD_ANSWER_BYTES, _MANY_ROWS = 80, 25, 20
 _NO_PASSAGES = ".*(answer|question|query|url|link|metadata).*"
 
 
@@ -44,7 +45,7 @@ def roles_in(shape: Keys, sample: Sample, named: dict[str, list[str]]) -> dict[s
     taken = {plain_name(name) for names in named.values() for name in names}
     free = [name for name in sample.names if plain_name(name) not in taken]
     roles = {role: _matching(free, shape.get(role)) for role in ("query", "document", "negatives", "grade", "ignore")}
-    documents = [] if all(_holds_no_texts(sample.values(name)) for name in roles["document"]) else roles["document"]
+    documents = [] if all(_holds_no_texts(name, sample) for name in roles["document"]) else roles["document"]
     rivals = _matching(free, shape.get("rivals"))
     if "rivals" in shape and (answer := next(iter(_matching(documents, "answers?")), None)):
         # Length never chooses a field. It only shows that there may be a choice, under a name that is not known.
@@ -53,6 +54,12 @@ def roles_in(shape: Keys, sample: Sample, named: dict[str, list[str]]) -> dict[s
         rivals += [name for name in others if _letters(sample.values(name)) > usual]
     rivals = [name for name in rivals if name not in roles["negatives"]]
     return roles | {"document": list(dict.fromkeys(documents + rivals)) if documents else []} | named
+
+
+def hollow_documents(sample: Sample) -> list[str]:
+    """The fields that are named as documents are, but hold none."""
+    named = _matching(sample.names, [shape["document"] for shape in known_shapes()["pairs"]])
+    return [name for name in dict.fromkeys(named) if _holds_no_texts(name, sample)]
 
 
 def shape_of_pairs(sample: Sample, named: dict[str, list[str]]) -> Keys | None:
@@ -92,9 +99,15 @@ def _letters(values: list[object]) -> float:
     return sum(len(re.findall(r"[^\W\d]", str(value)[:2000])) for value in values[:50]) / max(len(values[:50]), 1)
 
 
-def _holds_no_texts(values: list[object]) -> bool:
-    """Numbers are ids or gold answers, as are `yes` and `no`."""
-    filled = [text for item in _items(values) if item is not None and (text := str(item).strip().lower())]
+def _holds_no_texts(name: str, sample: Sample) -> bool:
+    """Numbers, `yes` and `no` are ids or gold answers. So are lists of short `answer`s, as in open-domain QA."""
+    values = sample.values(name)
+    if (items := [*_items(values)]) and all(isinstance(item, dict) and "docid" in item for item in items):
+        return not any(item.get("text") or item.keys() - {"docid", "title", "text"} for item in cast("Any", items))
+    are_answers = plain_name(name) == "answer" and not _matching(sample.names, "labels?|scores?|(hard_)?neg.*")
+    if are_answers and len(values) >= _MANY_ROWS and isinstance(unprinted(values[0]), list):
+        return median([len(str(item).encode()) for item in items] or [0]) <= _GOLD_ANSWER_BYTES
+    filled = [text for item in items if item is not None and (text := str(item).strip().lower())]
     return len(filled) > 1 and all(re.fullmatch(r"[-+\d.,]+|true|false|yes|no", text) for text in filled)
 
 

@@ -34,7 +34,7 @@ tables:
 - name: flat SQuAD
   layout: squad
   has: [context, question, 'answers(\[\])?(\.text(\[\])?)?']
-  answers: answers | texts | select
+  answers: answers | default(_fields['answers.text'] | default) | texts | select
   corpus: {<<: *paragraphs, rows: null}
   queries: {<<: *questions, rows: null}
   qrels: {<<: *labels, rows: null}
