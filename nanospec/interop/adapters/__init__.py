@@ -1,1 +1,1 @@
-"""Tasks as other tools take them. A module that imports its tool is imported only by the call that needs it."""
+"""Hands tasks to other evaluation tools. Each module imports its tool, so import it only when it is needed."""

@@ -36,8 +36,8 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
         self.tasks, self.name, self.metrics, self.rerank = tasks, check_name(name), metrics, rerank
         self.prompts: dict[str, object] = {side: text for side, text in prompts.items() if text is not None}
         self.primary_metric = f"{name}_{metrics[0]}"
-        self._warned: set[str] = set()  # a training calls it many times
-        # Read now, so that a fault shows before the training and not in it.
+        self._warned: set[str] = set()  # each warning is logged once, since training calls it many times
+        # The data is read now, so that a fault stops the program before training starts.
         self.candidates = {loaded: checked_candidates(loaded, rerank) for loaded in tasks if rerank is not None}
         self._scorers = {loaded: Scorer.of(metrics, loaded.task, loaded.data) for loaded in tasks}
 
@@ -55,7 +55,7 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
 
     def _scores(self, model: Any, loaded: LoadedTask) -> dict[str, float]:
         task, own = loaded.task, UserModel.of(model, self.prompts, reranks=self.rerank is not None)
-        fresh = LoadedTask(task, loaded.data)  # a loaded task keeps embeddings, and the weights have changed
+        fresh = LoadedTask(task, loaded.data)  # a new one, because a loaded task caches embeddings of the old weights
         if self.rerank is None:
             ranked = own.retrieve(max(RECALL_CUTOFF, *map(depth_needed, self.metrics)), fresh)
         else:
@@ -68,6 +68,6 @@ class NanospecEvaluator(BaseEvaluator):  # type: ignore[misc]
         return answer.values.means
 
     def get_config_dict(self) -> dict[str, object]:
-        """For the model's card."""
+        """The settings that sentence-transformers writes into the model's card."""
         reranked = {} if self.rerank is None else {"rerank": self.rerank}
         return {"tasks": [loaded.task.id for loaded in self.tasks], **reranked, **self.prompts}

@@ -1,4 +1,4 @@
-"""A task as one of ir_datasets', and so as one of PyTerrier's."""
+"""Registers a task with ir_datasets, which also makes it available to PyTerrier."""
 
 from __future__ import annotations
 
@@ -27,7 +27,8 @@ def register(loaded: LoadedTask, graded: bool) -> str:
     )
     datasets = {name: tables} | {f"{name}/{subset}": (*tables, _Candidates(loaded, subset)) for subset in task.subsets}
     for key, parts in datasets.items():
-        ir_datasets.registry._registered.pop(key, None)  # it refuses a name twice, and a notebook's cell may run twice
+        # The registry refuses a repeated name, but a notebook's cell may run twice.
+        ir_datasets.registry._registered.pop(key, None)
         ir_datasets.registry.register(key, ir_datasets.Dataset(*parts))
     if task.exclude_self_matches:
         _log.warning("%s leaves out the document that has a query's id; drop it from your results too", task.id)
@@ -109,7 +110,7 @@ class _Qrels(formats.BaseQrels):  # type: ignore[misc]
 
 
 class _Candidates(formats.BaseScoredDocs):  # type: ignore[misc]
-    """Read or built only when they are asked for. The scores fall strictly, so every scorer reads one order."""
+    """A subset's lists, which are loaded on first use. Their scores have no ties, so every scorer keeps their order."""
 
     def __init__(self, loaded: LoadedTask, subset: str) -> None:
         self._loaded, self._subset = loaded, subset

@@ -1,4 +1,4 @@
-"""A task as one of MTEB's."""
+"""Turns a task into an MTEB task."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def as_mteb_task(loaded: LoadedTask, rerank: str | None, graded: bool) -> Any:
 
     class NanospecTask(AbsTaskRetrieval):  # type: ignore[misc]
         metadata = TaskMetadata(
-            # MTEB's cache finds a result by this name alone, and would give that of earlier content.
+            # MTEB caches results by name, so the name must change when the content does.
             name=".".join(filter(None, (task.group.name, task.name, rerank, revision[:8]))),
             description=f"{task.id}, a task declared with nanospec.",
             dataset={"path": task.id, "revision": revision},
@@ -48,6 +48,6 @@ def as_mteb_task(loaded: LoadedTask, rerank: str | None, graded: bool) -> Any:
 
 
 def _language_code(tag: str) -> str:
-    """MTEB keeps its conversion private, and no score depends on it."""
+    """MTEB's code for a language. Its converter is private and may vanish, which would change no score."""
     convert = getattr(iso_mappings, "_hf_lang_to_iso_lang_script", lambda _: None)
     return convert(primary_language(tag)) or _UNDETERMINED

@@ -1,4 +1,4 @@
-"""A task's tables as plain dictionaries, once they have been held to its spec."""
+"""A task's tables as plain dictionaries, checked against its spec."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ _log = logging.getLogger("nanospec")
 
 @dataclass(eq=False, repr=False)
 class TaskTables:
-    """`queries` and `corpus` map ids to texts, and `qrels` query ids to document ids to grades. A grade above 0 is a
-    positive. `candidates(subset)` maps query ids to document ids, best first."""
+    """A task's data. `queries` and `corpus` map ids to texts. `qrels` maps each query id to its document ids and their
+    grades, and a grade above 0 is a positive. `candidates(subset)` maps query ids to document ids, best first."""
 
     id: str
     language: str
@@ -49,7 +49,7 @@ def tables_of(loaded: LoadedTask) -> TaskTables:
 
 
 def grades_of(loaded: LoadedTask) -> dict[str, dict[str, float]]:
-    """Whole grades are integers, which trec_eval's wrappers insist on."""
+    """The qrels, with whole grades as integers, because trec_eval's wrappers refuse floats."""
     return {
         query: {document: int(grade) if grade.is_integer() else grade for document, grade in own.items()}
         for query, own in loaded.data.judgments.items()
@@ -57,7 +57,7 @@ def grades_of(loaded: LoadedTask) -> dict[str, dict[str, float]]:
 
 
 def whole_grades(loaded: LoadedTask, graded: bool) -> dict[str, dict[str, int]]:
-    """For another tool's scorer: only the queries that count, and unless `graded`, only 0 and 1."""
+    """The qrels of the queries that have a positive. Unless `graded`, every grade becomes 0 or 1."""
     data = loaded.data
     if graded and (row := next((row for row in data.judgment_rows if not row.grade.is_integer()), None)):
         remedy = "scale the grades, or leave out `graded`"
@@ -69,7 +69,7 @@ def whole_grades(loaded: LoadedTask, graded: bool) -> dict[str, dict[str, int]]:
 
 
 def checked_tasks(catalogue: Catalogue) -> list[LoadedTask]:
-    """Other tools have no place for a finding or for a task that is left out, so either stops the call."""
+    """Loads the tasks, and raises on any error or missing data, because other tools cannot report findings."""
     if not catalogue.usable().tasks:
         raise NanospecError("no task is selected; name a task file, or a folder that holds some")
     for unused in catalogue.data_findings():
@@ -87,7 +87,7 @@ def checked_tasks(catalogue: Catalogue) -> list[LoadedTask]:
 
 
 def checked_candidates(loaded: LoadedTask, subset: str, safeguard: bool = False) -> dict[str, list[str]]:
-    """A query with no candidate is left out."""
+    """A subset's lists, after checking them. A query with no candidate is left out."""
     try:
         offered = candidates_of(loaded, subset, safeguard=safeguard)
     except UnreadableError as error:

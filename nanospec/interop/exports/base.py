@@ -1,4 +1,4 @@
-"""What an export format is given, and what it is."""
+"""The types that every export format uses."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Exported:
     lists: dict[str, dict[str, list[str]]]
 
     def scored_lists(self) -> dict[str, dict[str, list[str]]]:
-        """Without safeguard ids, which another tool would count as retrieved."""
+        """The lists without their safeguard ids, which another tool would count as retrieved."""
         return {name: cut_at(lists, self.task.subsets[name].depth) for name, lists in self.lists.items()}
 
     @property
@@ -42,7 +42,7 @@ class Exported:
 
 @dataclass
 class Output:
-    """One group's folder. `notes` tell the user what the format could not hold as it was."""
+    """One group's output folder. `notes` tell the user what had to change to fit the format."""
 
     stage: Stage
     notes: list[str] = field(default_factory=list)
@@ -57,13 +57,13 @@ class Output:
             write_atomically(self.path(task.name, "VERSION"), f"{task.id} version {task.spec.version}\n")
 
     def supersede(self, pattern: str) -> None:
-        """Files that an earlier export may have written, and that would not fit this one."""
+        """Removes the matching files of an earlier export, unless this export writes them again."""
         self.stage.remove(self.stage.folder.glob(pattern))
 
 
 @dataclass(frozen=True)
 class ExportFormat:
-    """`write` gets one group's tasks, each loaded as it is asked for."""
+    """An export format. `write` gets one group's tasks, which are loaded one at a time."""
 
     name: str
     write: Callable[[Iterator[Exported], Output], None]

@@ -1,4 +1,4 @@
-"""BEIR: a folder a task, as GenericDataLoader reads it, with each subset as EvaluateRetrieval's `results`."""
+"""Exports a folder for each task that BEIR's GenericDataLoader reads, with each subset as a `results` file."""
 
 from __future__ import annotations
 

@@ -7,9 +7,8 @@ import statistics
 from collections.abc import Mapping
 
 from nanospec.core.languages import primary_language
+from nanospec.generator.authored import Authored
 from nanospec.interop.exports.base import Exported
-from nanospec.prose.named_figures import figures_of
-from nanospec.prose.placeholders import filled
 from nanospec.spec.tasks import CORE_TABLES, Group, Task
 from nanospec.spec.yaml.writer import dump_yaml
 
@@ -48,7 +47,7 @@ def config_text(group: Group, by_split: Mapping[str, dict[str, object]]) -> str:
 
 
 def _descriptions(owner: Task | Group) -> dict[str, object]:
-    text = filled(owner.spec.description, figures_of(owner)) if owner.spec.description else owner.name
+    text = str(Authored(owner).description) or owner.name
     return {"short_description": owner.name, "description": text}
 
 

@@ -1,4 +1,4 @@
-"""A Hugging Face data set: a folder a group, with a config for each table and a split for each task."""
+"""Exports each group as a Hugging Face data set, with a config for each table and a split for each task."""
 
 from __future__ import annotations
 
@@ -69,7 +69,7 @@ def _file(table: str, task: str) -> str:
 
 
 def _write_qrels(files: list[tuple[str, list[tuple[str, str, float]]]], output: Output) -> None:
-    """The splits of a config must share their column types."""
+    """Writes all the qrels with one type of score, because the splits of a config must share their column types."""
     whole = all(grade.is_integer() for _, rows in files for _, _, grade in rows)
     for file, rows in files:
         typed = [(query, document, int(grade) if whole else grade) for query, document, grade in rows]

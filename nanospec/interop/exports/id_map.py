@@ -1,4 +1,4 @@
-"""The file that makes respelled ids reversible. It is written only if some id had to change."""
+"""Writes the file that maps respelled ids back to the original ones, if any id had to change."""
 
 from __future__ import annotations
 

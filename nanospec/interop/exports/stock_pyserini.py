@@ -17,16 +17,17 @@ from nanospec.tables.trec_ids import escape_id
 
 SCRIPT = "pyserini.sh"
 _RELEASE = "2.3.0"
-# The `python` at hand may well be nanospec's own, whose later Pyserini calls the network as it is imported.
+# The script checks the release, because the active `python` may be nanospec's own. Its newer Pyserini uses the network
+# as soon as it is imported.
 _CHECK_RELEASE = (
     f"""python -c 'import importlib.metadata as m, sys; sys.exit(m.version("pyserini") != "{_RELEASE}")' \\\n"""
     f"""  2>/dev/null || {{ echo "$0 needs pyserini=={_RELEASE}; activate its environment." >&2; exit 2; }}"""
 )
 _NO_TELEMETRY = "export ORT_DISABLE_TELEMETRY=1  # Pyserini imports ONNX Runtime, which reports to its maker by default"
-_BEYOND_LUCENE = {
+_WHY_NOT_PYSERINI = {
     Bm25sRecipe: "it was made with bm25s, and Lucene has other analyzers and rounds each document's length",
     DenseRecipe: "it needs a sentence-transformers model's own pooling, prompts and length",
-    RrfRecipe: "Pyserini's fusion orders ties otherwise, and adds no safeguard",
+    RrfRecipe: "Pyserini's fusion orders ties differently, and adds no safeguard",
     type(None): "it has no recipe",
 }
 
@@ -54,7 +55,7 @@ def write_script(exported: Exported, output: Output) -> None:
 def _commands(exported: Exported, subset: Subset, output: Output) -> Iterator[str]:
     task, recipe, folder = exported.task, subset.recipe, f"pyserini/{subset.name}"
     if not isinstance(recipe, PyseriniRecipe):
-        raise UnavailableError(_BEYOND_LUCENE[type(recipe)])
+        raise UnavailableError(_WHY_NOT_PYSERINI[type(recipe)])
     collection, topics = "collection", "topics.tsv"
     if recipe.tokenizer or recipe.normalize:
         collection = f"{folder}/{'tokens' if recipe.tokenizer else 'normalized'}"
@@ -64,14 +65,14 @@ def _commands(exported: Exported, subset: Subset, output: Output) -> Iterator[st
     declared = task.scores(subset.name).get("ndcg@10")
     yield f"\n# {subset.name}" + ("" if declared is None else f": the declared nDCG@10 is {declared}")
     if sorted(ids := exported.data.corpus) != sorted(ids, key=escape_id):
-        yield "# Respelled ids sort otherwise than the task's own, so ties may give another figure."
+        yield "# Respelled ids sort differently from the task's own, so ties may give another figure."
     yield f"mkdir -p {folder}"
     yield (
         "python -m pyserini.index.lucene --collection JsonCollection --generator DefaultLuceneDocumentGenerator \\\n"
         f"  --input {collection} --index {folder}/index {analysis}"
     )
     query = "$1"
-    if not _survive_reading(list(exported.data.queries)):
+    if not _pyserini_keeps(list(exported.data.queries)):
         yield f"# A prefix keeps the ids from being read as numbers.\nsed 's/^/q/' {topics} > {folder}/topics.tsv"
         topics, query = f"{folder}/topics.tsv", "substr($1, 2)"
     yield (
@@ -86,13 +87,13 @@ def _commands(exported: Exported, subset: Subset, output: Output) -> Iterator[st
     yield f"python -m pyserini.eval.trec_eval -c -m ndcg_cut.10 {qrels} {folder}/ranks.run"
 
 
-def _survive_reading(ids: list[str]) -> bool:
-    """Pyserini makes a number of each id that Python can read as one, and then sorts them all."""
+def _pyserini_keeps(ids: list[str]) -> bool:
+    """Whether Pyserini keeps these query ids. It converts those that look like numbers, and then sorts all of them."""
     return all(re.fullmatch(r"0|[1-9][0-9]{0,8}", each) for each in ids) or all(each[0].isalpha() for each in ids)
 
 
 def _write_texts(exported: Exported, recipe: PyseriniRecipe, collection: str, output: Output) -> None:
-    """What the recipe gives Lucene, where that is not the task's own texts."""
+    """Writes the tokenized or normalized texts that the recipe gives to Lucene."""
     from nanospec.baselines.cache import Cache
     from nanospec.baselines.engines.base import Search
     from nanospec.baselines.engines.pyserini import given_to_lucene

@@ -1,4 +1,4 @@
-"""TREC: a folder a task, with topics, qrels, a run for each subset, and a collection that Pyserini indexes."""
+"""Exports a folder for each task with TREC topics, qrels and runs, and a collection that Pyserini can index."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def _write_topics(exported: Exported, output: Output) -> None:
     if numbers := [query for query in topics if _READ_AS_ANOTHER_NUMBER.fullmatch(query)]:
         output.notes.append(
             f"{task.id}: Pyserini's topic readers take these query ids for numbers, so its runs will spell them "
-            f"otherwise than the qrels do: {some_of(numbers)}"
+            f"differently from the qrels: {some_of(numbers)}"
         )
 
 

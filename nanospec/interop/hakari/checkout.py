@@ -18,7 +18,7 @@ _METADATA, _PAGES = Path("task_docs", "metadata"), Path("task_docs", "docs")
 
 
 class Checkout:
-    """`tasks` are by group, then by file. Without `examples`, no text of the data is taken."""
+    """`tasks` has the metadata by group and then by file. Texts of the data are copied only with `examples`."""
 
     def __init__(self, folder: Path, examples: bool, ledger: Ledger) -> None:
         self.examples, self.ledger, self._folder = examples, ledger, folder
@@ -37,15 +37,16 @@ class Checkout:
         return self._page(self._page_name(metadata), TASK_HEADINGS)
 
     def index_page(self, name: str) -> PublishedPage:
-        """Of a group or a collection."""
+        """The page of a group or a collection."""
         return self._page(Path(name, "index.md"), GROUP_HEADINGS)
 
     def families(self, name: str) -> dict[str, str]:
-        """A collection's page names the families of its groups' tasks, even where it is not imported."""
+        """The family of each task, from a group's or a collection's page. The page itself is not counted as
+        imported."""
         return read_page(self._folder / _PAGES / name / "index.md", GROUP_HEADINGS, False, Ledger()).families
 
     def count_the_unused(self) -> None:
-        """For an import of every group: what has no metadata, and so no figures."""
+        """Counts the configs and pages that were left out because no metadata belongs to them."""
         imported = {task.id for tasks in self.tasks.values() for task in tasks.values()}
         for name, dataset in self.configs.datasets.items():
             for task in dict.fromkeys([*dataset.splits, *dataset.task_metadata]):
@@ -55,19 +56,20 @@ class Checkout:
             if (page := file.relative_to(self._folder / _PAGES)) not in self._pages:
                 self.ledger.leave_out(f"pages: {page.as_posix()}", "no task or group has this page")
 
-    def doubts(self, by_file: Mapping[Path, SourceTask]) -> Iterator[str]:
-        """What could not be known of these tasks, or has no effect here."""
+    def caveats(self, by_file: Mapping[Path, SourceTask]) -> Iterator[str]:
+        """Notes on what the checkout does not say about these tasks, and on settings that have no effect in
+        nanospec."""
         tasks, pages = by_file.values(), self._folder / _PAGES
         if not self.is_whole:
             yield (
                 "This is metadata alone. Without a checkout's configs and pages there is no prose, description, BibTeX "
                 "or upstream revision, and a BM25 recipe follows the metadata's language and category, which are not "
-                "always those that the publisher went by. Name the checkout's own folder to get them."
+                "always those that the publisher used. Name the checkout's own folder to get them."
             )
         elif bare := [
             task.id for task in tasks if task.task_name not in self.dataset(task.backing_dataset).task_metadata
         ]:
-            yield f"No config describes {counted(len(bare), 'task')}, so the metadata decided: {some_of(bare)}."
+            yield f"No config describes {counted(len(bare), 'task')}, so only the metadata was used: {some_of(bare)}."
         if self.is_whole and (
             unwritten := [task.id for file, task in by_file.items() if not (pages / self._page_name(file)).is_file()]
         ):

@@ -89,7 +89,7 @@ class CollectionConfig(Published):
 
 @dataclass
 class Configs:
-    """By name. `files` has the file of each."""
+    """The configs of the data sets and collections by name, and in `files` the file that each came from."""
 
     datasets: dict[str, DatasetConfig] = field(default_factory=dict)
     collections: dict[str, CollectionConfig] = field(default_factory=dict)
@@ -97,7 +97,7 @@ class Configs:
 
 
 def read_configs(folder: Path) -> Configs:
-    """Raises InputError for a file that cannot be read, since any group might owe its recipe to it."""
+    """Raises InputError if any file cannot be read, because any group's recipe could depend on it."""
     configs = Configs()
     datasets = [(file, _read(file, DatasetConfig)) for file in _files(folder / "datasets")]
     for file in _files(folder / "dataset_collections"):

@@ -1,4 +1,4 @@
-"""What is known of the published tasks, and their metadata does not say."""
+"""Facts about published tasks that their metadata leaves out or gets wrong."""
 
 from __future__ import annotations
 

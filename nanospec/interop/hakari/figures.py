@@ -24,7 +24,7 @@ def published_figures(task: SourceTask, config: TaskConfig) -> dict[str, Any]:
 
 
 def stats_of_other_texts(task: SourceTask, config: TaskConfig) -> dict[str, TextStats]:
-    """A config's statistics whose count or mean is not the task's, as after an earlier cut."""
+    """The config's text statistics whose count or mean differs from the task's, as when they are of an earlier cut."""
     sizes = {"query": task.counts.queries, "document": task.counts.documents}
     return {
         side: stats

@@ -1,4 +1,4 @@
-"""The steps of an import: every spec that a checkout gives, and their files."""
+"""Makes the specs of a checkout, and writes their files."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from nanospec.spec.yaml.writer import dump_yaml, plain_values, schema_comment
 
 
 def imported_specs(wanted: Sequence[str], checkout: Checkout) -> list[Owner]:
-    """With no group `wanted`, all. A collection comes only with all its members."""
+    """The specs of the `wanted` groups, or of all. A collection is included only if all its groups are."""
     ledger, names = checkout.ledger, wanted or list(checkout.tasks)
     groups = {name: group for name in names if (group := imported_group(name, checkout))}
     owners: list[Owner] = [*groups.values(), *(task for group in groups.values() for task in group.tasks)]
@@ -31,17 +31,17 @@ def imported_specs(wanted: Sequence[str], checkout: Checkout) -> list[Owner]:
     if not wanted:
         checkout.count_the_unused()
     ledger.notes += correction_notes({owner.id for owner in owners if isinstance(owner, Task)})
-    ledger.notes += checkout.doubts({file: task for name in groups for file, task in checkout.tasks[name].items()})
+    ledger.notes += checkout.caveats({file: task for name in groups for file, task in checkout.tasks[name].items()})
     return owners
 
 
 def write_specs(owners: Iterable[Owner], specs: Path, overwrite: bool) -> list[Path]:
-    """The files that were new or replaced."""
+    """Writes the specs, and returns the files that are new or changed."""
     texts = dict(_file_of(owner, specs) for owner in owners)
     changed = [path for path, text in texts.items() if not path.is_file() or path.read_bytes() != text.encode()]
-    remedy = "Pass --update for their figures or --overwrite for all, choose groups with --group, or give other --specs"
+    remedy = "Pass --update to replace only their figures, or --overwrite; or choose another --group or --specs"
     refuse_replacing([] if overwrite else changed, remedy)
-    with contextlib.ExitStack() as opened:  # a new folder arrives by one rename, and none until all are written
+    with contextlib.ExitStack() as opened:  # nothing is moved into place until every file is written
         stages: dict[Path, Stage] = {}
         for path in changed:
             folder = path.parent if specs.exists() else specs

@@ -9,7 +9,8 @@ from nanospec.interop.hakari.metadata import SourceTask
 from nanospec.spec.tokenization import UNKNOWN_TOKENIZER, published_tokenizer
 
 _MAJORITY = 50
-# The publisher takes the commonest language of ten sampled queries. With a lead this wide, a rival seldom wins.
+# The publisher takes the most common language of ten sampled queries. A language that is three times as common as any
+# other almost always wins.
 _CLEAR_LEAD = 3
 # Below this percentage, the publisher does not count a language among a task's.
 _MAIN_LANGUAGE = 10
@@ -20,7 +21,7 @@ def is_code(task: SourceTask, config: TaskConfig) -> bool:
 
 
 def publishers_tokens(task: SourceTask, config: TaskConfig) -> tuple[str, str | None]:
-    """The config decides; the metadata stands in where there is none."""
+    """The publisher's tokenizer and stemmer, judged from the config, or from the metadata if there is no config."""
     declared = config.language or task.language
     if is_code(task, config) or declared != "multilingual":
         return published_tokenizer(declared, code=is_code(task, config))
@@ -37,7 +38,10 @@ def publishers_tokens(task: SourceTask, config: TaskConfig) -> tuple[str, str | 
 
 
 def languages_of(task: SourceTask, config: TaskConfig) -> tuple[str, str | None]:
-    """Of the queries, and of the documents if it is another. Detection confuses close languages, so it comes last."""
+    """The language of the queries, and that of the documents if it differs.
+
+    A declared language is preferred to a detected one, because detection confuses related languages.
+    """
     only = [tags[0] for tags in (config.languages, config.primary_languages) if len(tags) == 1]
     if declared := [tag for tag in (task.language, config.language, *only) if tag not in (None, "multilingual")]:
         return str(declared[0]), None

@@ -1,4 +1,4 @@
-"""What an import says of itself: the values that no spec holds, and notes."""
+"""Collects an import's findings, its notes, and the values that it left out."""
 
 from __future__ import annotations
 

@@ -154,7 +154,7 @@ class SourceTask(Published):
 
 
 def _read_task(path: Path) -> SourceTask:
-    """Raises InputError if the file is not task metadata. Keys beside `task_metadata` count as unknown keys in it."""
+    """Raises InputError if the file is not task metadata. Keys outside `task_metadata` are treated as unknown keys."""
     remedy = "correct the file, or move it out of the folder"
     try:
         values = json.loads(read_text(path), parse_float=Decimal)
@@ -170,7 +170,7 @@ def _read_task(path: Path) -> SourceTask:
 
 
 def conflicts_in(task: SourceTask) -> Iterator[str]:
-    """The source keeps many figures twice. Each row is a copy that is left out, and what the kept figures imply."""
+    """The metadata gives many figures twice. This finds the copies that disagree with the figures that are imported."""
     queries, spread = task.counts.queries, task.positives_per_query
     copies: list[tuple[str, Decimal | int | None, Decimal | int | None]] = [
         ("example_count", task.example_count, len(task.examples))
@@ -203,7 +203,7 @@ def conflicts_in(task: SourceTask) -> Iterator[str]:
 
 
 def read_metadata(folder: Path, ledger: Ledger) -> dict[str, dict[Path, SourceTask]]:
-    """By group, then by file."""
+    """The tasks' metadata, by group and then by file."""
     files = sorted(file for file in folder.rglob("*.json") if file.is_file() and not file.name.startswith("."))
     if not files:
         raise NanospecError(

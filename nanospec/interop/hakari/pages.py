@@ -53,7 +53,7 @@ class PublishedPage:
 
 
 def read_page(file: Path, places: Mapping[str, KeyPath], examples: bool, ledger: Ledger) -> PublishedPage:
-    """`places` has the key of each heading; any other heading becomes a section of its own."""
+    """`places` maps known headings to keys under `prose`. Any other heading goes under `prose.sections`."""
     page, by_heading = PublishedPage(), {heading.lower(): place for heading, place in places.items()}
     for heading, block in _blocks(read_text(file)) if file.is_file() else ():
         rows = _rows(block)
@@ -77,8 +77,10 @@ def read_page(file: Path, places: Mapping[str, KeyPath], examples: bool, ledger:
 
 
 def _blocks(text: str) -> Iterator[tuple[str, str]]:
-    """Each paragraph, list or table as it was typed, with its heading and the definitions of its links. What follows
-    the title is the overview."""
+    """Yields each paragraph, list or table as it was typed, with its heading.
+
+    The definitions of a block's links are appended to it. Text right below the title counts as the overview.
+    """
     from markdown_it import MarkdownIt
 
     lines, heading = re.split(r"\r\n?|\n", text), "Overview"
@@ -111,7 +113,7 @@ def _families(rows: list[list[str]]) -> dict[str, str]:
 
 
 def _table_sources(rows: list[list[str]]) -> list[PublishedReference]:
-    """Nothing unless the table holds titles and addresses alone."""
+    """The references in a table, or none if it has other columns than title, year, type and address."""
     if rows[0][1:] not in (["Year", "Type", "URL"], ["URL"]) or any(len(row) != len(rows[0]) for row in rows):
         return []
     sources = []
@@ -125,7 +127,7 @@ def _table_sources(rows: list[list[str]]) -> list[PublishedReference]:
 
 
 def _listed_sources(block: str) -> list[PublishedReference]:
-    """Nothing unless each item is a link, with at most a year or a short label."""
+    """The references in a list, or none unless every item is a link with at most a year or a short label."""
     sources = []
     for item in re.split(r"(?m)^[-*] ", block)[1:] if block.startswith(("- ", "* ")) else ():
         link = _LINK.search(item := " ".join(item.split()))

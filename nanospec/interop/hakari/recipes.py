@@ -22,7 +22,7 @@ _RECIPE_OF_TABLE: dict[str, dict[str, Any]] = {
     "reranking_hybrid": {"engine": "rrf", "of": ["bm25", "dense"], "k": 100},
 }
 
-# Later releases give other tokens, and other scores.
+# These versions are pinned, because later ones give other tokens and so other scores.
 _VERSIONS_OF_TOKENIZER = {"kiwi": {"kiwipiepy": "0.23.1"}, "newmm": {"pythainlp": "5.3.4"}}
 
 _VERSIONS_OF_STEMMERS = {"pystemmer": "3.0.0"}
@@ -48,5 +48,5 @@ def published_subsets(task: SourceTask, tokens: tuple[str, str | None], queries:
 
 
 def _dense_tolerance(queries: int) -> Decimal:
-    """The published scores were computed in bfloat16. This is about twice what that moved any score; see figures.md."""
+    """The published scores were computed in bfloat16. This allows twice the effect that figures.md reports for that."""
     return max(Decimal("0.01"), min(rounded(2 / max(1, queries), 2), WIDEST_TOLERANCE))

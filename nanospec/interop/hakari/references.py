@@ -1,4 +1,4 @@
-"""One list of references from the several that the publisher keeps."""
+"""Merges the publisher's several lists of references into one."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from nanospec.interop.hakari.values import PublishedReference
 
 
 def merged_references(lists: Mapping[str, Iterable[PublishedReference]], ledger: Ledger) -> list[dict[str, object]]:
-    """`lists` are keyed by where they stand. Each address comes once; a later mention fills in what it lacks."""
+    """Each address is kept once, and later mentions fill in missing fields. `lists` are keyed by their origin."""
     merged: dict[str, dict[str, object]] = {}
     for origin, references in lists.items():
         for reference in references:

@@ -34,7 +34,7 @@ CREDIT = (
     "The texts and relevance labels are the work of the sources listed for each task."
 )
 
-# These come with every task, and no spec has a key for them.
+# A spec has no key for these, but they are so common that they get no warning.
 _USUAL_EXTRA = {
     "document_status",
     "source_research",
@@ -45,7 +45,7 @@ _Spec = TypeVar("_Spec", GroupSpec, TaskSpec, CollectionSpec)
 
 
 def imported_group(name: str, checkout: Checkout) -> Group | None:
-    """The group with its tasks, each standing for the file that it came from. None if nothing valid is left."""
+    """The group with its tasks, whose findings point at the metadata files. It is None if no task is valid."""
     published, ledger = checkout.tasks[name], checkout.ledger
     first_file, first = next(iter(published.items()))
     values = _group_values(list(published.values()), checkout)
@@ -67,7 +67,7 @@ def imported_group(name: str, checkout: Checkout) -> Group | None:
 def imported_collection(name: str, groups: Iterable[Group], checkout: Checkout) -> Collection | None:
     config, file = checkout.configs.collections[name], checkout.configs.files[name]
     extra = extra_of(config.model_copy(update={"datasets": []}), "configs", checkout.ledger)
-    values = _described(name, config.metadata, extra, checkout.index_page(name), {}, checkout)
+    values = _common_values(name, config.metadata, extra, checkout.index_page(name), {}, checkout)
     values |= {"groups": config.members, "prose_format": "markdown" if values["prose"] else "text"}
     spec = _valid(CollectionSpec, values, file, checkout.ledger)
     return Collection(spec, Document(file, "")).among(groups) if spec else None
@@ -81,7 +81,7 @@ def _valid(model: type[_Spec], values: dict[str, Any], file: Path, ledger: Ledge
         return None
 
 
-def _described(
+def _common_values(
     name: str,
     config: Described,
     extra: dict[str, object],
@@ -89,7 +89,7 @@ def _described(
     cited: dict[str, list[PublishedReference]],
     checkout: Checkout,
 ) -> dict[str, Any]:
-    """The keys that every spec has. `extra` is what its config holds besides."""
+    """The values that tasks, groups and collections have in common. `extra` has the config's other values."""
     untyped = {"language", "languages", "primary_languages", "category", "short_description", "language_detection"}
     cited |= {"configs: references": config.references, "pages: sources": page.sources}
     extra = config.model_dump(include=untyped, exclude_unset=True) | {
@@ -117,7 +117,7 @@ def _group_values(tasks: list[SourceTask], checkout: Checkout) -> dict[str, Any]
         message = f"`dataset_id` is {dataset.dataset_id}, but the group takes the metadata's {first.dataset_id}"
         checkout.ledger.conflict(checkout.configs.files[dataset.name], message)
     extra = extra_of(dataset.model_copy(update={"task_metadata": {}}), "configs", checkout.ledger)
-    values = _described(dataset.name, dataset.metadata, extra, checkout.index_page(dataset.name), {}, checkout)
+    values = _common_values(dataset.name, dataset.metadata, extra, checkout.index_page(dataset.name), {}, checkout)
     return values | {
         "collection": None if first.nano_set == first.backing_dataset else first.nano_set,
         "language": language,
@@ -130,7 +130,7 @@ def _group_values(tasks: list[SourceTask], checkout: Checkout) -> dict[str, Any]
 
 
 def _group_subsets(tasks: list[SourceTask], language: str, checkout: Checkout) -> dict[str, dict[str, Any]]:
-    """A recipe that every task would override is left out."""
+    """The group's subsets, without any recipe that every task would override."""
     tokens = published_tokenizer(language, code=all(is_code(task, checkout.config(task)) for task in tasks))
     subsets = published_subsets(tasks[0], tokens, median_high(task.counts.queries for task in tasks))
     of_tasks = [_task_subsets(task, checkout) for task in tasks]
@@ -156,7 +156,7 @@ def _task_values(
     links = [PublishedReference(title=link.label, url=link.url) for link in task.links.source_urls]
     cited = {"metadata: references": task.references, "metadata: links.source_urls": links}
     extra = _config_extra(task, checkout)
-    values = _described(task.task_name, config, extra, checkout.task_page(file), cited, checkout)
+    values = _common_values(task.task_name, config, extra, checkout.task_page(file), cited, checkout)
     if own := _metadata_extra(file, task, checkout):
         values["extra"]["metadata"] = own
     ledger.leave_out("metadata: examples", QUOTES_THE_DATA, 0 if checkout.examples else len(task.examples))

@@ -1,4 +1,4 @@
-"""Brings the figures of specs that exist up to the published ones."""
+"""Updates the figures of existing specs to the published ones."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from nanospec.spec.yaml.editing import Edit, edit_spec
 
 
 def figure_edits(specs: Path, names: Iterable[str], checkout: Checkout) -> dict[Group, list[Edit]]:
-    """The edits of each group that has a folder. As in `sync`, a figure that is absent or waived stays so."""
+    """The edits for each group that has a folder. As in `sync`, absent and waived figures are not changed."""
     published = {task.id: (file, task) for name in names for file, task in checkout.tasks[name].items()}
     folders = [specs / name for name in names if (specs / name).is_dir()]
     if not folders:

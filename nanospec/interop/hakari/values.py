@@ -1,4 +1,4 @@
-"""The base of the publisher's records, and where each of their values goes."""
+"""The base model of the publisher's records, which accounts for every value that is not imported."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ CHECKED = "it follows from figures that the spec holds, and was checked against 
 
 
 class Published(BaseModel):
-    """Keys that it does not declare go under `extra`. `LEFT_OUT` has those that no spec holds, with the reason."""
+    """Undeclared keys go under `extra`. `LEFT_OUT` maps the keys that are not imported to the reason."""
 
     model_config = ConfigDict(extra="allow", defer_build=True, coerce_numbers_to_str=True)
     LEFT_OUT: ClassVar[dict[str, str]] = {}
@@ -34,12 +34,12 @@ def checked_copies(keys: str) -> dict[str, str]:
 
 
 def extra_of(record: object, origin: str, ledger: Ledger, path: KeyPath = ()) -> dict[str, object]:
-    """The values under undeclared keys, by dotted path. Those that are left out are counted on the way."""
+    """The values of undeclared keys, by dotted path. It also counts the `LEFT_OUT` values in the ledger."""
     extra: dict[str, object] = {}
     if isinstance(record, Published):
         for key, value in record:
             if key in record.LEFT_OUT and key in record.model_fields_set:
-                ledger.leave_out(f"{origin}: {_general(*path, key)}", record.LEFT_OUT[key])
+                ledger.leave_out(f"{origin}: {_path_pattern(*path, key)}", record.LEFT_OUT[key])
             elif key in (record.model_extra or {}):
                 extra[dotted((*path, key))] = value
             else:
@@ -50,8 +50,8 @@ def extra_of(record: object, origin: str, ledger: Ledger, path: KeyPath = ()) ->
     return extra
 
 
-def _general(*path: str | int) -> str:
-    """The same for every item of a list, and for every subset."""
+def _path_pattern(*path: str | int) -> str:
+    """The dotted path with `[]` in place of list indexes and subset names."""
     return re.sub(r"\[\d+]|(?<=^candidate_subsets)\.[^.]+", "[]", dotted(path))
 
 

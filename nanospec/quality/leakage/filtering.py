@@ -40,7 +40,7 @@ def _is_one_array(file: OpenedFile) -> bool:
 
 
 def _kept_lines(file: OpenedFile, dropped: Container[int]) -> Iterator[str]:
-    """A row runs from its first line to the next row's, since a quoted field may hold line breaks."""
+    """The lines of the rows that are kept. A row may span several lines, since a quoted field can hold line breaks."""
     first_lines = (row for row, _ in read_records(file.path))
     position, following = -1, next(first_lines, None)
     for number, line in file.lines():
@@ -59,7 +59,7 @@ def _kept_items(file: OpenedFile, dropped: Container[int]) -> Iterator[str]:
 
 
 def _write_like(file: OpenedFile, target: Path, parts: Iterator[str]) -> None:
-    """With the source's compression, byte order mark and encoding."""
+    """Writes the text with the same compression, byte order mark and encoding as `file`."""
     packing, head = file.compression, file.head
     if packing:
         with file.path.open("rb") as packed:

@@ -1,31 +1,32 @@
-"""Decides whether a training text is a copy of a test text, and of which kind. Lengths are of normalised text."""
+"""Decides whether a training text is a copy of a test text, and of which kind."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
-from nanospec.quality.leakage.normalising import is_set_off, normalised
+from nanospec.quality.leakage.normalising import is_delimited, normalised
 from nanospec.quality.leakage.search import Piece, PieceIndex
 
 Kind = Literal["exact", "normalised", "contained", "near-duplicate", "partial"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _MAX_EDIT_PERCENT = 15
-# The shorter a text, the likelier it is to recur by chance, so the closer its copy must be.
+# The least length, after normalising, for each kind of copy. A short text is more likely to recur by chance, so its
+# copy must be closer.
 _MIN_NORMALISED = 3
-_MIN_SET_OFF = 12
+_MIN_DELIMITED = 12
 _MIN_NEAR = 20
 _MIN_CONTAINED = 30
 _MIN_CONTAINED_WITH_EDITS = 40
 _MIN_PARTIAL = 150
-# A training text longer than this, relative to the test text, contains it.
+# A training text that is longer than this multiple of the test text contains it, and is not a near-duplicate.
 _NEAR_LENGTH = 1.25
 _PIECE_LENGTH = 80
 
 
 class Copy(NamedTuple):
-    """`test` and `training` are the numbers of the two texts. `similarity` is 1 − edits ÷ the test text's length."""
+    """`test` and `training` are the indexes of the two texts. `similarity` is 1 − edits ÷ the test text's length."""
 
     test: int
     training: int
@@ -34,7 +35,10 @@ class Copy(NamedTuple):
 
 
 class Matcher:
-    """Holds the test texts. A long one is sought piece by piece, which keeps the work linear and finds its chunks."""
+    """Indexes the test texts.
+
+    A long text is searched for in pieces, which keeps the work linear and also finds chunks of it.
+    """
 
     def __init__(self, tests: Sequence[str]) -> None:
         self._tests = [text.strip() for text in tests]
@@ -45,7 +49,9 @@ class Matcher:
                 self._by_form.setdefault(form, []).append(number)
             elif text:
                 self._too_short.setdefault(text, []).append(number)
-        self._pieces = [(form, piece) for form in self._by_form if len(form) >= _MIN_SET_OFF for piece in _cut(form)]
+        self._pieces = [
+            (form, piece) for form in self._by_form if len(form) >= _MIN_DELIMITED for piece in _split(form)
+        ]
         self._index = PieceIndex([piece for _, piece in self._pieces])
 
     def copies_in(self, texts: Sequence[str]) -> Iterator[Copy]:
@@ -70,12 +76,12 @@ def _allowed_edits(length: int) -> int:
     return length * _MAX_EDIT_PERCENT // 100 if length >= _MIN_NEAR else 0
 
 
-def _cut(form: str) -> list[Piece]:
+def _split(form: str) -> list[Piece]:
     count = round(len(form) / _PIECE_LENGTH)
     if count <= 1:
         return [Piece(form, _allowed_edits(len(form)))]
     texts = [form[len(form) * index // count : len(form) * (index + 1) // count] for index in range(count)]
-    # Edits cluster, so a piece may take more than its share; the sum decides.
+    # Edits tend to cluster, so one piece may have twice its share. The total is checked afterwards.
     return [Piece(text, 2 * _allowed_edits(len(text))) for text in texts]
 
 
@@ -87,4 +93,4 @@ def _kind_of(test: str, training: str, training_as_written: str, shared: int) ->
         return "contained" if test in training else "near-duplicate"
     if len(test) >= (_MIN_CONTAINED_WITH_EDITS if edits else _MIN_CONTAINED):
         return "contained"
-    return "contained" if not edits and is_set_off(test, training_as_written) else None
+    return "contained" if not edits and is_delimited(test, training_as_written) else None

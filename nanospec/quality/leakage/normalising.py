@@ -1,4 +1,4 @@
-"""The form in which texts are compared: letters, marks and digits alone, so that no script needs a segmenter."""
+"""Reduces texts to their letters, marks and digits for comparison, so that no language needs a segmenter."""
 
 from __future__ import annotations
 
@@ -26,11 +26,11 @@ _LETTERS = _Letters()
 
 
 def normalised(text: str) -> str:
-    """Hangul falls into its letters, and Han and kana are repeated, so that a length says as much in any script."""
+    """Hangul is decomposed, and Han and kana are repeated, so that one length limit suits every script."""
     return unicodedata.normalize("NFKD", text).casefold().translate(_LETTERS)
 
 
-def is_set_off(part: str, text: str) -> bool:
+def is_delimited(part: str, text: str) -> bool:
     """Whether the normalised `part` stands in `text` between line breaks, quotes or sentence punctuation."""
     clauses = [normalised(clause) for clause in _BREAKS.split(text)]
     whole, edges = "".join(clauses), {0, *itertools.accumulate(map(len, clauses))}

@@ -9,7 +9,7 @@ from nanospec.tables.hashes import file_hash
 
 
 def record_audit(tasks: list[Task], contents: dict[Task, dict[str, str]], report: AuditReport) -> None:
-    """A new audit of the same bytes takes the place of the earlier one; audits of other files stay."""
+    """Replaces an earlier audit of the same files. Audits of other files are kept."""
     files = [
         {"name": each.file.name, "hash": f"sha256:{file_hash(each.file)}", "rows": each.rows} for each in report.files
     ]

@@ -28,7 +28,7 @@ class Pair(NamedTuple):
 
 @dataclass
 class TaskAudit:
-    """`queries` and `positives` count what was sought. A `reason` says why the task was not audited."""
+    """`queries` and `positives` count the texts that were searched for. `reason` says why a task was not audited."""
 
     task: str
     queries: int = 0
@@ -74,7 +74,7 @@ class FileAudit:
 
 @dataclass
 class AuditReport(Verdict):
-    """`recorded` lists the specs that hold the outcome. `problem` says why the job could not be done whole."""
+    """`recorded` lists the specs into which the outcome was written. `problem` says why the audit is incomplete."""
 
     tasks: list[TaskAudit] = field(default_factory=list)
     files: list[FileAudit] = field(default_factory=list)
@@ -82,7 +82,7 @@ class AuditReport(Verdict):
     problem: str | None = None
 
     def _is_wrong(self) -> bool:
-        """Status 1 says that the whole audit ran, and found something."""
+        """Exit status 1 means that the audit was complete and found a copy."""
         return not self.problem and any(task.pairs for task in self.tasks)
 
     def to_dict(self) -> dict[str, object]:

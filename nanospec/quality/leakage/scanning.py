@@ -1,4 +1,4 @@
-"""The texts that an audit seeks, and the search of one training file for them."""
+"""Chooses the texts that an audit searches for, and searches one training file for them."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def sought_texts(task: Task, data: TaskData, outcome: TaskAudit) -> list[Sought]
 
 
 def scan(path: Path, matcher: Matcher, sought: list[Sought], report: AuditReport) -> set[int]:
-    """Add the file's pairs to the report, the closest one for each row and test text. Gives those rows' positions."""
+    """Adds the closest match of each row and test text to the report, and returns the matching rows' positions."""
     file = TrainingFile(path)
     closest: dict[tuple[int, int], Pair] = {}
     has_text = False

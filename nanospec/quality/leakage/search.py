@@ -1,4 +1,4 @@
-"""Finds short pieces of text in much text, with edits: shared n-grams propose a place, and edit distance decides."""
+"""Approximate substring search. Shared n-grams, called seeds, suggest a place, and edit distance confirms it."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _GRAM = 7
-_SEEDS_A_PIECE = 14
-# A piece is aligned where one in this many of its seeds lie in line.
+_SEEDS_PER_PIECE = 14
+# A place is suggested if a quarter of a piece's seeds occur there, at about the right offsets.
 _SEED_SHARE = 4
 _FILTER_BITS = 24
 # These two bound the memory of one step, however long or repetitive the text.
@@ -28,7 +28,7 @@ class Piece(NamedTuple):
     allowed: int
 
     def shared_with(self, text: str, places: Sequence[int]) -> int:
-        """The piece's length less the fewest edits that any of the places needs, or 0 if they are too many."""
+        """The piece's length minus the edits at the best of these places, or 0 if it needs too many."""
         fewest = len(self.text)
         for start in places:
             window = text[max(0, start - self.allowed) : max(0, start + len(self.text) + 2 * self.allowed)]
@@ -56,7 +56,7 @@ class PieceIndex:
         self._filter[_slots(self._hashes)] = True
 
     def places_in(self, texts: Sequence[str]) -> dict[tuple[int, int], list[int]]:
-        """About where a piece may start in a text, by the numbers of the text and the piece."""
+        """The approximate start of each possible match, keyed by the indexes of the text and the piece."""
         joined = "".join(texts)
         places: dict[tuple[int, int], list[int]] = {}
         for number, index, start in self._places(joined, np.cumsum([0, *map(len, texts)]), 0, len(joined)):
@@ -64,11 +64,12 @@ class PieceIndex:
         return places
 
     def _places(self, joined: str, starts: Integers, low: int, high: int) -> Iterator[tuple[int, int, int]]:
-        """A text, a piece, and about where in the text the piece would start."""
+        """Yields (text, piece, start) for `joined[low:high]`, which is halved while it is too long or has too many
+        hits."""
         if high - low <= _MAX_SPAN:
             positions, seeds = self._shared_grams(joined[low:high])
             if self._repeats[seeds].sum() <= _MAX_HITS or high - low <= 4 * self._reach:
-                yield from self._in_line(positions + low, seeds, starts)
+                yield from self._aligned_hits(positions + low, seeds, starts)
                 return
         middle = (low + high) // 2
         yield from self._places(joined, starts, low, middle + self._reach)
@@ -81,11 +82,12 @@ class PieceIndex:
         shared = self._hashes[seeds] == hashes[positions]
         return positions[shared], seeds[shared]
 
-    def _in_line(self, positions: Integers, seeds: Integers, starts: Integers) -> Iterator[tuple[int, int, int]]:
+    def _aligned_hits(self, positions: Integers, seeds: Integers, starts: Integers) -> Iterator[tuple[int, int, int]]:
         repeats = self._repeats[seeds]
         entries = np.repeat(self._first[seeds] - np.cumsum(repeats) + repeats, repeats) + np.arange(repeats.sum())
         positions = np.repeat(positions, repeats)
-        # One key sorts hits by piece, then by where the piece would start; no edit moves that further than allowed.
+        # One key sorts the hits by piece, and then by where the piece would start. The hits of a true match have starts
+        # that differ by no more than the allowed edits.
         stride = int(starts[-1]) + 2 * self._reach
         keys = self._owner[entries] * stride + positions - self._offset[entries] + self._reach
         order = np.argsort(keys)
@@ -96,7 +98,7 @@ class PieceIndex:
         keys, pieces = keys[lined], pieces[lined]
         numbers = np.searchsorted(starts, positions[lined], side="right") - 1
         places = keys % stride - self._reach - starts[numbers]
-        # Hits that lie this close propose the same window.
+        # Hits that are this close together suggest the same place, so one of them is enough.
         distinct = np.stack([numbers, pieces, places // (self._allowed[pieces] + 1)])
         kept = np.unique(distinct, axis=1, return_index=True)[1]
         return zip(numbers[kept].tolist(), pieces[kept].tolist(), places[kept].tolist(), strict=True)
@@ -116,9 +118,10 @@ def _slots(hashes: NDArray[np.uint64]) -> Integers:
 
 
 def _seeds(piece: Piece, frequency: NDArray[np.uint16]) -> tuple[NDArray[np.uint64], Integers]:
-    """The hash and offset of the rarest n-gram in each stretch of the piece. Common ones propose many wrong places."""
+    """The hash and offset of the rarest n-gram in each part of the piece, since common ones suggest many wrong
+    places."""
     hashes = _gram_hashes(piece.text)
-    step = max(1, len(hashes) // _SEEDS_A_PIECE)
+    step = max(1, len(hashes) // _SEEDS_PER_PIECE)
     stretches = frequency[_slots(hashes[: len(hashes) // step * step])].reshape(-1, step)
     offsets = stretches.argmin(axis=1) + step * np.arange(len(stretches))
     seeds, first = np.unique(hashes[offsets], return_index=True)

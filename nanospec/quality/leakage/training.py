@@ -69,7 +69,7 @@ def _texts_in(record: Mapping[str, object]) -> Iterator[tuple[str, str]]:
 
 
 def _entries(prefix: str, fields: Mapping[str, object]) -> list[tuple[str, object]]:
-    """Last first. A key is a text too, unless it is spelled as a program names a column."""
+    """A record's entries, in reverse order for a stack. A key is searched too, unless it looks like a column's name."""
     entries: list[tuple[str, object]] = []
     for key, value in fields.items():
         entries += [] if _COLUMN_NAME.fullmatch(key) else [(f"{prefix}(key)", key)]
@@ -78,7 +78,7 @@ def _entries(prefix: str, fields: Mapping[str, object]) -> list[tuple[str, objec
 
 
 def _unpacked(text: str) -> object:
-    """TSV and CSV hold lists as JSON in a cell, where escapes would hide the text."""
+    """Parses a cell that holds JSON, as lists in TSV and CSV files do, because its escapes would hide the text."""
     if text.startswith(("[", "{")):
         with contextlib.suppress(ValueError, RecursionError):
             return json.loads(text)
