@@ -169,3 +169,9 @@ declare(
     severity="warning",
 )
 declare("invalid-template", "Pages", "A template in the `--templates` folder cannot be read or rendered.")
+declare(
+    "run-of-the-cut",
+    "Runs",
+    """`assess --system` needs a run over the whole source, and this one's settings say that it was made on the task. It
+    would show that the cut changes nothing. A deep run with only the task's documents is a warning.""",
+)

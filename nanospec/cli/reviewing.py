@@ -74,7 +74,7 @@ def change_lines(every: list["Change"], undeclared: dict[str, str]) -> Iterator[
         if task in undeclared:
             yield f"  {'help':8}  {undeclared[task]}"
         elif any(each.breaking for each in changes):
-            yield "  declared  the specs say that earlier results no longer compare, so nothing is left to do"
+            yield "  declared  the specs already say that earlier results no longer compare"
 
 
 def _text(report: "Diff") -> Iterator[str]:

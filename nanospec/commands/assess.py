@@ -111,7 +111,9 @@ def _source_runs(
             continue
         if findings := _SOURCE_RUN_RULES.run(loaded.task.id, run):
             raise InputError(findings)
-        yield name, SourceRun(run.lists, run.file)
+        saved = system.saved.get(loaded.task)
+        corpus = saved.part("hashes").get("corpus") if saved and saved.is_current else None
+        yield name, SourceRun(run.lists, run.file, corpus)
 
 
 def _write(path: Path, text: str, report: Assessment) -> None:

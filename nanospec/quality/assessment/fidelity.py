@@ -13,7 +13,7 @@ from nanospec.core.wording import counted, quoted, some_of
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.quality.assessment.report import Fidelity, SystemChange
 from nanospec.scoring.metrics import Lists, score_lists, without_self_matches
-from nanospec.spec.figures import TOP_CUTOFF
+from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 from nanospec.spec.pools import pooled_subsets
 from nanospec.spec.tasks import Task
 
@@ -24,10 +24,14 @@ _SAME_SYSTEM = 0.9
 
 @dataclass(frozen=True)
 class SourceRun:
-    """A system's lists over the whole source, and the file that held them."""
+    """A system's lists over the whole source, and the file that held them.
+
+    `corpus` is the hash of the documents that were ranked, if the run's settings give it.
+    """
 
     lists: Lists
     file: Path
+    corpus: str | None
 
 
 def fidelity_of(loaded: LoadedTask, runs: Iterable[tuple[str, SourceRun]]) -> Fidelity | None:
@@ -52,6 +56,8 @@ def _change(loaded: LoadedTask, name: str, run: SourceRun) -> SystemChange:
         message = f"the run of {quoted(name)} has no {lacking} of {task.id}, whose ids look like {example}"
         remedy = "make the run over the task's source, with the ids that the task's tables have"
         raise InputError([Finding("run-unknown-id", message, Location(run.file), remedy, task=task.id)])
+    if cut == whole:
+        _doubt_source(loaded, name, run, depth=max(map(len, whole.values())))
     # At best, the positives that a run did not reach would come next.
     extended = {query: [*own, *sorted(data.positives[query].difference(own))] for query, own in cut.items()}
     source, on_cut, at_most = (
@@ -66,6 +72,21 @@ def _change(loaded: LoadedTask, name: str, run: SourceRun) -> SystemChange:
         for rule, message, remedy in _defects(change, missing)
     )
     return change
+
+
+def _doubt_source(loaded: LoadedTask, name: str, run: SourceRun, depth: int) -> None:
+    """For a run that has only the task's documents. One that was made on the cut would show it as flawless."""
+    task, data = loaded.task, loaded.data
+    if task.lock.cut and not task.lock.cut.dropped.get("documents_over_limit"):
+        return
+    place, remedy = Location(run.file), "run the system over the whole source, such as a second task with `cut: false`"
+    if run.corpus == data.hashes["corpus"]:
+        message = f"the run of {quoted(name)} was made on the documents of {task.id}, and not on its whole source"
+        raise InputError([Finding("run-of-the-cut", message, place, remedy, task=task.id)])
+    # A pool is meant to hold a run's first documents, so a shallow run gives no sign.
+    if depth >= min(RECALL_CUTOFF, len(data.corpus)):
+        message = f"{quoted(name)} ranks no document that the cut lacks, so it may not have been run on the source"
+        loaded.note([Finding("run-of-the-cut", message, place, remedy, "warning", task.id)])
 
 
 def _defects(change: SystemChange, missing: list[str]) -> Iterator[tuple[str, str, str]]:

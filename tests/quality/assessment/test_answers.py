@@ -164,6 +164,22 @@ def test_systems_on_the_source_and_on_the_cut(pooled, tmp_path):
     assert (top.tasks[0].fidelity.systems[0].pooled, top.tasks[0].fidelity.kendall_tau) == (True, None)
 
 
+def test_a_run_on_the_cut_does_not_pass_for_one_on_the_source(pooled, tmp_path):
+    def in_order(query, documents):
+        return [-float(place) for place in range(len(documents))]
+
+    assert nanospec.evaluate(pooled.specs, model=in_order, out=tmp_path / "runs").ok
+    ran = cli("assess", pooled.specs, "--system", f"a={tmp_path / 'runs'}")
+    assert (ran.code, "was made on the documents of G/t" in ran.out, "Kendall" in ran.out) == (1, True, False)
+    task = nanospec.load(pooled.task)
+    report = nanospec.assess(pooled.specs, {"a": {query: [*task.corpus] for query in task.queries}})
+    assert [(each.rule, each.severity) for each in report.findings] == [("run-of-the-cut", "warning")]
+    edit(pooled.task, "max_documents: 5", "max_documents: 50")
+    assert nanospec.sync(pooled.specs).ok
+    report = nanospec.assess(pooled.specs, {"a": nanospec.evaluate(pooled.specs, model=in_order)})
+    assert (report.findings, report.tasks[0].fidelity.systems[0].change) == ([], 0)
+
+
 def test_a_system_that_pooled_is_still_known_after_a_query_is_dropped(pooled):
     top = pooled.loaded().task.lock.whole_source.subsets["bm25"].top
     edit(pooled.task, "  layout:", "  corrections: [{drop_query: q1, reason: It is unclear.}]\n  layout:")
