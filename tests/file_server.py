@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -17,11 +18,16 @@ class FileServer(ThreadingHTTPServer):
     asked      (path with query, headers) of each request
     """
 
-    def __init__(self, files):
+    def __init__(self, files, certificate=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url, self.files = f"http://127.0.0.1:{self.server_port}", files
         self.redirects, self.refusals, self.cuts, self.headers, self.asked = {}, [], [], {}, []
         self.takes_ranges = self.has_tags = True
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            self.socket = context.wrap_socket(self.socket, server_side=True)
+            self.url = self.url.replace("http:", "https:")
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -37,6 +37,7 @@ _RETRY = urllib3.Retry(
     raise_on_status=False,
 )
 _ANSWERS_TO_RANGE = 206, 416
+_INNERMOST_CAUSE = re.compile(r".*(?:\[(?:Errno -?\d+|SSL: \w+)\] |Caused by )([^\"'()]+).*")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -76,7 +77,7 @@ def _session(url: str) -> Iterator[AuthorizedSession]:
         try:
             yield session
         except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
-            cause = re.sub(r".*(?:\[Errno -?\d+\] |Caused by )([^\"')]+).*", r"\1", first_line(error))
+            cause = _INNERMOST_CAUSE.sub(r"\1", first_line(error)).strip()
             raise ValueError(session.masked(cause)) from None
 
 

@@ -5,6 +5,8 @@ import gzip
 import hashlib
 import logging
 import random
+import shutil
+import subprocess
 
 import pytest
 from file_server import FileServer
@@ -57,6 +59,20 @@ def test_a_download_resumes_for_as_long_as_it_gains(server, has_tags):
     server.cuts, server.has_tags = [30_000] * 9, has_tags
     assert fetched(server) == BODY
     assert ranges(server) == [None, *(f"bytes={30_000 * number}-" for number in range(1, 10))]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_https_needs_a_trusted_certificate(tmp_path, monkeypatch):
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout -"
+    made = subprocess.run(["openssl", *request.split()], capture_output=True, text=True, check=True)
+    certificate = write(tmp_path / "server.pem", made.stdout)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with FileServer({"/a.bin": BODY}, certificate) as server:
+        with pytest.raises(NanospecError, match=r"\(certificate verify failed: self.signed certificate\)"):
+            fetched(server)
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+        server.cuts = [100_000]
+        assert fetched(server) == BODY
 
 
 def test_a_server_without_ranges_sends_it_all_again(server):
