@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
@@ -12,13 +11,13 @@ from nanospec.core.languages import language_name, scripts_of
 from nanospec.core.wording import listed, quoted, some_of
 from nanospec.spec.recipes import Bm25sRecipe, PyseriniRecipe
 from nanospec.spec.tasks import Task
+from nanospec.tables.column_shapes import looks_like_an_id
 from nanospec.tables.dataset import TaskData
 from nanospec.validators.registry import Problem, RuleSet
 
 # The last argument has a sample text for each field of the source.
 first_build_rules: RuleSet[[Task, TaskData, Mapping[str, str]]] = RuleSet("Sources")
 
-_ID = re.compile(r"(?=.*[0-9])[\w.:/#-]+", re.ASCII)
 _SAMPLED = 200
 
 
@@ -57,7 +56,7 @@ def texts_in_another_script(task: Task, data: TaskData, fields: Mapping[str, str
 def queries_like_ids(task: Task, data: TaskData, fields: Mapping[str, str]) -> Iterator[Problem]:
     """At a task's first build, at least 80% of its queries look like ids: each is its own id, or a single word with a
     digit in it."""
-    alike = [row for row in data.query_rows if row.text == row.id or _ID.fullmatch(row.text.strip())]
+    alike = [row for row in data.query_rows if row.text == row.id or looks_like_an_id(row.text)]
     if 5 * len(alike) >= 4 * len(data.query_rows):
         message = f"the queries look like ids: {some_of([quoted(row.text) for row in alike])}"
         yield Problem(message, Location(alike[0].file, alike[0].row), "check which field is read as the query's text")

@@ -14,6 +14,7 @@ _FEW_ROWS = 5
 _NAME_WORDS = 5
 _LABEL_WORDS = 3
 _SHORT = 40
+_ID = re.compile(r"(?=.*[0-9])[\w.:/#-]+", re.ASCII)
 _ID_SHAPES: tuple[Callable[[str], object], ...] = (
     lambda text: re.sub(r"\d+", "0", text),
     lambda text: re.search(r"\d", text) is None,
@@ -22,6 +23,11 @@ _ID_SHAPES: tuple[Callable[[str], object], ...] = (
     str.istitle,
     lambda text: len(text) >= 8 and re.fullmatch("[0-9a-f-]+", text) is not None,
 )
+
+
+def looks_like_an_id(text: str) -> bool:
+    """Whether it is one ASCII word with a digit in it, such as `doc100` or `MED-10`."""
+    return _ID.fullmatch(text.strip()) is not None
 
 
 def _is_short(text: str, words: int) -> bool:

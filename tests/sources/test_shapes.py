@@ -354,6 +354,8 @@ def test_chance_is_warned_of_only_in_a_task_of_one_language(declared):
     [
         ({"positive_passages": [{"docid": "7#0", "title": "", "text": ""}]}, "positive_passages"),
         ({"positive_passages": [{"docid": "7#0"}]}, "positive_passages"),
+        ({"pos": ["doc100", "MED-10"]}, "pos"),
+        ({"positive": "5f1c0a52-9d3e-4b7a-8c21-0e6f4d2b9a17"}, "positive"),
         ({"answer": ["Karl von Frisch", "Frisch"]}, "answer"),
     ],
 )

@@ -17,11 +17,13 @@ from nanospec.core.wording import plain_name
 from nanospec.sources.samples import Keys, Sample
 from nanospec.spec.expressions import as_expression
 from nanospec.spec.tasks import CORE_TABLES
+from nanospec.tables.column_shapes import looks_like_an_id
 
 # Any shape may lie in a list under `data`, as SQuAD's articles do.
 WRAPPINGS = None, "data[]"
 
 _SHORTEST_PASSAGE, _GOLD_ANSWER_BYTES, _MANY_ROWS = 80, 25, 20
+_NUMBER_OR_VERDICT = re.compile(r"[-+\d.,]+|true|false|yes|no")
 _NO_PASSAGES = ".*(answer|question|query|url|link|metadata).*"
 
 
@@ -100,7 +102,7 @@ def _letters(values: list[object]) -> float:
 
 
 def _holds_no_texts(name: str, sample: Sample) -> bool:
-    """Numbers, `yes` and `no` are ids or gold answers. So are lists of short `answer`s, as in open-domain QA."""
+    """Whether a field has only ids, numbers, `yes` and `no`, or lists of short answers as in open-domain QA."""
     values = sample.values(name)
     if (items := [*_items(values)]) and all(isinstance(item, dict) and "docid" in item for item in items):
         return not any(item.get("text") or item.keys() - {"docid", "title", "text"} for item in cast("Any", items))
@@ -108,7 +110,7 @@ def _holds_no_texts(name: str, sample: Sample) -> bool:
     if are_answers and len(values) >= _MANY_ROWS and isinstance(unprinted(values[0]), list):
         return median([len(str(item).encode()) for item in items] or [0]) <= _GOLD_ANSWER_BYTES
     filled = [text for item in items if item is not None and (text := str(item).strip().lower())]
-    return len(filled) > 1 and all(re.fullmatch(r"[-+\d.,]+|true|false|yes|no", text) for text in filled)
+    return len(filled) > 1 and all(looks_like_an_id(text) or _NUMBER_OR_VERDICT.fullmatch(text) for text in filled)
 
 
 def _is_binary(values: list[object]) -> bool:
