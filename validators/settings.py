@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from nanospec.core.wording import choose_from
+from nanospec.spec.config import ConfigTask
 from nanospec.spec.recipes import PyseriniRecipe
 from nanospec.spec.tasks import CORE_TABLES, Collection, Group, Owner, Task, fused_from
 from nanospec.validators.recipes import recipe_faults
@@ -66,7 +67,8 @@ def unknown_subset(owner: Task | Group) -> Iterator[Problem]:
     if isinstance(owner, Group):
         known = list(dict.fromkeys([*known, *(name for task in owner.tasks for name in task.spec.subsets)]))
     uses: list[tuple[str, tuple[str | int, ...]]] = [(name, ("profiles", name)) for name in owner.spec.profiles]
-    if isinstance(owner, Task):
+    # A config has the documents that were pooled, and only the subsets that it runs.
+    if isinstance(owner, Task) and not isinstance(owner, ConfigTask):
         pool = owner.spec.source and owner.spec.source.limits and owner.spec.source.limits.pool
         uses += [(name, ("source", "cut", "pool", index)) for index, name in enumerate(pool or ())]
     waivers = enumerate(owner.spec.waivers)

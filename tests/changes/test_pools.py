@@ -1,8 +1,10 @@
 """A pooled task through its life: what the lock keeps, what runs an engine over the source, and what the gate sees."""
 
 import shutil
+from pathlib import Path
 
 import pytest
+from file_server import FileServer
 from repository import RECIPE, Repository, errors_of
 from support import cli, commit, edit, lock_values, write, write_jsonl
 from tiny_models import random_texts, save_tiny_model
@@ -110,6 +112,22 @@ def test_a_lock_cannot_hide_that_a_pool_chose_the_documents(repository):
         del lock["built"]
     repository.save()
     assert "The lock does not say how they were chosen." in (repository.folder / "docs_out/G/t.md").read_text()
+
+
+def test_each_config_of_a_task_that_two_subsets_pooled_runs_alone(tmp_path, cache_folder, monkeypatch):
+    flat = RECIPE.replace("variant: lucene", "variant: lucene, b: 0")
+    repository = pooled_repository(tmp_path / "r", f"  flat: {{recipe: {flat}}}\n")
+    archive = Path(shutil.make_archive(tmp_path / "raw", "zip", repository.folder / "raw"))
+    with FileServer({"/raw.zip": archive.read_bytes()}) as server:
+        repository.substitute(repository.task, r"\{path: \.\./\.\./raw.*\}", f"{{url: '{server.url}/raw.zip'}}")
+        edit(repository.task, "  layout:", "  corrections: [{drop_query: q1, reason: Unclear.}]\n  layout:")
+        assert nanospec.sync(repository.specs).ok
+        assert task_of(repository).spec.source.cut.pool == ["bm25", "flat"]
+        shutil.rmtree(cache_folder)
+        forbid_pooling(monkeypatch)
+        for name in ("bm25", "flat"):
+            config = shutil.copy(repository.folder / f"docs_out/G/configs/t.{name}.yaml", tmp_path)
+            assert [each.status for each in nanospec.run(config, out=tmp_path / "runs").results] == ["match"]
 
 
 def test_a_subset_that_is_named_twice_pools_once(tmp_path):
