@@ -24,6 +24,7 @@ from nanospec.validators.repeats import collapse, place_of
 SAFEGUARD_TAG = "+safeguard"
 
 _TOPIC = "Runs"
+_FEWEST_RISES = 20  # fewer may be chance
 _HOLD_ANY_ID = {".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".tab", ".tsv"}
 
 
@@ -115,6 +116,16 @@ class UserRun:
             if len(ranks) > 1:
                 ordered[query] = all(min(above) > max(below) for above, below in pairwise(ranks))
         return [query for query in ordered if ordered[query]] if 2 * sum(ordered.values()) > len(ordered) else []
+
+    @property
+    def by_rising_rows(self) -> dict[str, list[str]]:
+        """The lists in the rows' order, if no ranks tell documents apart and no score falls from a row to the next."""
+        rows = self._best_rows
+        steps = (pair for own in rows.values() for pair in pairwise(own.values()))
+        if len({*self.ranks.values()}) > 1 or any(above.score > below.score for above, below in steps):
+            return {}
+        is_telling = sum(len(groups) - 1 for groups in self._tied_rows.values()) >= _FEWEST_RISES
+        return {query: list(map(self.document, own)) for query, own in rows.items() if is_telling}
 
 
 @dataclass(frozen=True)
@@ -301,6 +312,20 @@ def run_ranks_contradict_scores(answer: ScoredAnswer) -> Iterator[Problem]:
         )
         remedy = "give better documents higher scores; after reranking, write the new scores"
         yield Problem(message, answer.place, remedy, count=len(by_rank))
+
+
+@answer_rules("run-scores-rise", "warning", waivable=False)
+def run_scores_rise(answer: ScoredAnswer) -> Iterator[Problem]:
+    """A run has no ranks, each query's scores rise from row to row, and the rows' order would score better. The scores
+    are probably distances. They still decide, as in trec_eval."""
+    if by_rows := answer.ranked.run and answer.ranked.run.by_rising_rows:
+        metric = answer.scorer.metrics[0]
+        if (own := answer.values.means[metric]) < (other := answer.rescored(by_rows).means[metric]):
+            message = (
+                f"each query's scores rise from row to row. {answer.label(metric)} is {own:.4f} by the scores, "
+                f"which count, and {other:.4f} by the order of the rows"
+            )
+            yield Problem(message, answer.place, "if the scores are distances, negate them")
 
 
 @answer_rules("run-too-shallow", "warning", waivable=False)

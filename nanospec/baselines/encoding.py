@@ -79,8 +79,8 @@ def _as_arrays(embedded: Any) -> list[Embedding]:
 
 def _reader_of(model: Any, side: Side) -> Any:
     """The module that tokenizes a side's texts. A Router has one for each."""
-    routes = getattr(model[0], "sub_modules", {})
-    return routes[side][0] if side in routes else model[0]
+    first = model[0]
+    return first.sub_modules[first._resolve_route(side, "text")][0] if hasattr(first, "_resolve_route") else first
 
 
 def limit_of(model: Any, side: Side) -> int | None:

@@ -53,7 +53,6 @@ POSITIVE_IDS = Column(
     "positives docids documentids",
 )
 SCORE = Column("score", "similarity sim")
-DISTANCE = Column("distance", "dist distances")
 RANK = Column("rank", "position")
 
 BOOKKEEPING_NAMES = frozenset(["", "id", "index", "unnamed0", "indexlevel0", "iteration", "iter", "q0", "tag", "runid"])
@@ -98,7 +97,8 @@ class TableKind:
     def match(self, names: Sequence[str], file: Path, row: int | None) -> dict[Column, str]:
         """Find each column among a file's names."""
         form = self._form_of(names)
-        if form is None and SCORE in chain(*self.forms) and (distance := DISTANCE.candidates(names)):
+        distance = [name for name in names if plain_name(name).endswith(("distance", "distances", "dist"))]
+        if form is None and SCORE in chain(*self.forms) and distance:
             # Vector stores give this name to distances and to inner products alike.
             message = (
                 f"{shown(distance[0])} is not a score, and does not say whether its small or its large values are best"

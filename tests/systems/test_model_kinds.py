@@ -37,6 +37,14 @@ def model_of(kind, folder):
                 )
             ]
         ),
+        "mapped": lambda: library.SentenceTransformer(
+            modules=[
+                Router(
+                    {name: [Transformer(base, max_seq_length=n), Pooling(16)] for name, n in (("a", 5), ("b", 9))},
+                    route_mappings={("query", None): "a", ("document", None): "b"},
+                )
+            ]
+        ),
         "sparse": lambda: library.SparseEncoder(tiny_bert(folder / "masked", "BertForMaskedLM"), max_active_dims=20),
         "multi-vector": lambda: library.MultiVectorEncoder(base, prompts={"query": "w1 w2 "}),
     }
@@ -71,6 +79,11 @@ def test_the_folder_and_the_loaded_model_score_as_the_librarys_evaluator(task, t
     assert ndcg(task, model) == expected
     assert ndcg(task, tmp_path / kind) == expected
     assert ndcg(task, tmp_path / kind) == expected  # from the cache
+
+
+def test_a_routers_limits_are_those_of_the_routes_that_it_takes(task, tmp_path):
+    system = nanospec.evaluate(task, model=model_of("mapped", tmp_path)).system
+    assert (system["query_length"], system["document_length"]) == (5, 9)
 
 
 @pytest.mark.parametrize("kind", ["sparse", "multi-vector"])

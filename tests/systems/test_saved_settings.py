@@ -177,6 +177,7 @@ ROWS = [("q1", "d1", 1, 0.1), ("q1", "d3", 2, 0.6), ("q2", "d2", 1, 0.1), ("q2",
         ("t.run", "", "{0} Q0 {1} {2} {3} x", "exact reverse of the ranks in 2 queries"),
         ("t.csv", "qid,docid,rank,score", "{0},{1},{2},{3}", "exact reverse"),
         ("t.csv", "query_id,doc_id,distance", "{0},{1},{3}", "is not a score"),
+        ("t.csv", "query_id,doc_id,cosine_distance", "{0},{1},{3}", "is not a score"),
         ("t.jsonl", "", '{{"qid": "{0}", "docid": "{1}", "_distance": {3}}}', "is not a score"),
         ("t.csv", "query_id,doc_id,rank,Distance", "{0},{1},{2},{3}", None),
     ],
@@ -186,6 +187,13 @@ def test_distances_are_never_scored_backwards(tiny, tmp_path, name, header, line
         tiny.task, write(tmp_path / name, "\n".join([header, *(line.format(*row) for row in ROWS)]).lstrip())
     )
     assert outcome in refusal(result) if outcome else result.results[0].scores["ndcg@10"] == 1
+
+
+@pytest.mark.parametrize(("place", "rules"), [(0, ["run-scores-rise"]), (59, [])])
+def test_rising_scores_with_no_ranks_are_told_if_the_rows_order_is_the_better_one(task, tmp_path, place, rules):
+    rows = (f"q{at} Q0 d{(at * 5 + row - place) % 60} 0 {row} x\n" for at in range(12) for row in range(60))
+    result = nanospec.score(task, write(tmp_path / "t.run", "".join(rows)))
+    assert (rules_of(result), result.results[0].scores["ndcg@10"]) == (rules, 0 if rules else 1)
 
 
 def test_the_predictions_of_mteb_and_of_pyserinis_dpr_are_runs(tiny, tmp_path):
