@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from nanospec.core.wording import quoted
 from nanospec.scoring.comparison import declared_figures, mismatches
-from nanospec.spec.digests import fitting_record, goes_by_order
+from nanospec.spec.digests import fitting_record, ties_by_row_order
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
 from nanospec.tables.measure import measure_counts, measure_length_spread, measure_lengths, measure_positives
@@ -73,7 +73,7 @@ def stale_record(task: Task, data: TaskData) -> Iterator[Problem]:
     if not tables or tables.hashes != data.hashes or tables.order in (None, data.order):
         return
     for subset in task.spec.profiles:
-        if (record := fitting_record(task, subset)) and record.rebuilt == rebuilt and goes_by_order(task, subset):
+        if (record := fitting_record(task, subset)) and record.rebuilt == rebuilt and ties_by_row_order(task, subset):
             message = f"{subset} is recorded as verified, but on another order of the corpus, which decides ties"
             yield Problem(message, task.document.locate("profiles", subset, key=True), task.mismatch_help, subset)
 

@@ -1,4 +1,4 @@
-"""What shows only when a recipe runs."""
+"""Rules about faults that show only when a recipe runs."""
 
 from __future__ import annotations
 

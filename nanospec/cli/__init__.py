@@ -33,7 +33,7 @@ app = typer.Typer(
     name="nanospec",
     cls=CommandsByJob,
     help="Declare Nano retrieval benchmarks once in YAML, then validate, publish and reproduce them.",
-    epilog="Exit status: 0, all that ran holds; 1, an error finding or a mismatch; 2, the job could not be done.",
+    epilog="Exit status: 0 if all that ran passed, 1 for an error or a mismatch, 2 if the job could not be done.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -75,7 +75,8 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # Windows would write a file in its code page, and Thai in a message must not crash an ASCII terminal.
+            # Redirected output is UTF-8, even on Windows. Characters that a terminal lacks are escaped instead of
+            # crashing.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         with notices(), live_progress():
@@ -96,5 +97,5 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(2)
     except SystemExit as ending:
         if ending.code == _INTERRUPTED:
-            print_error("interrupted; every file is whole, and a rerun goes on from the cache")
+            print_error("interrupted; no file is half written, and running the command again continues from the cache")
         raise

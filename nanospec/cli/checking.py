@@ -36,7 +36,7 @@ def check(
 ) -> None:
     """Prove that figures, locks, tables and pages are right and up to date.
 
-    Builds in the cache what needs no download, reruns the baselines, and writes nothing in the repository.
+    It reruns the baselines, and builds in the cache any task that needs no download. It changes no other file.
     """
     job = partial(nanospec.check, selected(paths), data=data, out=out, templates=templates, strict=strict)
     job = partial(job, cache=not no_cache, trust_remote_code=trust_remote_code, jobs=jobs, scheduler=scheduler)

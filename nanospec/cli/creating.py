@@ -69,9 +69,7 @@ def new(
     seed: Annotated[int | None, typer.Option(metavar="N", help="Seeds the sample. Default: 0.")] = None,
     pool: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="SUBSET", help="A subset that pools the documents; may be repeated. Default: all that can."
-        ),
+        typer.Option(metavar="SUBSET", help="A subset that chooses the pool; may be repeated. Default: all that can."),
     ] = None,
     no_cut: Annotated[bool, typer.Option("--no-cut", help="Keep every row and grade.")] = False,
     accept_loss: Annotated[
@@ -188,7 +186,7 @@ def _build_lines(report: "BuildReport") -> Iterator[str]:
         yield f"{each.task} is in {each.root}"
         yield from _left_out(each.dropped)
     if report.edits:
-        yield f"Wrote into {counted(len(report.edits), 'spec')}."
+        yield f"Updated {counted(len(report.edits), 'spec')}."
     if any(finding.rule.endswith("mismatch") for finding in report.errors):
         yield "No declared figure was rewritten. If the change is meant, run `nanospec sync`."
     elif report.edits and report.ok:

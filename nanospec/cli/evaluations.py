@@ -39,7 +39,7 @@ def finish_scores(job: Callable[[], C], kind: type[C], layout: str, per_query: b
             table = result.to_latex() if layout == "latex" else result.to_csv(per_query)
             # CSV is data, so a file or a pipe gets each id as it is.
             sys.stdout.write(table if layout == "csv" and not sys.stdout.isatty() else printable(table))
-            with contextlib.redirect_stdout(sys.stderr):  # standard output holds the table alone
+            with contextlib.redirect_stdout(sys.stderr):  # so that standard output has only the table
                 print_findings(result.findings)
                 print_blocks(closing_blocks(result) if result.rows else ())
 

@@ -76,7 +76,7 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace what is al
 OverwriteOthers = Annotated[
     bool, typer.Option("--overwrite", help="Also replace files that this command did not write.")
 ]
-Jobs = Annotated[int, typer.Option("--jobs", min=0, metavar="N", help="Processes to spread tasks over; 0: one a core.")]
+Jobs = Annotated[int, typer.Option("--jobs", min=0, metavar="N", help="Processes to run tasks in; 0 uses every core.")]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run the tasks on this Dask scheduler.")
 ]
@@ -87,7 +87,7 @@ def selected(paths: list[Path] | None) -> list[Path]:
 
 
 def named_runs(given: list[str]) -> dict[str, list[Path]]:
-    """Both a name and a path may hold `=`, so the split is the first that leaves something that exists."""
+    """Parses each NAME=RUNS. Both parts may contain `=`, so it splits at the first one that leaves an existing path."""
     named: dict[str, list[Path]] = {}
     for text in given:
         splits = [(text[:at], text[at + 1 :]) for at in range(1, len(text) - 1) if text[at] == "="]
@@ -99,6 +99,6 @@ def named_runs(given: list[str]) -> dict[str, list[Path]]:
 
 
 def _matches(runs: str) -> list[Path]:
-    """After `NAME=`, a shell expands neither `~` nor `*`."""
+    """Expands `~` and `*`, which a shell leaves alone after `NAME=`."""
     pattern = os.path.expanduser(runs)  # noqa: PTH111
     return list(map(Path, [pattern] if os.path.lexists(pattern) else sorted(glob.glob(pattern))))  # noqa: PTH207

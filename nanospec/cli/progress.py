@@ -1,4 +1,4 @@
-"""Shows on standard error that long work goes on: bars on a terminal, and a line now and then in a log."""
+"""Shows the progress of long work on standard error: as bars on a terminal, and as occasional lines in a log."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def _clock(seconds: float) -> str:
 
 @contextlib.contextmanager
 def _lines() -> Iterator[None]:
-    """A thread keeps the time, so that a step that gives no sign is reported too."""
+    """Prints progress from a thread, so that even a step that reports nothing gets a line."""
     steps: list[_Step] = []
     stream, start, ended = sys.stderr, time.monotonic(), threading.Event()
 

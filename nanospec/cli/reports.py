@@ -9,7 +9,7 @@ from typing import NoReturn
 import typer
 
 from nanospec.cli.options import OutputFormat
-from nanospec.cli.results import alike_mismatches, check_name, every_result, overview
+from nanospec.cli.results import check_name, every_result, mismatches_by_profile, overview
 from nanospec.cli.terminal import finish, print_findings, printable, wrapped
 from nanospec.core.findings import Finding, Location
 from nanospec.core.report import Report, Waived
@@ -25,7 +25,10 @@ def finish_report(
     *,
     verbose: bool = True,
 ) -> NoReturn:
-    """`notes` gives further lines about the report, for people. Unless `verbose`, results get an overview."""
+    """Runs a job, prints its report and exits.
+
+    `notes` gives extra lines for the text output. Unless `verbose`, the results are summarised by task.
+    """
 
     def show(report: Report, ended: bool) -> None:
         if output is OutputFormat.github:
@@ -80,7 +83,7 @@ def _print_annotations(report: Report) -> None:
         _annotate(
             "notice", f"waived {each.finding.rule}", f"{each.finding.message}\n{each.reason}", each.finding.location
         )
-    for alike in alike_mismatches(report.results):
+    for alike in mismatches_by_profile(report.results):
         lines = dict.fromkeys(line for result in alike for line in (result.reason or "", *result.causes))
         _annotate("error", f"{alike[0].task} {check_name(alike[0])}", "\n".join(lines), alike[0].location)
     for result in (result for result in report.results if result.status == "not_run" and report.strict):

@@ -1,4 +1,4 @@
-"""The results of checks as lines of text: every one, or an overview."""
+"""Formats the results of checks as text, either in full or as an overview."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def every_result(results: list[Result]) -> Iterator[str]:
 
 
 def overview(report: Report) -> Iterator[str]:
-    """What failed or was left out, then a line for each task that was checked, and for each group that was not."""
+    """Lists the failed and skipped checks, then gives a line for each checked task and each unchecked group."""
     faulty = {finding.task for finding in report.errors}
     by_task: dict[str, list[Result]] = {}
     for result in report.results:
@@ -34,7 +34,7 @@ def overview(report: Report) -> Iterator[str]:
         if own[0].check == "data" and task not in faulty and all(result.status == "not_run" for result in own):
             unchecked.setdefault((task.partition("/")[0], str(by_task.pop(task)[0].reason)), []).append(task)
     shown = [result for own in by_task.values() for result in own]
-    for alike in alike_mismatches(shown):
+    for alike in mismatches_by_profile(shown):
         yield f"{alike[0].task} {alike[0].subset}: {_coloured('mismatch')} in {listed(each.check for each in alike)}"
         yield from dict.fromkeys(line for result in alike for line in _explanation(result))
     for result in (result for result in shown if result.basis == "tolerance"):
@@ -47,8 +47,8 @@ def overview(report: Report) -> Iterator[str]:
     yield from aligned(rows)
 
 
-def alike_mismatches(results: list[Result]) -> list[list[Result]]:
-    """The checks that a profile's figures fail, by profile."""
+def mismatches_by_profile(results: list[Result]) -> list[list[Result]]:
+    """The failed checks, grouped by task and profile."""
     profiles: dict[tuple[str, str | None], list[Result]] = {}
     for result in (result for result in results if result.status == "mismatch" and result.location):
         profiles.setdefault((result.task, result.subset), []).append(result)
@@ -98,7 +98,7 @@ def _figures(result: Result) -> str:
 
 
 def _basis(result: Result) -> str:
-    """The figures that do not hold as written, and what they hold on."""
+    """Says that a check passed only by ties or tolerance, and lists the figures that differ."""
     from nanospec.spec.figures import METRIC_LABELS
 
     parts = []
@@ -123,7 +123,7 @@ def _explanation(result: Result) -> Iterator[str]:
 
 
 def _not_run_lines(results: list[Result]) -> Iterator[str]:
-    """One entry for each reason, naming every task that it holds for."""
+    """Lists the checks that did not run, grouped by reason."""
     by_reason: dict[str, dict[str, list[str]]] = {}
     partly_run = {result.task for result in results if result.status != "not_run"}
     for result in (result for result in results if result.status == "not_run"):

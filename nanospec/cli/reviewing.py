@@ -46,7 +46,7 @@ def diff(
 
 
 def _by_task(changes: list["Change"], undeclared: dict[str, str]) -> dict[str, list["Change"]]:
-    """Those that need a reviewer most come first."""
+    """Groups the changes by task. Tasks with undeclared or breaking changes come first."""
     tasks: dict[str, list[Change]] = {}
     for change in sorted(changes, key=lambda each: (each.task not in undeclared, not each.breaking)):
         tasks.setdefault(change.task, []).append(change)
@@ -56,7 +56,7 @@ def _by_task(changes: list["Change"], undeclared: dict[str, str]) -> dict[str, l
 def _summary(report: "Diff") -> str:
     changed, broken = ({each.task for each in report.changes if each.breaking or not only} for only in (False, True))
     if not changed:
-        return f"No change in {counted(report.tasks, 'task')}, but perhaps in prose or formatting."
+        return f"No change in {counted(report.tasks, 'task')}, apart from any in prose or formatting."
     words = f"{len(changed):,} of {counted(report.tasks, 'task')} changed"
     words += f"; earlier results no longer compare for {len(broken):,}" if broken else ", and results still compare"
     words += f", of which {len(report.undeclared):,} must still say so." if report.undeclared else "."
@@ -83,19 +83,19 @@ def _text(report: "Diff") -> Iterator[str]:
 
 
 def _markdown(report: "Diff") -> Iterator[str]:
-    """Tasks with the same changes share an entry, and entries past the first are only counted."""
+    """Tasks with the same changes share an entry. After the first few entries, the rest are only counted."""
     from nanospec.core.markdown import markdown_text
 
     alike: dict[tuple[tuple[bool, str], ...], list[str]] = {}
     for task, changes in _by_task(report.changes, report.undeclared).items():
         alike.setdefault(tuple((each.breaking, each.message) for each in changes), []).append(task)
     yield from ("## What this changes", "", _summary(report))
-    for told, tasks in list(alike.items())[:_MOST_ENTRIES]:
+    for entries, tasks in list(alike.items())[:_MOST_ENTRIES]:
         yield from ("", f"### {markdown_text(some_of(tasks))}", "")
-        for breaking, message in told[:_MOST_CHANGES]:
+        for breaking, message in entries[:_MOST_CHANGES]:
             short = message.replace("`", "")[:_LONGEST_MESSAGE] + "…" * (len(message) > _LONGEST_MESSAGE)
             yield f"- {'**Breaking:** ' * breaking}{markdown_text(short)}"
-        yield from [f"- and {len(told) - _MOST_CHANGES:,} more"] * (len(told) > _MOST_CHANGES)
+        yield from [f"- and {len(entries) - _MOST_CHANGES:,} more"] * (len(entries) > _MOST_CHANGES)
         if pending := [task for task in tasks if task in report.undeclared]:
             remedy = markdown_text(report.undeclared[pending[0]].replace("`", ""))
             yield f"- **To do:** {remedy}" + ", and likewise for the others" * (len(pending) > 1)

@@ -1,4 +1,4 @@
-"""Findings, errors and notices, as a person sees them."""
+"""Prints findings, errors and notices for people to read."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _WIDTH = 116
 
 
 def printable(text: str) -> str:
-    """Text from specs and data must steer neither the terminal nor a GitHub runner, which reads commands in a log."""
+    """Neutralises control characters and GitHub's log commands, which text from specs and data could contain."""
     return _RUNNER_COMMAND.sub("\\g<0> ", _CONTROL.sub("\ufffd", text))
 
 
@@ -59,7 +59,7 @@ def print_findings(findings: Iterable[Finding]) -> None:
     for finding in findings:
         title = typer.style(f"{finding.severity}[{finding.rule}]", fg=_COLOURS[finding.severity], bold=True)
         lines = [f"{title}: {printable(finding.message)}", f"  --> {finding.location}", *_excerpt(finding.location)]
-        remedy, start, block = (finding.help or "").partition("\nsource:")  # a block to paste starts at the margin
+        remedy, start, block = (finding.help or "").partition("\nsource:")  # YAML to paste is not indented
         lines += [printable("  help: " + remedy.replace("\n", "\n        ") + start + block)] if remedy else []
         typer.echo("\n".join(lines).rstrip("\n") + "\n")
 
@@ -83,7 +83,7 @@ def _width(text: str) -> int:
 
 
 def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
-    """A table's lines. Its cells may be styled."""
+    """Pads a table's cells into aligned lines. Colour codes do not count towards a cell's width."""
     sized = [[(cell, _width(cell)) for cell in row] for row in rows]
     widths = [max(size for _, size in column) for column in zip(*sized, strict=True)]
     return [
@@ -93,7 +93,7 @@ def aligned(rows: Iterable[Sequence[str]]) -> list[str]:
 
 
 def wrapped(text: str, indent: str = "") -> str:
-    """A command in backticks stays on one line, so that it can be copied."""
+    """Wraps text, but keeps a command in backticks on one line, so that it can be copied."""
     joined = re.sub("`[^`]*`", lambda code: code[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
     layout = textwrap.TextWrapper(_WIDTH, indent, indent, break_long_words=False, break_on_hyphens=False)
     return printable(layout.fill(joined).replace("\N{NO-BREAK SPACE}", " "))

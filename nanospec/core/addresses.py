@@ -11,16 +11,16 @@ KEEP_IT_SECRET = (
 )
 
 _ADDRESS = r"(?<=://)\S+"
-# A password may hold a `/`, so a colon that no port follows starts one too.
+# A password may contain `/`, so a colon that is not followed by a port also starts a login.
 _LOGIN = r"^(?:[^/?#]*|[^/?#:\[]*:(?!\d*(?:[/?#]|$))[^@]*)(?=@)"
 _PARAMETER = r"(?<=[?&;#])([^=?&;#]+)=([^?&;#]+)"
 _ACCOUNT_SECRET = (
     r"(access|api|auth|oauth|private|refresh)?token|authorization|bearer|jwt"
     r"|.*(secret|passw(or)?d|(api|access|auth|secret|private|subscription)key)"
 )
-# These may open a private file, but publishers also put them into the public links of papers.
+# These parameters may unlock a private file. Citations may have them, since public links to papers often do.
 _FILE_SECRET = r".*(token|signature|credentials?|hmac|keyid)|key|sig|pwd|pass|auth|j?session(id)?|privatelink"
-# `key` may also name a file in an object store, or a published Google sheet, and no token is as short as `auth=no`.
+# Exceptions: a `key` that is a file name or a published Google sheet, and values too short to be a token.
 _NO_SECRET = r"key=.*\.\w{2,8}|(key|sig|auth|session)=.{,7}"
 _GOOGLE_SHEET = r"(docs|spreadsheets)\.google\.com/"
 # The tokens of GitHub, GitLab, Google and Hugging Face, and JSON web tokens, under any name.
@@ -34,7 +34,7 @@ def holds_secret(text: str, *, is_citation: bool = False) -> bool:
 
 
 def without_secrets(text: str, *, is_citation: bool = False) -> str:
-    """The text with `***` for each login and token in its addresses. A citation may be a signed link."""
+    """Replaces each login and token in the text's addresses with `***`. A citation may keep a link's signature."""
     names = _ACCOUNT_SECRET if is_citation else f"{_ACCOUNT_SECRET}|{_FILE_SECRET}"
     return re.sub(_ADDRESS, lambda address: _masked(address[0], names), text) if "://" in text else text
 

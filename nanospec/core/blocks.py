@@ -1,4 +1,4 @@
-"""The parts of a printed report, which the terminal and Markdown each lay out in their way."""
+"""The parts of a report, which can be laid out for the terminal or as Markdown."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ class UnavailableError(NanospecError):
 
 
 class UnreadableError(UnavailableError):
-    """A table is there, but cannot be read. Its findings have been reported."""
+    """A table exists but cannot be read. The findings that say why have already been reported."""
 
 
 class InputError(NanospecError):

@@ -27,7 +27,7 @@ def import_extra(module: str, extra: str) -> Any:
 
 
 def import_package(module: str) -> Any:
-    """Another tool, which no extra brings."""
+    """Imports another tool's package, which none of nanospec's extras installs."""
     package = module.partition(".")[0]
     if importlib.util.find_spec(package) is None:
         raise UnavailableError(f"{package} is not installed; run `pip install {package}`")

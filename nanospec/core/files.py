@@ -1,4 +1,4 @@
-"""Paths, and writes that leave a file or a folder either old or new, and whole."""
+"""Path helpers and atomic writes. A file or folder is either fully replaced or left unchanged."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def cache_home() -> Path:
 
 
 def partial_beside(path: Path) -> Path:
-    """A unique hidden name beside `path`. Readers ignore such names, so what a killed run leaves is harmless."""
+    """A unique hidden name beside `path`. Readers skip such names, so the leftovers of a killed run are harmless."""
     return path.with_name(f".{path.name[:80]}.{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
 
 
@@ -43,9 +43,9 @@ def cannot_write(path: Path, error: OSError) -> NanospecError:
 
 @contextlib.contextmanager
 def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
-    """Yield a scratch path to write; it takes the place of `path` only if the block ends well.
+    """Yields a temporary path to write to, which replaces `path` only if the block raises no error.
 
-    A file that can be made again need not be `durable`, which waits for the disk.
+    `durable` waits until the data is on disk, which is needless for a file that can be made again.
     """
     target = Path(os.path.realpath(path))
     partial = partial_beside(target)

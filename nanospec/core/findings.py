@@ -14,9 +14,9 @@ REPEATS_SHOWN = 10
 
 @dataclass(frozen=True)
 class Location:
-    """A place in a file. Lines, rows and columns count from 1; `width` marks a part of `source_line`.
+    """A place in a file. Lines, rows and columns count from 1.
 
-    In a spec, `keys` lead to the value.
+    `width` is how many characters of `source_line` to underline. In a spec, `keys` is the path of the value.
     """
 
     file: Path

@@ -1,6 +1,6 @@
 """Language tags and names. MTEB and Belebele write tags by ISO 639-3, others by ISO 639-1."""
 
-# Kept here, not in a locale library, so that a page's bytes do not move with a release of CLDR.
+# The names are not taken from a locale library, because its next release could change the generated pages.
 _TABLE = """Amharic am amh, Arabic ar ara arb, Armenian hy hye, Assamese as asm, Azerbaijani az aze azj, Basque eu eus,
     Bengali bn ben, Bulgarian bg bul, Burmese my mya, Catalan ca cat, Chinese zh zho cmn, Croatian hr hrv, Czech cs ces,
     Danish da dan, Dutch nl nld, Dzongkha dz dzo, English en eng, Esperanto eo epo, Estonian et est, Finnish fi fin,
@@ -35,19 +35,19 @@ _SCRIPT_TAGS = {
 
 
 def primary_language(tag: str) -> str:
-    """`pt` for `pt-BR`, and `th` for `tha`."""
+    """The tag's main language, as its shortest code: `pt` for `pt-BR`, and `th` for `tha`."""
     code = tag.partition("-")[0]
     return _LANGUAGES[code][1] if code in _LANGUAGES else code
 
 
 def language_name(tag: str) -> str:
-    """`Korean (ko)`; a tag with no name here stays as it is."""
+    """A name such as `Korean (ko)`. An unknown tag is returned as it is."""
     known = _LANGUAGES.get(primary_language(tag))
     return f"{known[0]} ({tag})" if known else "Multilingual" if tag == "multilingual" else tag
 
 
 def language_pair(tag: str) -> tuple[str, str] | None:
-    """The two languages of a tag such as `es-en`, whose second part is meant as no region."""
+    """The two languages of a tag such as `es-en`, or None if its second part is probably a region."""
     first, _, second = tag.partition("-")
     if second.lower() not in _LANGUAGES or primary_language(first) == primary_language(second.lower()):
         return None
@@ -58,7 +58,7 @@ def language_pair(tag: str) -> tuple[str, str] | None:
 
 
 def direction_of(tag: str) -> str:
-    """HTML's `dir`. A script in the tag, as in `az-Arab`, decides."""
+    """The value of HTML's `dir`. A script in the tag, as in `az-Arab`, overrides the language's usual one."""
     if script := _script_in(tag):
         return "rtl" if script in ("arab", "hebr", "thaa", "syrc", "nkoo", "adlm") else "ltr"
     return "auto" if tag == "multilingual" else "rtl" if primary_language(tag) in _WRITTEN_RIGHT_TO_LEFT else "ltr"

@@ -1,4 +1,4 @@
-"""Keeps text from specs and data as text, in GitHub's Markdown, in Python-Markdown and in SVG."""
+"""Escapes text from specs and data, so that it stays text in GitHub's Markdown, in Python-Markdown and in SVG."""
 
 from __future__ import annotations
 
@@ -13,9 +13,10 @@ from nanospec.core.languages import direction_of
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
-# An underscore inside a word is plain in both dialects, and most task names have one. GitHub links any `://`.
+# An underscore inside a word needs no escape in either dialect. `://` does, because GitHub would make it a link.
 _MARKDOWN_SIGNS = re.compile(r"[`*\[\]{}#\\|<>&~$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
-# Python-Markdown knows no backslash before most of these, and a table's cells are split before backslashes are read.
+# These are written as entities, because Python-Markdown cannot escape most of them with a backslash, and a table is
+# split into cells before backslashes are read.
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {sign: f"&#{ord(sign)};" for sign in "`\\|~$:"}
 _LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+]))")
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\n|\n(?=[ \t]*(?:\d\d?[.)]|[-*•]) )")
@@ -28,7 +29,7 @@ def _printable(text: str) -> str:
 
 
 def one_line(value: object) -> str:
-    """Right-to-left text is isolated, so that it cannot reorder its neighbours."""
+    """Puts text on one line. Right-to-left text is isolated, so that it cannot reorder the text around it."""
     line = _printable(" ".join(str(value).split())).strip()
     return f"\u2068{line}\u2069" if _RIGHT_TO_LEFT.search(line) else line
 
@@ -56,7 +57,7 @@ def code_block(code: str, language: str = "text") -> Markup:
 
 
 def quotation(text: str, language: str, *, code: bool = False) -> Markup:
-    """A text of the data, with its lines. Its direction is its language's, whatever its first letter."""
+    """Quotes a query or document with its line breaks. The direction follows its language, not its first letter."""
     direction = direction_of(language)
     if (code or _INDENTED_LINE.search(text)) and not (direction == "rtl" and _RIGHT_TO_LEFT.search(text)):
         return code_block(text.strip("\n"))
@@ -71,7 +72,7 @@ def joined(values: Iterable[object], separator: str = ", ") -> Markup:
 
 
 def web_link(title: object, address: str | None) -> Markup:
-    """Any address but http and https is shown, and not linked."""
+    """Links to an http or https address. Any other address is shown as text."""
     if not address:
         return markdown_text(title)
     if not _WEB_ADDRESS.fullmatch(address):

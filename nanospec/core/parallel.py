@@ -1,4 +1,4 @@
-"""Runs many calls: in this process, on local cores, or on a Dask cluster. The order is the same."""
+"""Runs many calls in this process, on local cores or on a Dask cluster, and returns their outcomes in order."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _one_task_at_a_time = threading.Lock()
 
 @dataclass(frozen=True)
 class Failure:
-    """Takes the place of the outcome of a task that crashed."""
+    """The outcome of a call that crashed."""
 
     reason: str
 
@@ -37,9 +37,9 @@ def run_all(
     jobs: int = 1,
     scheduler: str | None = None,
 ) -> list[Outcome | Failure]:
-    """The calls must pickle. `jobs=0` uses every core. One task that fails does not lose the others."""
+    """The calls must be picklable, and `jobs=0` uses every core. A call that fails does not stop the others."""
     if jobs < 0:
-        raise NanospecError(f"jobs is {jobs}; give the number of processes, or 0 for one a core")
+        raise NanospecError(f"jobs is {jobs}; give the number of processes, or 0 to use every core")
     workers = min(jobs or _cores(), len(calls))
     if scheduler and calls:
         finished = _on_cluster(calls, scheduler)
@@ -71,13 +71,13 @@ def guarded(call: Callable[[], Outcome]) -> Outcome | Failure:
 
 
 def _on_local_cores(calls: Sequence[Callable[[], Outcome]], workers: int) -> Generator[tuple[int, Outcome | Failure]]:
-    """Each worker has a pool of its own, so one that dies costs only the task that it held."""
+    """Each worker has its own pool, so that if one dies, only its current call fails."""
     from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
     from concurrent.futures.process import BrokenProcessPool
     from multiprocessing import get_context
 
     def new_pool() -> ProcessPoolExecutor:
-        # Neither the JVM nor torch survives a fork.
+        # Workers are spawned, because neither the JVM nor torch survives a fork.
         threads = max(1, _cores() // workers)
         pools.append(ProcessPoolExecutor(1, get_context("spawn"), _start_worker, (threads,)))
         return pools[-1]
@@ -156,7 +156,7 @@ def _on_cluster(calls: Sequence[Callable[[], Outcome]], scheduler: str) -> Gener
 
 
 def _in_folder(folder: Path, call: Callable[[], Outcome]) -> Callable[[], Outcome | Failure]:
-    """Workers see the same files at the same paths, relative ones too, so findings read the same."""
+    """Runs the call in `folder`, so that relative paths mean the same on a worker as here."""
 
     def nanospec_task() -> Outcome | Failure:
         return _guarded_in(folder, call)

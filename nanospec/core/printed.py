@@ -1,4 +1,4 @@
-"""Lists and objects that were written into a cell: as JSON, or as pandas prints those of Python and NumPy."""
+"""Parses lists and objects that were saved in a table's cell, as JSON or as Python and NumPy print them."""
 
 from __future__ import annotations
 
@@ -16,12 +16,12 @@ _OPENING = re.compile(r"""\s*(\[[\s\[]*(['"{]|np\.|\]\s*$)|\{\s*['"])""")
 
 
 def opens_texts(cell: object) -> bool:
-    """Whether a cell starts as a list of texts or objects does, or as an object. `[1] See…` does not."""
+    """Whether a cell starts like an object, or like a list of texts or objects. `[1] See…` does not."""
     return isinstance(cell, str) and _OPENING.match(cell) is not None
 
 
 def parsed(cell: str) -> object:
-    """Raises ValueError, whose text tells what is wrong with the list."""
+    """Parses a cell's list or object, or raises a ValueError that says what is wrong with it."""
     with contextlib.suppress(ValueError, RecursionError):
         return json.loads(cell)
     open_lists: list[list[object]] = [[]]

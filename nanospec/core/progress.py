@@ -1,4 +1,4 @@
-"""Long work says how far it is. The CLI listens; elsewhere this costs nothing."""
+"""Lets long work report its progress. Only the CLI listens, so elsewhere this does nothing."""
 
 from __future__ import annotations
 
@@ -26,5 +26,5 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 def step(description: str, total: int | None = None) -> contextlib.AbstractContextManager[Advance]:
-    """A piece of work; call what it yields with each amount done."""
+    """A context for one piece of work. It yields a function to call with each amount that is done."""
     return _listeners[-1](description, total) if _listeners else contextlib.nullcontext(lambda done: None)

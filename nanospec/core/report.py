@@ -77,7 +77,7 @@ class Waived:
 
 @dataclass(frozen=True)
 class Preview:
-    """One query of a task that was built for the first time, with a positive of it."""
+    """A query and one of its positives, shown when a task is first built."""
 
     task: str
     query: str
@@ -85,13 +85,13 @@ class Preview:
 
 
 class Verdict(ABC):
-    """What a command returns. `problem` says why the job could not be done whole."""
+    """What a command returns. `problem` says why the job could not be completed."""
 
     problem: str | None
 
     @property
     def exit_code(self) -> int:
-        """0: all that ran holds. 1: something is wrong. 2: the job could not be done."""
+        """0 if every check that ran passed, 1 if something is wrong, and 2 if the job could not be done."""
         return 1 if self._is_wrong() else 2 if self.problem else int(self._lacks_required())
 
     @property
@@ -119,7 +119,7 @@ class Verdict(ABC):
 
 @dataclass
 class Report(Verdict):
-    """`strict` makes a check that was not run a failure. `problem` says why the job could not be done whole."""
+    """With `strict`, a check that did not run is a failure. `problem` says why the job could not be completed."""
 
     findings: list[Finding] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Several files that arrive together: written to a hidden folder, then renamed into place."""
+"""Writes several files together: first into a hidden folder, and then into place by renaming."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from nanospec.core.wording import counted, some_of
 
 
 class Stage:
-    """A folder that does not exist yet arrives by one rename. Into an existing one, files move in the order staged."""
+    """The files to put into `folder`. A new folder appears in one rename; otherwise files move in the order staged."""
 
     def __init__(self, folder: Path, scratch: Path) -> None:
         self.folder, self.scratch, self._is_new = folder, scratch, scratch.parent != folder
@@ -28,11 +28,11 @@ class Stage:
 
     @property
     def affected(self) -> list[Path]:
-        """What is to be removed, then what is to be written."""
+        """The files to remove, followed by the files to write."""
         return [*(path for path in dict.fromkeys(self._obsolete) if path not in self._staged), *self._staged]
 
     def path_for(self, target: Path) -> Path:
-        """Where to write what is to become `target`."""
+        """The temporary path to write `target`'s content to."""
         inside = target.relative_to(self.folder) if self._is_new else Path(str(len(self._staged)), target.name)
         staged = self._staged.setdefault(target, self.scratch / inside)
         staged.parent.mkdir(parents=True, exist_ok=True)
@@ -42,7 +42,7 @@ class Stage:
         return target in self._staged and filecmp.cmp(target, self._staged[target], shallow=False)
 
     def remove(self, targets: Iterable[Path]) -> None:
-        """Files of an earlier version. Those that are staged anew are replaced instead."""
+        """Marks files for removal. One that is also staged is replaced instead."""
         self._obsolete += targets
 
     def commit(self) -> None:
@@ -55,7 +55,7 @@ class Stage:
             ready = {}
             for target, staged in self._staged.items():  # a target may be on another disk, so it is copied first
                 _make_parents(target, tidy)
-                ready[target] = _hidden_twin(target, tidy)
+                ready[target] = _temporary_beside(target, tidy)
                 shutil.move(staged, ready[target])
             with contextlib.ExitStack() as undo:
                 for target in self.affected:
@@ -78,7 +78,7 @@ def _make_parents(target: Path, tidy: contextlib.ExitStack) -> None:
             tidy.callback(remove_if_empty, folder)
 
 
-def _hidden_twin(target: Path, tidy: contextlib.ExitStack) -> Path:
+def _temporary_beside(target: Path, tidy: contextlib.ExitStack) -> Path:
     twin = partial_beside(target)
     tidy.callback(twin.unlink, missing_ok=True)
     return twin
@@ -88,7 +88,7 @@ def _prepare_undo(target: Path, undo: contextlib.ExitStack, tidy: contextlib.Exi
     if not target.exists():
         undo.callback(target.unlink, missing_ok=True)
         return
-    backup = _hidden_twin(target, tidy)
+    backup = _temporary_beside(target, tidy)
     try:
         os.link(target, backup)
     except OSError:
@@ -104,7 +104,7 @@ def refuse_replacing(targets: Iterable[Path], remedy: str) -> None:
 
 @contextlib.contextmanager
 def staging(folder: Path) -> Iterator[Stage]:
-    """Nothing changes unless the block ends well."""
+    """Yields a Stage, and commits it only if the block raises no error."""
     with scratch_beside(folder / "new" if folder.exists() else folder) as scratch:
         try:
             yield (stage := Stage(folder, scratch))

@@ -1,4 +1,4 @@
-"""The small phrases of messages and pages."""
+"""Helpers for the wording of messages and pages."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ def some_of(examples: Sequence[str]) -> str:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """`1 query`, `1,200 queries`."""
+    """A number with its noun, as in `1 query` and `1,200 queries`."""
     if number == 1:
         return f"1 {noun}"
     return f"{number:,} {plural or (noun[:-1] + 'ies' if noun.endswith('ry') else noun + 's')}"
 
 
 def listed(names: Iterable[str]) -> str:
-    """`a`, `a and b`, `a, b and c`."""
+    """Joins names as in `a and b` or `a, b and c`."""
     *rest, last = [*names] or [""]
     return f"{', '.join(rest)} and {last}" if rest else last
 
@@ -49,10 +49,10 @@ def choose_from(word: str, choices: Iterable[str]) -> str:
 
 @lru_cache(4096)
 def plain_name(name: str) -> str:
-    """`Query ID`, `query_id` and `query-id` are one name."""
+    """Drops case and punctuation, so that `Query ID`, `query_id` and `query-id` are equal."""
     return re.sub(r"[\W_]", "", name[:100].casefold())
 
 
 def command_line(*words: object) -> str:
-    """A command of nanospec's, as a shell takes it."""
+    """A nanospec command, quoted for a shell."""
     return shlex.join(["nanospec", *map(str, words)])

@@ -10,7 +10,7 @@ from nanospec.core.errors import InputError
 from nanospec.core.files import locked, write_atomically
 from nanospec.core.findings import Finding
 from nanospec.core.wording import command_line
-from nanospec.spec.digests import fitting_record, goes_by_order
+from nanospec.spec.digests import fitting_record, ties_by_row_order
 from nanospec.spec.lock import BuiltTables, Derived, Lock, load_lock
 from nanospec.spec.source_inputs import cut_digest, pins_by_place
 from nanospec.spec.tasks import Task
@@ -45,7 +45,7 @@ def with_tables(lock: Lock, task: Task, data: TaskData, *, accept: bool) -> Lock
     if earlier and not accept and earlier.hashes != now.hashes:
         return lock
     if accept and earlier and earlier.order not in (None, data.order):
-        for name in (name for name in lock.records if name in task.subsets and goes_by_order(task, name)):
+        for name in (name for name in lock.records if name in task.subsets and ties_by_row_order(task, name)):
             lock = lock.with_subset(name, record=None)
     return lock if rebuilt else lock.but(tables=now)
 

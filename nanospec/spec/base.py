@@ -46,7 +46,7 @@ Language = Annotated[str, Field(pattern=LANGUAGE_PATTERN)]
 ContentHash = Annotated[str, Field(pattern=HASH_PATTERN)]
 Text = Annotated[str, Field(min_length=1)]
 PublicText = Annotated[Text, _no_secret(is_citation=True)]
-"""Pages, configs and locks repeat it, so its addresses may hold no login or token. No JSON Schema says that."""
+"""Text that is published in pages, configs and locks, so its addresses must have no login or token."""
 PublicPath = Annotated[Text, _no_secret()]
 Address = Annotated[str, Field(pattern=URL_PATTERN), _no_secret()]
 Count = Annotated[int, Field(ge=0, le=LARGEST_FIGURE)]
@@ -55,7 +55,7 @@ Mean = Annotated[Decimal, Field(ge=0, le=LARGEST_FIGURE)]
 
 
 class Model(BaseModel):
-    """Holds shapes only. Relations between values are rules, so that the JSON Schema can say all that a model says."""
+    """Models describe only structure, so that the JSON Schema is complete. Rules check the relations between values."""
 
     model_config = ConfigDict(
         extra="forbid",

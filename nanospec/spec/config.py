@@ -50,7 +50,7 @@ class EvaluationConfig(Model):
 
 
 def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
-    """The config of a task's subset, as it reads from `folder`."""
+    """The config of a task's subset, with paths relative to `folder`."""
 
     def rebased(path: str) -> str:
         if Path(path).is_absolute():
@@ -87,23 +87,23 @@ def config_for(task: Task, subset: str, folder: Path) -> EvaluationConfig:
         exclude_self_matches=task.exclude_self_matches,
         subsets=subsets,
         expected=task.spec.profiles.get(subset),
-        source=task.spec.source and _for_elsewhere(task.spec.source),
+        source=task.spec.source and _portable_source(task.spec.source),
         built_hashes=built.hashes if built and built.hashes != hashes else None,
         pooled=built.pooled if built else None,
     )
 
 
-def _for_elsewhere(source: SourceSpec) -> SourceSpec:
-    """In one spelling, so that renaming a key of `files` or writing out a default changes no config."""
+def _portable_source(source: SourceSpec) -> SourceSpec:
+    """A normalised copy of the source, so that renaming a key of `files` or writing out a default changes no config."""
     names = {key: f"file{number}" for number, key in enumerate(source.files, 1)}
-    changes: dict[str, object] = {"files": {names[key]: _published(file) for key, file in source.files.items()}}
+    changes: dict[str, object] = {"files": {names[key]: _portable_file(file) for key, file in source.files.items()}}
     for key, mapping in source.mappings.items():
         changes[key] = mapping.model_copy(update={"file": names.get(mapping.file or "") if len(names) > 1 else None})
     return source.model_copy(update=changes | {"cut": source.limits or False})
 
 
-def _published(file: SourceFile) -> SourceFile:
-    """A local path means nothing on another machine, so only its name is kept."""
+def _portable_file(file: SourceFile) -> SourceFile:
+    """Drops settings that equal their default, and keeps only the name of a local path, which differs by machine."""
     for key in ("format", "encoding"):
         if reading_of(plain := file.model_copy(update={key: None})) == reading_of(file):
             file = plain
@@ -111,7 +111,7 @@ def _published(file: SourceFile) -> SourceFile:
 
 
 def is_folder_name(model: str) -> bool:
-    """Told by spelling alone, so that a config is the same whether or not the folder is there."""
+    """Judged by spelling only, so that a config does not depend on whether the folder exists."""
     return model.startswith(("./", "../")) or model in (".", "..") or Path(model).is_absolute()
 
 
@@ -135,7 +135,8 @@ class ConfigTask(Task):
         built = BuiltTables(hashes=config.built_hashes or hashes, pooled=config.pooled) if config.source else None
         super().__init__(spec, document, Group(group, document), Lock(tables=LockedTables(hashes=hashes), built=built))
         self.subset, self.version = config.subset, config.version
-        # What a config builds is cached under its own source's digest, whatever `inputs` it claims.
+        # If the config can download its source, the tables are cached under that source's real digest, and its declared
+        # `inputs` are not trusted.
         if not (config.source and all(file.is_remote for file in config.source.files.values())):
             vars(self)["inputs"] = config.inputs
 

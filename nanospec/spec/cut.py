@@ -17,8 +17,8 @@ Size = Annotated[int, Field(ge=1, lt=2**32)]
 class CutOptions(Model):
     """How much of a source is kept."""
 
-    max_queries: Size = Field(default=MAX_QUERIES, description="The most queries.")
-    max_documents: Size = Field(default=MAX_DOCUMENTS, description="The most documents.")
+    max_queries: Size = Field(default=MAX_QUERIES, description="The most queries to keep.")
+    max_documents: Size = Field(default=MAX_DOCUMENTS, description="The most documents to keep.")
     select: Literal["first", "sample"] = Field(default="sample", description="Which queries are taken.")
     seed: Annotated[int, Field(ge=0, lt=2**32)] = Field(default=0, description="Seeds every sample.")
     fill: Literal["pool", "first", "sample"] | Literal[False] = Field(
@@ -27,10 +27,11 @@ class CutOptions(Model):
         "highest, the first, or a sample. With `false`, the corpus holds only the positives.",
     )
     pool: list[Name] | None = Field(
-        default=None, description="The subsets that pool. The first build writes the task's BM25 and dense subsets."
+        default=None,
+        description="Subsets that choose the pool. The first build writes the BM25 and dense ones.",
     )
     repeated_queries: Literal["drop", "merge"] = Field(
-        default="merge", description="Of queries with one text, keep the first, or make them one with all positives."
+        default="merge", description="For queries with the same text: keep the first, or merge their positives."
     )
     negatives: Literal["drop", "keep"] = Field(
         default="keep", description="Whether grades of 0 or less stay in the qrels, for the documents that are kept."
@@ -44,7 +45,7 @@ class CutOptions(Model):
 
     @property
     def samples(self) -> bool:
-        """Whether `seed` can matter. A pool that leaves room is followed by a sample."""
+        """Whether `seed` can affect the cut. A pool counts, because any room that it leaves is filled by a sample."""
         return self.select == "sample" or self.fill in ("sample", "pool")
 
 
@@ -56,13 +57,13 @@ class Correction(Model):
     grade: Annotated[float, Field(ge=0, le=1_000_000)] | None = Field(
         default=None, description="The pair's new grade. 0 removes a positive, and is an error for any other pair."
     )
-    drop_query: Text | None = Field(default=None, description="The id of a query that leaves, with its labels.")
-    drop_document: Text | None = Field(default=None, description="The id of a document that leaves, with its labels.")
+    drop_query: Text | None = Field(default=None, description="The id of a query to remove, with its labels.")
+    drop_document: Text | None = Field(default=None, description="The id of a document to remove, with its labels.")
     reason: Text = Field(description="Why. The card shows it.")
 
     @property
     def change(self) -> dict[str, object]:
-        """The keys that are given, but for the reason."""
+        """The keys that are set, except `reason`."""
         return self.model_dump(exclude={"reason"}, exclude_none=True)
 
     @property

@@ -1,4 +1,4 @@
-"""The digests that say whether the lists and records in a lock are still those of a spec."""
+"""The digests that show whether a lock's lists and records are up to date with the spec."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from nanospec.spec.tokenization import analyzer_for
 
 
 def list_settings(task: Task, subset: str) -> dict[str, object]:
-    """All that a spec says of how a subset's lists are made. The settings of a hybrid's sources have their names."""
+    """The settings that determine a subset's lists. Those of a hybrid's sources are prefixed with their names."""
     settings: dict[str, object] = {"exclude_self_matches": task.exclude_self_matches}
     for name in sources_first(task.subsets, [subset]):
         each, recipe = task.subsets[name], task.subsets[name].recipe
@@ -22,12 +22,12 @@ def list_settings(task: Task, subset: str) -> dict[str, object]:
         if isinstance(recipe, PyseriniRecipe) and not recipe.tokenizer:
             own["analyzer"] = analyzer_for(recipe.analyzer or task.language)
         settings |= {key if name == subset else f"{name}.{key}": value for key, value in own.items()}
-    # Unset keys are left out, so that a later release can add a key and move no digest.
+    # Unset keys are left out, so that a later release can add a key without changing any digest.
     return {key: value for key, value in settings.items() if value is not None}
 
 
 def recipe_digest(task: Task, subset: str) -> str:
-    """A model's folder counts by its name alone, since a config spells the way to it otherwise."""
+    """Only the name of a model's folder counts, because a config has another relative path to it than the spec."""
     settings = list_settings(task, task.maker_of(subset))
     for key, value in settings.items():
         if key.rpartition(".")[2] == "model" and is_folder_name(str(value)):
@@ -64,13 +64,13 @@ def recipes_behind(task: Task, subset: str) -> dict[str, Recipe | None]:
     return {name: task.subsets[name].recipe for name in sources_first(task.subsets, [subset])}
 
 
-def goes_by_order(task: Task, subset: str) -> bool:
-    """Whether the corpus' order decides a subset's ties. Lucene's go by id."""
+def ties_by_row_order(task: Task, subset: str) -> bool:
+    """Whether the corpus' order decides a subset's ties. Lucene orders ties by id instead."""
     return any(isinstance(recipe, Bm25sRecipe | DenseRecipe) for recipe in recipes_behind(task, subset).values())
 
 
 def varies_with_machine(task: Task, subset: str) -> bool:
-    """Whether another processor may give other lists, through open ties or a dense model's rounding."""
+    """Whether another processor may give other lists, because of bm25s' order of ties or a model's rounding."""
     return any(
         isinstance(recipe, DenseRecipe) or (isinstance(recipe, Bm25sRecipe) and recipe.ties == "bm25s")
         for recipe in recipes_behind(task, subset).values()

@@ -1,4 +1,4 @@
-"""The values and conditions of a source. Jinja only parses them, and the forms below alone have a meaning."""
+"""Evaluates a source's templates and conditions. Jinja only parses them, and just the forms below are allowed."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class Expression:
 
 
 def value_of(text: str) -> Expression:
-    """A field's name, or a template if it holds `{{`. A template of one expression keeps the type of its value."""
+    """Compiles a field's name, or a template if it has `{{`. A template of one expression keeps its value's type."""
     if "{{" not in text:
         return Expression(operator.methodcaller("field", text), frozenset([text]), frozenset(text.split(".")))
     try:
@@ -71,7 +71,7 @@ def condition_of(text: str) -> Expression:
 
 
 def as_expression(value: str) -> str:
-    """A field's name or a template, as something that a filter can follow."""
+    """Rewrites a field's name or a template as one expression, to which a filter can be appended."""
     if "{{" not in value:
         return value if value.isidentifier() and value.isascii() else f"_fields[{value!r}]"
     parts = enumerate(re.split(r"\{\{(.*?)\}\}", value, flags=re.DOTALL))
@@ -82,7 +82,7 @@ def steps_of(rows: str) -> list[str | None]:
     """The keys of a `rows` path, and None for each `[]`."""
     if not re.fullmatch(r"(?:[^.\[\]]++|\[\])(?:\[\]|\.[^.\[\]]++)*+", rows):
         raise ExpressionError(
-            "it is no path", "write keys with dots between them, and `[]` after a list: `data[].qas[]`"
+            "it is not a path", "write keys with dots between them, and `[]` after a list: `data[].qas[]`"
         )
     steps = [key or None for key in re.findall(r"\[\]|([^.\[\]]+)", rows)]
     if len(steps) > _DEEPEST:
@@ -91,7 +91,10 @@ def steps_of(rows: str) -> list[str | None]:
 
 
 class _Compiler:
-    """Makes a function of one template. No step of it may give much more than the fields that it has looked up."""
+    """Compiles one template to a function.
+
+    To limit memory, no intermediate text may be much longer than the fields that were looked up.
+    """
 
     def __init__(self) -> None:
         self._allowed = 0
@@ -226,7 +229,7 @@ def _is_number(value: object) -> bool:
 
 def _mixed(left: object, right: object) -> TypeError:
     return TypeError(
-        f"{left!r:.40} and {right!r:.40} are of different kinds; `| int` makes a number, and quotes a text"
+        f"{left!r:.40} and {right!r:.40} are of different kinds; use `| int` for a number, or quotes for text"
     )
 
 
@@ -245,7 +248,7 @@ def _difference(left: Any, right: Any) -> object:
 
 
 def _compared(name: str, left: Any, right: Any) -> bool:
-    """Every cell of a CSV file is text, so `label != 0` would hold for all its rows."""
+    """Refuses to compare a text with a number. CSV cells are text, so `label != 0` would be true for every row."""
     if type(left) is type(right):
         return _COMPARISONS[name](left, right)
     others = right if name in ("in", "notin") and isinstance(right, list) else [right]

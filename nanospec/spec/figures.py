@@ -1,4 +1,5 @@
-"""A figure is as precise as it is written. Declared figures are Decimals, which keep their digits."""
+"""Compares figures at the precision that they are written in. Declared figures are Decimals, which keep their
+digits."""
 
 from __future__ import annotations
 
@@ -27,7 +28,7 @@ _HALF_DIGITS: Final = [0.5 * 10.0**-decimals for decimals in range(MAX_DECIMALS 
 
 
 def decimals_of(figure: Decimal, floor: int) -> int:
-    """How many decimals of `figure` are compared."""
+    """How many decimals of `figure` are compared: those written, but at least `floor`."""
     written = len(f"{figure:f}".partition(".")[2])
     return floor if written < floor else MAX_DECIMALS if written > MAX_DECIMALS else written
 

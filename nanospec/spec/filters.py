@@ -16,11 +16,11 @@ MAX_LENGTH = 100_000_000
 
 
 def written(value: object) -> str:
-    """A null is empty. A list has no one spelling."""
+    """A value as text. A null is empty, and a list or an object is an error."""
     if isinstance(value, str):
         return value
     if isinstance(value, list | dict | Scope):
-        raise TypeError("a list or an object is no text; name one of its items, or use `join`")
+        raise TypeError("a list or an object is not text; name one of its items, or use `join`")
     return "" if value is None or value != value else value.decode() if isinstance(value, bytes) else str(value)
 
 
@@ -47,12 +47,13 @@ def _replaced(value: object, old: str, new: str) -> str:
 
 
 def _items(value: Any) -> list[object]:
-    """An XML child is a list only where it recurs."""
+    """Treats a single value as a list of one, because an XML element is read as a list only if it is repeated."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _texts(value: Any, field: str = "text") -> list[str]:
-    """The Hub stores a list of objects as one object of lists, and a CSV file holds either as text."""
+    """A list of texts, from a list of texts or objects, the Hub's object of lists, or either one saved in a CSV
+    cell."""
     if opens_texts(value):
         try:
             value = parsed(value)
@@ -68,7 +69,7 @@ def _titled(item: object, field: str) -> str:
         if field not in item:
             raise ValueError(f"an object has no `{field}`; give `texts` the name of one of {list(item)!r:.200}")
         item = "\n\n".join(filter(None, map(written, ({"title": item.get("title")} | {field: item[field]}).values())))
-    written(item).encode()  # a printed list can spell half of a surrogate pair
+    written(item).encode()  # raises if an escape in the cell gave half of a surrogate pair
     return written(item)
 
 
@@ -82,7 +83,7 @@ def _number(value: Any) -> float:
     try:
         return float(value)
     except (TypeError, ValueError):
-        raise ValueError(f"{value!r:.40} is no number") from None
+        raise ValueError(f"{value!r:.40} is not a number") from None
 
 
 def _whole(value: Any) -> int:

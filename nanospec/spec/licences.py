@@ -8,8 +8,8 @@ from nanospec.spec.tasks import Task
 
 _NO_DERIVATIVES = re.compile(r"(?<![a-z])nd(?![a-z])|\bno[\W_]*deriv", re.IGNORECASE)
 _GRANTS_NOTHING = re.compile(
-    r"^\W*(unknown|none|n/?a|tbd|todo|unspecified|undeclared|unlicensed|no licen[cs]e|not \w+)\b"
-    r"|proprietary|all rights reserved",
+    r"^\W*(unknown|unclear|none|n/?a|tbd|todo|unspecified|unstated|undeclared|unlicensed|no licen[cs]e|not \w+)\b"
+    r"|^\W*(other|no)?\W*$|proprietary|all rights reserved|confidential|^(private|internal)\b|no redistribution",
     re.IGNORECASE,
 )
 
@@ -19,9 +19,8 @@ def licence_of(task: Task) -> str | None:
 
 
 def is_licensed(task: Task) -> bool:
-    """A `licence` such as "unknown" or "all rights reserved" is none."""
-    licence = (licence_of(task) or "").strip()
-    return bool(licence) and not _GRANTS_NOTHING.search(licence)
+    """Whether the task declares a real licence, and not a note such as "unknown" or "all rights reserved"."""
+    return not _GRANTS_NOTHING.search((licence_of(task) or "").strip())
 
 
 def forbids_derivatives(task: Task) -> bool:

@@ -32,11 +32,11 @@ _ZERO_COUNTS = {"queries": 0, "documents": 0, "positive_qrels": 0}
 
 @dataclass
 class Specs:
-    """What some paths select.
+    """The specs that some paths select.
 
-    `groups` are the groups touched, `whole_groups` those selected entirely, and `tasks` the selected tasks.
-    `roots` maps each specs folder involved to whether all of it was selected.
-    `findings` are the faults met while loading the selected files; `unloaded` names the tasks that they cost.
+    `tasks` are the selected tasks, `groups` are their groups, and `whole_groups` are those selected entirely. `roots`
+    maps each specs folder to whether all of it was selected. `findings` are the faults in the selected files, and
+    `unloaded` names the tasks that could not be loaded because of them.
     """
 
     groups: list[Group] = field(default_factory=list)
@@ -59,7 +59,7 @@ def load_specs(paths: Paths = "specs", *, skeletons: bool = False) -> Specs:
 
 
 def collection_file(folder: Path) -> Path | None:
-    """In a group's folder, a file of this name is a task."""
+    """A folder's collection.yaml, if any. In a group's folder, a file of that name is an ordinary task."""
     names = {name.rpartition(".")[0]: name for name in _listing(folder) if _is_spec_name(name)}
     return folder / names[COLLECTION_STEM] if COLLECTION_STEM in names and GROUP_STEM not in names else None
 
@@ -77,7 +77,7 @@ def load_collection(file: Path, specs: Specs) -> Collection | None:
 
 
 def _members(collection: Collection) -> Iterator[tuple[Path, str | None]]:
-    """The folders of its groups, or where it leaves tasks out, the files of the others."""
+    """Yields (folder, None) for each group of a collection, or (folder, file) for each task if some are excluded."""
     for name in collection.spec.groups:
         folder = Path(os.path.normpath(collection.document.path.parent / os.pardir / name))
         files = [file for file in _spec_files(folder) if file.stem != GROUP_STEM] if folder.is_dir() else []
@@ -107,7 +107,7 @@ def _select(paths: list[Path], specs: Specs) -> Iterable[tuple[Path, set[str] | 
                 raise NanospecError(f"{path} does not exist; did you mean `{close}`? `nanospec list` prints the ids")
             raise NanospecError(
                 f"{path} does not exist; name a specs folder, a group folder, a task file or a task's id "
-                "(`nanospec list` prints the ids), or make a start with `nanospec init DIR`"
+                "(`nanospec list` prints the ids), or start with `nanospec init DIR`"
             )
         if (file := collection_file(path.parent if path.is_file() else path)) and path in (file, file.parent):
             specs.roots.setdefault(Path(os.path.normpath(file.parent / os.pardir)), False)
@@ -133,18 +133,18 @@ def _group_folders(root: Path, specs: Specs) -> list[Path]:
     folders = [child for child in children if any(map(_is_spec_name, _listing(child)))]
     strays = _spec_files(root)
     if not folders and not strays:
-        raise NanospecError(f"{root} holds no specs; expected <group>/group.yaml in it. `nanospec init` makes a start")
+        raise NanospecError(f"{root} holds no specs; expected <group>/group.yaml in it. `nanospec init` makes one")
     if not folders:
         return [root]
-    specs.findings += _skipped(root, {child.name for child in folders}, ())
+    specs.findings += _misplaced_below(root, {child.name for child in folders}, ())
     specs.findings += map(_misplaced, strays)
     return folders
 
 
-def _skipped(folder: Path, groups: Container[str], above: tuple[str, ...]) -> Iterator[Finding]:
-    """Files that look like specs, but for their ending or their depth. A model's or a data set's YAML is none.
+def _misplaced_below(folder: Path, groups: Container[str], above: tuple[str, ...]) -> Iterator[Finding]:
+    """Finds files that look like specs, but are not read because of their extension or their depth.
 
-    `groups` are folders that are read by themselves. Only YAML one folder too deep is certainly a mistake.
+    The folders in `groups` are checked separately. Only a YAML spec one folder too deep is an error.
     """
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
@@ -153,7 +153,7 @@ def _skipped(folder: Path, groups: Container[str], above: tuple[str, ...]) -> It
     for entry in (entry for entry in entries if not entry.name.startswith(".") and entry.name not in groups):
         is_yaml = _is_spec_name(entry.name)
         if entry.is_dir(follow_symlinks=len(above) < 2):
-            yield from _skipped(folder / entry.name, (), (*above, entry.name))
+            yield from _misplaced_below(folder / entry.name, (), (*above, entry.name))
         elif len(above) > 1 if is_yaml else _may_be_misnamed(entry.name, len(above)):
             file = folder / entry.name
             if (is_yaml and file.stem == GROUP_STEM) or _declares_a_spec(file):
@@ -161,7 +161,7 @@ def _skipped(folder: Path, groups: Container[str], above: tuple[str, ...]) -> It
 
 
 def _may_be_misnamed(name: str, depth: int) -> bool:
-    """Deeper down lie tables, which are not opened for this."""
+    """Whether a file that is not YAML could be a spec. Deeper files are mostly tables, so only their names are read."""
     return (
         not (name.endswith(LOCK_SUFFIX) or name == migration.RECORD_FILE)
         if depth < 2
@@ -201,7 +201,7 @@ def _load_group(folder: Path, chosen: set[str] | None, specs: Specs, skeletons: 
     files = _spec_files(folder)
     group_file = next((file for file in files if file.stem == GROUP_STEM), None)
     group = None
-    specs.findings += _skipped(folder, (), (folder.name,)) if chosen is None else ()
+    specs.findings += _misplaced_below(folder, (), (folder.name,)) if chosen is None else ()
     if group_file is None:
         remedy = "add group.yaml with `spec_version`, `name` and `language`"
         specs.findings.append(Finding("missing-group", "the folder has no group.yaml", Location(folder), remedy))
@@ -248,7 +248,7 @@ def _prepare_task(group: GroupSpec | None, skeletons: bool, values: dict[str, An
 
 
 def reread(task: Task, text: str) -> Task:
-    """The task as it reads with another text in its file. It may be a skeleton."""
+    """Parses `text` as the task's new spec. Missing counts are read as 0."""
     document = Document(task.document.path, text)
     spec = parse(document, TaskSpec, partial(_prepare_task, task.group.spec, True)).or_raise()
     return replace(task, spec=spec, document=document)

@@ -39,10 +39,10 @@ class LockedTables(Derived):
 
 
 class BuiltTables(LockedTables):
-    """What a source gave. `inputs` is the digest of the `source`, and `files` has the pin of each path or address.
+    """The tables that a source gave. `inputs` is the source's digest, and `files` has each file's pin.
 
-    `pooled` are the documents that a pooled cut chose, so that a rebuild runs no engine over the source. They
-    stand while the source without its `corrections` is the same, whose digest is `uncorrected` if it has any.
+    `pooled` has the documents that a pooled cut chose, so that a rebuild need not rank the whole source again. They
+    stay valid when only `corrections` change, so `uncorrected` has the source's digest without those.
     """
 
     inputs: ContentHash | None = None
@@ -66,15 +66,15 @@ class Cut(Derived):
         return kept + self.dropped.get("queries_over_limit", 0) + self.dropped.get("queries_dropped_by_correction", 0)
 
     def source_documents(self, kept: int) -> int:
-        """As `source_queries`. A document that was left out counts once for each row that has it."""
+        """How many documents the cut could choose from. A left-out document counts once for each row that has it."""
         reasons = "documents_over_limit", "documents_dropped_by_correction"
         return kept + sum(self.dropped.get(reason, 0) for reason in reasons)
 
 
 class PooledSubset(Derived):
-    """What a subset that pooled does on the whole source. `settings` are those of its recipe at the time.
+    """A pooled subset's results on the whole source, with the `settings` that its recipe had then.
 
-    `top` has each query's first ten documents, from which `ndcg` follows for the task's labels.
+    `top` has each query's first ten documents, so that `ndcg` can be recomputed when labels change.
     """
 
     settings: dict[str, str | bool | int | float]
@@ -90,7 +90,7 @@ class WholeSource(Derived):
 
 
 class Matchup(Derived):
-    """On how many queries a profile's nDCG@10 is above, level with and below another's. `p` is of the paired test."""
+    """On how many queries a profile's nDCG@10 beats, ties with and trails another's, and the paired test's `p`."""
 
     wins: Count
     ties: Count
@@ -99,14 +99,16 @@ class Matchup(Derived):
 
 
 class Outcomes(Derived):
-    """What a profile's lists do, query by query, in the order of the queries' ids.
+    """A profile's results for each query, in the order of the queries' ids.
 
-    `ranks` has the rank of each first positive, or 0 if it is beyond the top 100, and `ndcg` each nDCG@10. Both are
-    one line of text, to keep the file short. `misses` has what came first where the top 10 holds no positive.
-    `units` numbers each query's set of positives, and `distinct_positives` counts the documents in those sets. An
-    earlier release had neither, and took the queries as independent.
-    `tie_range` is the nDCG@10 that other orders of equal scores give. `cut_off` counts the documents that are longer
-    than a dense model's `max_tokens`.
+    `ranks` has the rank of each first positive, or 0 if it is beyond the top 100, and `ndcg` has each nDCG@10. Each is
+    one line of text, to keep the file short. `misses` has the top document of each query with no hit.
+
+    `units` gives queries with the same positives the same number, and `distinct_positives` counts all positives. Locks
+    of an earlier release have neither.
+
+    `tie_range` is the range of nDCG@10 under other orders of ties. `cut_off` counts the documents that are longer than
+    a dense model's `max_tokens`.
     """
 
     ranks: Annotated[str, Field(pattern=r"^\d{1,3}( \d{1,3})*$")]
@@ -130,14 +132,14 @@ class Outcomes(Derived):
 
     @property
     def query_units(self) -> list[int]:
-        """What the statistics resample. Where `units` are absent or of other queries, each query is one."""
+        """The unit that each query is resampled with. If `units` is missing or does not fit, each query is its own."""
         units, queries = (self.units or "").split(), len(self.scores)
         numbers = {unit: number for number, unit in enumerate(dict.fromkeys(units))}
         return [numbers[unit] for unit in units] if len(units) == queries else [*range(queries)]
 
 
 class HeldCheck(Derived):
-    """What a check held on, if that was kept. Unless it is `exact`, `measured` and `range` or `tolerance` say more."""
+    """How closely a check passed. Unless `basis` is `exact`, the other fields say what was measured and allowed."""
 
     basis: Basis | None = None
     measured: dict[str, float] = Field(default={})
@@ -146,10 +148,10 @@ class HeldCheck(Derived):
 
 
 class Record(Derived):
-    """The checks of a profile that held. `inputs` is the digest of its figures, its recipe and its tables.
+    """The checks that a profile passed. `inputs` is the digest of its figures, its recipe and its tables.
 
-    `wide_range` marks a rerun that held only within a wide range of orders, which no stored lists settled.
-    `rebuilt` marks a copy of a Hub group's task that was built from its source, with ids of its own.
+    `wide_range` marks a rerun that matched only within a wide range of tie orders. `rebuilt` marks checks that ran on a
+    copy built from the source, rather than on the Hub's tables.
     """
 
     inputs: ContentHash
@@ -161,7 +163,7 @@ class Record(Derived):
 
     @property
     def claims(self) -> Record:
-        """What a run of this profile alone must confirm. The statistics follow from it and from the qrels."""
+        """The part of the record that a rerun of this profile must confirm, without the statistics derived from it."""
         outcomes = self.outcomes and self.outcomes.but(units=None, distinct_positives=None, interval=None, against={})
         return self.but(versions={}, outcomes=outcomes)
 
@@ -175,7 +177,7 @@ class ListInputs(Derived):
 
 
 class LockedSubset(Derived):
-    """Lists that others made have no `inputs`. Those that each machine builds in its own order have no `hash`."""
+    """`inputs` is None for lists made elsewhere, and `hash` is None for lists whose order varies by machine."""
 
     inputs: ListInputs | None = None
     hash: ContentHash | None = None
@@ -184,9 +186,9 @@ class LockedSubset(Derived):
 
 
 class Lock(Derived):
-    """`tables` are the task's own, and `built` those that its source gave. The two differ for a task on the Hub.
+    """`tables` are the task's published tables, and `built` are those that its source gave.
 
-    `waivers` has, for each waiver, the figures as they stood when it was recorded.
+    The two differ for a task on the Hub. `waivers` has the figures that each waiver was recorded for.
     """
 
     task: str | None = None
@@ -203,7 +205,7 @@ class Lock(Derived):
 
     @property
     def hashes(self) -> dict[str, str]:
-        """Of the tables, then of each subset's lists."""
+        """The hashes of the tables and of each subset's lists."""
         lists = {name: subset.hash for name, subset in self.subsets.items() if subset.hash}
         return (self.tables.hashes if self.tables else {}) | lists
 
@@ -212,7 +214,7 @@ class Lock(Derived):
         return {name: subset.record for name, subset in self.subsets.items() if subset.record}
 
     def tables_of(self, *, rebuilt: bool) -> LockedTables | None:
-        """A Hub task's rebuilt copy has other ids, so it is held to what its source gave."""
+        """The hashes to check against. A Hub task's `rebuilt` copy has other ids, and so its own hashes."""
         return self.built if rebuilt else self.tables
 
     def subset(self, name: str) -> LockedSubset:
@@ -231,7 +233,7 @@ NO_LOCK: Final = Lock.model_construct()
 
 
 def with_checksum(values: dict[str, Any]) -> str:
-    """JSON that shows an edit or damage, so that `sync` can trust a lock without measuring all of it again."""
+    """JSON with a checksum that reveals any edit, so that `sync` can trust a lock without measuring again."""
     return json.dumps(values | {"checksum": _checksum(values)}, indent=2) + "\n"
 
 
@@ -253,11 +255,11 @@ def _checksum(values: object) -> str:
 
 
 class LaterLockError(InputError):
-    """The lock is of a later release, so this one must not write it anew."""
+    """A later release wrote the lock, so this one must not overwrite it."""
 
 
 def sides_of_conflict(path: Path) -> list[Lock]:
-    """Ours, then theirs, of a lock that git could not merge. Their checksums fit no longer."""
+    """Our side and their side of a lock with a merge conflict. The checksums are ignored, since they no longer fit."""
     text, sides = read_text(path, MAX_LOCK_BYTES), []
     for side in (r"\g<ours>", r"\g<theirs>") if _CONFLICT.search(text) else ():
         with contextlib.suppress(ValueError, AttributeError, RecursionError):
@@ -281,5 +283,5 @@ def load_lock(path: Path) -> Lock:
         cause = " ".join([*map(str, invalid.errors()[0]["loc"]), invalid.errors()[0]["msg"]])
     except (ValueError, RecursionError) as error:
         cause = "it has a merge conflict" if _CONFLICT.search(text) else str(error)
-    remedy = f"restore it, or run `{command_line('sync', path.parent)}`, which measures the task and writes it anew"
+    remedy = f"restore it, or run `{command_line('sync', path.parent)}`, which measures the task and rewrites it"
     raise InputError([Finding("damaged-lock", f"the lock cannot be relied on: {cause}", Location(path), remedy)])

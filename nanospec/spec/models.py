@@ -152,7 +152,7 @@ class Waiver(Model):
     )
 
     def names(self, keys: Sequence[str | int]) -> bool:
-        """Whether it takes in the figure at these keys of a spec."""
+        """Whether the waiver covers the figure at this key path."""
         return self.figure is None or f".{'.'.join(map(str, keys))}".lower().endswith(f".{self.figure}".lower())
 
 

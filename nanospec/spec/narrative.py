@@ -101,7 +101,7 @@ class Audit(Model):
     hashes: dict[Name, ContentHash] = Field(default_factory=dict, description="The task's tables, as they were then.")
 
     def fits(self, hashes: Mapping[str, str]) -> bool:
-        """Whether the audit is of the content with these hashes, as far as they tell."""
+        """Whether the audit was made on tables with these hashes. A table without a hash is assumed to match."""
         return all(hashes.get(table, audited) == audited for table, audited in self.hashes.items())
 
 

@@ -1,4 +1,4 @@
-"""What a task's lock says of the pool that chose its documents, as far as that still fits its spec."""
+"""Reads from a task's lock the pool that chose its documents, if it is still up to date."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def locked_pool(task: Task) -> list[str] | None:
 
 
 def pooled_subsets(task: Task) -> list[str]:
-    """The names of those that chose the task's documents. A task with no `source` has only its lock to tell."""
+    """The names of the subsets that chose the task's documents. Without a `source`, they come from the lock."""
     source, whole = task.spec.source, task.lock.whole_source
     if not source:
         return [*whole.subsets] if whole else []
@@ -31,13 +31,13 @@ def pooled_subsets(task: Task) -> list[str]:
 
 
 def pool_settings(task: Task, subset: str, models: Mapping[str, str]) -> dict[str, Any]:
-    """All that decides how a subset ranks the whole source. `models` has the hashes of model folders, by subset."""
+    """The settings that decide how a subset ranks the whole source. `models` has the hashes of model folders."""
     settings = list_settings(task, subset) | ({_MODEL_HASH: models[subset]} if subset in models else {})
     return {key: value for key, value in settings.items() if key not in _NOT_OF_THE_RANKING}
 
 
 def recipe_in(pooled: PooledSubset) -> dict[str, Any]:
-    """Those of its settings that are keys of a recipe."""
+    """A pooled subset's recorded settings, without those that are not keys of a recipe."""
     return {key: value for key, value in pooled.settings.items() if key not in (_MODEL_HASH, "exclude_self_matches")}
 
 

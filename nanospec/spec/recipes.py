@@ -114,7 +114,7 @@ class DenseRecipe(BaseRecipe):
     )
     quantize: Literal["int8", "binary"] | None = Field(
         default=None,
-        description="Rank by the dot product of 8-bit codes, or by the Hamming distance of one bit a value.",
+        description="Rank by the dot product of 8-bit codes, or by the Hamming distance of one bit per dimension.",
     )
     rescore: Annotated[Count, Field(ge=1)] | None = Field(
         default=None, description="After `quantize`, reorder this many documents with the float embeddings."

@@ -65,7 +65,7 @@ def write_schemas(out: StrPath = "schemas", *, overwrite: bool = False) -> list[
     paths = {kind: Path(out, f"{kind}.schema.json") for kind in MODELS}
     titles = {path: f'"title": "{MODELS[kind].__name__}"'.encode() for kind, path in paths.items() if path.is_file()}
     foreign = [path for path, title in titles.items() if not (overwrite or title in path.read_bytes())]
-    refuse_replacing(foreign, "They are no schemas of nanospec's: give another --out, or pass --overwrite")
+    refuse_replacing(foreign, "They are not nanospec's schemas: give another --out, or pass --overwrite")
     for kind, path in paths.items():
         write_atomically(path, json.dumps(schema(kind), indent=2, ensure_ascii=False) + "\n")
     return list(paths.values())
@@ -79,7 +79,7 @@ def _validator(kind: SchemaKind) -> Any:
 
 
 def _deepest_cause(error: Any) -> Any:
-    """Follow a union into the choice that was meant: not its null, nor a recipe of another engine."""
+    """Descends into a union's error to the alternative that the user meant, skipping null and other engines."""
     while error.context:
         unmeant = {
             cause.relative_schema_path[0]

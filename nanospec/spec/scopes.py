@@ -17,7 +17,11 @@ class MissingFieldError(Exception):
 
 
 class Scope:
-    """`key` is that of the last `[]`, `step` the way here from `parent`, and `row` the position after `rows`."""
+    """A value inside a source's record, linked to the values that enclose it.
+
+    `key` is its index or key under the last `[]`, `step` is the path from `parent`, and `row` is its position among the
+    rows that the mapping reads.
+    """
 
     __slots__ = "key", "parent", "row", "step", "value"
 
@@ -26,9 +30,10 @@ class Scope:
         self.row = 0
 
     def field(self, name: str) -> Any:
-        """The innermost of that name; or else the one that differs from it only in letter case and punctuation.
+        """Looks up a field, from the innermost object outwards.
 
-        Failing both, dots lead into objects.
+        If no name is equal, it takes one that differs only in case and punctuation. Failing that, a dotted name is read
+        as a path into nested objects.
         """
         if type(self.value) is dict and name in self.value:
             return self.value[name]
@@ -50,7 +55,7 @@ class Scope:
         outer, _, inner = name.rpartition(".") if name.count(".") <= _MOST_DOTS else ("", "", name)
         if outer:
             with contextlib.suppress(MissingFieldError):
-                if outer.endswith("[]"):  # `rows` has taken those steps
+                if outer.endswith("[]"):  # `rows` has already descended to that level
                     return self.field(inner)
                 if isinstance(found := unprinted(self.field(outer)), dict):
                     return Scope(found).field(inner)
@@ -61,9 +66,10 @@ class Scope:
         return list({key: None for scope in self._outwards() if isinstance(scope.value, dict) for key in scope.value})
 
     def descend(self, steps: list[str | None], wanted: Set[str] = frozenset()) -> Iterator[Scope]:
-        """The rows at the end of a path. A step with None is `[]`; a single value counts as a list of one.
+        """Yields the rows at the end of a path, in which None stands for `[]`.
 
-        So does an object that itself has the next key of the path, or at its end a field that is `wanted`.
+        A single value counts as a list of one. So does an object that has the path's next key, or at the end of the
+        path a `wanted` field.
         """
         if not steps:
             yield self
@@ -75,14 +81,14 @@ class Scope:
             yield from Scope(value, self.key, self, way).descend(rest, wanted) if value is not None else ()
             return
         rest = rest if name is None else rest[1:]
-        is_keyed = isinstance(value, dict) and not _is_lone(value, {*rest[:1]} or wanted)
+        is_keyed = isinstance(value, dict) and not _is_single_item(value, {*rest[:1]} or wanted)
         items = value.items() if is_keyed else enumerate(value if isinstance(value, list) else [value])
         for key, item in items if value is not None else ():
             yield from Scope(item, key, self, f"{way}[{key!r:.40}]").descend(rest, wanted)
 
     @property
     def way(self) -> str:
-        """`data[3].qas[0]`"""
+        """The path from the record to this value, as in `data[3].qas[0]`."""
         return "".join(reversed([scope.step for scope in self._outwards()])).lstrip(".")
 
     def _outwards(self) -> Iterator[Scope]:
@@ -92,7 +98,7 @@ class Scope:
             scope = scope.parent
 
 
-def _is_lone(value: dict[str, Any], names: Set[str | None]) -> bool:
+def _is_single_item(value: dict[str, Any], names: Set[str | None]) -> bool:
     """Whether an object is one item, and not several that are keyed by id."""
     if names & {"_key", "_value"} or not names & value.keys():
         return False

@@ -31,7 +31,7 @@ def spec_paths(paths: Paths) -> list[Path]:
 
 
 def _is_data_of_group(path: Path) -> bool:
-    """A folder of tables has its group's name, and may lie beside `specs`."""
+    """Whether `path` is a folder of tables that merely has the same name as a group in `specs`."""
 
     def has_specs(folder: Path) -> bool:
         return any(any(folder.glob(f"{depth}group{end}")) for depth in ("", "*/") for end in SPEC_SUFFIXES)
@@ -47,8 +47,10 @@ def similar_id(path: Path) -> str | None:
 
 
 def with_language_and_family(tasks: Sequence[Task], language: Choices, family: Choices) -> list[Task]:
-    """`zh` takes `zh-Hant` too, and a task has both its queries' and its documents' language. A family is matched by
-    words, so `legal` takes `Legal retrieval`. Letter case plays no part."""
+    """Filters tasks, ignoring case. A language matches the queries' or the documents', and `zh` includes `zh-Hant`.
+
+    A family is matched by words, so `legal` matches `Legal retrieval`.
+    """
 
     def is_language(asked: str, own: str) -> bool:
         return f"{own}-".casefold().startswith(f"{asked.strip().replace('_', '-')}-".casefold())

@@ -72,7 +72,7 @@ class SourceSpec(Model):
     layout: LayoutName | None = Field(default=None, description="Reads the one file or folder as `new` does.")
     split: Text | None = Field(default=None, description="The split that a layout reads. Default: test, then dev.")
     ignore: list[Text] = Field(
-        default_factory=list, description="Columns and tables that look as if they changed the task, and are left out."
+        default_factory=list, description="Columns and tables to leave out, although they look relevant to the task."
     )
     cut: (
         Annotated[

@@ -55,7 +55,7 @@ def place_of(file: SourceFile) -> str:
 
 
 def reading_of(file: SourceFile) -> dict[str, Any]:
-    """What decides the rows that the file gives, with the defaults filled in."""
+    """The settings that decide which rows the file gives, with the defaults filled in."""
     found = _EXTENSION.search(base_name(file.member or file.url or str(file.path)).lower())
     extension = found[1] if found else ""
     return file.model_dump(exclude={"url", "hub", "revision", "path"}, exclude_none=True) | {

@@ -1,4 +1,4 @@
-"""What a `source` puts into a task's tables."""
+"""The digests of a `source`, which show whether a task's tables are up to date."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ def pins_by_place(source: SourceSpec) -> dict[str, str]:
 
 
 def source_digest(source: SourceSpec, task: str) -> str:
-    """Of all that decides the tables. A correction's reason does not."""
+    """The digest of everything that decides the tables, which excludes the reasons for corrections."""
     uncorrected, changes = cut_digest(source, task), [each.change for each in source.corrections]
     return digest_of([uncorrected, changes]) if changes else uncorrected
 
 
 def cut_digest(source: SourceSpec, task: str) -> str:
-    """Taken with the defaults filled in. The files' places and keys play no part, and neither do unset keys."""
+    """The digest of a source without its corrections. Defaults are filled in, and file locations and names ignored."""
     only = next(iter(source.files.values()))
     inputs: dict[str, Any] = {"cut": source.limits and source.limits.model_dump(exclude_none=True)}
     for name, mapping in source.mappings.items():
@@ -32,6 +32,7 @@ def cut_digest(source: SourceSpec, task: str) -> str:
         if isinstance(mapping, QrelsMapping):
             inputs[name]["grade"] = mapping.grade or "1"
     if not source.mappings:
-        split = source.split or (task if source.layout == "tables" else None)  # that layout goes by the task's name
+        # That layout finds its files by the task's name.
+        split = source.split or (task if source.layout == "tables" else None)
         inputs |= {"layout": source.layout, "split": split, "pin": pin_of(only), "member": only.member}
     return digest_of(inputs)

@@ -61,7 +61,7 @@ def resolve_subsets(specs: Mapping[str, SubsetSpec]) -> dict[str, Subset]:
 
 
 def fused_from(subsets: Mapping[str, Subset], name: str) -> set[str]:
-    """The declared subsets that one is made from, at any remove. It is among them only if it fuses itself."""
+    """The subsets that one is fused from, directly or indirectly. It includes itself only if there is a cycle."""
     reached, waiting = set(), list(subsets[name].sources)
     while waiting:
         source = waiting.pop()
@@ -94,7 +94,7 @@ def _fills_depth(name: str, specs: Mapping[str, SubsetSpec], visited: frozenset[
 
 @dataclass(eq=False)
 class Group:
-    """`tasks` holds every task that loaded, selected or not. `faults` are those of its task files."""
+    """`tasks` has every task that loaded, whether selected or not. `faults` has the findings in its task files."""
 
     spec: GroupSpec
     document: Document
@@ -136,7 +136,7 @@ class Group:
 
 @dataclass(eq=False, frozen=True)
 class Task:
-    """A task whose lock cannot be read has none, and `lock_faults` say why."""
+    """A task with its group and lock. If the lock cannot be read, it is empty and `lock_faults` says why."""
 
     spec: TaskSpec
     document: Document
@@ -158,7 +158,7 @@ class Task:
 
     @property
     def languages(self) -> list[str]:
-        """That of the queries, then that of the documents if it is another."""
+        """The queries' language, followed by the documents' if it differs."""
         return list(dict.fromkeys([self.language, self.spec.document_language or self.language]))
 
     @cached_property
@@ -177,7 +177,7 @@ class Task:
 
     @property
     def edited_after_cut(self) -> list[str]:
-        """The locked tables that are not as the cut gave them. The Hub's have ids of their own."""
+        """The tables that changed after the cut. A Hub task's tables have other ids, so they cannot be compared."""
         tables, built = self.lock.tables, self.lock.built
         if not (tables and built) or (self.group.on_hub and self.spec.source):
             return []
@@ -228,7 +228,7 @@ class Task:
         }
 
     def chosen(self, names: Sequence[str], bm25_only: bool) -> list[str]:
-        """The subsets with these names, or with none, all; of those, with `bm25_only`, the ones that BM25 makes."""
+        """The named subsets, or all if `names` is empty. `bm25_only` keeps only those with a BM25 recipe."""
         return [
             name
             for name, subset in self.subsets.items()
@@ -237,7 +237,7 @@ class Task:
         ]
 
     def tolerance(self, subset: str) -> Decimal | None:
-        """A hybrid that declares none has the widest of its sources'."""
+        """A subset's tolerance. A hybrid that declares none takes the widest of its sources'."""
         own = self.subsets[subset].recipe
         if own and own.tolerance is not None:
             return own.tolerance
@@ -262,7 +262,7 @@ class Task:
         return self.document.locate("profiles", subset, key)
 
     def locate_in_lock(self, *keys: str) -> Location:
-        """JSON is YAML, so a lock is searched as a spec is. One that is not written yet has the spec's place."""
+        """Finds a key in the lock, which is parsed as YAML. If there is no lock file yet, it looks in the spec."""
         if not self.lock_path.is_file():
             return self.document.locate(*keys[-2:])
         return Document(self.lock_path, read_text(self.lock_path, MAX_LOCK_BYTES)).locate(*keys)
@@ -299,7 +299,7 @@ class Collection:
         return task not in self.spec.exclude and f"{group}/{task}" not in self.spec.exclude
 
     def among(self, groups: Iterable[Group]) -> Collection:
-        """The collection with those of these groups that are its members."""
+        """A copy of the collection, whose `groups` are its members among these."""
         members = [group for group in groups if group.name in self.spec.groups]
         return replace(
             self, groups=members, subsets={key: own for each in members for key, own in each.subsets.items()}

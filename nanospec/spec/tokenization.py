@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from nanospec.core.languages import primary_language
 
-# Each tokenizer's module in baselines/tokenizers, which has it under its name in capitals.
+# Maps each tokenizer to its module in baselines/tokenizers, where it has the same name in capitals.
 TOKENIZERS = {
     **dict.fromkeys(("english", "regex", "whitespace", "unicode", "turkic", "bigrams"), "words"),
     **dict.fromkeys(("kiwi", "kiwi_stems", "newmm", "fugashi", "jieba", "pyvi"), "segmenters"),
 }
-# In place of a tokenizer's name: the publisher's choice is not known, so the recipe cannot be run.
+# A recipe names this tokenizer if the publisher's is not known. Such a recipe cannot be run.
 UNKNOWN_TOKENIZER = "unknown"
 # Anserini silently analyses any other language as English.
 ANALYZER_LANGUAGES = tuple("ar bn da de en es fa fi fr hi hu id it ja ko nl no pl pt ru sv te th tr uk zh".split())  # noqa: SIM905
@@ -38,7 +38,7 @@ def published_tokenizer(language: str, *, code: bool = False) -> tuple[str, str 
 
 
 def default_tokenizer(language: str) -> tuple[str, str | None]:
-    """For a new group: a segmenter where one is needed, combining marks kept, and a stemmer where there is one."""
+    """The tokenizer and stemmer for a new group: a segmenter if the language needs one, and a stemmer if it has one."""
     primary = primary_language(language)
     fallback = "bigrams" if primary in _UNSPACED_WITHOUT_SEGMENTER else "unicode"
     return _OWN_TOKENIZERS.get(primary, fallback), STEMMER_OF_LANGUAGE.get(primary)
@@ -50,7 +50,10 @@ def analyzer_for(language: str) -> str:
 
 
 def tokens_for(language: str, chosen: tuple[str, str | None], chosen_for: str) -> tuple[str, str | None] | None:
-    """What the rule that gave one language its tokenizer and stemmer gives another. None if no rule gave them."""
+    """Translates the tokenizer and stemmer `chosen` for one language into those for another.
+
+    That works if they were nanospec's or the publisher's default for `chosen_for`. Otherwise it returns None.
+    """
     tokenizer, stemmer = default_tokenizer(chosen_for)
     if chosen in ((tokenizer, stemmer), (tokenizer, None), (SEGMENTERS.get(primary_language(chosen_for)), None)):
         return default_tokenizer(language)
@@ -58,7 +61,8 @@ def tokens_for(language: str, chosen: tuple[str, str | None], chosen_for: str) -
 
 
 def suits(language: str, chosen: tuple[str, str | None]) -> bool:
-    """Whether a rule gives a language these tokens. Published code has plain words, in any language with spaces."""
+    """Whether this tokenizer and stemmer are a default for the language: nanospec's, or the publisher's for text or
+    code."""
     spaced = published_tokenizer(language)[0] not in SEGMENTERS.values()
     return chosen in (
         default_tokenizer(language),

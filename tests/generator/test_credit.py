@@ -106,6 +106,13 @@ def test_licensed_only_quotes_no_text_without_a_licence(tiny, tmp_path, licence,
     assert ("<blockquote" in pages) == quoted
 
 
+@pytest.mark.parametrize("licence", ["?", "other", "Internal use only", "Research use; no redistribution"])
+def test_a_note_in_place_of_a_licence_does_not_publish_texts(project, licence):
+    project.spec("G/t", licence=licence, examples=[{"query_id": "q", "document_id": "d", "query": "Why bees?"}])
+    (folder,) = project.generate(with_texts=True, licensed_only=True).folders
+    assert "Why bees" not in (folder / "G/t.md").read_text(encoding="utf-8")
+
+
 def test_the_workflows_publish_only_licensed_texts():
     for file in (".github/workflows/pages.yml", "nanospec/scaffold/templates/starter/workflow.yml.jinja"):
         (step,) = re.findall("run: .*--with-texts.*", (REPO / file).read_text(encoding="utf-8"))

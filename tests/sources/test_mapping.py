@@ -153,7 +153,7 @@ def test_a_template_reaches_no_attribute_and_cannot_grow_without_end():
         (["files: {f: {path: a.csv}}", "corpus: {id: a, text: b}"], "has `corpus`"),
         (["files: {f: {path: a.csv}, g: {path: b.csv}}", PAIRS], "`from` is required"),
         (["files: {f: {path: a.csv}}", "pairs: {from: g, query: a, document: b}"], "no file is named"),
-        (["files: {f: {path: a.csv}}", "pairs: {rows: 'a[0]', query: a, document: b}"], "no path"),
+        (["files: {f: {path: a.csv}}", "pairs: {rows: 'a[0]', query: a, document: b}"], "not a path"),
         (["files: {f: {path: a.csv}}", PAIRS, "cut: true"], "`false`, or a mapping"),
         (["files: {f: {path: a.csv}}", PAIRS, "cut: {max_query: 2}"], "unknown key `max_query` in `source.cut`"),
     ],

@@ -251,7 +251,7 @@ def test_a_long_link_or_another_form_of_the_answer_raises_no_question(tmp_path):
             lambda at: {"question": f"why {at}", "context": {"sentences": ["a"]}},
             "object that is written into `context`",
         ),
-        (lambda at: {"question": f"why {at}", "context": [["title", ["a"]]]}, "a list or an object is no text"),
+        (lambda at: {"question": f"why {at}", "context": [["title", ["a"]]]}, "a list or an object is not text"),
         (lambda at: {"query": f"why {at}", "passage": f"a {at}", "label": -1}, "`label`, which may be a label"),
         (lambda at: {"query": "why", "passage": f"a {at}", "rank": at}, "`rank`, which may be a label"),
         (lambda at: {"question": f"why {at}", "context": "a", "answer_text": "x" * at}, "`answer_text`, which may be"),

@@ -18,7 +18,7 @@ __all__ = ["RECORD_FILE", "changes_to_write", "read_config", "read_group", "read
 
 
 def read_group(group: Group) -> Group:
-    """With the old defaults spelled out, and with the locks that its tasks' hashes, marks and records amount to."""
+    """Fills in the old defaults, and makes locks from the hashes and records that version 1 stored."""
     as_written = group
     if group.spec.spec_version == 1 and (defaults := group_defaults(group)):
         spec = GroupSpec.model_validate(changed(plain_values(group.spec), defaults))
@@ -27,7 +27,7 @@ def read_group(group: Group) -> Group:
 
 
 def changes_to_write(owner: Owner) -> dict[KeyPath, object]:
-    """What makes a spec's file one of version 2. A task's lock must be written first."""
+    """The changes that upgrade a spec's file to version 2. A task's lock must be written before them."""
     if owner.spec.spec_version == SPEC_VERSION:
         return {}
     changes: dict[KeyPath, Any] = {("spec_version",): SPEC_VERSION}
@@ -40,6 +40,6 @@ def changes_to_write(owner: Owner) -> dict[KeyPath, object]:
 
 
 def remove_leftovers(group: Group) -> None:
-    """Once every task's file is of version 2, its records are in the locks."""
+    """Removes verified.json once every task is at version 2, and so has its records in a lock."""
     if group.whole and not any(map(changes_to_write, group.tasks)):
         (group.folder / RECORD_FILE).unlink(missing_ok=True)

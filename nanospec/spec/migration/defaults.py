@@ -1,4 +1,4 @@
-"""The defaults of version 1, written out wherever a declared figure rests on them."""
+"""Writes out the defaults of version 1 wherever a declared figure depends on them."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _OTHER_FORMAT = re.compile(r"\.(jsonl?|ndjson|[ct]sv|parquet|pq|arrow|txt|md|htm
 
 
 def read_task(values: Values, group: GroupSpec | None) -> None:
-    """`values` are not yet held to a model, so any of them may be of the wrong type."""
+    """Upgrades a task's raw values. They are not validated yet, so any of them may have the wrong type."""
     if values.get("spec_version") == 1:
         change(values, task_changes(values, group))
 
@@ -30,7 +30,8 @@ def read_config(values: Values) -> None:
 
 
 def task_changes(values: Values, group: GroupSpec | None) -> dict[KeyPath, object]:
-    """A task with no figures yet gets the new defaults. What moves into the lock is removed."""
+    """The changes that upgrade a task. One with no figures gets the new defaults, and what the lock takes is
+    removed."""
     changes = _recipe_defaults(values, _scored(values, group)) if "subsets" in values else {}
     has_figures = bool(values.get("counts") or values.get("profiles"))
     if isinstance(values.get("source"), dict) and isinstance(cut := values["source"].get("cut", {}), dict):
@@ -46,7 +47,7 @@ def task_changes(values: Values, group: GroupSpec | None) -> dict[KeyPath, objec
 
 
 def group_defaults(group: Group) -> dict[KeyPath, object]:
-    """For the group's recipes that some task's scores come from."""
+    """The old defaults of those recipes of the group that some task's scores come from."""
     used = set()
     for task in group.tasks:
         scored = {name for name in task.spec.profiles if name in task.subsets}

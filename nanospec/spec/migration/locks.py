@@ -1,4 +1,4 @@
-"""The lock that a version 1 task amounts to: its `hashes` and `provenance.cut`, verified.json and its tables' marks."""
+"""Makes a lock from what version 1 stored: `hashes`, `provenance.cut`, verified.json and marks inside the tables."""
 
 from __future__ import annotations
 
@@ -43,14 +43,14 @@ def with_locks(group: Group, as_written: GroupSpec) -> Group:
     try:
         records = dict(json.loads(read_text(path, MAX_LOCK_BYTES))["tasks"]) if path.exists() else {}
     except (InputError, *_MALFORMED) as error:
-        faults = (_fault(Location(path), error, "mend it, or delete it and run `nanospec sync`"),)
+        faults = (_fault(Location(path), error, "fix it, or delete it and run `nanospec sync`"),)
     tasks = []
     for task in group.tasks:
         if task.spec.spec_version == 1 and not task.lock_faults:
             try:
                 task = replace(task, lock=_lock_of(task, as_written, records.get(task.name, {})), lock_faults=faults)
             except _MALFORMED as error:
-                remedy = f"mend its `hashes`, its `provenance.cut` or its part of {RECORD_FILE}, or remove them"
+                remedy = f"fix its `hashes`, its `provenance.cut` or its part of {RECORD_FILE}, or remove them"
                 task = replace(task, lock_faults=(_fault(task.document.locate("hashes"), error, remedy),))
         tasks.append(task)
     return group.with_tasks(tasks)
@@ -62,7 +62,7 @@ def _fault(place: Location, error: Exception, remedy: str) -> Finding:
 
 
 def _lock_of(task: Task, group: GroupSpec, records: Values) -> Lock:
-    """A lock file, where there is one already, stands for all but the hashes that the spec still pins."""
+    """If a lock file already exists, only the hashes that the spec still pins are added to it."""
     is_plain = not (records or task.spec.source or "hashes" in task.document.text or "cut" in task.document.text)
     if is_plain and not task.group.local_folder:
         return task.lock
@@ -91,7 +91,7 @@ def _built(task: Task, hashes: dict[str, str]) -> BuiltTables:
 
 
 def _with_source(task: Task, values: Values) -> Lock:
-    """The record of the cut. Marks, where the tables are at hand, also tell whether the source has changed since."""
+    """A lock with the record of the cut. If the tables exist, their marks also show whether the source has changed."""
     marks = {table: _mark(task, table) for table in CORE_TABLES}
     written = dict(values.get("provenance", {}).get("cut") or marks["corpus"].get("cut", {}))
     hashes = written.pop("hashes", {}) or {table: mark["content"] for table, mark in marks.items() if mark}
@@ -108,7 +108,7 @@ def _with_source(task: Task, values: Values) -> Lock:
 
 
 def _with_marks(task: Task, lock: Lock) -> Lock:
-    """Lists that nanospec made. Those of another recipe get a digest that fits none."""
+    """Adds the lists that nanospec made. Those of an older recipe get a digest that matches no recipe."""
     for name in task.subsets if not (task.group.on_hub and task.spec.source) else ():
         mark = _mark(task, task.subsets[name].table)
         if task.subsets[name].recipe and mark.get("inputs"):
@@ -124,7 +124,7 @@ def _with_marks(task: Task, lock: Lock) -> Lock:
 
 
 def _mark(task: Task, table: str) -> Values:
-    """Parquet held it in its metadata, and JSONL as a further key of its first row."""
+    """The mark that version 1 left in a built table: in Parquet's metadata, or as an extra key in JSONL's first row."""
     data = task.group.spec.data
     stem = task.group.folder / data.path / table / task.name if data and data.path else None
     with contextlib.suppress(OSError, *_MALFORMED):
@@ -139,7 +139,7 @@ def _mark(task: Task, table: str) -> Values:
 
 
 def _with_record(task: Task, name: str, old: Values) -> Lock:
-    """A record of other tables or lists than those that are pinned is left out."""
+    """Adds a record from verified.json, unless it was made on other tables or lists than the pinned ones."""
     lock, key = task.lock, "built" if old.get("rebuilt") else "tables"
     hashes, lists = {table: old["data"][table] for table in CORE_TABLES}, old["data"].get(name)
     tables = getattr(lock, key) or (_built(task, hashes) if key == "built" else LockedTables(hashes=hashes))
@@ -174,7 +174,7 @@ def _built_from(values: Values) -> str | None:
 
 
 def _fingerprint(task: Task, group: GroupSpec, values: Values, subset: str) -> str:
-    """Version 1's digest of a profile, which was taken over its evaluation config as the specs spelled it."""
+    """Version 1's digest of a profile, which covered its evaluation config as written in the specs."""
 
     def from_group(path: str) -> str:
         folder = task.group.folder

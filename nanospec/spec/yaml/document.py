@@ -36,7 +36,7 @@ _BaseLoader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 class _Composer(_BaseLoader):  # type: ignore[misc]
     """Builds nodes and guesses no types: an untagged node has the tag ''."""
 
-    # libyaml calls these for every node. Built-ins that do nothing cost far less than methods that do nothing.
+    # libyaml calls these three for every node. They only need to do nothing, and built-ins do that fastest.
     resolve = staticmethod("".format)
     descend_resolver = staticmethod(operator.is_)
     ascend_resolver = staticmethod(tuple)
@@ -66,7 +66,7 @@ def _over_limit(place: Location, message: str) -> InputError:
 
 
 class Document:
-    """Keeps the text alone; nodes are rebuilt when a finding needs a place, which a clean file never does."""
+    """Keeps only the text. It is parsed again when a finding needs a line number, which a valid file never does."""
 
     def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
@@ -82,7 +82,7 @@ class Document:
         return (None if root is None else reader.read(root, shape, 0)), list(reader.findings)
 
     def locate(self, *path: str | int, key: bool = False) -> Location:
-        """The place of the value at `path` (or of its key). For an absent one, the key of its nearest parent."""
+        """The place of the value at `path`, or of its `key`. If it is absent, that of its nearest parent's key."""
         return replace(self._find(path, key), keys=path)
 
     def _find(self, path: KeyPath, key: bool) -> Location:
@@ -126,7 +126,8 @@ class Document:
         return roots[0] if roots else None
 
     def _refuse_deep_nesting(self) -> None:
-        # libyaml's composer recurses in C. Each level takes one of these characters, so most files need no scan.
+        # Deep nesting would overflow libyaml's C stack. Each level needs one of these characters, so most files are too
+        # short to need the scan.
         if sum(map(self.text.count, "[{-?:")) < 1000:
             return
         depth = 0

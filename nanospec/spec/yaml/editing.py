@@ -54,11 +54,11 @@ class Edit:
 
 
 def edit_spec(document: Document, changes: Changes) -> Edit:
-    """Work out the new text, which reads back as the old values with `changes` and no others. Writes nothing."""
+    """Computes the new text, and checks that reading it gives exactly the wanted values. It writes nothing."""
     actual = written_values(document)
     wanted = changed(actual, changes)
     text, tried = document.text, set()
-    # A change under an anchor reaches its aliases too. They come later in the file, so later rounds put them right.
+    # Changing an anchored value also changes its aliases. They come later in the file, so later rounds restore them.
     while (place := next(_differences(actual, wanted, ()), None)) is not None:
         if place in tried:
             raise _not_editable(document, place)
@@ -80,7 +80,7 @@ def written_values(document: Document) -> dict[str, Any]:
 
 
 def _differences(actual: Any, wanted: Any, path: KeyPath) -> Iterator[KeyPath]:
-    """The narrowest places to write. A list that gets shorter, and a mapping that keeps no key, are written whole."""
+    """The deepest key paths that differ. A list that shrinks, or a mapping that keeps no key, is replaced whole."""
     if isinstance(actual, list) and isinstance(wanted, list) and len(actual) <= len(wanted):
         actual, wanted = dict(enumerate(actual)), dict(enumerate(wanted))
     if isinstance(actual, dict) and isinstance(wanted, dict) and (not actual or actual.keys() & wanted.keys()):

@@ -43,7 +43,7 @@ _NUMBER_HELP = "write it without quotes, separators, units or leading zeros, and
 
 @dataclass(frozen=True)
 class Parsed(Generic[M]):
-    """With findings, `model` holds what could be kept, so that one run can check the rest too."""
+    """If there are findings, `model` has the valid part, so that one run can check the rest of the spec too."""
 
     model: M | None
     findings: list[Finding]
@@ -55,7 +55,7 @@ class Parsed(Generic[M]):
 
 
 def parse(document: Document, model: type[M], prepare: Callable[[dict[str, Any]], None] | None = None) -> Parsed[M]:
-    """`prepare` may change the document's values before they are held to the model."""
+    """Validates a document against a model. `prepare` may change its values first."""
     shape = shape_of_model(model)
     try:
         values, findings = document.values(shape)
@@ -147,8 +147,8 @@ def _invalid_value(document: Document, path: KeyPath, error: ErrorDetails) -> Fi
         remedy = choose_from(given, context["expected_tags"].replace("'", "").split(", "))
     elif kind == "string_pattern_mismatch":
         expected = PATTERN_MEANINGS.get(context["pattern"], "text that is not blank")
-        if re.fullmatch(context["pattern"], mended := without_secrets(given).strip().lower().replace("_", "-")):
-            remedy = f"write `{mended}`"
+        if re.fullmatch(context["pattern"], fixed := without_secrets(given).strip().lower().replace("_", "-")):
+            remedy = f"write `{fixed}`"
     elif kind == "secret_in_address":
         expected, remedy = "free of logins and tokens", KEEP_IT_SECRET
     elif path == ("source", "cut"):
@@ -180,7 +180,7 @@ def _described(value: object) -> str:
 
 
 def _salvage(model: type[M], values: Any, faults: list[tuple[KeyPath, ErrorDetails]]) -> M | None:
-    """The model with misspelt keys read as meant, and without its faulty values; unless a setting is among those."""
+    """Builds a model from the valid values, correcting misspelt keys. It gives None if a vital setting is invalid."""
     for path, error in sorted(faults, key=lambda fault: fault[1]["type"] != "extra_forbidden"):
         parent = value_at(values, path[:-1])
         if error["type"] == "extra_forbidden":

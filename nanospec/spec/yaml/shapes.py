@@ -1,4 +1,4 @@
-"""What a model expects at each place. YAML scalars are typed by it, so `language: no` is text and `010` is not 8."""
+"""The type that a model expects at each key. It decides how a YAML scalar is read, so that `language: no` is text."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Shape:
         return self.item or self.keys.get(str(step), UNEXPECTED)
 
     def retyped(self, value: object) -> object:
-        """Types what was read under an unknown key, once it is clear which key was meant."""
+        """Converts the values that were read under a misspelt key to the types of the intended key."""
         if isinstance(value, dict):
             return {key: self.at(key).retyped(item) for key, item in value.items()}
         if isinstance(value, list):
@@ -40,7 +40,7 @@ UNEXPECTED = Shape(object)
 
 @lru_cache(maxsize=1024)
 def typed(written: str, kind: type) -> object:
-    """The value of an unquoted scalar. What does not fit stays text, for the model to refuse."""
+    """Converts an unquoted scalar to `kind`. If that fails it stays text, which the model then refuses."""
     if kind is bool:
         return _BOOLEANS.get(written.lower(), written)
     if kind not in (int, float, Decimal) or not _NUMBER.fullmatch(written):

@@ -23,13 +23,14 @@ _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
 _ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*\s+)*")
 _SAFE_IN_FLOW = re.compile(r"\w[\w@.+-]*")
 _LINE_TAIL = re.compile(r"\s*,?\s*(?:#.*)?\s*")
-_COMMENT = re.compile(r"\s*#(?! *yaml-language-server:)")  # that one is about the file, not the key below it
+# The editor's schema comment belongs to the file, not to the next key.
+_COMMENT = re.compile(r"\s*#(?! *yaml-language-server:)")
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 @dataclass
 class _Node:
-    """PyYAML's own nodes will not do: they lose an alias's place, and end a block at the next key, past comments."""
+    """A YAML node with its exact span. PyYAML's nodes lose an alias's position, and extend blocks over comments."""
 
     kind: Literal["scalar", "alias", "mapping", "sequence"]
     start: int
@@ -48,9 +49,9 @@ class _Node:
 
 
 def spliced(text: str, path: KeyPath, wanted: dict[str, Any]) -> str:
-    """`text`, with the value at `path` made that of `wanted`, or removed if `wanted` has none.
+    """Returns `text` with the value at `path` set to that in `wanted`, or removed if `wanted` has none.
 
-    An alias or a blank on the way is spelled out.
+    An alias or an empty value along the path is written out in full.
     """
     source = _Source(text)
     parent, value = source.root, wanted
@@ -59,7 +60,7 @@ def spliced(text: str, path: KeyPath, wanted: dict[str, Any]) -> str:
         if isinstance(step, str) and step not in value:
             if index is not None and parent.index_of("<<") is None:
                 return source.remove(parent, index)
-            # A merge could bring the key back, so the mapping is spelled out.
+            # A `<<` merge could bring the key back, so the whole mapping is written out.
             return spliced(text, path[:depth], wanted)
         value = value[step]  # type: ignore[index]
         if index is None:
@@ -82,7 +83,7 @@ class _Source:
         self._indent = " " * (next(nested, self.root.column + 2) - self.root.column)
 
     def add(self, parent: _Node, step: str | int, value: object) -> str:
-        """Add an entry to a mapping or an item to a sequence that has some already."""
+        """Adds an entry to a mapping, or an item to a sequence. Neither may be empty."""
         before = parent.values[-1]
         if parent is self.root and step in KEY_ORDER:
             earlier = KEY_ORDER[: KEY_ORDER.index(str(step))]
@@ -109,17 +110,17 @@ class _Source:
             end = node.end if self.text[key.end : node.end].strip() == ":" else key.end
             return self._between(key.end, end, f": {_flow(value)}")
         properties = _ANCHOR_AND_TAG.match(self.text, node.start, node.end)
-        return self._between(properties.end() if properties else node.start, node.end, _like(node, parent, value))
+        return self._between(properties.end() if properties else node.start, node.end, _requoted(node, parent, value))
 
     def remove(self, parent: _Node, index: int) -> str:
-        """Take an entry out of a mapping that has others."""
+        """Removes an entry from a mapping that has other entries."""
         start, end = parent.keys[index].start, parent.values[index].end
         previous_end = parent.values[index - 1].end if index else 0
         starts = self._line_starts
         first = bisect_right(starts, start) - 1
         below = starts[bisect_right(starts, end - 1)]
         if not self.text[starts[first] : start].strip() and _LINE_TAIL.fullmatch(self.text, end, below):
-            # The last line of a block of text can look like a comment.
+            # Comments above it go too. The previous value is the limit, since a line of text can look like a comment.
             while first and (above := starts[first - 1]) >= previous_end:
                 if not _COMMENT.match(self.text, above, starts[first]):
                     break
@@ -175,8 +176,8 @@ def _item(value: object) -> str:
     return "\n".join(dump_yaml({"key": [value, {}]}).splitlines()[1:-1])
 
 
-def _like(node: _Node, parent: _Node, value: object) -> str:
-    """A value, quoted as the one that it replaces."""
+def _requoted(node: _Node, parent: _Node, value: object) -> str:
+    """Writes a value with the same style of quotes as the one that it replaces."""
     if isinstance(value, str) and value.isprintable():
         if node.style == "'":
             return "'" + value.replace("'", "''") + "'"

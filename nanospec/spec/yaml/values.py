@@ -25,7 +25,7 @@ REMOVE: Final = _Removal.REMOVE
 
 
 def value_at(values: Any, path: KeyPath) -> Any:
-    """None where the path leads nowhere."""
+    """The value at a key path, or None if there is none."""
     with suppress(LookupError, TypeError):
         return reduce(getitem, path, values)
     return None

@@ -128,6 +128,6 @@ def dump_yaml(values: dict[str, Any]) -> str:
 
 
 def schema_comment(kind: str, folder: Path) -> str:
-    """The first line of a spec in `folder`, which gives editors completion. One that led nowhere would be a fault."""
+    """The comment that gives editors the schema of a spec in `folder`. It is empty if the schema file is missing."""
     schema = f"../../schemas/{kind}.schema.json"
     return f"# yaml-language-server: $schema={schema}\n" * Path(os.path.normpath(folder.resolve() / schema)).is_file()
