@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 
 from nanospec.core.findings import Location
 from nanospec.core.wording import listed, quoted
+from nanospec.spec.base import digest_of
 from nanospec.spec.recipes import VARIANT_KEYS
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
@@ -49,14 +51,27 @@ def differing_settings(one: Mapping[str, Any], other: Mapping[str, Any]) -> list
     return [key for key in (*keys, *_DECIDE_SCORES) if (one.get(key) or None) != (other.get(key) or None)]
 
 
+def mteb_name(task: Task, data: TaskData, graded: bool) -> str:
+    """A task's name in MTEB, which ends in a hash of its content. Saved predictions bear it, so it must stay stable."""
+    content = digest_of([data.hashes, data.whole_grades(graded), None, task.exclude_self_matches])
+    return f"{task.group.name}.{task.name}.{content.removeprefix('sha256:')[:8]}"
+
+
+def _is_named_for_other_content(file: Path, task: Task, data: TaskData) -> bool:
+    start = re.escape(f"{task.group.name}.{task.name}")
+    named = re.match(rf"({start}\.[0-9a-f]{{8}})([._].+)?_predictions\.json", file.name)
+    return named is not None and all(named[1] != mteb_name(task, data, graded) for graded in (False, True))
+
+
 task_settings_rules: RuleSet[[SavedSettings, Task, TaskData]] = RuleSet("Runs")
 system_settings_rules: RuleSet[[Sequence[SavedSettings]]] = RuleSet("Runs")
 
 
 @task_settings_rules("run-of-another-task", waivable=False)
 def run_of_another_task(saved: SavedSettings, task: Task, data: TaskData) -> Iterator[Problem]:
-    """A run's settings file names another task, another version of the task, or other tables. Its figures would not
-    be comparable, so it is not scored. If the run was changed after its settings were saved, this is a warning."""
+    """A run's settings file names another task, another version of the task, or other tables; or MTEB's
+    predictions have the hash of other tables in their name. The run's figures would not be comparable, so it is not
+    scored. If the run was changed after its settings were saved, this is a warning."""
     values, hashes = saved.values, saved.part("hashes")
     if values.get("task", task.id) != task.id:
         made_on = f"{quoted(str(values['task']))}, not on {task.id}"
@@ -64,6 +79,8 @@ def run_of_another_task(saved: SavedSettings, task: Task, data: TaskData) -> Ite
         made_on = f"version {values['version']} of {task.id}, which is now at version {task.spec.version}"
     elif other := [table for table, own in data.hashes.items() if hashes.get(table, own) != own]:
         made_on = f"other tables than {task.id} has now: its {listed(other)} changed"
+    elif _is_named_for_other_content(saved.file, task, data):
+        made_on = f"other tables than {task.id} has now, whose name in MTEB is {mteb_name(task, data, False)}"
     else:
         return
     if saved.is_current:

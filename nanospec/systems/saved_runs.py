@@ -23,9 +23,19 @@ from nanospec.validators.saved_runs import SavedSettings, differing_settings
 def json_beside(path: Path) -> dict[str, Any]:
     """Empty unless the file is a JSON object."""
     try:
-        return dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError, RecursionError):
+        return dict(json.loads(_unpacked(path)))
+    except (ValueError, TypeError, RecursionError):
         return {}
+
+
+def _unpacked(path: Path) -> bytes:
+    """Empty if the file cannot be read."""
+    try:
+        with path.open("rb") as file:
+            packing = compression_of(file.peek(16))
+            return (packing.open(file, "rb") if packing else file).read()
+    except (EOFError, *CORRUPT):
+        return b""
 
 
 def settings_beside(run: Path) -> Path:
@@ -51,13 +61,8 @@ def saved_settings(run: Path) -> SavedSettings | None:
 
 
 def _hashes_of(run: Path) -> set[str]:
-    """Unpacked; as it is, and as it was before git on Windows changed its line ends."""
-    try:
-        with run.open("rb") as file:
-            packing = compression_of(file.peek(16))
-            content = (packing.open(file, "rb") if packing else file).read()
-    except (EOFError, *CORRUPT):
-        return set()
+    """The run's hash as it is, and as it was before git on Windows changed its line ends."""
+    content = _unpacked(run)
     return {hashlib.sha256(each).hexdigest() for each in (content, content.replace(b"\r\n", b"\n"))}
 
 

@@ -74,6 +74,13 @@ class TaskData:
         """The hash of the corpus' order, which decides ties."""
         return digest_of([*self.corpus])
 
+    def whole_grades(self, graded: bool) -> dict[str, dict[str, int]]:
+        """The qrels of the queries that have a positive. Unless `graded`, every grade becomes 0 or 1."""
+        return {
+            query: {document: int(grade if graded else grade > 0) for document, grade in self.judgments[query].items()}
+            for query in self.positives
+        }
+
     def name_of(self, table: str) -> str:
         return _short_name(self.files[table])
 

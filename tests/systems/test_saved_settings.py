@@ -132,6 +132,16 @@ def test_the_predictions_of_two_models_are_two_systems(task, tmp_path):
     assert "differ in revision" in refusal(predict("u", "m", "b" * 40))
 
 
+@pytest.mark.parametrize("ending", ["_predictions.json", ".bm25.0a1b2c3d_predictions.json", "_predictions.json.gz"])
+def test_predictions_of_mteb_on_other_queries_are_refused(tiny, tmp_path, ending):
+    run = {"mteb_model_meta": {"model_name": "m"}, "default": {"test": {"q1": {"d1": 1}, "q2": {"d2": 1}}}}
+    file, content = tmp_path / f"G.t.8ccad213{ending}", json.dumps(run).encode()
+    file.write_bytes(gzip.compress(content) if ending.endswith(".gz") else content)
+    assert nanospec.score(tiny.task, file).ok
+    tiny.texts("queries", ("q1", "quince"), ("q2", "a pears"))
+    assert "run-of-another-task" in refusal(nanospec.score(tiny.task, file))
+
+
 def test_a_folder_of_two_systems_has_no_mean(task, saved, tmp_path):
     other, runs = word_task(tmp_path, "u", seed=1), saved.parent.parent
     nanospec.evaluate(other, model=in_order, out=runs)
@@ -199,7 +209,7 @@ def test_rising_scores_with_no_ranks_are_told_if_the_rows_order_is_the_better_on
 def test_the_predictions_of_mteb_and_of_pyserinis_dpr_are_runs(tiny, tmp_path):
     run = {"q1": {"d1": 0.9, "d3": 0.1}, "q2": {"d2": 0.9, "d4": 0.5}}
     meta = {"mteb_model_meta": {"model_name": "m", "revision": "1"}}
-    for name in ("t_predictions.json", "G.t.0a1b2c3d_predictions.json"):
+    for name in ("t_predictions.json", "G.t.bm25.0a1b2c3d_predictions.json"):
         file = write(tmp_path / name[0] / name, json.dumps(meta | {"default": {"test": run}}, indent=2))
         assert nanospec.score(tiny.task, file.parent).results[0].scores["ndcg@10"] == 1
     write(file, json.dumps(meta | {"default": {"test": run, "dev": run}}))

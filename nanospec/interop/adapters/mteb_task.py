@@ -13,6 +13,7 @@ from nanospec.core.languages import primary_language
 from nanospec.interop.adapters.task_tables import checked_candidates, whole_grades
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.spec.base import digest_of
+from nanospec.validators.saved_runs import mteb_name
 
 _UNDETERMINED = "und-Zyyy"
 
@@ -20,14 +21,15 @@ _UNDETERMINED = "und-Zyyy"
 def as_mteb_task(loaded: LoadedTask, rerank: str | None, graded: bool) -> Any:
     task, data, qrels = loaded.task, loaded.data, whole_grades(loaded, graded)
     candidates = None if rerank is None else checked_candidates(loaded, rerank)
-    revision = digest_of([data.hashes, qrels, candidates, task.exclude_self_matches]).removeprefix("sha256:")
+    # MTEB caches results by name, so the name must change when the content or the candidates do.
+    name = mteb_name(task, data, graded)
+    name += "" if candidates is None else f".{rerank}.{digest_of(candidates)[-8:]}"
 
     class NanospecTask(AbsTaskRetrieval):  # type: ignore[misc]
         metadata = TaskMetadata(
-            # MTEB caches results by name, so the name must change when the content does.
-            name=".".join(filter(None, (task.group.name, task.name, rerank, revision[:8]))),
+            name=name,
             description=f"{task.id}, a task declared with nanospec.",
-            dataset={"path": task.id, "revision": revision},
+            dataset={"path": task.id, "revision": digest_of(name).removeprefix("sha256:")},
             type="Retrieval" if rerank is None else "Reranking",
             category="t2t",
             eval_langs=list(map(_language_code, task.languages)),
@@ -37,8 +39,8 @@ def as_mteb_task(loaded: LoadedTask, rerank: str | None, graded: bool) -> Any:
 
         def load_data(self, *_: object, **__: object) -> None:
             split = {
-                name: Dataset.from_dict({"id": list(texts), "text": list(texts.values())})
-                for name, texts in (("corpus", data.corpus), ("queries", data.queries))
+                table: Dataset.from_dict({"id": list(texts), "text": list(texts.values())})
+                for table, texts in (("corpus", data.corpus), ("queries", data.queries))
             }
             top_ranked = None if candidates is None else {query: candidates.get(query, []) for query in qrels}
             self.dataset = {"default": {"test": split | {"relevant_docs": qrels, "top_ranked": top_ranked}}}

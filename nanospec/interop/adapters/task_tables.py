@@ -57,15 +57,12 @@ def grades_of(loaded: LoadedTask) -> dict[str, dict[str, float]]:
 
 
 def whole_grades(loaded: LoadedTask, graded: bool) -> dict[str, dict[str, int]]:
-    """The qrels of the queries that have a positive. Unless `graded`, every grade becomes 0 or 1."""
+    """Other tools take only integers, so a fractional grade is refused and never rounded."""
     data = loaded.data
     if graded and (row := next((row for row in data.judgment_rows if not row.grade.is_integer()), None)):
         remedy = "scale the grades, or leave out `graded`"
         raise NanospecError(f"{Location(row.file, row.row)}: the grade {row.grade:g} is not whole; {remedy}")
-    return {
-        query: {document: int(grade if graded else grade > 0) for document, grade in data.judgments[query].items()}
-        for query in data.positives
-    }
+    return data.whole_grades(graded)
 
 
 def checked_tasks(catalogue: Catalogue) -> list[LoadedTask]:
