@@ -1,4 +1,4 @@
-"""A user's run, held against the task that it is scored on."""
+"""Checks a user's run against the task that it is scored on."""
 
 from __future__ import annotations
 
@@ -30,8 +30,10 @@ _HOLD_ANY_ID = {".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".pq", ".tab",
 
 @dataclass(eq=False)
 class UserRun:
-    """`rows` keep their ids as written, because those decide ties. A run `in_memory` has its name for a `file`, and
-    no tag to say that it `had_safeguard`."""
+    """A run to score. `rows` keep their ids as written, because trec_eval orders ties by id.
+
+    For a run that is `in_memory`, `file` is only a name, and `had_safeguard` replaces the tag that a file has.
+    """
 
     file: Path
     rows: list[RunRow]
@@ -41,12 +43,12 @@ class UserRun:
     had_safeguard: bool = False
 
     def query(self, written: str) -> str:
-        return self._meant(written, self.data.queries)
+        return self._task_id(written, self.data.queries)
 
     def document(self, written: str) -> str:
-        return self._meant(written, self.data.corpus)
+        return self._task_id(written, self.data.corpus)
 
-    def _meant(self, written: str, known: Container[str]) -> str:
+    def _task_id(self, written: str, known: Container[str]) -> str:
         """`a%20b` may stand for `a b` or for itself. Where the task has both, the file's format decides."""
         if "%" not in written or (plain := unescape_id(written)) not in known:
             return written
@@ -55,7 +57,7 @@ class UserRun:
 
     @cached_property
     def _best_rows(self) -> dict[str, dict[str, RunRow]]:
-        """Rows with no score are left out, and a repeated document keeps its highest one."""
+        """Each document's row with the highest score, by query. Rows whose score is NaN are left out."""
         best: dict[str, dict[str, RunRow]] = {}
         for row in self.rows:
             if not math.isnan(row.score):
@@ -97,7 +99,7 @@ class UserRun:
 
     @property
     def by_rank(self) -> dict[str, list[str]]:
-        """In the rank column's order, each query in which a better rank goes with a lower score."""
+        """The lists in the order of the rank column, for each query whose ranks contradict its scores."""
         lists = {}
         for query, groups in self._tied_rows.items():
             known = ([row for row in tied if self.document(row.document_id) in self.data.corpus] for tied in groups)
@@ -109,7 +111,7 @@ class UserRun:
 
     @cached_property
     def reversed_queries(self) -> list[str]:
-        """Those whose scores never fall as their ranks get worse. None unless they are most of those that could be."""
+        """The queries whose scores rise as their ranks get worse, provided that most queries are like that."""
         ordered = {}
         for query, groups in self._tied_rows.items():
             ranks = [own for tied in groups if (own := [self.ranks[row] for row in tied if row in self.ranks])]
@@ -130,7 +132,10 @@ class UserRun:
 
 @dataclass(frozen=True)
 class Offered:
-    """The candidates that a reranker got. `name` says in words whose they are, and `findings` are a run's."""
+    """The candidates that a reranker was given.
+
+    `name` says where they came from, for messages. If that is a run, `findings` has its faults.
+    """
 
     name: str
     lists: dict[str, list[str]]
@@ -140,11 +145,11 @@ class Offered:
 
 @dataclass(frozen=True)
 class Ranked:
-    """A system's answer to a task: from a `run`, or from a model or function, which may give `scores`.
+    """A system's ranked lists for one task. They come from a `run`, or from a model or function.
 
-    `ties` has the groups of equal scores of each query that has a tie, to the end of the tie at which its list is cut.
-    A run that `evaluate` made has none left, and `had_ties` says whether they decided a figure then.
-    `settings` and `notes` are what the system says of itself, and `findings` the faults of a run.
+    `ties` has the groups of equal scores for each query with a tie, including all of a group that the end of the list
+    cuts through. A run that `evaluate` wrote has no ties left, so `had_ties` says whether they decided a figure when it
+    was made. `settings` and `notes` describe the system, and `findings` has a run's faults.
     """
 
     lists: dict[str, list[str]]
@@ -180,7 +185,7 @@ class ScoredAnswer:
         return self.scorer.bounded_by_depth(self.ranked.lists, self.values)
 
     def rescored(self, lists: Lists) -> MetricValues:
-        """With these lists in place of the same queries' own."""
+        """The scores that result if these lists replace the system's own for the same queries."""
         return self.scorer.score({**self.ranked.lists, **lists})
 
     def label(self, metric: str) -> str:
@@ -220,7 +225,7 @@ def _pair(row: RunRow) -> str:
 
 @run_rules("run-nan-score", waivable=False)
 def run_nan_score(run: UserRun) -> Iterator[Problem]:
-    """A score is NaN, which has no place in an order. The row is left out."""
+    """A score is NaN, so it cannot be ranked. The row is left out."""
     faults = [(row, _pair(row)) for row in run.rows if math.isnan(row.score)]
     yield from collapse(faults, "a NaN score", len(run.rows), "write a number; half precision often causes NaN")
 
@@ -253,9 +258,9 @@ def run_unknown_id(run: UserRun) -> Iterator[Problem]:
 
 @answer_rules("run-tied-scores", "warning", waivable=False)
 def run_tied_scores(answer: ScoredAnswer) -> Iterator[Problem]:
-    """Documents have one score, at a rank where their order changes a figure. In a run, ties follow trec_eval: scores
-    are compared in single precision, and the greater id comes first. The ties of a model or a function keep the order
-    in which the documents were offered. Other tools differ."""
+    """Documents have equal scores, at a rank where their order changes a figure. In a run, ties are ordered as in
+    trec_eval: scores are compared in single precision, and the greater id comes first. The ties of a model or a
+    function keep the order in which the documents were given to it. Other tools may order ties differently."""
     ranked, judgments = answer.ranked, answer.scorer.data.judgments
 
     def extreme(query: str, sign: int) -> list[str]:
@@ -344,7 +349,8 @@ def run_too_shallow(answer: ScoredAnswer) -> Iterator[Problem]:
 
 @run_rules("run-had-safeguard", "warning", waivable=False)
 def run_had_safeguard(run: UserRun) -> Iterator[Problem]:
-    """`evaluate --safeguard` made the run, as a file's tag says. No reference score counts the safeguard id."""
+    """The run's tag says that `evaluate --safeguard` made it. The reranker was then given the safeguard id, which the
+    baselines' scores do not count, so the comparison is unfair."""
     from nanospec.tables.reader import read_records
 
     if run.had_safeguard or (

@@ -1,4 +1,4 @@
-"""The settings that were saved beside a run, held against the task and against those of the system's other runs."""
+"""Checks the settings file beside a run against the task, and against the system's other runs."""
 
 from __future__ import annotations
 
@@ -23,8 +23,10 @@ _MAY_VARY_BY_TASK = {"query_prompt", "query_prompt_name", "document_prompt", "do
 
 @dataclass(frozen=True)
 class SavedSettings:
-    """`values` come from `file`, which anyone may have edited; a damaged file gives none. Unless `is_current`, the
-    run has changed since."""
+    """The `values` of a settings `file`, which are empty if it is damaged.
+
+    `is_current` is false if the run has changed since the settings were saved.
+    """
 
     values: Mapping[str, Any]
     file: Path
@@ -35,7 +37,7 @@ class SavedSettings:
 
     @property
     def system(self) -> dict[str, Any]:
-        """`evaluate` saves its system, and `run` the subset whose recipe it ran."""
+        """The system's settings. `evaluate` saves them under `system`, while `run` saves only the subset's name."""
         if not (system := self.part("system")):
             return {"recipe": self.values["subset"]} if "subset" in self.values else {}
         weights = self.part("versions").get("model")
@@ -43,7 +45,7 @@ class SavedSettings:
 
 
 def differing_settings(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
-    """Those that make two systems of them. A model is known by its weights, wherever they lie."""
+    """The settings in which two systems differ. A model is identified by its weights, if they are known."""
     keys = ["weights"] if one.get("weights") and other.get("weights") else ["model", "revision", "name"]
     keys += ["depth"] if one.get("kind") == "reranker" else []
     for text, name in (("query_prompt", "query_prompt_name"), ("document_prompt", "document_prompt_name")):
@@ -105,9 +107,9 @@ def run_settings_damaged(saved: SavedSettings, task: Task, data: TaskData) -> It
 
 @system_settings_rules("runs-of-two-systems", waivable=False)
 def runs_of_two_systems(saved: Sequence[SavedSettings]) -> Iterator[Problem]:
-    """The runs that are given as one system were made with different models, weights or settings, as their settings
-    files say. A mean over them would be no system's, so none is scored. Runs of one model that have the same `--name`
-    may differ in their prompts, as instructions differ by task, and in the files that they reranked."""
+    """The settings files show that runs given as one system were made with different models, weights or settings. Their
+    mean would be meaningless, so none is scored. Runs of one model with the same `--name` may differ in their prompts,
+    since instructions differ by task, and in the files that they reranked."""
     known = [each for each in saved if each.is_current and each.system]
     for each in known[1:]:
         first, own = known[0].system, each.system

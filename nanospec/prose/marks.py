@@ -15,6 +15,11 @@ _OPENING = " (⚠ the spec has "
 MARKED_NUMBER = re.compile(rf"[0-9A-Za-z.,%]{{0,30}}{re.escape(_OPENING)}[^()]*\)")
 
 _REPORTED = re.compile(r"\breport(s|ed)?\b")
+# A spec has no such figure, so it cannot contradict one: "an MRR@10 of 0.55", "a kappa of 0.78".
+_OTHER_MEASURE = re.compile(
+    r"(\w@\d+|\b(mrr|map|f1|accuracy|precision|kappa|correlation|similarity|threshold))\s*(of|is|was|[=:])?\s*$",
+    re.IGNORECASE,
+)
 _MOST_GIVEN = 4
 # For a number whose words name no figure: patterns of those words, with # for the number, and the figures to give.
 _HINTS = [
@@ -52,7 +57,8 @@ def _true_figure(number: TypedNumber, known: KnownFigures) -> str:
     if number.kind == "score":
         if number.metric and (names := known.scores_named_for(number)):
             return str(known.named[names[0]])
-        return "" if is_waived else _possible_scores(number, known) or "no such score"
+        is_other_measure = not number.metric and _OTHER_MEASURE.search(number.before)
+        return "" if is_waived or is_other_measure else _possible_scores(number, known) or "no such score"
     if number.follows_comparison or (is_waived and not number.is_of_the_task):
         return ""
     return _possible_counts(number, known)

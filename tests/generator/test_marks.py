@@ -33,6 +33,7 @@ def marks(page):
         ("BM25 scores 0.7000.", [("0.7000", "0.6124 for bm25 nDCG@10 and 0.8800 for bm25 hit@10")]),
         ("BM25 gets 61.2 nDCG@10. Dense wins by 9.9 nDCG@10, or 9.9 nDCG@10 points. We use nDCG at 10.", []),
         ("In version 2.1 nDCG@10 decides, and BM25 ranks 2 on nDCG@10. Grades lie in [0,100].", []),
+        ("BM25 has an MRR@10 of 0.55. The labels have a kappa of 0.78.", []),
         ("It has 5k docs, not 1K documents.", [("5k", "1,000")]),
         ("The paper's nDCG@10 is 43.2. Others report an nDCG@10 of 43.2.", []),
         ("It has 150 queries and 1,234 documents.", [("150", "100"), ("1,234", "1,000")]),
