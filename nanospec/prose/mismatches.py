@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,7 +12,7 @@ from typing import NamedTuple
 from nanospec.core.findings import Severity
 from nanospec.prose.named_figures import METRIC_NAMES, Figure, figures_of, flattened
 from nanospec.prose.standings import score_table
-from nanospec.prose.typed_numbers import TypedNumber
+from nanospec.prose.typed_numbers import Count, TypedNumber
 from nanospec.spec.figures import SCORE_DECIMALS, rounded
 from nanospec.spec.tasks import Owner, Task
 
@@ -25,8 +24,8 @@ _COUNTED = {
     "queries": ("queries", "multi_positive_queries", "safeguard_rows"),
     "questions": ("queries", "multi_positive_queries", "safeguard_rows", "documents"),
     **dict.fromkeys(("documents", "docs", "passages"), ("documents", "positive_qrels", *_SPREAD)),
-    **dict.fromkeys(("positives", "qrel", "qrels", "judgments"), ("positive_qrels", "judgments", *_SPREAD, "mean")),
-    **dict.fromkeys(("tasks", "task"), ("tasks",)),
+    **dict.fromkeys(("positives", "qrels", "judgments"), ("positive_qrels", "judgments", *_SPREAD, "mean")),
+    "tasks": ("tasks",),
 }
 
 
@@ -118,15 +117,15 @@ class KnownFigures:
                     yield abs(one[metric] - other[metric])
                     yield abs(rounded(one[metric], SCORE_DECIMALS) - rounded(other[metric], SCORE_DECIMALS))
 
-    def _wrong_count(self, number: TypedNumber, counted: re.Match[str]) -> UnmatchedNumber | None:
-        keys = _COUNTED[counted[1].lower()]
+    def _wrong_count(self, number: TypedNumber, counted: Count) -> UnmatchedNumber | None:
+        keys = _COUNTED[counted.noun]
         names = sorted(
             (name for name in self.named if name.endswith(keys)), key=lambda name: not name.endswith(keys[0])
         )
         if _matches_any(number, [*(self.named[name].value for name in names), *_parts_counted(self.owner, keys[0])]):
             return None
-        phrase = " ".join((number.written + counted[0]).split())
-        return UnmatchedNumber(f"“{phrase}” in `{{}}` matches no figure of {self.owner.name}", names[0], "warning")
+        subject = f"“{counted.phrase}” in `{{}}` matches no figure of {self.owner.name}"
+        return UnmatchedNumber(subject, names[0], "warning")
 
 
 def _matches_any(number: TypedNumber, figures: Iterable[Decimal | int]) -> bool:

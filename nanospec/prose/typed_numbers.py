@@ -32,6 +32,12 @@ _NOUN = re.compile(
     (queries|questions|documents|docs|passages|positives|qrels?|judgments|tasks|task(?=\s(?:pages|cards|splits)\b))(?:(?<=task)\s\w+)?\b""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_HYPHENATED_NOUN = re.compile(r"-(query|question|document|passage|task)\b")
+_LABEL = re.compile(
+    r"(?:^|[\n.;,|*-]|\b(?:number\sof|total))\s*(queries|questions|documents|passages|qrels|tasks)\**\s*[:|][*\s]*$",
+    re.IGNORECASE,
+)
+_END_OF_VALUE = re.compile(r"\**[ ]*(?:[.,;|\n]|$)")
 _BOUND = re.compile(
     r"\b(?:below|above|under|over|(?:more|less|fewer) than|at (?:least|most)|exceeds?)\s$", re.IGNORECASE
 )
@@ -70,6 +76,7 @@ _PROFILE_BEFORE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _PROFILE_AFTER = re.compile(r"\sfor\s(?:the\s)?(?P<name>\w+)(?:[.,;)]|\sand\b)")
+_OPENERS = "the", "with", "for", "under", "using"
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\n|\n- ")
 _OF_THE_SOURCE = re.compile(r"\b(?:source|original|upstream|paper|dataset card)\b", re.IGNORECASE)
 _OF_THE_TASK = re.compile(r"nano|\bsplit|\bsubset|\bhere\b|\bthis\s(?:task|group)", re.IGNORECASE)
@@ -96,12 +103,19 @@ _COUNTS = [
 _KEY_OF_NOUN = {
     **dict.fromkeys(("queries", "questions"), "queries"),
     **dict.fromkeys(("documents", "docs", "passages"), "documents"),
-    **dict.fromkeys(("tasks", "task"), "tasks"),
+    "tasks": "tasks",
 }
 _TOTAL = re.compile(r"(?<!total)(?<!count)\sof\s(?:the\s)?$", re.IGNORECASE)  # the 50 in "44 of 50"
 _MEAN_OF_POSITIVES = re.compile(r"\spositives\s(per\squery|on\saverage)")
 _STATISTIC = re.compile(r"\b(min(?=imum)|median|max(?=imum))\w*(?:\s(?:of|is))?\s$", re.IGNORECASE)
 _NEAR, _LONGEST_SENTENCE = 40, 400
+
+
+class Count(NamedTuple):
+    """The noun that a number counts, in the plural, and the phrase that has both."""
+
+    noun: str
+    phrase: str
 
 
 class TypedNumber(NamedTuple):
@@ -127,11 +141,17 @@ class TypedNumber(NamedTuple):
         return self.text[max(0, self.start - _NEAR) : self.start]
 
     @property
-    def counted(self) -> re.Match[str] | None:
-        """The words from a whole number to the noun that it counts. The noun is the match's first group."""
-        noun = _NOUN.match(self.text, self.end) if self.kind == "whole" else None
+    def counted(self) -> Count | None:
+        """What a whole number counts, as in "200 test queries", "a 200-query task" or "Queries: 200"."""
+        if self.kind != "whole":
+            return None
+        noun = _NOUN.match(self.text, self.end) or _HYPHENATED_NOUN.match(self.text, self.end)
+        if not noun:
+            label = _END_OF_VALUE.match(self.text, self.end) and _LABEL.search(self.before)
+            return Count(_plural(label[1]), f"{label[1]}: {self.written}") if label else None
         is_year = 1900 <= self.value < 2100 and self.written.isdigit() and self.before.lower().split()[-1:] == ["in"]
-        return noun if noun and not (is_year or _NO_COUNT.search(self.before)) else None
+        phrase = " ".join((self.written + noun[0]).split())
+        return None if is_year or _NO_COUNT.search(self.before) else Count(_plural(noun[1]), phrase)
 
     @property
     def is_bound(self) -> bool:
@@ -207,7 +227,7 @@ class TypedNumber(NamedTuple):
         for after, sentence, key in () if _TOTAL.search(self.before) else _COUNTS:
             if after.match(self.text, self.end) and sentence.search(self.sentence):
                 return f".{key}"
-        counted = _KEY_OF_NOUN.get(noun[1].lower()) if (noun := self.counted) else None
+        counted = _KEY_OF_NOUN.get(count.noun) if (count := self.counted) else None
         return counted and f".{counted}"
 
     def profile_beside(self, names: Iterable[str]) -> str | None:
@@ -227,9 +247,8 @@ class TypedNumber(NamedTuple):
         words = re.findall(r"[^\W_]+", PLACEHOLDER.sub("", self.sentence).lower())
         places = {name: words.index(word) for name in names if (word := _last_word(name)) in words}
         own = str(self.path[2]) if self.path[:2] == ("prose", "profiles") else None
-        subject = next(
-            (name for name, place in places.items() if place < 3 and words[0] in ("the", *name.split("_"))), own
-        )
+        leading = (name for name, place in places.items() if place < 3 and words[0] in (*_OPENERS, *name.split("_")))
+        subject = next(leading, own)
         return subject if places.keys() <= {subject} else None
 
 
@@ -254,6 +273,10 @@ def typed_numbers(owner: Owner) -> Iterator[TypedNumber]:
             spelled = TypedNumber(path, text, *word.span(1), "whole", Decimal(_WORDS.index(word[1].lower()) + 2))
             if spelled.figure_named == ".safeguard_rows":  # other small counts are seldom figures
                 yield spelled
+
+
+def _plural(noun: str) -> str:
+    return noun.lower().replace("query", "queries").removesuffix("s") + "s"
 
 
 def _last_word(profile: str) -> str:
