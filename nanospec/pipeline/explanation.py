@@ -10,12 +10,14 @@ from nanospec.baselines.versions import version_differences
 from nanospec.core.errors import UnavailableError
 from nanospec.core.report import MovedQuery, Result
 from nanospec.core.wording import counted
+from nanospec.pipeline.built_lists import model_folders
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.pipeline.open_orders import orders_of
 from nanospec.scoring.comparison import Mismatch, declared_figures, mismatches, other_recall_that_fits
 from nanospec.scoring.metrics import MeasuredProfile
 from nanospec.scoring.ranking import Ranking
 from nanospec.spec.tasks import fused_from
+from nanospec.tables.hashes import hashes_of_model
 
 _MOVED_QUERIES_SHOWN = 5
 
@@ -42,6 +44,9 @@ def explained(result: Result, loaded: LoadedTask, ranking: Ranking, fresh: Measu
     recipes = [subsets[each].recipe for each in (*sorted(fused_from(subsets, name)), name)]
     recorded = {package: version for recipe in recipes if recipe for package, version in recipe.versions.items()}
     recorded = loaded.task.lock.subset(name).versions | recorded
+    hashes = {recorded.get("model"), ranking.versions.get("model")}
+    if any(hashes == hashes_of_model(folder) for folder in model_folders(loaded.task).values()):
+        recorded["model"] = ranking.versions["model"]
     causes = [*result.causes, *version_differences(recorded, ranking.versions)]
     helpless = len(ranking.without_tokens) + len(ranking.without_hits)
     if helpless and len(loaded.task.languages) == 1:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
@@ -18,6 +19,7 @@ _NOT_OF_A_MODEL = re.compile(
     r"\..*|__pycache__|(README|LICEN[CS]E|NOTICE)(\.\w+)?|.*\.(md|png|jpe?g|svg|pdf)"
     r"|checkpoint-\d+|events\.out\.tfevents\..*|.*\.log|.*_results\.(csv|json)|.*\.run(\.json)?"
 )
+_NOT_IN_EARLIER_HASHES = re.compile(r"\.git|.*\.run(\.json)?")
 
 
 def _hash_rows(rows: Iterable[Sequence[object]]) -> str:
@@ -59,8 +61,18 @@ def file_hash(path: Path) -> str:
 
 def folder_hash(folder: Path) -> str:
     """Of the names and bytes of a model's files. Any file that is not known to be something else counts."""
+    return _hash_without(folder, _NOT_OF_A_MODEL)
+
+
+def hashes_of_model(folder: Path) -> set[str]:
+    """The `folder_hash`, and the one in the runs and recipes of earlier releases. Empty unless it holds a model."""
+    is_model = any(os.path.isfile(folder / name) for name in ("modules.json", "config.json"))  # noqa: PTH113
+    return {_hash_without(folder, each) for each in (_NOT_OF_A_MODEL, _NOT_IN_EARLIER_HASHES) if is_model}
+
+
+def _hash_without(folder: Path, names: re.Pattern[str]) -> str:
     files = (file for file in folder.rglob("*") if file.is_file())
-    files = (file for file in files if not any(map(_NOT_OF_A_MODEL.fullmatch, file.relative_to(folder).parts)))
+    files = (file for file in files if not any(map(names.fullmatch, file.relative_to(folder).parts)))
     hashes = [(file.relative_to(folder).as_posix(), _hash_as_of(file, _stamp(file))) for file in in_name_order(files)]
     return hashlib.sha256(json.dumps(hashes).encode()).hexdigest()
 

@@ -2,9 +2,11 @@
 
 import csv
 import gzip
+import hashlib
 import io
 import json
 from functools import partial
+from pathlib import Path
 
 import pytest
 from support import cli, edit, rules_of, write
@@ -167,6 +169,28 @@ def test_new_weights_in_the_same_folder_are_another_system(task, tmp_path):
     assert (runs / "G/t.run").read_bytes() == before
     nanospec.evaluate(other, model=tmp_path / "m", out=runs)
     assert "differ in weights" in refusal(nanospec.score(task.parent, runs))
+
+
+def test_a_model_is_known_by_the_hash_that_an_earlier_release_took_with_its_card(task, tmp_path):
+    model, other, runs = tmp_path / "m", word_task(tmp_path, "u", seed=1), tmp_path / "runs"
+    save_tiny_model(model)
+    write(model / "README.md", "a card")
+    files = sorted((file for file in model.rglob("*") if file.is_file()), key=Path.as_posix)
+    hashes = [(file.relative_to(model).as_posix(), hashlib.sha256(file.read_bytes()).hexdigest()) for file in files]
+    earlier = hashlib.sha256(json.dumps(hashes).encode()).hexdigest()
+    nanospec.evaluate(task.parent, model=model, out=runs)
+    settings = json.loads((runs / "G/t.run.json").read_text())
+    assert settings["system"].pop("weights") != earlier
+    write(runs / "G/t.run.json", json.dumps(settings | {"versions": {"model": earlier}}))
+    assert nanospec.score(task.parent, runs).ok
+
+    recipe = f"{{engine: dense, model: ../../m, versions: {{model: '{earlier}'}}}}"
+    edit(other, "\nprofiles:\n", f"\nsubsets: {{d: {{recipe: {recipe}}}}}\nprofiles:\n  d: {{ndcg@10: 1.0}}\n")
+    (rerun,) = (each for each in nanospec.verify(other, subsets="d").results if each.check == "rerun")
+    assert (rerun.status, rerun.causes) == ("mismatch", ())
+
+    save_tiny_model(model, seed=1)
+    assert "they differ in weights" in nanospec.evaluate(task, model=model, out=runs).problem
 
 
 @pytest.mark.parametrize(("name", "is_one"), [(None, False), ("instructed", True)])
