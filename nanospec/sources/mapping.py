@@ -19,7 +19,7 @@ from nanospec.spec.expressions import Expression, condition_of, steps_of, value_
 from nanospec.spec.filters import written
 from nanospec.spec.scopes import MissingFieldError, Scope
 from nanospec.spec.source import RowChoice, SourceSpec
-from nanospec.tables.cells import as_grades
+from nanospec.tables.cells import MAYBE_THOUSANDS, as_grades
 from nanospec.tables.hints import Hints
 from nanospec.tables.rows import Judgment, TextRow, text_row
 
@@ -75,7 +75,8 @@ class MappedRows:
         value = self.value(given, lambda cell: cell, "grade")
 
         def each(scope: Scope, documents: int) -> list[float]:
-            cell = value(scope)
+            if isinstance(cell := value(scope), str) and MAYBE_THOUSANDS.fullmatch(cell):
+                cell = self._with_decimal_point(cell, scope)
             try:
                 return as_grades(cell, documents, given, self.file, self.row)
             except InputError as error:
@@ -111,6 +112,15 @@ class MappedRows:
             message = f"`{self.table}` takes no row from {self.obtained.root}" + f", of {position:,}" * bool(position)
             remedy = f"correct `{key}`" if getattr(self.mapping, key) else "check the file, its `format` and `element`"
             raise InputError([Finding("invalid-mapping", message, self.locate(self.table, key), remedy)])
+
+    def _with_decimal_point(self, grade: str, scope: Scope) -> str:
+        """A task that has figures may have got them by reading `1,234` as 1.234, so for it the doubt is a warning."""
+        remedy = "say which with a template: {{ grade | replace(',', '.') }} for decimals, or replace(',', '')"
+        if not self.hints.has_figures:
+            cause = f"the comma in {grade!r} may mark decimals or thousands; {remedy}"
+            raise self._misfit(ValueError(cause), scope, "grade")
+        self.hints.pass_over(self.file, self.row, "that a grade's comma may mark thousands, and not decimals,", remedy)
+        return grade.replace(",", ".")
 
     def _descended(self, scope: Scope) -> Iterator[Scope]:
         try:

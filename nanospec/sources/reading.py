@@ -86,7 +86,8 @@ class SourceReader:
         return {name: self.file(name).pinned() for name in names}
 
     def read(self, pool: Pool | None = None) -> FromSource:
-        hints, limits = Hints(raw=True, ignored=frozenset(map(plain_name, self.spec.ignore))), self.spec.limits
+        hints = Hints(raw=True, has_figures=not self.is_new, ignored=frozenset(map(plain_name, self.spec.ignore)))
+        limits = self.spec.limits
         files = [self._preset.obtained] if self.spec.layout else self.files.values()
         with self._asking(), self._pins_checked(files):
             source = self._source(hints)

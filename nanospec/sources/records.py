@@ -95,7 +95,8 @@ def _text(file: OpenedFile) -> Values:
 def _xml(file: OpenedFile) -> Values:
     if not file.hints.element:
         raise fault("invalid-mapping", file.path, None, "`xml` needs an `element`", "name the element that is a row")
-    return ((each.row, markup.fields_of(each)) for each in markup.elements(file, re.escape(file.hints.element)))
+    rows = markup.elements(file, re.escape(file.hints.element))
+    return ((each.row, markup.fields_of(each, file.hints.plain_tags)) for each in rows)
 
 
 _READERS: dict[str, Callable[[OpenedFile], Values]] = {

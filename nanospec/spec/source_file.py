@@ -37,6 +37,9 @@ class SourceFile(Model):
     plain_cells: Literal[True] | None = Field(
         default=None, description="Of `xlsx`: a merged cell counts in its first row alone, and no row is a comment."
     )
+    plain_tags: Literal[True] | None = Field(
+        default=None, description="Of `xml`: tags are found by their look, as in SGML, and no XML parser is used."
+    )
 
     @property
     def is_remote(self) -> bool:

@@ -35,4 +35,5 @@ def cut_digest(source: SourceSpec, task: str) -> str:
         # That layout finds its files by the task's name.
         split = source.split or (task if source.layout == "tables" else None)
         inputs |= {"layout": source.layout, "split": split, "pin": pin_of(only), "member": only.member}
+        inputs |= only.model_dump(include={"plain_cells"}, exclude_none=True)
     return digest_of(inputs)

@@ -13,7 +13,7 @@ from nanospec.core.wording import counted
 from nanospec.tables.faults import ambiguous, shown, unreadable
 
 _DECIMAL_COMMA = re.compile(r"\s*[-+]?\d+,\d+([eE][-+]?\d+)?\s*")
-_MAYBE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
+MAYBE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2},\d{3}\s*")
 _WRITE_AN_ARRAY = 'write the list as a JSON array, such as ["d1", "d2"], or save the table as Parquet or JSONL'
 
 
@@ -50,7 +50,7 @@ def as_number(value: object, column: str, file: Path, row: int) -> float:
             return float(value)
     except (ValueError, OverflowError):
         if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value):
-            if not _MAYBE_THOUSANDS.fullmatch(value):
+            if not MAYBE_THOUSANDS.fullmatch(value):
                 return float(value.replace(",", "."))
             message = f"the comma in {shown(value)}, in {shown(column)}, may mark decimals or thousands"
             raise ambiguous(file, row, message, "write numbers with a decimal point and no grouping") from None

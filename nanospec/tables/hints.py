@@ -51,18 +51,21 @@ class PassedOver:
 @dataclass(frozen=True)
 class Hints:
     """`raw` marks the source of a new task. A stored table is read as it always was, so that its hash stays.
+    `has_figures` marks the source of a task that was built before, and so must go on building.
 
     `wanted` are the fields that a mapping uses; with it, a delimited file has a header unless `columns` are given.
     With `all_columns`, the others are loaded too. `ignored` are the plain names of those that are known not to matter.
     """
 
     raw: bool = False
+    has_figures: bool = False
     encoding: str | None = None
     separator: str | None = None
     columns: Sequence[str] = ()
     element: str | None = None
     sheet: str | None = None
     plain_cells: bool | None = None
+    plain_tags: bool | None = None
     wanted: frozenset[str] | None = None
     all_columns: bool = False
     ignored: frozenset[str] = frozenset()

@@ -35,6 +35,7 @@ _CODE_FENCE = re.compile(r"```\w*[ \r\n]*")
 _SAVE_AS_UTF8 = "save the file as UTF-8 (in Excel: CSV UTF-8), or give its `encoding` in a `source`"
 _WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
 # The letters of one script share their high byte, which for most alphabets is a control code.
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _UNMARKED_UTF16 = re.compile(rb"(?s)(?=.*[\0-\x08\x0b\x0c\x0e-\x1f]).{0,4}(?:[\0-\x1f].){5}")
 _NOT_TABLES = (
     (rb"(?s).{257}ustar(  )?\0", "a tar archive", "unpack it, or name its `member` in a `source`"),
@@ -91,6 +92,9 @@ class OpenedFile:
                 for number, line in enumerate(iter(partial(text.readline, MAX_ROW_CHARS + 1), ""), 1):
                     if len(line) > MAX_ROW_CHARS:
                         raise too_long(self.path, number)
+                    if self.hints.encoding and _SURROGATE.search(line):  # UTF-7 and the escapes let one through
+                        message = "the text has half of a surrogate pair, which is no character"
+                        raise unreadable(self.path, number, message, "remove it, or correct the `encoding`")
                     blank_chars = blank_chars + len(line) if line.isspace() else 0
                     if blank_chars > MAX_BLANK_CHARS:
                         message = f"the file has a blank stretch of over {MAX_BLANK_CHARS:,} characters"

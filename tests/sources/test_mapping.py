@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import Declared, labelled, rules_of, write
+from support import Declared, edit, labelled, rules_of, write
 
 from nanospec.core.errors import NanospecError
 from nanospec.sources.pairs import Pairs
@@ -313,3 +313,18 @@ def test_a_packed_file_that_grows_too_much_is_refused_before_its_rows_are_read(d
     declared.raw("a.csv.gz", gzip.compress(b"question,answer\n") + gzip.compress(b"a,a\n" * 4_000_000) * 50)
     declared.source("files: {f: {path: ../../a.csv.gz}}", PAIRS)
     assert "300 times its size" in declared.refusal().message
+
+
+def test_half_a_character_that_an_encoding_lets_through_is_refused_at_its_row(declared):
+    declared.raw("a.csv", "q,d\nwhy,a\nhow +2D0- so,b\n")
+    declared.source("files: {f: {path: ../../a.csv, encoding: utf-7}}", "pairs: {query: q, document: d}")
+    finding = declared.refusal()
+    assert (finding.location.line, "half of a surrogate pair" in finding.message) == (3, True)
+
+
+def test_a_task_of_format_1_with_figures_keeps_the_texts_that_its_xml_gave(declared):
+    declared.raw("a.xml", "<faq><item><q>why<?page 2?></q><d>Bees<script/> dance.</d></item></faq>")
+    declared.source("files: {f: {path: ../../a.xml, element: item}}", "pairs: {query: q, document: d}")
+    assert labelled(declared.read().data) == {"why": {"Bees dance."}}
+    edit(declared.task, "spec_version: 2", "spec_version: 1\ncounts: {queries: 1, documents: 1, positive_qrels: 1}")
+    assert labelled(declared.read().data) == {"why<?page 2?>": {"Bees"}}

@@ -405,5 +405,21 @@ def test_an_unused_list_of_ids_is_told_with_its_effect(tmp_path, name, effect):
 def test_a_grade_whose_comma_may_mark_thousands_is_refused(declared):
     save(declared.folder, [{"q": "why", "d": "a", "votes": "1,234"}], "csv")
     declared.source("files: {f: {path: ../../a.csv}}", "pairs: {query: q, document: d, grade: votes}")
-    with pytest.raises(InputError, match="decimals or thousands"):
-        declared.read()
+    assert "decimals or thousands" in nanospec.sync(declared.specs).errors[0].message
+
+
+@pytest.mark.parametrize(("grade", "warns"), [("votes", True), ("\"{{ votes | replace(',', '.') }}\"", False)])
+def test_a_task_that_has_figures_keeps_its_grades_with_a_decimal_comma(declared, grade, warns):
+    save(declared.folder, [{"q": "why", "d": "a", "votes": "1,234"}], "csv")
+    declared.source("files: {f: {path: ../../a.csv}}", f"pairs: {{query: q, document: d, grade: {grade}}}")
+    declared.task.write_text(declared.task.read_text() + "counts: {queries: 1, documents: 1, positive_qrels: 1}\n")
+    report = nanospec.sync(declared.specs)
+    assert (report.ok, any("may mark thousands" in each.message for each in report.findings)) == (True, warns)
+    assert [each.grade for each in declared.loaded().data.judgment_rows] == [1.234]
+
+
+def test_a_squad_question_belongs_to_its_paragraph_whatever_context_it_quotes(declared):
+    asked = {"id": "q1", "question": "why", "context": "Bees", "answers": [{"text": "Bees"}]}
+    declared.raw("a.json", json.dumps({"data": [{"paragraphs": [{"context": "Bees dance.", "qas": [asked]}]}]}))
+    declared.source("files: {f: {path: ../../a.json}}", "layout: squad")
+    assert labelled(declared.read().data) == {"why": {"Bees dance."}}

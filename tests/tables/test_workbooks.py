@@ -58,7 +58,7 @@ def test_a_merged_text_of_a_stored_table_keeps_its_hash(tmp_path):
     assert [row.text for row in read_texts(workbook(tmp_path / "t.xlsx", rows, merged=["B2:B3"]))] == ["Bees\n\na", "b"]
 
 
-@pytest.mark.parametrize("path", ["raw/a.xlsx", "raw", "raw/a*"])
+@pytest.mark.parametrize("path", ["raw/a.xlsx", "raw", "raw/a*", "raw, format: auto", "raw, format: csv"])
 def test_a_task_of_format_1_with_figures_keeps_the_rows_that_it_had(declared, path):
     (declared.folder / "raw").mkdir()
     workbook(declared.folder / "raw/a.xlsx", [HEADER, ROWS[0], ["bee dances"], ROWS[1]], merged=["B2:B3"])
@@ -70,6 +70,20 @@ def test_a_task_of_format_1_with_figures_keeps_the_rows_that_it_had(declared, pa
     nanospec.sync(declared.specs)
     assert "plain_cells: true" in declared.task.read_text()
     assert labelled(declared.read().data) == PAIRS
+
+
+def test_a_layout_of_format_1_keeps_the_texts_that_it_had_until_the_key_is_removed(declared):
+    declared.raw("raw/queries.tsv", "_id\ttext\nq1\tdance\n")
+    declared.raw("raw/qrels/test.tsv", "query-id\tcorpus-id\nq1\td1\n")
+    rows = [["_id", "title", "text"], ["d1", "Bees", "dance"], ["d2", None, "fly"]]
+    workbook(declared.folder / "raw/corpus.xlsx", rows, merged=["B2:B3"])
+    declared.source("files: {f: {path: ../../raw}}", "layout: beir")
+    edit(declared.task, "spec_version: 2", "spec_version: 1\ncounts: {queries: 1, documents: 2, positive_qrels: 1}")
+    assert nanospec.sync(declared.specs).ok
+    assert declared.loaded().data.corpus["d2"] == "fly"
+    edit(declared.task, ", plain_cells: true", "")
+    assert nanospec.sync(declared.specs).ok
+    assert declared.loaded().data.corpus["d2"] == "Bees\n\nfly"
 
 
 @pytest.mark.parametrize("above", [[["# Exported: today"], [], ["#by the help desk"]], [["# Source:", "help desk"]]])

@@ -68,7 +68,8 @@ class Preset:
         return self._with_files({name: self.obtained.entry_for(getattr(self.found, name)) for name in CORE_TABLES})
 
     def _with_files(self, places: Keys) -> Keys:
-        files = {table: places.get(table, {}) | self.keys for table in CORE_TABLES}
+        keys = self.keys | self.obtained.declared.model_dump(include={"plain_cells"}, exclude_none=True)
+        files = {table: places.get(table, {}) | keys for table in CORE_TABLES}
         return {"files": files} | {table: {"from": table} | self.mappings[table] for table in CORE_TABLES}
 
     def _rows(self, obtained: Obtained, hints: Hints) -> Iterator[MappedRows]:

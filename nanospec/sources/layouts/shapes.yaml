@@ -23,7 +23,7 @@ tables:
       if is_impossible | default | string != '' else $is_answered
     id: &id "{{ id | default(question | sha256) }}"
     text: question
-  qrels: &labels {rows: "paragraphs[].qas[]", where: *answerable, query: *id, document: "{{ context | sha256 }}"}
+  qrels: &labels {rows: "paragraphs[].qas[]", where: *answerable, query: *id, document: "{{ _parent.context | sha256 }}"}
 - name: SQuAD's paragraphs
   layout: squad
   has: [context, 'qas(\[\])?\.question']
@@ -37,7 +37,7 @@ tables:
   answers: answers | default(_fields['answers.text'] | default) | texts | select
   corpus: {<<: *paragraphs, rows: null}
   queries: {<<: *questions, rows: null}
-  qrels: {<<: *labels, rows: null}
+  qrels: {<<: *labels, rows: null, document: "{{ context | sha256 }}"}
 - &keyed
   name: tables keyed by id, as LlamaIndex saves them
   has: ['queries\..+', 'corpus\..+', 'relevant_docs\..+']

@@ -37,7 +37,9 @@ def task_changes(values: Values, group: GroupSpec | None) -> dict[KeyPath, objec
     if isinstance(values.get("source"), dict) and isinstance(cut := values["source"].get("cut", {}), dict):
         changes |= _cut_defaults(cut, has_figures)
     for name in _mapping(values, "source", "files") if has_figures else ():
-        if _may_hold_workbooks(_mapping(values, "source", "files", name), "layout" in values["source"]):
+        if "element" in (file := _mapping(values, "source", "files", name)):
+            changes["source", "files", name, "plain_tags"] = True
+        elif values["source"].get("layout") != "squad" and _may_hold_workbooks(file):
             changes["source", "files", name, "plain_cells"] = True
     if "hashes" in values:
         changes["hashes",] = REMOVE
@@ -88,12 +90,13 @@ def _recipe_defaults(values: Values, names: Iterable[str]) -> dict[KeyPath, obje
     return changes
 
 
-def _may_hold_workbooks(file: Values, has_layout: bool) -> bool:
-    """The name of a folder, glob or archive does not show what is in it. A layout's files are not workbooks."""
+def _may_hold_workbooks(file: Values) -> bool:
+    """The name of a folder, glob or archive does not show what is in it."""
     name = base_name(str(file.get("member") or file.get("url") or file.get("path"))).lower()
     if "sheet" in file or file.get("format") == "xlsx" or name.endswith((".xlsx", ".xls")):
         return True
-    return not (has_layout or file.keys() & {"format", "element", "separator"} or _OTHER_FORMAT.search(name))
+    goes_by_content = file.get("format") in (None, "auto", "csv", "tsv") and "separator" not in file
+    return goes_by_content and not _OTHER_FORMAT.search(name)
 
 
 def _cut_defaults(cut: Mapping[str, Any], has_figures: bool) -> dict[KeyPath, object]:

@@ -168,10 +168,10 @@ def _character(entity: re.Match[str]) -> str:
     return _TREC_ENTITIES.get(entity[1]) or (html.unescape(entity[0]) if known else entity[0])
 
 
-def fields_of(element: Element) -> dict[str, object]:
+def fields_of(element: Element, plain_tags: bool | None = None) -> dict[str, object]:
     """Attributes, then children, then deeper elements whose names are free. A child that recurs gives a list."""
     fields: dict[str, object] = {name: plain("".join(value)) for name, *value in _ATTRIBUTE.findall(element.opening)}
-    root = _parsed(element)
+    root = None if plain_tags else _parsed(element)
     level: list[Any] = [element.content if root is None else root]
     below: Any = children if root is None else _children_of
     text_of: Any = plain if root is None else _text_of
