@@ -15,9 +15,10 @@ class GroupsSummary(Summary):
     """Sums and comparisons over several groups."""
 
     def __init__(self, name: str, groups: list[GroupPage]) -> None:
-        super().__init__([card for group in groups for card in group.tasks])
-        self.name = name
+        # Sorted first, or the order of the columns would depend on which groups a command was given.
         self.groups = sorted(groups, key=lambda group: group.name.lower())
+        super().__init__([card for group in self.groups for card in group.tasks])
+        self.name = name
 
 
 class CollectionPage(GroupsSummary):
