@@ -284,7 +284,8 @@ def run_tied_scores(answer: ScoredAnswer) -> Iterator[Problem]:
         remedy = (
             "to keep an order of your own, write scores that differ within their first 7 digits"
             if ranked.run
-            else "check that the system tells documents apart; to keep an order of your own, return ids"
+            else "ties are usual with binary codes; otherwise, check that the system tells documents apart. "
+            "A function can return ids, to keep an order of its own"
         )
         yield Problem(message, answer.place, remedy, count=len(decided))
 

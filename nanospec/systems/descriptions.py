@@ -10,6 +10,7 @@ _WORDS = {
     "similarity": "{} similarity",
     "query_length": "queries cut at {} tokens",
     "document_length": "documents cut at {} tokens",
+    "pair_length": "pairs cut at {} tokens",
     "truncate_dim": "the first {} dimensions",
     "quantize": "{} codes",
     "rescore": "the first {} rescored",
@@ -26,7 +27,6 @@ def in_words(settings: Settings) -> str:
     job = f"reranker of {first_stage}" if first_stage else _KINDS.get(str(settings.get("class")), "retriever")
     parts = [f"{settings['model']}{_weights(settings)}, a {job}"]
     parts += prompts_in_words(settings)
-    parts += [f"texts cut at {settings['max_length']} tokens"] if first_stage and settings.get("max_length") else []
     parts += (words.format(settings[key]) for key, words in _WORDS.items() if settings.get(key))
     offered = "offered, which no reference has" if settings.get("safeguard") else "not offered"
     return "; ".join(parts) + "." + (f" The safeguard id was {offered}." if settings.get("subset") else "")

@@ -13,10 +13,10 @@ from typing import Any, Self
 
 from pydantic import ValidationError
 
-from nanospec.baselines.cache import Cache
+from nanospec.baselines.cache import FACTS, Cache
 from nanospec.baselines.cross_encoding import logits_of
 from nanospec.baselines.encoder import Encoder, named_encoder
-from nanospec.baselines.encoding import SIDES
+from nanospec.baselines.encoding import SIDES, limit_of
 from nanospec.baselines.model_kinds import Kind, check_model_takes, checked_kind, has_modules, kind_for, kind_of_loaded
 from nanospec.baselines.models import MODEL_PACKAGES, find_model, load_model, model_versions
 from nanospec.baselines.similarities import own_positions, score_documents
@@ -98,10 +98,11 @@ class UserModel:
             return self.instance or load_model(find_model(recipe.model, recipe.revision, Path()), *settings)
 
         with self._running() as versions:
-            logits, prompt, cached = logits_of(recipe, load, pairs, self._cache(loaded), [versions, *settings])
-        return replace(
-            reranked(logits, candidates), cached=cached, versions=versions, settings={"query_prompt": prompt}
-        )
+            cache, key = self._cache(loaded), [versions, *settings]
+            logits, prompt, cached = logits_of(recipe, load, pairs, cache, key)
+            length = cache.get(FACTS, [key, "length"], lambda: [limit_of(load(), "document")])[0][0]
+        used = {"query_prompt": prompt, "pair_length": length}
+        return replace(reranked(logits, candidates), cached=cached, versions=versions, settings=used)
 
     def _cache(self, loaded: LoadedTask) -> Cache:
         """One for the task, so that all variants come from one encoding even where nothing is kept on disk."""

@@ -107,6 +107,14 @@ def test_max_length_replaces_every_limit_of_the_model(task, tmp_path, kind):
     assert short.results[0].per_query != own.results[0].per_query
 
 
+def test_a_reranker_reports_the_length_that_it_reads(task, tmp_path):
+    loaded = save_tiny_reranker(tmp_path / "cross")
+    given = (tmp_path / "cross", None), (tmp_path / "cross", 9), (loaded, None)
+    reports = [nanospec.evaluate(task, model=model, rerank="bm25", depth=3, max_length=limit) for model, limit in given]
+    assert [each.system["pair_length"] for each in reports] == [64, 9, 64]
+    assert "pairs cut at 64 tokens" in reports[0].to_markdown()
+
+
 @pytest.mark.parametrize(
     ("kind", "options", "words"),
     [
