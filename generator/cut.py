@@ -20,7 +20,7 @@ _EASIER = "Such documents seldom compete with a positive, so the task is likely 
 class PooledScores:
     """A pooled subset's nDCG@10 on the `whole` source and on the `cut`.
 
-    `whole` is None if the subset's recipe has changed since the pool was chosen.
+    `whole` is None if the subset is quantized, or its recipe has changed since the pool was chosen.
     """
 
     label: str

@@ -49,9 +49,9 @@ def table_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
     if not (old.data and new.data):
         yield from [*_by_figures(old, new)] or _by_scores(old, new)
         return
-    corrections = [*old.task.corrections, *new.task.corrections]
-    yield from _by_texts("queries", old.data.queries, new.data.queries, {each.drop_query for each in corrections})
-    yield from _by_texts("corpus", old.data.corpus, new.data.corpus, {each.drop_document for each in corrections})
+    then, now = old.task, new.task
+    yield from _by_texts("queries", old.data.queries, new.data.queries, then.dropped_queries | now.dropped_queries)
+    yield from _by_texts("corpus", old.data.corpus, new.data.corpus, then.dropped_documents | now.dropped_documents)
     yield from _by_rows(
         "qrels", _labels(old.data), _labels(new.data), lambda key, grade: f"{quoted(key[0])}–{quoted(key[1])} {grade:g}"
     )
@@ -61,7 +61,7 @@ def table_changes(old: Side, new: Side) -> Iterator[ChangeNote]:
         )
 
 
-def _by_texts(table: str, old: Mapping[str, str], new: Mapping[str, str], dropped: Set[object]) -> Iterator[ChangeNote]:
+def _by_texts(table: str, old: Mapping[str, str], new: Mapping[str, str], dropped: Set[str]) -> Iterator[ChangeNote]:
     """A text that a correction drops is not quoted, since it may be personal data and CI logs are often public."""
     return _by_rows(table, old, new, lambda key, text: quoted(key) + f" {shown(text)}" * (key not in dropped))
 

@@ -63,7 +63,7 @@ def check_pool(task: Task, access: Access, options: RunOptions) -> Report:
     models = {name for name, recipe in recipes.items() if not isinstance(recipe, Bm25sRecipe | PyseriniRecipe)}
     faults = [*_other_documents(locked_pool(task) or [], made.pooled, pooler if models else None)]
     if task.lock.whole_source and pooler.whole_source:
-        faults += _other_lists(task.lock.whole_source, scored(pooler.whole_source, made.data), models)
+        faults += _other_lists(task.lock.whole_source, scored(pooler.whole_source, task, made.data), models)
     command = command_line("sync", task.document.path, "--overwrite")
     remedy = f"restore the lock; or, to pool anew, delete it and run `{command}`"
     findings = [

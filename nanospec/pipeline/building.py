@@ -102,7 +102,7 @@ def _build(loaded: LoadedTask, plan: Plan, report: BuildReport) -> Task:
 
 def _compare_with_source(loaded: LoadedTask, plan: Plan, report: BuildReport) -> Task:
     task = loaded.task
-    given = source_reader(task, plan.access).read(pool_of(task, loaded.options)).data
+    given = source_reader(task, plan.access).read(pool_of(task, plan, loaded.options)).data
     try:
         findings, measured = list(source_differences(task, loaded.data, given)), measure_counts(loaded.data)
     except UnavailableError as error:

@@ -12,7 +12,7 @@ from nanospec.core.errors import InputError, NanospecError, UnavailableError
 from nanospec.core.files import locked, scratch_beside, swap_in
 from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import command_line, listed, some_of
-from nanospec.pipeline.draft import Draft
+from nanospec.pipeline.draft import Draft, Plan
 from nanospec.pipeline.loaded_task import LoadedTask, RunOptions
 from nanospec.pipeline.locking import built_tables, lock_differences
 from nanospec.pipeline.pins import pin_changes, source_reader
@@ -48,7 +48,7 @@ def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
         draft.change(pin_changes(draft.task, reader))
         if draft.plan.trusts_lock and _is_current(draft, is_elsewhere):
             return
-        pool = pool_of(draft.task, draft.loaded.options)
+        pool = pool_of(draft.task, draft.plan, draft.loaded.options)
         made = draft.from_source = reader.read(pool)
     except UnavailableError as error:
         is_unpinned = any(file.is_remote and not file.sha256 for file in reader.spec.files.values())
@@ -58,7 +58,7 @@ def derive_tables(draft: Draft, reader: SourceReader | None) -> None:
         return
     draft.change(_settings_found(draft, made))
     whole = pool.whole_source if isinstance(pool, Pooler) else draft.task.lock.whole_source
-    whole = scored(whole, made.data) if whole and made.pooled is not None else None
+    whole = scored(whole, draft.task, made.data) if whole and made.pooled is not None else None
     built = built_tables(draft.task, made.data, made.pooled)
     draft.relock(draft.measured_lock.but(built=built, cut=made.record, whole_source=whole))
     if not draft.rewrites_lock and draft.plan.writes and (stale := lock_differences(draft.before, draft.measured_lock)):
@@ -75,7 +75,7 @@ def _rescore_whole_source(draft: Draft) -> None:
     lock = draft.measured_lock
     with contextlib.suppress(UnavailableError):
         if lock.whole_source and lock.built and draft.loaded.data.hashes == lock.built.hashes:
-            draft.relock(lock.but(whole_source=scored(lock.whole_source, draft.loaded.data)))
+            draft.relock(lock.but(whole_source=scored(lock.whole_source, draft.task, draft.loaded.data)))
 
 
 def _is_elsewhere(loaded: LoadedTask) -> bool:
@@ -115,13 +115,15 @@ def _needs_no_data(task: Task) -> bool:
     return is_remote and is_measured and bool(records) and all(records) and not lock_rules.run(task.id, task)
 
 
-def pool_of(task: Task, options: RunOptions) -> Pool | None:
+def pool_of(task: Task, plan: Plan, options: RunOptions) -> Pool | None:
     """The pool for a cut. The lock's ids are reused until the source's files or its cut change."""
     if (chosen := locked_pool(task)) is not None:
         return chosen
     # With no subsets, a new cut still writes `pool: []`, so that a subset that is added later moves no document.
     names, is_cut = pooling_subsets(task), task.lock.built and not task.source_has_changed
-    return Pooler(task, names, options) if names or not is_cut else None
+    # A run that asks for BM25 alone starts no model. Nor may it narrow the pool, which decides the documents for good.
+    runs_models = task.chosen(plan.subsets, plan.bm25_only) != task.chosen(plan.subsets, bm25_only=True)
+    return Pooler(task, names, options, runs_models) if names or not is_cut else None
 
 
 def _settings_found(draft: Draft, made: FromSource) -> dict[KeyPath, object]:

@@ -16,7 +16,7 @@ from nanospec.core.errors import UnavailableError
 from nanospec.core.wording import choose_from
 from nanospec.pipeline.built_lists import model_hashes
 from nanospec.pipeline.loaded_task import RunOptions
-from nanospec.scoring.metrics import score_lists
+from nanospec.scoring.metrics import score_lists, without_documents
 from nanospec.sources.cutting import Vacancies
 from nanospec.spec.figures import SCORE_DECIMALS, TOP_CUTOFF, rounded
 from nanospec.spec.lock import PooledSubset, WholeSource
@@ -53,6 +53,7 @@ class Pooler:
     task: Task
     subsets: Sequence[str]
     options: RunOptions
+    runs_models: bool = True
     whole_source: WholeSource | None = None
     last_rank: int = 0
     _ids: list[str] = field(default_factory=list)
@@ -100,6 +101,8 @@ class Pooler:
         for name in self.subsets:  # all of them first, since one may take hours
             with self._with_remedy(name):
                 recipes[name] = recipe = _recipe(task, name)
+                if isinstance(recipe, DenseRecipe) and not self.runs_models:
+                    raise UnavailableError("only BM25 was asked for. Run again without --bm25-only or --subset")
                 import_module(f"nanospec.baselines.engines.{recipe.engine}").versions(recipe, search)
         for name, recipe in recipes.items():
             total = len(self._ids) or vacancies.total
@@ -159,10 +162,11 @@ def _recipe(task: Task, name: str) -> Bm25sRecipe | PyseriniRecipe | DenseRecipe
     return recipe
 
 
-def scored(whole: WholeSource, data: TaskData) -> WholeSource:
+def scored(whole: WholeSource, task: Task, data: TaskData) -> WholeSource:
     """Adds the nDCG@10 of the stored top documents under the task's labels, so that a correction runs no engine."""
 
     def ndcg(top: Mapping[str, list[str]]) -> float:
-        return float(rounded(score_lists(top, data.positives).mean("ndcg@10"), SCORE_DECIMALS))
+        lists = without_documents(top, task.dropped_documents)
+        return float(rounded(score_lists(lists, data.positives).mean("ndcg@10"), SCORE_DECIMALS))
 
     return whole.but(subsets={name: each.but(ndcg=ndcg(each.top)) for name, each in whole.subsets.items()})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import counted, some_of
@@ -21,9 +21,13 @@ def source_differences(task: Task, at_hand: TaskData, given: TaskData) -> Iterat
     stripped texts."""
     as_hub = task.group.on_hub and not is_rebuilt(task, at_hand)
     here, there = _texts_of(at_hand, as_hub), _texts_of(given, as_hub)
+    # What a correction drops is not quoted, since it may be personal data.
+    dropped = {*map(at_hand.queries.get, task.dropped_queries), *map(at_hand.corpus.get, task.dropped_documents)}
+    withheld = {form for text in dropped if text for form in (text, text.strip())}
     for table, noun in (("corpus", "document"), ("queries", "query"), ("qrels", "label")):
         sides = (("lacks", there[table] - here[table]), ("adds", here[table] - there[table]))
-        if parts := [f"{verb} {counted(rows.total(), noun)} ({_examples(rows)})" for verb, rows in sides if rows]:
+        parts = [f"{verb} {counted(rows.total(), noun)} ({_examples(rows, withheld)})" for verb, rows in sides if rows]
+        if parts:
             message = f"against its source, {at_hand.name_of(table)} {' and '.join(parts)}"
             yield Finding(
                 "differs-from-source",
@@ -51,5 +55,8 @@ def _texts_of(data: TaskData, as_hub: bool) -> dict[str, Counter[tuple[object, .
     }
 
 
-def _examples(rows: Iterable[tuple[object, ...]]) -> str:
-    return some_of([" / ".join(map(shown, row)) for row in rows])
+def _examples(rows: Iterable[tuple[object, ...]], withheld: Container[object]) -> str:
+    def told(value: object) -> str:
+        return "a text that a correction drops" if value in withheld else shown(value)
+
+    return some_of([" / ".join(map(told, row)) for row in rows])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from nanospec.core.errors import NanospecError
@@ -59,6 +59,10 @@ def score_lists(lists: Lists, positives: Positives) -> Scored:
 def cut_at(lists: Lists, depth: int) -> dict[str, list[str]]:
     """At a subset's depth, this leaves out the safeguard ids."""
     return {query: list(documents[:depth]) for query, documents in lists.items()}
+
+
+def without_documents(lists: Lists, documents: Container[str]) -> dict[str, list[str]]:
+    return {query: [each for each in own if each not in documents] for query, own in lists.items()}
 
 
 def without_self_matches(lists: Lists) -> dict[str, list[str]]:

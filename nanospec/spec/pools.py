@@ -48,10 +48,13 @@ def has_same_recipe(task: Task, subset: str, pooled: PooledSubset) -> bool:
 
 
 def whole_source_scores(task: Task) -> dict[str, float]:
-    """Each pooled subset's nDCG@10 for the task's queries on the uncut corpus, unless its recipe has changed since."""
+    """Each pooled subset's nDCG@10 for the task's queries on the uncut corpus, unless its recipe has changed since.
+
+    A quantized subset has none: it pools by its float embeddings, which score differently.
+    """
     whole = None if task.source_has_changed or task.edited_after_cut else task.lock.whole_source
     return {
         name: pooled.ndcg
         for name, pooled in (whole.subsets.items() if whole else ())
-        if has_same_recipe(task, name, pooled)
+        if has_same_recipe(task, name, pooled) and not pooled.settings.get("quantize")
     }

@@ -176,6 +176,14 @@ class Task:
         return self.spec.source.corrections if self.spec.source else []
 
     @property
+    def dropped_queries(self) -> set[str]:
+        return {each.drop_query for each in self.corrections if each.drop_query}
+
+    @property
+    def dropped_documents(self) -> set[str]:
+        return {each.drop_document for each in self.corrections if each.drop_document}
+
+    @property
     def edited_after_cut(self) -> list[str]:
         """The tables that changed after the cut. A Hub task's tables have other ids, so they cannot be compared."""
         tables, built = self.lock.tables, self.lock.built

@@ -1,5 +1,6 @@
 """A pooled task through its life: what the lock keeps, what runs an engine over the source, and what the gate sees."""
 
+import math
 import shutil
 from pathlib import Path
 
@@ -261,6 +262,61 @@ def test_no_report_quotes_a_text_that_a_correction_drops(repository):
     assert told["queries-removed"] == "1 query of 8 removed: `q1`"
     assert told["documents-removed"] == f"1 document of 30 removed: `{document}`"
     assert f"{told['queries-removed']}; {told['documents-removed']}; " in gate.errors[0].message
+
+
+def test_a_dropped_text_that_an_example_quotes_is_not_printed(repository):
+    edit(repository.group, "subsets:", "data: {path: data}\nsubsets:")
+    assert nanospec.sync(repository.specs).ok
+    example = task_of(repository).spec.examples[0]
+    document, query = example.document_id, example.query_id
+    drops = f"[{{drop_document: {document}, reason: Private.}}, {{drop_query: {query}, reason: Private.}}]"
+    edit(repository.task, "  layout:", f"  corrections: {drops}\n  layout:")
+    told = cli("build", repository.specs, "--check").out, cli("sync", repository.specs).out
+    assert "adds 1 document (a text that a correction drops)" in told[0]
+    assert "-  document: (dropped by a correction)" in told[1]
+    assert example.document not in "".join(told) + repository.task.read_text()
+
+
+def test_a_dropped_document_does_not_count_against_the_whole_source(repository):
+    """Each query that ranks the dropped document above its positive gains a place."""
+    top = task_of(repository).lock.whole_source.subsets["bm25"].top
+    before = whole_source_scores(task_of(repository))["bm25"]
+    dropped = next(own[0] for own in top.values() if own[0] not in [f"d{at}" for at in range(8)])
+    edit(repository.task, "  layout:", f"  corrections: [{{drop_document: {dropped}, reason: Private.}}]\n  layout:")
+    assert nanospec.sync(repository.specs).ok
+    left = {query: [each for each in own if each != dropped] for query, own in top.items()}
+    ranks = [own.index(f"d{query[1:]}") + 1 for query, own in left.items() if f"d{query[1:]}" in own]
+    expected = sum(1 / math.log2(rank + 1) for rank in ranks) / len(QUERIES)
+    assert before < whole_source_scores(task_of(repository))["bm25"] == round(expected, 4)
+    (system,) = nanospec.assess(repository.specs, {"mine": top}).tasks[0].fidelity.systems
+    assert (system.source, system.pooled) == (pytest.approx(expected, abs=1e-6), True)
+    assert repository.gate().ok
+
+
+def test_a_run_of_bm25_alone_neither_pools_with_a_model_nor_narrows_the_pool(tmp_path):
+    save_tiny_model(tmp_path / "model")
+    recipe = "{engine: dense, model: ../../../model, quantize: binary}"
+    repository = pooled_repository(tmp_path / "r", f"  bits: {{recipe: {recipe}}}\n")
+    # The float embeddings pooled, and their score is not that of the codes.
+    assert list(whole_source_scores(task_of(repository))) == ["bm25"]
+    assert "| bits | – |" in (repository.folder / "docs_out/G/t.md").read_text()
+    assert nanospec.sync(repository.specs, bm25_only=True, cache=False).ok
+    new = repository.task.with_name("u.yaml")
+    text = "spec_version: 2\nname: u\nsource: {files: {f: {path: ../../raw}}, layout: beir, cut: {max_documents: 30}}\n"
+    write(new, text)
+    ran = cli("sync", new, "--bm25-only")
+    assert (ran.code, new.read_text()) == (2, text)
+    assert "only BM25 was asked for" in ran.err
+    assert "pool: [bm25]" in ran.err
+
+
+def test_the_index_is_the_same_whichever_group_was_synced(repository):
+    shutil.copytree(repository.task.parent, other := repository.specs / "H", ignore=shutil.ignore_patterns("t.*"))
+    edit(other / "group.yaml", "name: G", "name: H")
+    edit(other / "group.yaml", "  bm25:", "  lexical:")
+    write(other / "t.yaml", "spec_version: 2\nname: t\nsource: {files: {f: {path: ../../raw}}, layout: beir}\n")
+    assert nanospec.sync(other).ok
+    assert nanospec.generate(repository.specs, check=True).ok
 
 
 @pytest.mark.parametrize("history", ["none", "before the edit", "with the edit"])

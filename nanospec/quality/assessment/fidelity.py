@@ -12,7 +12,7 @@ from nanospec.core.findings import Finding, Location
 from nanospec.core.wording import counted, quoted, some_of
 from nanospec.pipeline.loaded_task import LoadedTask
 from nanospec.quality.assessment.report import Fidelity, SystemChange
-from nanospec.scoring.metrics import Lists, score_lists, without_self_matches
+from nanospec.scoring.metrics import Lists, score_lists, without_documents, without_self_matches
 from nanospec.spec.figures import RECALL_CUTOFF, TOP_CUTOFF
 from nanospec.spec.pools import pooled_subsets
 from nanospec.spec.tasks import Task
@@ -58,14 +58,13 @@ def _change(loaded: LoadedTask, name: str, run: SourceRun) -> SystemChange:
         raise InputError([Finding("run-unknown-id", message, Location(run.file), remedy, task=task.id)])
     if cut == whole:
         _doubt_source(loaded, name, run, depth=max(map(len, whole.values())))
+    was_pooled, whole = _was_pooled(task, name, whole), without_documents(whole, task.dropped_documents)
     # At best, the positives that a run did not reach would come next.
     extended = {query: [*own, *sorted(data.positives[query].difference(own))] for query, own in cut.items()}
     source, on_cut, at_most = (
         round(score_lists(lists, data.positives).mean("ndcg@10"), _DECIMALS) for lists in (whole, cut, extended)
     )
-    change = SystemChange(
-        name, _was_pooled(task, name, whole), source, on_cut, round(on_cut - source, _DECIMALS), at_most
-    )
+    change = SystemChange(name, was_pooled, source, on_cut, round(on_cut - source, _DECIMALS), at_most)
     missing = [quoted(query) for query in data.positives if query not in whole]
     loaded.note(
         Finding(rule, message, Location(run.file), remedy, "warning", task.id)

@@ -34,10 +34,8 @@ class Edit:
 
     @property
     def diff(self) -> str:
-        name = self.path.as_posix()
-        return "\n".join(
-            difflib.unified_diff(self.old.splitlines(), self.new.splitlines(), name, name, n=1, lineterm="")
-        )
+        name, old = self.path.as_posix(), _without_dropped_texts(Document(self.path, self.old))
+        return "\n".join(difflib.unified_diff(old.splitlines(), self.new.splitlines(), name, name, n=1, lineterm=""))
 
     def write(self) -> None:
         """Replace the file atomically, in its own encoding, unless it holds the new text already."""
@@ -77,6 +75,19 @@ def written_values(document: Document) -> dict[str, Any]:
     if findings:
         raise InputError(findings)
     return dict(values)
+
+
+def _without_dropped_texts(document: Document) -> str:
+    """An example may quote what a correction drops. That may be personal data, and logs are often public."""
+    values = written_values(document) if "drop_" in document.text else {}
+    corrections = (values.get("source") or {}).get("corrections") or ()
+    changes: dict[KeyPath, object] = {
+        ("examples", index, key): "(dropped by a correction)"
+        for index, example in enumerate(values.get("examples") or ())
+        for key in ("query", "document")
+        if key in example and any(each.get(f"drop_{key}") == example[f"{key}_id"] for each in corrections)
+    }
+    return edit_spec(document, changes).new if changes else document.text
 
 
 def _differences(actual: Any, wanted: Any, path: KeyPath) -> Iterator[KeyPath]:
