@@ -258,6 +258,8 @@ def test_a_changed_model_folder_is_not_served_from_the_cache(household, model_fo
     recipe = DENSE | {"model": str(model_folder)}
     assert [build(household, recipe).cached for _ in range(2)] == [False, True]
     write(model_folder / "README.md", "changed")
+    assert build(household, recipe).cached
+    write(model_folder / "config.json", (model_folder / "config.json").read_text() + "\n")
     assert not build(household, recipe).cached
 
 
