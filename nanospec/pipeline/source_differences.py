@@ -13,7 +13,10 @@ from nanospec.tables.faults import shown
 from nanospec.tables.roots import is_rebuilt
 from nanospec.validators.locks import CORRECT_THE_SOURCE
 
-_ON_HUB = "correct the `source`, or publish the tables that it gives and fetch them"
+_ON_HUB = (
+    "correct the `source`. If the change is meant, remove `hub` and `revision` from the group's `data`, run "
+    "`nanospec sync`, upload what `nanospec export --to hub` writes, and declare the new revision"
+)
 
 
 def source_differences(task: Task, at_hand: TaskData, given: TaskData) -> Iterator[Finding]:
