@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import glob
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +14,7 @@ from nanospec.core.files import cache_home, write_atomically
 from nanospec.spec.base import digest_of
 from nanospec.spec.digests import recipe_digest
 from nanospec.spec.lock import Derived, Ends, LockedTables, with_checksum, without_checksum
+from nanospec.spec.migration import note_in_mark
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData, load_task_data
 
@@ -76,7 +78,11 @@ def lists_note_path(task: Task, subset: str, data: TaskData, lists_hash: str) ->
 
 
 def built_lists(task: Task, subset: str, data: TaskData, lists_hash: str) -> BuiltLists | None:
-    return _read(lists_note_path(task, subset, data, lists_hash), BuiltLists)
+    note = _read(lists_note_path(task, subset, data, lists_hash), BuiltLists)
+    if not note and (marked := note_in_mark(task, subset, tables_digest(task, data), lists_hash)) is not None:
+        with contextlib.suppress(ValueError):
+            return BuiltLists.model_validate(marked)
+    return note
 
 
 def write_note(path: Path, note: Derived) -> None:

@@ -1,11 +1,13 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from decimal import Decimal
 from importlib.metadata import version
 
+import pyarrow.parquet as pq
 import pytest
 from support import REPO, SAMPLE, SHARED, cli, edit, needs_shared, rules_of, spawn, write
 
@@ -237,6 +239,18 @@ def test_a_broken_record_of_format_1_is_a_finding(tiny):
         edit(spec, "spec_version: 2", "spec_version: 1")
     write(tiny.group.with_name("verified.json"), "<<<<<<< ours")
     assert rules_of(nanospec.validate(tiny.specs)) == ["unreadable-file"]
+
+
+@pytest.mark.parametrize("is_pinned", [True, False], ids=["another machine's hash", "no hash"])
+def test_lists_that_format_1_built_need_only_agree_within_their_ties(tmp_path, is_pinned):
+    repository = shutil.copytree(REPO / "tests/compatibility/format-1/repository", tmp_path / "repository")
+    task = repository / "specs/Local/ties.yaml"
+    mark = json.loads(pq.read_schema(task.parent / "data/bm25/ties.parquet").metadata[b"nanospec"])
+    edit(task, f"  bm25: {mark['content']}\n", f"  bm25: sha256:{'0' * 64}\n" * is_pinned)
+    text, (least, greatest) = task.read_text(), mark["range"]["ndcg@10"]
+    for score, status in ((least * 0.9 + greatest * 0.1, "agrees"), (least - 0.01, "mismatch")):
+        write(task, re.sub(r"(bm25: \{ndcg@10: )[\d.]+", rf"\g<1>{score:.4f}", text))
+        assert statuses(nanospec.validate(task))["lists"] == status
 
 
 @pytest.mark.parametrize("subset", ["bm25", "reranking_hybrid"])

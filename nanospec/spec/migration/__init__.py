@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from nanospec.spec.migration.defaults import group_defaults, read_config, read_task, task_changes
-from nanospec.spec.migration.locks import RECORD_FILE, with_locks
+from nanospec.spec.migration.locks import RECORD_FILE, note_in_mark, with_locks
 from nanospec.spec.models import SPEC_VERSION, GroupSpec
 from nanospec.spec.tasks import Group, Owner, Task
 from nanospec.spec.yaml.document import KeyPath
@@ -14,7 +14,15 @@ from nanospec.spec.yaml.shapes import shape_of_model
 from nanospec.spec.yaml.values import changed
 from nanospec.spec.yaml.writer import plain_values
 
-__all__ = ["RECORD_FILE", "changes_to_write", "read_config", "read_group", "read_task", "remove_leftovers"]
+__all__ = [
+    "RECORD_FILE",
+    "changes_to_write",
+    "note_in_mark",
+    "read_config",
+    "read_group",
+    "read_task",
+    "remove_leftovers",
+]
 
 
 def read_group(group: Group) -> Group:

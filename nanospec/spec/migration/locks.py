@@ -69,7 +69,7 @@ def _lock_of(task: Task, group: GroupSpec, records: Values) -> Lock:
     values = task.document.values(shape_of_model(TaskSpec))[0]
     pinned, lock = dict(values.get("hashes", {})), task.lock
     if lock.is_empty:
-        lock = _with_marks(task, _with_source(task, values))
+        lock = _with_marks(task, _with_source(task, values), pinned)
     if tables := {table: pinned.pop(table) for table in CORE_TABLES if table in pinned}:
         lock = lock.but(tables=LockedTables(hashes=tables) if not lock.tables else _pinned(lock.tables, tables))
     for name, content in pinned.items():
@@ -107,20 +107,34 @@ def _with_source(task: Task, values: Values) -> Lock:
     return Lock(cut=cut, built=built)
 
 
-def _with_marks(task: Task, lock: Lock) -> Lock:
+def _with_marks(task: Task, lock: Lock, pinned: Values) -> Lock:
     """Adds the lists that nanospec made. Those of an older recipe get a digest that matches no recipe."""
     for name in task.subsets if not (task.group.on_hub and task.spec.source) else ():
         mark = _mark(task, task.subsets[name].table)
         if task.subsets[name].recipe and mark.get("inputs"):
-            now = {key: str(value) or "unset" for key, value in list_settings(task, task.maker_of(name)).items()}
-            fits = all(
-                was in (now.get(key, "unset"), "")
-                or (key.endswith("revision") and "unset" in (was, now.get(key, "unset")))
-                for key, was in mark["recipe"].items()
-            )
-            inputs = ListInputs(tables=mark["inputs"], recipe=recipe_digest(task, name) if fits else digest_of(mark))
-            lock = lock.with_subset(name, inputs=inputs, hash=mark["content"])
+            recipe = recipe_digest(task, name) if _has_recipe(task, name, mark) else digest_of(mark)
+            # Unless the spec pinned them, a source's lists only had to agree with scores from another machine.
+            is_loose = task.spec.source and name not in pinned and (mark.get("range") or task.tolerance(name))
+            inputs = ListInputs(tables=mark["inputs"], recipe=recipe)
+            lock = lock.with_subset(name, inputs=inputs, hash=None if is_loose else mark["content"])
     return lock
+
+
+def _has_recipe(task: Task, name: str, mark: Values) -> bool:
+    now = {key: str(value) or "unset" for key, value in list_settings(task, task.maker_of(name)).items()}
+    return all(
+        was in (now.get(key, "unset"), "") or (key.endswith("revision") and "unset" in (was, now.get(key, "unset")))
+        for key, was in mark["recipe"].items()
+    )
+
+
+def note_in_mark(task: Task, name: str, tables_digest: str, lists_hash: str) -> Values | None:
+    """What the cache now notes of built lists, if version 1 built these ones from the same tables and recipe."""
+    mark = _mark(task, task.subsets[name].table) if task.spec.spec_version == 1 and task.spec.source else {}
+    with contextlib.suppress(*_MALFORMED):
+        if (mark["inputs"], mark["content"]) == (tables_digest, lists_hash) and _has_recipe(task, name, mark):
+            return {key: mark[key] for key in ("range", "undecided") if key in mark}
+    return None
 
 
 def _mark(task: Task, table: str) -> Values:
