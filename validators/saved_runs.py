@@ -11,11 +11,9 @@ from typing import Any
 from nanospec.core.findings import Location
 from nanospec.core.wording import listed, quoted
 from nanospec.spec.base import digest_of
-from nanospec.spec.config import is_folder_name
 from nanospec.spec.recipes import VARIANT_KEYS
 from nanospec.spec.tasks import Task
 from nanospec.tables.dataset import TaskData
-from nanospec.tables.hashes import hashes_of_model
 from nanospec.validators.registry import Problem, RuleSet
 
 _FIRST_STAGE = ("first_stage", "first_stage_model")
@@ -40,27 +38,16 @@ class SavedSettings:
     @property
     def system(self) -> dict[str, Any]:
         """The system's settings. `evaluate` saves them under `system`, while `run` saves only the subset's name."""
-        if not (system := self.part("system")):
-            return {"recipe": self.values["subset"]} if "subset" in self.values else {}
-        weights = self.part("versions").get("model")
-        return ({"weights": weights} if weights else {}) | system
+        return self.part("system") or ({"recipe": self.values["subset"]} if "subset" in self.values else {})
 
 
 def differing_settings(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
     """The settings in which two systems differ. A model is identified by its weights, if they are known."""
-    keys = ["model", "revision", "name"]
-    if one.get("weights") and other.get("weights"):
-        keys = [] if _have_same_weights(one, other) else ["weights"]
+    keys = ["weights"] if one.get("weights") and other.get("weights") else ["model", "revision", "name"]
     keys += ["depth"] if one.get("kind") == "reranker" else []
     for text, name in (("query_prompt", "query_prompt_name"), ("document_prompt", "document_prompt_name")):
         keys.append(name if any(each.get(name) and each.get(text) is None for each in (one, other)) else text)
     return [key for key in (*keys, *_DECIDE_SCORES) if (one.get(key) or None) != (other.get(key) or None)]
-
-
-def _have_same_weights(*systems: Mapping[str, Any]) -> bool:
-    hashes = {str(each["weights"]) for each in systems}
-    folders = {Path(name) for each in systems if is_folder_name(name := str(each.get("model")))}
-    return len(hashes) == 1 or any(hashes == hashes_of_model(folder) for folder in folders)
 
 
 def mteb_name(task: Task, data: TaskData, graded: bool) -> str:

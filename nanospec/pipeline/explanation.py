@@ -17,7 +17,7 @@ from nanospec.scoring.comparison import Mismatch, declared_figures, mismatches, 
 from nanospec.scoring.metrics import MeasuredProfile
 from nanospec.scoring.ranking import Ranking
 from nanospec.spec.tasks import fused_from
-from nanospec.tables.hashes import hashes_of_model
+from nanospec.tables.hashes import upgraded_hash
 
 _MOVED_QUERIES_SHOWN = 5
 
@@ -44,9 +44,8 @@ def explained(result: Result, loaded: LoadedTask, ranking: Ranking, fresh: Measu
     recipes = [subsets[each].recipe for each in (*sorted(fused_from(subsets, name)), name)]
     recorded = {package: version for recipe in recipes if recipe for package, version in recipe.versions.items()}
     recorded = loaded.task.lock.subset(name).versions | recorded
-    hashes = {recorded.get("model"), ranking.versions.get("model")}
-    if any(hashes == hashes_of_model(folder) for folder in model_folders(loaded.task).values()):
-        recorded["model"] = ranking.versions["model"]
+    for folder in model_folders(loaded.task).values() if "model" in recorded else ():
+        recorded["model"] = upgraded_hash(folder, recorded["model"])
     causes = [*result.causes, *version_differences(recorded, ranking.versions)]
     helpless = len(ranking.without_tokens) + len(ranking.without_hits)
     if helpless and len(loaded.task.languages) == 1:

@@ -13,8 +13,10 @@ from nanospec.core.manifest import Manifest, entries_in
 from nanospec.core.wording import listed
 from nanospec.scoring.measures import Run
 from nanospec.scoring.metrics import Lists, Positives
+from nanospec.spec.config import is_folder_name
 from nanospec.tables.compression import CORRUPT, compression_of, unpacked_name
 from nanospec.tables.formats.keyed import MTEB_MARK
+from nanospec.tables.hashes import upgraded_hash
 from nanospec.tables.writer import write_trec_qrels, write_trec_run
 from nanospec.validators.runs import SAFEGUARD_TAG
 from nanospec.validators.saved_runs import SavedSettings, differing_settings
@@ -51,13 +53,24 @@ def saved_settings(run: Path) -> SavedSettings | None:
     for file in dict.fromkeys([settings_beside(run), settings_beside(plain), plain.with_suffix(".json")]):
         if file == plain or not file.is_file():
             continue
-        saved = SavedSettings(json_beside(file), file)
+        saved = _read_settings(file)
         if isinstance(saved.values.get("task"), str) and saved.values.keys() & {"system", "sha256"}:
             hashes = saved.part("sha256").values()
             return replace(saved, is_current=not hashes or not _hashes_of(run).isdisjoint(map(str, hashes)))
         if not saved.values and file != plain.with_suffix(".json"):  # that name may be any file's
             return saved
     return None
+
+
+def _read_settings(file: Path) -> SavedSettings:
+    """Earlier releases saved a model folder's hash only under `versions`, and took it over more files."""
+    saved = SavedSettings(json_beside(file), file)
+    system, weights = saved.part("system"), saved.part("versions").get("model")
+    if not (system and weights) or "weights" in system:
+        return saved
+    if is_folder_name(model := str(system.get("model"))):
+        weights = upgraded_hash(Path(model), str(weights))
+    return replace(saved, values={**saved.values, "system": system | {"weights": weights}})
 
 
 def _hashes_of(run: Path) -> set[str]:
@@ -72,7 +85,7 @@ def save_system_run(file: Path, run: Run, settings: dict[str, Any], overwrite: b
     # The tag goes wherever the file goes, so it tells of a safeguard too.
     tag = f"{system.get('name', system['model'])}{SAFEGUARD_TAG if system.get('safeguard') else ''}"
     manifest = Manifest(settings_beside(file))
-    saved = SavedSettings(json_beside(manifest.path), manifest.path)
+    saved = _read_settings(manifest.path)
     earlier, keys = saved.system or system, ["name", "depth"]
     # New tables give the same system new candidates.
     keys += ["candidates_hash"] if "candidates_hash" in earlier and saved.part("hashes") == settings["hashes"] else []

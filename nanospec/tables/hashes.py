@@ -64,10 +64,10 @@ def folder_hash(folder: Path) -> str:
     return _hash_without(folder, _NOT_OF_A_MODEL)
 
 
-def hashes_of_model(folder: Path) -> set[str]:
-    """The `folder_hash`, and the one in the runs and recipes of earlier releases. Empty unless it holds a model."""
+def upgraded_hash(folder: Path, stored: str) -> str:
+    """The model's `folder_hash` if `stored` is the hash that earlier releases gave it, and otherwise `stored`."""
     is_model = any(os.path.isfile(folder / name) for name in ("modules.json", "config.json"))  # noqa: PTH113
-    return {_hash_without(folder, each) for each in (_NOT_OF_A_MODEL, _NOT_IN_EARLIER_HASHES) if is_model}
+    return folder_hash(folder) if is_model and stored == _hash_without(folder, _NOT_IN_EARLIER_HASHES) else stored
 
 
 def _hash_without(folder: Path, names: re.Pattern[str]) -> str:
