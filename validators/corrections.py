@@ -15,13 +15,11 @@ _FORMS = {"query", "document", "grade"}, {"drop_query"}, {"drop_document"}
 def invalid_correction(owner: Task | Group) -> Iterator[Problem]:
     """A correction is incomplete, or another one repeats or undoes it. The rule also covers a correction whose query or
     document is not in the cut, that changes nothing, or that leaves a query with no positive."""
-    corrections = owner.corrections if isinstance(owner, Task) else []
-    dropped = {
-        "query": {each.drop_query for each in corrections},
-        "document": {each.drop_document for each in corrections},
-    }
+    if not isinstance(owner, Task):
+        return
+    dropped = {"query": owner.dropped_queries, "document": owner.dropped_documents}
     first: dict[object, int] = {}
-    for index, each in enumerate(corrections):
+    for index, each in enumerate(owner.corrections):
         message, remedy = None, "keep one of them"
         earlier = first.setdefault((each.query, each.document, each.drop_query, each.drop_document), index)
         if each.change.keys() not in _FORMS:

@@ -52,6 +52,7 @@ def differing_settings(one: Mapping[str, Any], other: Mapping[str, Any]) -> list
 
 def mteb_name(task: Task, data: TaskData, graded: bool) -> str:
     """A task's name in MTEB, which ends in a hash of its content. Saved predictions bear it, so it must stay stable."""
+    # The None is where earlier releases put a reranking's candidates. It keeps the names that they gave.
     content = digest_of([data.hashes, data.whole_grades(graded), None, task.exclude_self_matches])
     return f"{task.group.name}.{task.name}.{content.removeprefix('sha256:')[:8]}"
 

@@ -97,8 +97,7 @@ class TableKind:
     def match(self, names: Sequence[str], file: Path, row: int | None) -> dict[Column, str]:
         """Find each column among a file's names."""
         form = self._form_of(names)
-        distance = [name for name in names if plain_name(name).endswith(("distance", "distances", "dist"))]
-        if form is None and SCORE in chain(*self.forms) and distance:
+        if form is None and SCORE in chain(*self.forms) and (distance := [*filter(_names_a_distance, names)]):
             # Vector stores give this name to distances and to inner products alike.
             message = (
                 f"{shown(distance[0])} is not a score, and does not say whether its small or its large values are best"
@@ -131,3 +130,7 @@ JUDGMENTS = TableKind("qrels", ((QUERY_ID, DOCUMENT_ID), (QUERY_ID, POSITIVE_IDS
 RANKINGS = TableKind(
     "ranked lists", ((QUERY_ID, DOCUMENT_IDS), (QUERY_ID, DOCUMENT_ID, SCORE), (QUERY_ID, DOCUMENT_ID, RANK))
 )
+
+
+def _names_a_distance(column: str) -> bool:
+    return plain_name(column).endswith(("distance", "distances", "dist"))

@@ -34,8 +34,8 @@ _SAMPLE_CHARS = 1_000_000
 _CODE_FENCE = re.compile(r"```\w*[ \r\n]*")
 _SAVE_AS_UTF8 = "save the file as UTF-8 (in Excel: CSV UTF-8), or give its `encoding` in a `source`"
 _WORKBOOK = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
-# The letters of one script share their high byte, which for most alphabets is a control code.
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
+# The letters of one script share their high byte, which for most alphabets is a control code.
 _UNMARKED_UTF16 = re.compile(rb"(?s)(?=.*[\0-\x08\x0b\x0c\x0e-\x1f]).{0,4}(?:[\0-\x1f].){5}")
 _NOT_TABLES = (
     (rb"(?s).{257}ustar(  )?\0", "a tar archive", "unpack it, or name its `member` in a `source`"),

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from statistics import median
-from typing import Any, cast
+from typing import Any
 
 import yaml
 
@@ -103,9 +103,10 @@ def _letters(values: list[object]) -> float:
 
 def _holds_no_texts(name: str, sample: Sample) -> bool:
     """Whether a field has only ids, numbers, `yes` and `no`, or lists of short answers as in open-domain QA."""
-    values = sample.values(name)
-    if (items := [*_items(values)]) and all(isinstance(item, dict) and "docid" in item for item in items):
-        return not any(item.get("text") or item.keys() - {"docid", "title", "text"} for item in cast("Any", items))
+    items = [*_items(values := sample.values(name))]
+    passages = [item for item in items if isinstance(item, dict) and "docid" in item]
+    if passages and len(passages) == len(items):  # Mr. TyDi's test split has only the ids of its passages
+        return not any(each.get("text") or each.keys() - {"docid", "title", "text"} for each in passages)
     are_answers = plain_name(name) == "answer" and not _matching(sample.names, "labels?|scores?|(hard_)?neg.*")
     if are_answers and len(values) >= _MANY_ROWS and isinstance(unprinted(values[0]), list):
         return median([len(str(item).encode()) for item in items] or [0]) <= _GOLD_ANSWER_BYTES
