@@ -1,23 +1,17 @@
-"""Known shapes give back the task that was written in them, and others get a question. The texts are model-written."""
+"""Known shapes give back the task that was written in them. The texts are model-written."""
 
-import csv
 import json
 import tempfile
 from pathlib import Path
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import cli, edit, labelled, rules_of
+from source_files import graded, read, save
+from support import labelled
 
-import nanospec
 from nanospec.core.errors import InputError
 from nanospec.core.printed import parsed
-from nanospec.scaffold.task_source import reader_for
-from nanospec.sources.access import Access
 
 words = st.text("abcกข'\"\\,;[]{}#é \n", min_size=1, max_size=8)
 
@@ -90,38 +84,6 @@ def squad(task, wrap):
     return {"data": wrap(*articles) if len(task) == 1 else articles}
 
 
-def as_numpy(value):
-    """As pandas holds a value that it has read from Parquet."""
-    if isinstance(value, list):
-        return np.array([as_numpy(item) for item in value], dtype=object)
-    return {key: as_numpy(item) for key, item in value.items()} if isinstance(value, dict) else value
-
-
-def save(folder, rows, form):
-    path = folder / f"a.{form.split()[-1]}"
-    if form == "parquet":
-        pq.write_table(pa.Table.from_pylist(rows), path)
-    elif "csv" in form:
-        with path.open("w", newline="", encoding="utf-8") as file:
-            writer = csv.DictWriter(file, rows[0])
-            writer.writeheader()
-            writer.writerows(map(as_numpy, rows) if "numpy" in form else rows)
-    else:
-        path.write_text(json.dumps(rows, indent=2) if form == "json" else "\n".join(map(json.dumps, rows)))
-    return path
-
-
-def read(path, **columns):
-    return reader_for(str(path), "t", path.parent, Access.of(None, outside=True), columns, {}).read()
-
-
-def graded(data):
-    return {
-        data.queries[query]: {data.corpus[key]: grade for key, grade in own.items()}
-        for query, own in data.judgments.items()
-    }
-
-
 @pytest.mark.parametrize("shape", SHAPES)
 @settings(max_examples=6)
 @given(task=tasks())
@@ -188,192 +150,10 @@ def test_a_list_that_was_shortened_is_refused(tmp_path):
         read(save(tmp_path, rows, "csv"))
 
 
-TEXTS = ["bees dance", "honey keeps", "wasps sting", "ants march", "moths fly", "flies hum"]
-EACH_ITS_OWN = {text: {f"{text} daily"} for text in TEXTS}
-
-
-def new(declared, rows, *flags, form="jsonl", language="en"):
-    path = save(declared.folder, rows, form)
-    return cli("new", "H", "--language", language, "--task", f"t={path}", "--specs", declared.specs, *flags)
-
-
-@pytest.mark.parametrize(
-    ("row", "query", "document"),
-    [
-        (lambda text: {"Frage": text, "Antwort": f"{text} daily"}, "Frage", "Antwort"),
-        (lambda text: {"question": text, "answer": "yes", "context": f"{text} daily"}, "question", "context"),
-        (lambda text: {"question": text, "answer": "yes", "evidence": [f"{text} daily"]}, "question", "evidence"),
-        (lambda text: {"query": text, "documents": [f"{text} daily"]}, "query", "documents"),
-        (lambda text: {"story": f"{text} daily", "qas": [{"key": "a", "asked": text}]}, "qas[].asked", "story"),
-        (lambda text: {"query": text, "found": {"body": [f"{text} daily"]}}, "query", "found.body"),
-    ],
-)
-def test_an_unknown_shape_gets_an_offer_that_builds_only_when_filled_in(declared, row, query, document):
-    ran = new(declared, [*map(row, TEXTS)])
-    assert (ran.code, "'bees dance'" in ran.out, "'bees dance daily'" in ran.out) == (1, True, True)
-    declared.paste(ran.out)
-    with pytest.raises(InputError, match=r"(?s)pairs.query` must be filled in.*pairs.document` must be filled in"):
-        nanospec.build(declared.specs)
-    declared.paste(ran.out.replace("query: ''", f"query: {query!r}").replace("document: ''", f"document: {document}"))
-    assert labelled(declared.read().data) == EACH_ITS_OWN
-    assert labelled(read(declared.folder / "a.jsonl", query=[query], document=[document]).data) == EACH_ITS_OWN
-
-
-@pytest.mark.parametrize(
-    "fields",
-    [
-        {"answer": "nectar", "documents": ["Bees dance."]},
-        {"answer": "nectar", "text": "Bees dance."},
-        {"answer": "nectar", "positive_document_ids": ["d1"]},
-        {"answer": "nectar", "Quelle": "Bees dance near flowers. " * 5},
-        {"answer": "B", "choices": ["rain", "nectar"]},
-        {"answer": True},
-        {"positive": 17, "negative": 4},
-    ],
-)
-@pytest.mark.parametrize("form", ["jsonl", "csv"])
-def test_a_gold_answer_or_an_id_is_not_taken_for_the_document(tmp_path, fields, form):
-    with pytest.raises(InputError, match=r"(may be|no field is known as) the document"):
-        read(save(tmp_path, [{"question": text} | fields for text in TEXTS], form))
-
-
-def test_a_long_link_or_another_form_of_the_answer_raises_no_question(tmp_path):
-    extra = {"link": "https://example.org/" + "a" * 99, "answer_html": "<p>word</p>" * 30}
-    rows = [{"question": text, "answer": f"{text} daily"} | extra for text in TEXTS]
-    assert labelled(read(save(tmp_path, rows, "csv")).data) == EACH_ITS_OWN
-
-
-@pytest.mark.parametrize(
-    ("row", "cause"),
-    [
-        (lambda at: {"question": [f"why {at}", "how"], "context": "a"}, "list that is written into `question`"),
-        (
-            lambda at: {"question": f"why {at}", "context": {"sentences": ["a"]}},
-            "object that is written into `context`",
-        ),
-        (lambda at: {"question": f"why {at}", "context": [["title", ["a"]]]}, "a list or an object is not text"),
-        (lambda at: {"query": f"why {at}", "passage": f"a {at}", "label": -1}, "`label`, which may be a label"),
-        (lambda at: {"query": "why", "passage": f"a {at}", "rank": at}, "`rank`, which may be a label"),
-        (lambda at: {"question": f"why {at}", "context": "a", "answer_text": "x" * at}, "`answer_text`, which may be"),
-        (lambda at: {"answer": f"a {at}"}, "no field is known as the query"),
-        (lambda at: {"question": "", "answer": f"a {at}", "category": "xy"[at % 2]}, "belongs to an empty query"),
-    ],
-)
-def test_a_csv_file_that_would_give_a_wrong_task_is_refused_for_its_cause(tmp_path, row, cause):
-    with pytest.raises(InputError, match=cause):
-        read(save(tmp_path, [*map(row, range(6))], "csv"))
-
-
 def test_negatives_may_begin_below_the_rows_that_are_sampled(tmp_path):
     rows = [{"question": "why", "positive_ctxs": [{"text": "a"}], "negative_ctxs": []}] * 1000
     made = read(save(tmp_path, [*rows, rows[0] | {"negative_ctxs": [{"text": "b"}]}], "jsonl"))
     assert set(made.data.corpus.values()) == {"a", "b"}
-
-
-@pytest.mark.parametrize("form", ["jsonl", "csv", "parquet"])
-@pytest.mark.parametrize(
-    ("name", "yes", "no", "condition"),
-    [
-        ("label", 0, 2, "label | int == 0"),
-        ("score", 0.9, 0.1, "score | float > 0.5"),
-        ("Urteil", "ja", "nein", "Urteil == 'ja'"),
-        ("answers", ["x"], [], "answers | texts"),
-    ],
-)
-def test_a_column_that_may_be_a_label_is_an_error_until_it_is_used(declared, form, name, yes, no, condition):
-    rows = [{"query": text, "passage": f"{text} daily", name: yes} for text in TEXTS]
-    ran = new(declared, [*rows, {"query": "moths", "passage": "no", name: no}], form=form)
-    assert (ran.code, f"`{name}`, which may be a label" in ran.out) == (1, True)
-    declared.paste(ran.out)
-    assert rules_of(nanospec.build(declared.specs)) == ["passed-over"]
-    edit(declared.task, "{query: query", f'{{where: "{condition}", query: query')
-    made = declared.read().data
-    assert (labelled(made), made.passed_over) == (EACH_ITS_OWN, [])
-
-
-@pytest.mark.parametrize(
-    ("fields", "name"),
-    [
-        ({"passage": ["a", "b"], "scores": [0.9, 0.2]}, "`scores`"),
-        ({"passage": ["a", "b"], "y": [1, 0]}, "`y`"),
-        ({"passage": [{"text": "a", "is_selected": 1}, {"text": "b", "is_selected": 0}]}, "`passage.is_selected`"),
-        ({"passage": {"text": ["a", "b"], "is_selected": [1, 0]}}, "`passage.is_selected`"),
-    ],
-)
-def test_labels_beside_or_inside_a_list_are_an_error(tmp_path, fields, name):
-    with pytest.raises(InputError, match=f"{name}, which may be a label"):
-        read(save(tmp_path, [{"query": "why"} | fields], "jsonl"))
-
-
-def test_ignore_settles_a_false_alarm_and_is_written_into_the_spec(declared):
-    rows = [{"question": text, "answer": f"{text} daily", "region": "NS"[at % 2]} for at, text in enumerate(TEXTS)]
-    assert "--ignore region" in new(declared, rows).out
-    assert new(declared, rows, "--ignore", "region").code == 0
-    assert "ignore: [region]" in (declared.specs / "H/t.yaml").read_text()
-    assert nanospec.build(declared.specs / "H").findings == []
-
-
-def test_a_list_in_a_cell_is_not_taken_for_one_document(declared):
-    save(declared.folder, [{"q": "why", "d": ["a", "b"]}], "csv")
-    declared.source("files: {f: {path: ../../a.csv}}", "pairs: {query: q, document: d}")
-    assert "{{ d | texts }}" in nanospec.build(declared.specs).errors[0].help
-
-
-def test_grades_must_be_as_many_as_their_documents(tmp_path):
-    with pytest.raises(InputError, match="3 grades for 2 documents"):
-        read(save(tmp_path, [{"query": "why", "docs": ["a", "b"], "labels": [1, 0, 0]}], "jsonl"))
-
-
-@pytest.mark.parametrize("command", ["build", "sync"])
-def test_only_the_first_build_shows_a_query_with_its_positive(declared, command):
-    shown = "query:    why do bees dance\n  positive: Bees dance near flowers."
-    assert [shown in cli(command, declared.specs).out for _ in range(2)] == [True, False]
-
-
-def test_texts_in_another_script_are_warned_of_with_the_fields_that_fit(declared):
-    rows = [{"question": text, "answer": f"{text} daily", "question_ru": "пчёлы", "url": "x"} for text in TEXTS]
-    assert "field in that script: `question_ru`\n" in new(declared, rows, language="ru").out
-    assert "0 warnings" in new(declared, rows, "--overwrite", language="ru-Latn").out
-
-
-def test_ids_as_queries_are_warned_of(declared):
-    ran = new(declared, [{"query": f"DEV_{at}", "passage": text} for at, text in enumerate(TEXTS)])
-    assert "warning[queries-like-ids]" in ran.out
-
-
-def test_chance_is_warned_of_only_in_a_task_of_one_language(declared):
-    rows = [{"query": text, "passage": f"{other} daily"} for text, other in zip(TEXTS, reversed(TEXTS), strict=True)]
-    rows.append({"query": "wie", "passage": "so"})
-    printed = new(declared, rows).out
-    assert ("a random order scores 0.5197" in printed, "tokenizer" in printed) == (True, True)
-    assert "0 warnings" in new(declared, rows[1:], "--overwrite", "--document-language", "de").out
-
-
-@pytest.mark.parametrize(
-    ("fields", "name"),
-    [
-        ({"positive_passages": [{"docid": "7#0", "title": "", "text": ""}]}, "positive_passages"),
-        ({"positive_passages": [{"docid": "7#0"}]}, "positive_passages"),
-        ({"pos": ["doc100", "MED-10"]}, "pos"),
-        ({"positive": "5f1c0a52-9d3e-4b7a-8c21-0e6f4d2b9a17"}, "positive"),
-        ({"answer": ["Karl von Frisch", "Frisch"]}, "answer"),
-    ],
-)
-def test_a_field_with_no_passages_is_named(tmp_path, fields, name):
-    with pytest.raises(InputError, match=f"`{name}` holds only ids, numbers or gold answers"):
-        read(save(tmp_path, [{"query": f"why {at}"} | fields for at in range(20)], "jsonl"))
-
-
-def test_short_answers_with_labels_are_documents(tmp_path):
-    rows = [{"query": f"why {at}", "answer": ["rain", "nectar"], "labels": [0, 1]} for at in range(20)]
-    assert graded(read(save(tmp_path, rows, "jsonl")).data)["why 3"] == {"rain": 0, "nectar": 1}
-
-
-@pytest.mark.parametrize("column", [list, lambda cells: dict(enumerate(cells))])
-def test_json_that_was_saved_by_column_is_named(tmp_path, column):
-    table = {"user_input": column(TEXTS), "reference_contexts": column([[text] for text in TEXTS])}
-    with pytest.raises(InputError, match="column by column"):
-        read(save(tmp_path, [table], "jsonl"))
 
 
 @pytest.mark.parametrize("form", ["jsonl", "csv"])
@@ -381,41 +161,6 @@ def test_flat_squad_may_have_its_answers_under_a_dotted_name(tmp_path, form):
     rows = [{"context": "Bees.", "question": text, "answers.text": found} for text, found in (("a", []), ("b", ["x"]))]
     made = read(save(tmp_path, rows, form))
     assert (labelled(made.data), made.record.dropped["unanswerable_questions"]) == ({"b": {"Bees."}}, 1)
-
-
-def test_the_advice_on_a_list_of_labels_works(declared):
-    rows = [{"query": "why", "passages": {"is_selected": [0, 1], "passage_text": ["rain", "nectar"]}}]
-    printed = new(declared, rows, "--document-column", "passages.passage_text").out
-    assert ("`grade: passages.is_selected`" in printed, "where" in printed) == (True, False)
-    declared.paste(printed.replace("{query: query", "{grade: passages.is_selected, query: query"))
-    assert graded(declared.read().data) == {"why": {"rain": 0, "nectar": 1}}
-
-
-@pytest.mark.parametrize(
-    ("name", "effect"),
-    [("excluded_ids", "are ranked too"), ("top_ranked", "does not rerank"), ("negative_ids", "neither barred")],
-)
-def test_an_unused_list_of_ids_is_told_with_its_effect(tmp_path, name, effect):
-    rows = [{"context": "Bees.", "question": "why", "answers": ["x"], name: ["d1"]}]
-    with pytest.raises(InputError, match=f"`{name}`, which changes a task, is ignored in 1 row") as raised:
-        read(save(tmp_path, rows, "jsonl"))
-    assert effect in raised.value.findings[0].help
-
-
-def test_a_grade_whose_comma_may_mark_thousands_is_refused(declared):
-    save(declared.folder, [{"q": "why", "d": "a", "votes": "1,234"}], "csv")
-    declared.source("files: {f: {path: ../../a.csv}}", "pairs: {query: q, document: d, grade: votes}")
-    assert "decimals or thousands" in nanospec.sync(declared.specs).errors[0].message
-
-
-@pytest.mark.parametrize(("grade", "warns"), [("votes", True), ("\"{{ votes | replace(',', '.') }}\"", False)])
-def test_a_task_that_has_figures_keeps_its_grades_with_a_decimal_comma(declared, grade, warns):
-    save(declared.folder, [{"q": "why", "d": "a", "votes": "1,234"}], "csv")
-    declared.source("files: {f: {path: ../../a.csv}}", f"pairs: {{query: q, document: d, grade: {grade}}}")
-    declared.task.write_text(declared.task.read_text() + "counts: {queries: 1, documents: 1, positive_qrels: 1}\n")
-    report = nanospec.sync(declared.specs)
-    assert (report.ok, any("may mark thousands" in each.message for each in report.findings)) == (True, warns)
-    assert [each.grade for each in declared.loaded().data.judgment_rows] == [1.234]
 
 
 def test_a_squad_question_belongs_to_its_paragraph_whatever_context_it_quotes(declared):
