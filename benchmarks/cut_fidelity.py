@@ -76,6 +76,7 @@ def uncut_task(folder: Path, path: Path, collection: Collection) -> Task:
             "queries": asked | {"id": "id", "text": "question"},
             "corpus": {"from": "all", "rows": "data[].paragraphs[]", "id": paragraph, "text": "context"},
             "qrels": asked | {"query": "id", "document": paragraph},
+            "ignore": ["question_type"],
         }
     model = DenseRecipe(engine="dense", model=POOLED_MODEL, max_length=collection.tokens) if collection.tokens else None
     subsets = {name: plain_values(each) for name, each in default_subsets(collection.language, model).items()}
